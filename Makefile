@@ -1,0 +1,38 @@
+BIN := .venv/bin
+XVFB := xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24"
+
+.PHONY: run test lint bench lock
+
+run: .venv/.ready
+	@sh scripts/system-packages.sh window
+	$(BIN)/arena
+
+test: .venv/.ready
+	@sh scripts/system-packages.sh window tests
+	QT_QPA_PLATFORM=xcb $(XVFB) $(BIN)/pytest $(ARGS)
+
+lint: .venv/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.ready
+	@sh scripts/system-packages.sh window tests
+	QT_QPA_PLATFORM=xcb $(XVFB) $(BIN)/python -m benchmarks $(BOTS) $(ARGS)
+
+lock: .tools/bin/uv
+	.tools/bin/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.txt
+
+.tools/bin/uv:
+	@sh scripts/system-packages.sh python
+	@echo "Installing uv into .tools"
+	@python3 -m venv .tools
+	@.tools/bin/pip install --quiet --disable-pip-version-check uv
+
+.venv/.ready: pyproject.toml requirements.txt | .tools/bin/uv
+	@echo "Installing Arena Studio and its Python packages into .venv"
+	@.tools/bin/uv venv --quiet --allow-existing .venv
+	@.tools/bin/uv pip install --quiet --python .venv --compile-bytecode --requirement requirements.txt --editable .
+	@touch $@

@@ -1,0 +1,1 @@
+"""The game: no Qt, no language models, no database."""

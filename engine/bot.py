@@ -1,0 +1,23 @@
+"""A bot as its author wrote it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+ROBOT_FILE = "robot.xml"
+CONTROLLER_FILE = "controller.py"
+
+
+@dataclass(frozen=True)
+class Bot:
+    """The two texts, with LF line ends. Only the block and a lone XML file have no controller."""
+
+    name: str
+    xml: str
+    controller: str | None
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the contents, whatever the name."""
+        return hashlib.sha256(json.dumps([self.xml, self.controller]).encode()).hexdigest()

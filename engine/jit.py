@@ -1,0 +1,91 @@
+"""Hot loops: plain Python functions that Numba compiles on demand and caches on disk.
+
+Importing this module does not import Numba, and a kernel still runs uncompiled, so a job that needs one
+call (the probe, say) pays nothing for the compiler.
+"""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+from engine.rules import RULES_TEXT
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+log = logging.getLogger(__name__)
+
+# No fast-math: results must be the same to the bit, compiled or not.
+_OPTIONS = {"error_model": "numpy"}
+_kernels: set[Callable[..., Any]] = set()
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function as one that `compiled` accepts and that other kernels may call."""
+    _kernels.add(function)
+    return function
+
+
+def compiled(function: Function) -> Function:
+    """The machine-code form of a kernel, to call from Python. It releases the GIL."""
+    return cast(Function, _compile(function, None))
+
+
+def c_address(function: Callable[..., Any], signature: str) -> int:
+    """A C function pointer to a kernel, for MuJoCo to call. `signature` is Numba's: "void(voidptr, int32)"."""
+    return int(_compile(function, signature).address)
+
+
+@cache
+def _compile(function: FunctionType, signature: str | None) -> Any:
+    numba = _numba()
+    called = _called_by(function, set())
+    for helper in called:
+        _register(helper)
+    # Numba notices edits to the entry point's file alone. The cache is keyed by name, so stamp the name.
+    sources = sorted({helper.__code__.co_filename for helper in called})
+    stamp = hashlib.sha256(RULES_TEXT.encode() + b"".join(Path(source).read_bytes() for source in sources))
+    entry = FunctionType(function.__code__, function.__globals__)
+    entry.__qualname__ = f"{function.__qualname__}_{stamp.hexdigest()[:12]}"
+    if signature:
+        return numba.cfunc(signature, cache=True, **_OPTIONS)(entry)
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(entry)
+
+
+def _called_by(function: FunctionType, found: set[FunctionType]) -> set[FunctionType]:
+    found.add(function)
+    for name in function.__code__.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, FunctionType) and value in _kernels and value not in found:
+            _called_by(value, found)
+    return found
+
+
+@cache
+def _register(helper: FunctionType) -> None:
+    _numba().extending.register_jitable(**_OPTIONS)(helper)
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    import numba.extending
+    from numba.core import event
+
+    class FirstCompile(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            _announce()
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    event.register("numba:run_pass", FirstCompile())
+    return numba
+
+
+@cache
+def _announce() -> None:
+    log.info("Compiling the simulator's fast loops. This happens once; later runs start at once.")

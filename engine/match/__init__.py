@@ -1,0 +1,1 @@
+"""Arena, spawn, stepping, referee and recording."""

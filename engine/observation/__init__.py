@@ -1,0 +1,1 @@
+"""The 54 keys that a controller sees."""

@@ -1,0 +1,1 @@
+"""Read, weigh, verify and export a bot."""

@@ -1,0 +1,1 @@
+"""Controllers in locked-down processes."""

@@ -1,0 +1,1 @@
+"""Rules, arena and sample bots, read through importlib.resources."""
