@@ -4,15 +4,17 @@ Importing this module does not import Numba, and a kernel still runs uncompiled,
 call (the probe, say) pays nothing for the compiler.
 """
 
+import ctypes
 import hashlib
 import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import FunctionType
-from typing import Any, TypeVar, cast
+from types import FunctionType, ModuleType
+from typing import Any, Protocol, TypeVar, cast
 
-from engine.rules import RULES_TEXT
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,6 +23,12 @@ log = logging.getLogger(__name__)
 # No fast-math: results must be the same to the bit, compiled or not.
 _OPTIONS = {"error_model": "numpy"}
 _kernels: set[Callable[..., Any]] = set()
+
+
+class Runner(Protocol):
+    """`compiled` or `uncompiled`."""
+
+    def __call__(self, function: Function) -> Function: ...
 
 
 def kernel(function: Function) -> Function:
@@ -32,6 +40,16 @@ def kernel(function: Function) -> Function:
 def compiled(function: Function) -> Function:
     """The machine-code form of a kernel, to call from Python. It releases the GIL."""
     return cast(Function, _compile(function, None))
+
+
+def uncompiled(function: Function) -> Function:
+    return function
+
+
+def array_at(address: int, shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """An array over memory that something else owns. Works inside kernels too."""
+    memory = (ctypes.c_char * (int(np.prod(shape)) * np.dtype(dtype).itemsize)).from_address(int(address))
+    return np.frombuffer(memory, dtype).reshape(shape)
 
 
 def c_address(function: Callable[..., Any], signature: str) -> int:
@@ -46,10 +64,8 @@ def _compile(function: FunctionType, signature: str | None) -> Any:
     for helper in called:
         _register(helper)
     # Numba notices edits to the entry point's file alone. The cache is keyed by name, so stamp the name.
-    sources = sorted({helper.__code__.co_filename for helper in called})
-    stamp = hashlib.sha256(RULES_TEXT.encode() + b"".join(Path(source).read_bytes() for source in sources))
     entry = FunctionType(function.__code__, function.__globals__)
-    entry.__qualname__ = f"{function.__qualname__}_{stamp.hexdigest()[:12]}"
+    entry.__qualname__ = f"{function.__qualname__}_{_stamp(called)}"
     if signature:
         return numba.cfunc(signature, cache=True, **_OPTIONS)(entry)
     return numba.njit(cache=True, nogil=True, **_OPTIONS)(entry)
@@ -62,6 +78,21 @@ def _called_by(function: FunctionType, found: set[FunctionType]) -> set[Function
         if isinstance(value, FunctionType) and value in _kernels and value not in found:
             _called_by(value, found)
     return found
+
+
+def _stamp(kernels: set[FunctionType]) -> str:
+    """A digest of the kernels' files and of the constants that get frozen into their machine code."""
+    sources = {function.__code__.co_filename for function in kernels}
+    constants = set()
+    for function in kernels:
+        for name in function.__code__.co_names:
+            value = function.__globals__.get(name)
+            if isinstance(value, ModuleType) and value.__name__.startswith("engine."):
+                sources.add(str(value.__file__))
+            elif isinstance(value, int | float | tuple):
+                constants.add(f"{name}={value!r}")
+    texts = sorted([*(Path(source).read_bytes() for source in sources), *map(str.encode, constants)])
+    return hashlib.sha256(b"".join(texts)).hexdigest()[:12]
 
 
 @cache
@@ -82,6 +113,16 @@ def _numba() -> Any:
         def on_end(self, _event: object) -> None:
             pass
 
+    def to_pointer(_context: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(numba.types.voidptr))
+
+        return numba.types.voidptr(address), generate
+
+    pointer, carray = numba.extending.intrinsic(to_pointer), numba.carray
+    numba.extending.overload(array_at, strict=False)(
+        lambda address, shape, dtype: lambda address, shape, dtype: carray(pointer(address), shape, dtype)
+    )
     event.register("numba:run_pass", FirstCompile())
     return numba
 

@@ -47,8 +47,7 @@ class Material:
     shininess: float
 
 
-RULES_TEXT = files("resources").joinpath("rules.toml").read_text("utf-8")
-_TABLE = tomllib.loads(RULES_TEXT)
+_TABLE = tomllib.loads(files("resources").joinpath("rules.toml").read_text("utf-8"))
 
 BUILD = BuildRules(**_TABLE["build"])
 GAME = GameRules(**_TABLE["game"])

@@ -12,7 +12,7 @@ _CELL = np.float32(0.25)
 _X = np.arange(-30, 31, dtype=np.float32) * _CELL
 _Y = -_X[:, None]
 _FROM_CENTRE = np.sqrt(_X**2 + _Y**2)
-_INSIDE = _FROM_CENTRE <= GAME.ring_radius
+_INSIDE = GAME.ring_radius >= _FROM_CENTRE
 _EMPTY = np.where(_INSIDE, 0, -1).astype(np.int8)
 
 

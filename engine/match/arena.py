@@ -1,0 +1,32 @@
+"""Two robots placed on the platform and compiled."""
+
+import math
+
+import numpy as np
+
+from engine.compiler import compile_mjcf
+from engine.match import spawn
+from engine.match.compose import compose
+from engine.match.impulses import with_listener
+from engine.match.sides import BLUE, FLOOR, PLATFORM, RED, SIDES
+from engine.match.team import Team, rows
+from engine.robot.body import Robot
+
+
+class Arena:
+    def __init__(self, red: Robot, blue: Robot, seed: int) -> None:
+        robots = (red.xml, blue.xml)
+        positions = [(*slot, spawn.spawn_height(xml)) for slot, xml in zip(spawn.slots(seed), robots, strict=True)]
+        self.seed, self.xml = seed, compose(robots, positions)
+        self.model = model = compile_mjcf(with_listener(self.xml))
+        red_root, blue_root = np.unique(model.body_rootid)[-2:]
+        self.teams = (Team.find(model, SIDES[RED], red_root), Team.find(model, SIDES[BLUE], blue_root))
+
+        self.geom_owner = np.full(model.ngeom, PLATFORM, np.int32)
+        self.geom_owner[model.geom("outside_floor").id] = FLOOR
+        self.start_qpos = model.qpos0.copy()
+        for side, (team, (x, y, yaw)) in enumerate(zip(self.teams, spawn.starts(seed), strict=True)):
+            self.geom_owner[rows(team.geoms)] = side
+            root = self.start_qpos[rows(team.qpos)]
+            root[:2] = x, y
+            root[3:7] = math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)

@@ -1,0 +1,135 @@
+"""A game as a pure function: two bots, a seed and the limits in; a result and a recording out."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.bot import CONTROLLER_FILE, Bot
+from engine.errors import InputError, InvalidBot
+from engine.findings import Finding, errors
+from engine.match.arena import Arena
+from engine.match.match import Match, Player
+from engine.match.players import Rejected
+from engine.match.recording import Printed, Recording
+from engine.match.result import Result
+from engine.match.sides import SIDES
+from engine.physics.accelerator import accelerated
+from engine.robot.body import Robot, block_robot, verify_body
+from engine.robot.files import load_bot
+from engine.rules import GAME
+from engine.sandbox.controller import Controller, warm_up
+from engine.sandbox.limits import Limits
+from engine.sandbox.static import check_controller
+
+BLOCK = load_bot("block")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How games are run. `stock_physics` changes only the speed."""
+
+    limits: Limits = field(default_factory=Limits)
+    sandboxed: bool = True
+    stock_physics: bool = False
+
+
+@dataclass(frozen=True)
+class Game:
+    red: Bot
+    blue: Bot
+    seed: int = 0
+    max_t: int = GAME.match_ticks
+    settings: Settings = field(default_factory=Settings)
+
+
+class Played(NamedTuple):
+    result: Result
+    recording: Recording
+
+
+class Table(NamedTuple):
+    """A match with its players seated."""
+
+    match: Match
+    players: list[Player | None]
+
+    def step(self) -> None:
+        self.match.step(self.players)
+        for colour, player in zip(SIDES, self.players, strict=True):
+            if isinstance(player, Controller) and player.output:
+                self.match.recording.output += [Printed(tick, colour, text) for tick, text in player.output]
+                player.output.clear()
+
+
+def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played:
+    """Raises InvalidBot for a body that breaks the rules.
+
+    `watch` sees the growing recording after settling and after each step, and may raise to stop the game.
+    """
+    with set_up(game) as table:
+        match = table.match
+        while True:
+            if watch:
+                watch(match.recording)
+            if match.verdict:
+                return Played(match.result(), match.recording)
+            table.step()
+
+
+@contextmanager
+def set_up(game: Game) -> Iterator[Table]:
+    """The game at tick 0. Leaving the block ends the controllers' processes."""
+    warm_up()
+    bots = (game.red, game.blue)
+    arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
+    with ExitStack() as stack:
+        if not game.settings.stock_physics:
+            stack.enter_context(accelerated(arena.model))
+        match = Match(arena, game.max_t, [bot.name for bot in bots])
+        players: list[Player | None] = []
+        for side, bot in enumerate(bots):
+            if bot.controller is None:
+                players.append(None)
+            elif rejection := _rejection(bot.controller):
+                players.append(Rejected(rejection))
+            else:
+                seed = controller_seed(side, game.seed)
+                players.append(stack.enter_context(start_controller(match, side, bot.controller, seed, game.settings)))
+        yield Table(match, players)
+
+
+def start_controller(match: Match, side: int, source: str, seed: int, settings: Settings) -> Controller:
+    return Controller(
+        source,
+        seed=seed,
+        motors=match.recording.motors[side],
+        setup=match.senses.setup(side, match.max_t),
+        answer=match.senses.answer,
+        limits=settings.limits,
+        confined=settings.sandboxed,
+    )
+
+
+def controller_seed(side: int, seed: int) -> int:
+    return zlib.crc32(f"{SIDES[side]}:{seed}".encode())
+
+
+@lru_cache(maxsize=256)
+def robot_of(bot: Bot) -> Robot:
+    """The body that fights."""
+    if bot.digest == BLOCK.digest:
+        return block_robot()
+    if bot.controller is None:
+        raise InputError(f"{bot.name} has no {CONTROLLER_FILE}, so it cannot play.")
+    report = verify_body(bot.xml)
+    if report.robot is None:
+        raise InvalidBot(bot.name, report.findings)
+    return report.robot
+
+
+@lru_cache(maxsize=256)
+def _rejection(source: str) -> Finding | None:
+    return next(iter(errors(check_controller(source))), None)

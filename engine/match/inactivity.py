@@ -1,0 +1,31 @@
+"""The inactivity clock."""
+
+import numpy as np
+
+from engine.jit import kernel
+from engine.robot.shape import Floats
+from engine.rules import GAME
+
+SAMPLES = GAME.inactivity_ticks + 1
+_LIMIT_SQUARED = GAME.inactivity_distance**2
+
+
+def empty_trail() -> Floats:
+    """The latest centres of mass, indexed by tick modulo its length."""
+    return np.zeros((SAMPLES, 3))
+
+
+@kernel
+def still_ticks(trail: Floats, tick: int, before: int, x: float, y: float, z: float) -> int:
+    """Add a sample. Returns the ticks spanned by the longest run, ending now, whose pairs are all close together.
+
+    `before` is the previous answer. Pairs within that run are known to be close, so only the new sample is compared.
+    """
+    slot, count = tick % SAMPLES, 0
+    trail[slot, 0], trail[slot, 1], trail[slot, 2] = x, y, z
+    while count < min(before + 1, tick, SAMPLES - 1):
+        slot = slot - 1 if slot else SAMPLES - 1
+        if (trail[slot, 0] - x) ** 2 + (trail[slot, 1] - y) ** 2 + (trail[slot, 2] - z) ** 2 >= _LIMIT_SQUARED:
+            break
+        count += 1
+    return count

@@ -1,0 +1,125 @@
+"""One game in progress: observe, ask both players, step, judge."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from engine.jit import Runner, compiled
+from engine.match.arena import Arena
+from engine.match.recording import SIGNALS, Recording
+from engine.match.referee import Referee
+from engine.match.result import ControllerFault, Offence, Result, Verdict
+from engine.match.score import Tally
+from engine.match.sides import BLUE, RED, SIDES
+from engine.match.simulation import Simulation
+from engine.match.team import rows
+from engine.observation import wire
+from engine.observation.senses import Senses
+from engine.sandbox.controller import ControllerError
+
+_ROBOT_SIGNALS = {
+    "x": wire.POSITION,
+    "y": wire.POSITION + 1,
+    "z": wire.POSITION + 2,
+    "edge_distance": wire.EDGE_DISTANCE,
+    "inactivity": wire.INACTIVITY,
+    "tipping": wire.TIPPING,
+}
+_SIGNAL_SOURCES = {"touching": wire.TOUCHING, "contact_force": wire.CONTACT_FORCE} | {
+    f"{colour}_{name}": wire.robot_block(side) + offset
+    for side, colour in enumerate(SIDES)
+    for name, offset in _ROBOT_SIGNALS.items()
+}
+_RED, _BLUE = wire.robot_block(RED), wire.robot_block(BLUE)
+
+
+class Player(Protocol):
+    def send(self, frame: bytes) -> None:
+        """Show this tick's frame, without waiting."""
+
+    def receive(self) -> bytes:
+        """The commands as float32s. Raises ControllerError."""
+
+
+class Match:
+    """Starts settled, at tick 0. Call `step` until there is a `verdict`."""
+
+    def __init__(self, arena: Arena, max_t: int, names: Sequence[str] = SIDES, run: Runner = compiled) -> None:
+        model = arena.model
+        self.arena, self.max_t, self.tick = arena, max_t, 0
+        self.verdict: Verdict | None = None
+        self.simulation = Simulation(arena)
+        self.simulation.settle()
+        self.referee = Referee(arena, self.simulation, run)
+        self.senses = Senses(arena, self.simulation, self.referee.still_ticks, run)
+        self.recording = Recording(arena.xml, model.nq, [team.motor_names(model) for team in arena.teams], names)
+        self._commands = [self.simulation.ctrl[rows(team.motors)] for team in arena.teams]
+        self._faults: list[ControllerFault] = []
+        self._tally = Tally()
+        self._recorded = np.array([*map(_SIGNAL_SOURCES.get, SIGNALS), *range(wire.STATE, wire.STATE + model.nq)])
+        self._row = np.zeros(len(self._recorded) + model.nu)
+        self._row_state, self._row_commands = np.split(self._row, [len(self._recorded)])
+        self.observe()
+
+    def step(self, players: Sequence[Player | None]) -> None:
+        """Play one control step. The block's player is None."""
+        self._score()
+        self.command(players)
+        if not self.simulation.breakdown:
+            self.simulation.advance()
+        self.tick += 1
+        self.judge()
+        self.observe()
+
+    def observe(self) -> None:
+        self.senses.sense(self.tick)
+        self._row_state[:] = self.senses.frames[RED][self._recorded]
+        self._row_commands[:] = self.simulation.ctrl
+        self.recording.append(self._row)
+
+    def command(self, players: Sequence[Player | None]) -> None:
+        for side, player in enumerate(players):
+            if player:
+                player.send(self.senses.frame(side))
+        for side, player in enumerate(players):
+            if player:
+                try:
+                    self._commands[side][:] = np.frombuffer(player.receive(), np.float32)
+                except ControllerError as error:
+                    self._commands[side][:] = 0
+                    details = (error.kind, error.message, error.line, error.traceback, error.limit)
+                    self._faults.append(ControllerFault(SIDES[side], self.tick, *details))
+
+    def judge(self) -> None:
+        self.verdict = self.referee.judge(self.tick)
+        if self._faults:
+            self.verdict = Verdict.against("forfeit_crash", [_as_offence(fault) for fault in self._faults])
+        elif not self.verdict and self.tick >= self.max_t:
+            self.verdict = Verdict.against("timeout", [])
+
+    def result(self) -> Result:
+        assert self.verdict, "the game is not over"
+        return Result(
+            winner=self.verdict.winner,
+            reason=self.verdict.reason,
+            ticks=self.tick,
+            seed=self.arena.seed,
+            qpos=tuple(self.simulation.data.qpos.tolist()),
+            offences=self.verdict.offences,
+            controller_errors=tuple(self._faults),
+            combat={colour: self._tally.combat(side) for side, colour in enumerate(SIDES)},
+            first_contact=self._tally.first_contact,
+            last_contact=self._tally.last_contact,
+        )
+
+    def _score(self) -> None:
+        header = self.senses.frames[RED, : wire.GROUNDED]
+        numbers, single = header.tolist(), header.astype(np.float32).tolist()
+        centres = (single[_RED : _RED + 3], single[_BLUE : _BLUE + 3])
+        self._tally.add(numbers[wire.TOUCHING], centres, numbers[_RED + wire.TIPPING], numbers[_BLUE + wire.TIPPING])
+
+
+def _as_offence(fault: ControllerFault) -> Offence:
+    where = f" at line {fault.line}" if fault.line else ""
+    return Offence(fault.color, f"its controller failed{where}: {fault.type}: {fault.message}")

@@ -1,0 +1,36 @@
+"""Players that run no code."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.findings import Finding
+from engine.sandbox.controller import ControllerError
+
+
+class Script:
+    """Gives recorded commands, a row each step."""
+
+    def __init__(self, commands: Iterable[ArrayLike]) -> None:
+        self._commands = iter(commands)
+
+    def send(self, frame: bytes) -> None:
+        pass
+
+    def receive(self) -> bytes:
+        return np.asarray(next(self._commands), np.float32).tobytes()
+
+
+class Rejected:
+    """Stands in for a controller that the static rules refuse to load."""
+
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
+
+    def send(self, frame: bytes) -> None:
+        pass
+
+    def receive(self) -> bytes:
+        kind, message, line = f"Rejected ({self._finding.rule})", self._finding.message, self._finding.line
+        raise ControllerError(kind=kind, message=message, line=line, traceback="", limit=None)

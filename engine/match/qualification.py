@@ -1,0 +1,36 @@
+"""Short games against the block, none of which may be lost."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from engine.bot import Bot
+from engine.match.game import BLOCK, Game, Settings
+from engine.match.result import Result
+from engine.rules import GAME
+
+
+def qualifying_games(bot: Bot, settings: Settings, seeds: Iterable[int] = GAME.qualification_seeds) -> list[Game]:
+    return [Game(bot, BLOCK, seed, GAME.qualification_ticks, settings) for seed in seeds]
+
+
+@dataclass(frozen=True)
+class Qualification:
+    """A bot that the verifier stopped has no rounds."""
+
+    rounds: Sequence[Result]
+
+    @property
+    def valid(self) -> bool:
+        return bool(self.rounds) and all(result.reason != "qacc" for result in self.rounds)
+
+    @property
+    def qualified(self) -> bool:
+        return self.valid and not any(result.lost_by("red") for result in self.rounds)
+
+    @property
+    def score(self) -> float:
+        """Feedback only: from 0 to 6, or −1 if it never played or the physics blew up."""
+        if not self.valid:
+            return -1.0
+        return round(fmean(result.combat["red"].composite + (result.winner == "red") for result in self.rounds), 2)

@@ -1,0 +1,134 @@
+"""Who has lost, judged on the last physics step's positions and contacts as the competition does."""
+
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.jit import Runner, kernel
+from engine.match.arena import Arena
+from engine.match.contacts import Contacts, listed
+from engine.match.inactivity import empty_trail, still_ticks
+from engine.match.result import Offence, Verdict
+from engine.match.sides import BLUE, FLOOR, RED
+from engine.match.simulation import Simulation
+from engine.match.spans import Outlines, span
+from engine.robot.shape import Floats
+from engine.rules import BUILD, GAME
+
+_MAX_SPANS = tuple(limit + BUILD.span_tolerance for limit in BUILD.max_spans)
+_INACTIVITY_TICKS = GAME.inactivity_ticks
+_HEIGHT_TO_WIN = 0.01
+# A floor contact is ignored for a geom whose centre is still over the platform.
+_SAFE_RADIUS, _SAFE_HEIGHT = 7.4, 1.95
+
+
+class _Scene(NamedTuple):
+    contacts: Contacts
+    outlines: Outlines
+    geom_owner: NDArray[np.int32]
+    teams: NDArray[np.int64]  # root body, first geom, geom after the last, whether the clock runs
+    geom_xpos: Floats
+    geom_xmat: Floats
+    xmat: Floats
+    subtree_com: Floats
+
+
+class _Notes(NamedTuple):
+    """A row for each side."""
+
+    grounded_geom: NDArray[np.int64]  # −1 while none touches the floor
+    spans: Floats
+    still: NDArray[np.int64]
+    trails: Floats
+
+
+class Referee:
+    def __init__(self, arena: Arena, simulation: Simulation, run: Runner) -> None:
+        self._arena, self._simulation, self._inspect = arena, simulation, run(_inspect)
+        self._outlines = Outlines.of(arena.model)
+        self.still_ticks = np.zeros(2, np.int64)
+        self._notes = _Notes(np.zeros(2, np.int64), np.zeros((2, 3)), self.still_ticks, np.stack([empty_trail()] * 2))
+        self._watch(simulation.data)
+        self._inspect(self._scene, self._notes, 0)
+
+    def judge(self, tick: int) -> Verdict | None:
+        """The verdict once `tick` control steps are complete, if a robot has lost on the platform."""
+        if self._simulation.breakdown:
+            return Verdict.against("qacc", self._simulation.breakdown)
+        if self._simulation.data is not self._data:
+            self._watch(self._simulation.data)
+        if not self._inspect(self._scene, self._notes, tick):
+            return None
+        if offences := self._ring_outs():
+            return Verdict.against("ring_out", offences)
+        if offences := self._oversized():
+            return Verdict.against("size_violation", offences)
+        return Verdict.against("inactivity", self._inactive())
+
+    def _watch(self, data: mujoco.MjData) -> None:
+        teams = [
+            (team.bodies.start, team.geoms.start, team.geoms.stop, not team.is_block) for team in self._arena.teams
+        ]
+        fixed = (self._simulation.contacts, self._outlines, self._arena.geom_owner, np.array(teams, np.int64))
+        self._data, self._scene = data, _Scene(*fixed, data.geom_xpos, data.geom_xmat, data.xmat, data.subtree_com)
+
+    def _ring_outs(self) -> list[Offence]:
+        offences = []
+        for team, geom in zip(self._arena.teams, self._notes.grounded_geom, strict=True):
+            if geom >= 0:
+                name = team.geom_names(self._arena.model)[geom - team.geoms.start]
+                offences.append(Offence(team.side, f"its geom {name} touched the floor", name))
+        return offences
+
+    def _oversized(self) -> list[Offence]:
+        offences = []
+        for team, spans in zip(self._arena.teams, self._notes.spans, strict=True):
+            axis = int(np.argmax(spans - _MAX_SPANS))
+            if spans[axis] > _MAX_SPANS[axis]:
+                evidence = f"it spanned {spans[axis]:.6f} m along {'XYZ'[axis]}, past {BUILD.max_spans[axis]} m"
+                offences.append(Offence(team.side, evidence))
+        return offences
+
+    def _inactive(self) -> list[Offence]:
+        seconds = _INACTIVITY_TICKS * GAME.control_dt
+        evidence = f"it stayed within {GAME.inactivity_distance} m for {seconds:g} s"
+        teams = self._arena.teams
+        expired = [side for side in (RED, BLUE) if self.still_ticks[side] >= _INACTIVITY_TICKS]
+        red, blue = (self._data.subtree_com[team.bodies.start, 2] for team in teams)
+        if len(expired) == 2 and abs(red - blue) > _HEIGHT_TO_WIN:
+            expired = [RED if red < blue else BLUE]
+            evidence += f", as did its opponent, whose centre of mass was {abs(red - blue):.3f} m higher"
+        return [Offence(teams[side].side, evidence) for side in expired]
+
+
+@kernel
+def _inspect(scene: _Scene, notes: _Notes, tick: int) -> bool:
+    """Fill in the notes. True if they show an offence."""
+    offence = _find_ring_outs(scene, notes.grounded_geom)
+    for side in range(2):
+        root, first, stop = scene.teams[side, 0], scene.teams[side, 1], scene.teams[side, 2]
+        for axis in range(3):
+            extent = span(scene.outlines, scene.geom_xpos, scene.geom_xmat, first, stop, scene.xmat[root], axis)
+            notes.spans[side, axis] = extent
+            offence |= extent > _MAX_SPANS[axis]
+        if scene.teams[side, 3]:
+            com = scene.subtree_com[root]
+            notes.still[side] = still_ticks(notes.trails[side], tick, notes.still[side], com[0], com[1], com[2])
+            offence |= notes.still[side] >= _INACTIVITY_TICKS
+    return offence
+
+
+@kernel
+def _find_ring_outs(scene: _Scene, grounded_geom: NDArray[np.int64]) -> bool:
+    grounded_geom[RED] = grounded_geom[BLUE] = -1
+    contacts = listed(scene.contacts)
+    for index in range(len(contacts)):
+        # A plane is always the first geom of its pair.
+        first, geom = contacts[index]["geom"][0], contacts[index]["geom"][1]
+        if scene.geom_owner[first] == FLOOR:
+            x, y, z = scene.geom_xpos[geom, 0], scene.geom_xpos[geom, 1], scene.geom_xpos[geom, 2]
+            if not (x * x + y * y < _SAFE_RADIUS**2 and z > _SAFE_HEIGHT):
+                grounded_geom[scene.geom_owner[geom]] = geom
+    return bool(max(grounded_geom[RED], grounded_geom[BLUE]) >= 0)

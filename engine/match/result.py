@@ -1,0 +1,76 @@
+"""How a game ended."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple
+
+from engine.match.score import Combat
+from engine.match.sides import SIDES, Side
+from engine.rules import GAME
+
+Winner = Literal["red", "blue", "tie"]
+Reason = Literal["forfeit_crash", "ring_out", "size_violation", "inactivity", "qacc", "timeout"]
+
+
+@dataclass(frozen=True)
+class Offence:
+    side: Side
+    evidence: str  # a clause about the robot: "its geom tyre touched the floor"
+    geom: str | None = None
+
+
+class Verdict(NamedTuple):
+    winner: Winner
+    reason: Reason
+    offences: tuple[Offence, ...]
+
+    @classmethod
+    def against(cls, reason: Reason, offences: Sequence[Offence]) -> "Verdict":
+        """One offender loses; two, or none, tie."""
+        innocent = [side for side in SIDES if all(offence.side != side for offence in offences)]
+        return cls(innocent[0] if len(innocent) == 1 else "tie", reason, tuple(offences))
+
+
+@dataclass(frozen=True)
+class ControllerFault:
+    color: Side
+    step: int
+    type: str
+    message: str
+    line: int | None  # in the author's controller.py
+    traceback: str
+    limit: str | None  # one of our limits, which the competition does not have
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: Winner
+    reason: Reason
+    ticks: int
+    seed: int
+    qpos: tuple[float, ...]
+    offences: tuple[Offence, ...]
+    controller_errors: tuple[ControllerFault, ...]
+    combat: dict[Side, Combat]
+    first_contact: int | None  # the first and last ticks at which the robots touched
+    last_contact: int | None
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks * GAME.control_dt
+
+    def lost_by(self, side: Side) -> bool:
+        return self.winner not in (side, "tie")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Result":
+        nested: dict[str, Any] = {
+            "qpos": tuple(fields["qpos"]),
+            "offences": tuple(Offence(**offence) for offence in fields["offences"]),
+            "controller_errors": tuple(ControllerFault(**fault) for fault in fields["controller_errors"]),
+            "combat": {side: Combat(**terms) for side, terms in fields["combat"].items()},
+        }
+        return cls(**(fields | nested))

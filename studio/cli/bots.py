@@ -1,0 +1,103 @@
+"""Commands on one bot's files."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from engine.errors import InputError, InvalidBot
+from engine.findings import errors
+from studio.cli.options import BotArgument, Json, NoSandbox
+from studio.cli.output import print_json, show, tell
+
+if TYPE_CHECKING:
+    from engine.robot.body import BodyReport
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(help="The folder to create.")],
+    source: Annotated[str | None, typer.Option("--from", help="Start from this bot instead of the template.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Start a bot from a small template that already qualifies."""
+    from engine.robot.export import write_bot
+    from engine.robot.files import load_bot
+    from engine.template import template_bot
+
+    _refuse_to_overwrite(folder, "Choose another name.")
+    write_bot(load_bot(source) if source else template_bot(folder.resolve().stem), folder)
+    if as_json:
+        print_json({"path": str(folder)})
+    else:
+        show(f"Created {folder}. Edit it with: arena open {folder}")
+
+
+def check(bot: BotArgument, as_json: Json = False, no_sandbox: NoSandbox = False) -> None:
+    """Verify a bot, or a lone XML file, against the build and controller rules."""
+    from engine.match.game import Settings
+    from engine.robot.files import load_bot
+    from engine.verify import verify_bot
+
+    loaded = load_bot(bot, body_only_ok=True)
+    report = verify_bot(loaded, Settings(sandboxed=not no_sandbox))
+    if as_json:
+        print_json(report_json(report))
+    else:
+        for finding in report.findings:
+            show(str(finding))
+        show(_summary(loaded.name, report))
+    raise typer.Exit(1 if errors(report.findings) else 0)
+
+
+def export(
+    bot: BotArgument,
+    destination: Annotated[Path | None, typer.Argument(help="A folder or a .zip. By default NAME.zip.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace what is at the destination.")] = False,
+    as_json: Json = False,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Verify a bot and write it in the form that the competition takes."""
+    from engine.match.game import Settings
+    from engine.robot.export import export_bot, write_bot
+    from engine.robot.files import load_bot
+    from engine.verify import verify_bot
+
+    loaded = load_bot(bot)
+    destination = destination or Path(f"{loaded.name}.zip")
+    if not force:
+        _refuse_to_overwrite(destination, "Name another destination, or add --force.")
+    findings = verify_bot(loaded, Settings(sandboxed=not no_sandbox)).findings
+    if errors(findings):
+        raise InvalidBot(loaded.name, findings)
+    for finding in findings:
+        tell(str(finding))
+    write_bot(export_bot(loaded), destination)
+    if as_json:
+        print_json({"path": str(destination)})
+    else:
+        show(f"Exported {loaded.name} to {destination}.")
+
+
+def report_json(report: "BodyReport") -> dict[str, Any]:
+    return {
+        "ok": not errors(report.findings),
+        "mass_kg": report.mass_kg,
+        "extents_m": report.extents_m,
+        "findings": [asdict(finding) for finding in report.findings],
+    }
+
+
+def _summary(name: str, report: "BodyReport") -> str:
+    facts = [] if report.mass_kg is None else [f"{report.mass_kg:.2f} kg"]
+    if report.extents_m:
+        facts.append(" × ".join(f"{extent:.2f}" for extent in report.extents_m) + " m")
+    counts = Counter(finding.severity for finding in report.findings)
+    facts += [f"{count} {severity}{'s' * (count > 1)}" for severity, count in sorted(counts.items())]
+    return f"{name} {'fails' if counts['error'] else 'passes'}: {', '.join(facts)}."
+
+
+def _refuse_to_overwrite(path: Path, advice: str) -> None:
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(f"{path} already exists. {advice}")

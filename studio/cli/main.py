@@ -1,0 +1,45 @@
+"""The `arena` command. Commands import what they need when they run, so that each starts quickly."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from engine.errors import ArenaError, InputError, InvalidBot
+from studio.cli import bots, games, window
+from studio.cli.output import print_json, tell
+
+app = typer.Typer(
+    help="Design, test and referee robots for Last Bot Standing. With no command, opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.callback(invoke_without_command=True)(window.open_studio)
+app.command("open")(window.open_bot)
+for command in (bots.new, bots.check, bots.export, games.match, games.qualify, games.observe, window.replay):
+    app.command()(command)
+
+
+def main() -> None:
+    # Games run a core each, and MuJoCo need not load a window library of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["MUJOCO_GL"] = "disable"
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("engine").setLevel(logging.INFO)
+    try:
+        app()
+    except InvalidBot as error:
+        _fail(error, 1)
+    except ArenaError as error:
+        _fail(error, 2)
+    except OSError as error:
+        _fail(InputError(f"{error.filename}: {error.strerror}" if error.filename else str(error)), 2)
+
+
+def _fail(error: ArenaError, status: int) -> None:
+    tell(str(error))
+    if "--json" in sys.argv:
+        print_json({"ok": False, "error": str(error)})
+    sys.exit(status)

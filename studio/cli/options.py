@@ -1,0 +1,31 @@
+"""Arguments and options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+from engine.errors import InputError
+from engine.rules import GAME
+
+MAX_SECONDS = 3600
+MATCH_SECONDS = GAME.match_ticks * GAME.control_dt
+
+BotArgument = Annotated[
+    str, typer.Argument(help="A folder or zip with robot.xml and controller.py, a sample's name, or block.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Seed = Annotated[int, typer.Option(min=0, help="Sets where the robots start and their controllers' random numbers.")]
+Seconds = Annotated[float, typer.Option(help="The game is drawn after this much simulated time.")]
+StockPhysics = Annotated[
+    bool, typer.Option("--stock-physics", help="Use untouched MuJoCo. The game is the same, only slower.")
+]
+NoSandbox = Annotated[
+    bool,
+    typer.Option("--no-sandbox", help="Run controllers without kernel confinement. Only for code that you trust."),
+]
+
+
+def ticks(seconds: float) -> int:
+    if not GAME.control_dt <= seconds <= MAX_SECONDS:
+        raise InputError(f"--seconds must be between {GAME.control_dt} and {MAX_SECONDS}, not {seconds:g}.")
+    return round(seconds / GAME.control_dt)
