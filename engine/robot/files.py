@@ -1,0 +1,107 @@
+"""Find bots in folders and zips, and read them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.errors import InputError
+from engine.robot.containers import Entry, open_container, read_file
+from engine.robot.encoding import decode
+
+BLOCK = "block"
+_RESOURCES = Path(str(files("resources")))
+_WHAT_A_BOT_IS = f"A bot is a folder or zip that holds {ROBOT_FILE} and {CONTROLLER_FILE}."
+
+
+@dataclass(frozen=True)
+class FoundBot:
+    """A folder with at least one of a bot's two files. Read it while its container is open."""
+
+    name: str
+    folder: PurePosixPath
+    entries: Sequence[Entry]
+
+    def read(self) -> Bot:
+        return Bot(self.name, self._text(ROBOT_FILE), self._text(CONTROLLER_FILE))
+
+    def _text(self, name: str) -> str:
+        matches = [entry for entry in self.entries if entry.path.name.lower() == name]
+        if not matches:
+            raise InputError(f"{self.entries[0].label} has no {name} beside it. {_WHAT_A_BOT_IS}")
+        if len(matches) > 1:
+            raise InputError(f"Both {matches[0].label} and {matches[1].label} could be {name}. Keep one.")
+        return _source_text(matches[0].read(), matches[0].label)
+
+
+def sample_names() -> list[str]:
+    return sorted(path.parent.name for path in (_RESOURCES / "bots").glob(f"*/{ROBOT_FILE}"))
+
+
+def load_bot(reference: str | Path, *, body_only_ok: bool = False) -> Bot:
+    """Read a folder, a zip, a sample by its name, "block" or, with `body_only_ok`, a lone XML file.
+
+    A path that exists wins over a sample of that name. The string "block" is always the block.
+    """
+    if reference == BLOCK:
+        return Bot(BLOCK, decode(read_file(_RESOURCES / BLOCK / ROBOT_FILE)), None)
+    path = _locate(reference)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return _only_bot(path)
+    if not body_only_ok or path.suffix.lower() == ".py":
+        raise InputError(f"{path} is not a bot. {_WHAT_A_BOT_IS}")
+    name = path.resolve().parent.name if path.name.lower() == ROBOT_FILE else path.stem
+    return Bot(name, _source_text(read_file(path), str(path)), None)
+
+
+def find_bots(entries: Iterable[Entry], container_name: str) -> list[FoundBot]:
+    """Every bot among a container's files, in order of path. One at the top takes the container's name."""
+    folders: dict[PurePosixPath, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.path.name.lower() in (ROBOT_FILE, CONTROLLER_FILE):
+            folders[entry.path.parent].append(entry)
+    return [FoundBot(folder.name or container_name, folder, folders[folder]) for folder in sorted(folders)]
+
+
+def _locate(reference: str | Path) -> Path:
+    path = Path(reference)
+    try:
+        if reference != "" and path.exists():
+            return path
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if str(reference) in sample_names():
+        return _RESOURCES / "bots" / reference
+    known = ", ".join([*sample_names(), BLOCK])
+    raise InputError(f"There is no file, folder or sample bot named '{reference}'. The samples are: {known}.")
+
+
+def _only_bot(path: Path) -> Bot:
+    name = path.resolve().name if path.is_dir() else path.stem
+    # A bot's own folder may hold anything else, older versions included, so look deeper only if it has no bot.
+    for nested in (False, True):
+        with open_container(path, nested=nested) as entries:
+            found = find_bots(entries, name)
+            if len(found) > 1:
+                listed = ", ".join(str(bot.folder) for bot in found[:5]) + (", …" if len(found) > 5 else "")
+                raise InputError(f"{path} holds {len(found)} bots ({listed}). Give one bot's folder or zip.")
+            if found:
+                return found[0].read()
+    raise InputError(f"{path} has no {ROBOT_FILE}. {_WHAT_A_BOT_IS}")
+
+
+def _source_text(data: bytes, label: str) -> str:
+    try:
+        text = decode(data)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{label} is not {error.encoding} text (see line {line}). Save it as UTF-8.") from error
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{label} declares an encoding that cannot be read ({error}). Save it as UTF-8.") from error
+    if "\0" in text:
+        raise InputError(f"{label} is not a text file.")
+    if not text.strip():
+        raise InputError(f"{label} is empty.")
+    return text
