@@ -1,0 +1,80 @@
+"""One step of the convex search (GJK): the point of a simplex that is nearest the origin."""
+
+from typing import NamedTuple
+
+from engine.jit import kernel
+from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, cross, dot, scale, sub
+
+# A point of the first solid less one of the second, then that point of the first.
+Corner = tuple[Vector, Vector]
+
+_SLIVER = 1e-16  # The squared sine under which a triangle's normal is rounding noise.
+_ENCLOSED = 1e-18  # m²: how nearly a tetrahedron's weights must give the origin to be believed.
+
+
+class Simplex(NamedTuple):
+    """The first `size` corners carry `nearest`, which `witness` on the first solid stands for."""
+
+    size: int
+    nearest: Vector
+    witness: Vector
+    a: Corner
+    b: Corner
+    c: Corner
+
+
+@kernel
+def grown(old: Simplex, new: Corner) -> Simplex:
+    """The best part of `old` with `new` added. It always has `new`, which lies beyond the old nearest point."""
+    if old.size == 1:
+        return _edge(new, old.a)
+    if old.size == 2:
+        return _triangle(new, old.a, old.b)
+    return _tetrahedron(new, old.a, old.b, old.c)
+
+
+@kernel
+def _edge(new: Corner, a: Corner) -> Simplex:
+    along = sub(a[0], new[0])
+    reach = -dot(new[0], along)
+    if not reach > 0.0:
+        return Simplex(1, new[0], new[1], new, a, a)
+    share = reach / max(dot(along, along), reach)
+    return Simplex(2, add_scaled(new[0], along, share), add_scaled(new[1], sub(a[1], new[1]), share), new, a, a)
+
+
+@kernel
+def _triangle(new: Corner, a: Corner, b: Corner) -> Simplex:
+    to_a, to_b = sub(a[0], new[0]), sub(b[0], new[0])
+    normal = cross(to_a, to_b)
+    area = dot(normal, normal)
+    across = cross(new[0], normal)
+    share_a, share_b = dot(across, to_b), -dot(across, to_a)
+    inside = share_a >= 0.0 and share_b >= 0.0 and share_a + share_b <= area
+    if inside and area > _SLIVER * dot(to_a, to_a) * dot(to_b, to_b):
+        witness = add_scaled(add_scaled(new[1], sub(a[1], new[1]), share_a / area), sub(b[1], new[1]), share_b / area)
+        # Along the normal, not from the weights: the direction then stays true however small the gap.
+        return Simplex(3, scale(normal, dot(normal, new[0]) / area), witness, new, a, b)
+    first, second = _edge(new, a), _edge(new, b)
+    return first if dot(first.nearest, first.nearest) <= dot(second.nearest, second.nearest) else second
+
+
+@kernel
+def _tetrahedron(new: Corner, a: Corner, b: Corner, c: Corner) -> Simplex:
+    to_a, to_b, to_c = sub(a[0], new[0]), sub(b[0], new[0]), sub(c[0], new[0])
+    volume = dot(to_a, cross(to_b, to_c))
+    if volume != 0.0:
+        shares = dot(new[0], cross(to_c, to_b)), dot(new[0], cross(to_a, to_c)), dot(new[0], cross(to_b, to_a))
+        x, y, z = scale(shares, 1.0 / volume)
+        if x >= 0.0 and y >= 0.0 and z >= 0.0 and x + y + z <= 1.0:
+            miss = add_scaled(add_scaled(add_scaled(new[0], to_a, x), to_b, y), to_c, z)
+            if dot(miss, miss) <= _ENCLOSED:
+                witness = add_scaled(scale(new[1], 1.0 - x - y - z), a[1], x)
+                return Simplex(3, ORIGIN, add_scaled(add_scaled(witness, b[1], y), c[1], z), new, a, b)
+    best = _triangle(new, a, b)
+    for _ in range(2):
+        a, b, c = b, c, a
+        face = _triangle(new, a, b)
+        if dot(face.nearest, face.nearest) < dot(best.nearest, best.nearest):
+            best = face
+    return best
