@@ -13,7 +13,7 @@ _HEAD = 1000
 
 def decode(data: bytes) -> str:
     """Text with LF line ends. Raises UnicodeError, or LookupError for an unknown encoding."""
-    encoding = json.detect_encoding(data)  # Reads byte order marks; nothing in it is particular to JSON.
+    encoding: str = json.detect_encoding(data)  # Reads byte order marks; nothing in it is particular to JSON.
     declared = _DECLARED.match(data[:_HEAD].decode("latin-1"))
     # A declaration that can be read byte by byte is not in UTF-16, whatever it claims.
     if encoding == "utf-8" and declared and not declared[1].lower().startswith("utf"):
