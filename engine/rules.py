@@ -19,6 +19,11 @@ class BuildRules:
     motor_mass_per_gear: float
     default_material: str
     max_source_bytes: int
+    max_nesting: int
+    max_elements: int
+    mass_match_tolerance: float
+    spring_tolerance: float
+    max_gear_per_inertia: float
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,127 @@
+"""Verify a robot's body, and turn it into the MJCF that fights."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from engine.errors import InvalidBot
+from engine.findings import Finding, errors
+from engine.robot.advice import advise_on_model, advise_on_text
+from engine.robot.compiling import compile_tree
+from engine.robot.files import BLOCK, load_bot
+from engine.robot.forbidden import remove_forbidden, remove_nans
+from engine.robot.mass import MassBreakdown, check_total, choose_materials, weigh
+from engine.robot.notes import Notes, Refusal
+from engine.robot.overlaps import check_overlaps
+from engine.robot.parts import Parts
+from engine.robot.passive import check_passive
+from engine.robot.reader import read_document
+from engine.robot.repairs import apply_repairs
+from engine.robot.sections import tidy_sections
+from engine.robot.size import Extents, check_size
+from engine.robot.spans import starting_pose
+from engine.robot.structure import check_moving_bodies, check_structure
+from engine.robot.transmissions import Drive, resolve_drives
+from engine.robot.volume import geom_volumes
+from engine.robot.writer import plain_text
+from engine.rules import BUILD
+
+# A robot somewhat over the count is still compiled, for its preview and its other findings.
+_MOST_PARTS_COMPILED = BUILD.max_parts * 3 // 2
+
+
+@dataclass(frozen=True)
+class Robot:
+    """A body that passed: its processed MJCF, and its motors' names in compiled order."""
+
+    xml: str
+    motors: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BodyReport:
+    """`xml` is the processed MJCF whenever that compiles, even if a rule fails; `robot` is set only if none does.
+
+    `extents_m` are the spans that the size rule compares; `swept_extents_m` are those that the joints can reach, in
+    the root's frame. `mass_kg` is None if any geom cannot be weighed, while `masses` lists those that can.
+    """
+
+    findings: tuple[Finding, ...]
+    mass_kg: float | None
+    extents_m: Extents | None
+    xml: str | None
+    robot: Robot | None
+    masses: MassBreakdown | None = None
+    swept_extents_m: Extents | None = None
+
+
+def verify_body(xml: str) -> BodyReport:
+    """Every finding that one pass can make about the text of robot.xml. No text makes this raise."""
+    return _verify(xml, needs_motor=True)
+
+
+def mass_breakdown(xml: str) -> MassBreakdown | None:
+    """What each geom and motor weighs, without compiling. None if the text cannot be read."""
+    try:
+        return _process(xml, Notes(), needs_motor=False)[2]
+    except Refusal:
+        return None
+
+
+@cache
+def block_robot() -> Robot:
+    report = _verify(load_bot(BLOCK).xml, needs_motor=False)
+    if report.robot is None:
+        raise InvalidBot(BLOCK, report.findings)
+    return report.robot
+
+
+def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
+    """Everything that can be done on the text alone."""
+    root = read_document(xml, notes).root
+    remove_forbidden(root, notes)
+    tidy_sections(root, notes)
+    remove_nans(root, notes)
+    parts = Parts(root, notes)
+    check_structure(parts, notes, needs_motor=needs_motor and not notes.has("motor-only"))
+    advise_on_text(parts, notes)
+    materials, volumes, drives = (
+        choose_materials(parts, notes),
+        geom_volumes(parts, notes),
+        resolve_drives(parts, notes),
+    )
+    check_moving_bodies(parts, drives, notes)
+    masses = weigh(parts, volumes, materials, drives, notes)
+    apply_repairs(parts, materials, notes)
+    return parts, drives, masses
+
+
+def _verify(text: str, *, needs_motor: bool) -> BodyReport:
+    notes = Notes()
+    try:
+        parts, drives, masses = _process(text, notes, needs_motor=needs_motor)
+    except Refusal as refusal:
+        notes.refuse(refusal)
+        return BodyReport(notes.findings(), None, None, None, None)
+    mass = masses.total_kg if parts.root and len(masses.geoms) == len(parts.geoms) else None
+    # Beside an illegal motor or material, the total is only a lower bound.
+    if parts.root and (masses.total_kg > BUILD.max_mass or (mass is not None and not _mass_is_partial(notes))):
+        check_total(masses, parts.root, notes)
+    too_many = max(len(parts.bodies), len(parts.geoms), len(parts.motors)) > _MOST_PARTS_COMPILED
+    model = None if too_many else compile_tree(parts.document, notes)
+    if model is None:
+        return BodyReport(notes.findings(), mass, None, None, None, masses)
+
+    data = starting_pose(model)
+    extents, swept = check_size(model, data, parts, notes)
+    check_passive(model, parts, notes)
+    advise_on_model(model, parts, drives, notes)
+    if extents:
+        check_overlaps(model, data, parts, notes)
+    parts.document.take(lambda node: node.tag == "sensor")
+    xml, findings = plain_text(parts.document), notes.findings()
+    robot = None if errors(findings) else Robot(xml, tuple(motor.get("name") for motor in parts.motors))
+    return BodyReport(findings, mass, extents, xml, robot, masses, swept)
+
+
+def _mass_is_partial(notes: Notes) -> bool:
+    return any(map(notes.has, ("material-unknown", "transmission", "motor-only", "element", "moving-geom")))

@@ -1,0 +1,124 @@
+"""A bot in the form that the competition takes."""
+
+import io
+import os
+import uuid
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.errors import InputError, InvalidBot
+from engine.findings import Finding
+from engine.robot.body import verify_body
+from engine.robot.encoding import declare_utf8
+from engine.robot.fence import FenceError, unfence
+from engine.robot.node import Node, unused_name
+from engine.robot.notes import Notes
+from engine.robot.parts import Parts
+from engine.robot.reader import read_document
+from engine.robot.sections import tidy_sections
+from engine.robot.writer import authored_text
+
+# The names that the competition's arena has taken, and the attributes through which a part of that kind is used.
+_ARENA_NAMES = {"body": ("beacon",), "geom": ("beacon_geom", "start_line")}
+_REFERENCES = {
+    "body": ("body", "body1", "body2", "subtree1", "subtree2", "target"),
+    "geom": ("geom", "geom1", "geom2"),
+}
+
+
+def export_bot(bot: Bot) -> Bot:
+    """The same robot and controller, in texts that the competition reads as we do. Raises InvalidBot."""
+    report = verify_body(bot.xml)
+    if report.robot is None:
+        raise InvalidBot(bot.name, report.findings)
+    return replace(bot, xml=_export_xml(bot.xml), controller=_export_controller(bot))
+
+
+def write_bot(bot: Bot, destination: Path) -> None:
+    """Write a folder, or a zip if the name ends in .zip. No file is replaced until all are safely on disk."""
+    texts = {ROBOT_FILE: bot.xml, CONTROLLER_FILE: bot.controller}
+    try:
+        contents = {name: declare_utf8(text).encode() for name, text in texts.items() if text is not None}
+        if destination.suffix.lower() == ".zip":
+            _replace_files(destination.parent, {destination.name: _zipped(contents)})
+        else:
+            # A file saved earlier as Robot.XML is this bot's file too, and must not end up beside a twin.
+            spelled = {path.name.lower(): path.name for path in destination.glob("*")}
+            _replace_files(destination, {spelled.get(name, name): data for name, data in contents.items()})
+    except (OSError, UnicodeEncodeError) as error:
+        raise InputError(f"Cannot write {destination}: {getattr(error, 'strerror', error)}.") from error
+
+
+def _zipped(contents: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in contents.items():
+            info = zipfile.ZipInfo(name)  # Undated, so that the same bot gives the same bytes.
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    drafts = {name: folder / f".{uuid.uuid4().hex}.part" for name in contents}
+    try:
+        for name, draft in drafts.items():
+            if (folder / name).is_dir():
+                raise InputError(f"Cannot write {folder / name}: it is a folder.")
+            with draft.open("xb") as file:
+                file.write(contents[name])
+                file.flush()
+                os.fsync(file.fileno())
+        for name, draft in drafts.items():
+            draft.replace(folder / name)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _export_controller(bot: Bot) -> str | None:
+    if bot.controller is None:
+        return None
+    text = declare_utf8(bot.controller)
+    try:
+        bare = unfence(text)
+    except FenceError as error:
+        raise InvalidBot(bot.name, [Finding("fence", "error", CONTROLLER_FILE, error.line, str(error))]) from error
+    return text if bare == text else declare_utf8(bare.strip("\n") + "\n")
+
+
+def _export_xml(text: str) -> str:
+    notes = Notes()
+    document = read_document(text, notes)
+    root = document.root
+    tidy_sections(root, notes)
+    authored = list(root.children)
+    parts = Parts(root, notes)
+    root.children = authored
+    for geom in parts.geoms:
+        geom.attrib.pop("mass", None)
+    for motor in parts.motors:
+        for attribute in ("gear", "cranklength") if "cranksite" in motor.attrib else ("gear",):
+            if value := parts.defaults.get(motor, attribute):
+                motor.attrib[attribute] = value
+    taken = {node.get("name") for node in root.walk()}
+    for tendon in parts.tendons:
+        tendon.attrib["name"] = tendon.get("name") or unused_name("tendon", taken)
+    for kind, nodes in (("body", parts.bodies), ("geom", parts.geoms)):
+        for node in nodes:
+            if node.get("name") in _ARENA_NAMES[kind]:
+                _rename(node, unused_name(node.get("name"), taken), root)
+    # The competition needs the text to start with <mujoco, so comments above it move inside.
+    if document.before.strip():
+        root.children[0].lead = f"\n{document.before.strip()}{root.children[0].lead}"
+    return (authored_text(root) + document.after).rstrip() + "\n"
+
+
+def _rename(part: Node, new: str, root: Node) -> None:
+    old, part.attrib["name"] = part.get("name"), new
+    for node in root.walk():
+        typed = [f"{role}name" for role in ("obj", "ref") if node.get(f"{role}type").removeprefix("x") == part.tag]
+        node.attrib.update({name: new for name in (*_REFERENCES[part.tag], *typed) if node.get(name) == old})

@@ -1,0 +1,75 @@
+"""What a robot may not contain at all. Each is reported and then taken out, so that the other checks can run."""
+
+import re
+
+from engine.robot.node import Node
+from engine.robot.notes import Notes
+
+_INSTEAD = {
+    "frame": "Use a <body> without a joint.",
+    "replicate": "Write out each copy.",
+    "attach": "Write the attached bodies in place.",
+    "composite": "Build it from bodies and joints.",
+    "flexcomp": "Build it from rigid bodies and joints.",
+    "include": "Paste that file's contents here.",
+    "equality": "Weld parts by nesting bodies, and couple joints with a fixed tendon.",
+    "pulley": "Use one tendon for each branch.",
+    "plugin": "Use an inline mesh for a shape, and a <motor> for a drive.",
+}
+# Attributes that hold words, in which "nan" is no number.
+_WORDS = frozenset(
+    "name class childclass description model material mesh joint jointinparent tendon site refsite cranksite "  # noqa: SIM905
+    "slidersite sidesite geom geom1 geom2 body body1 body2 target objname refname actuator camera texture".split()
+)
+_NAN = re.compile(r"(?<!\S)[-+]?nan\b", re.IGNORECASE)
+_RULE_OF_ATTRIBUTE = {name: name for name in ("damping", "frictionloss", "stiffness")}
+_WEIGHED = {("geom", "size"), ("geom", "fromto"), ("mesh", "vertex"), ("mesh", "scale")}
+
+
+def remove_forbidden(root: Node, notes: Notes) -> None:
+    for node in root.walk():
+        _remove_elements(node, notes)
+        if names := [name for name in node.attrib if name.startswith("file")]:
+            advice = "Give it inline, as vertex and face." if node.tag == "mesh" else "Delete it."
+            notes.add("external-file", node, f"{node} refers to a file, but a robot is one file. {advice}")
+            node.attrib = {name: value for name, value in node.attrib.items() if name not in names}
+    for tag in ("actuator", "asset"):
+        for block in root.all(tag)[1:]:
+            notes.add(f"second-{tag}", block, f"This is a second <{tag}> block. Move its contents into the first.")
+    for block in root.all("actuator"):
+        for actuator in block.take(lambda node: node.tag != "motor"):
+            message = f"{actuator} is not allowed. Use a <motor>, and close the loop in the controller."
+            notes.add("motor-only", actuator, message)
+    for compiler in root.all("compiler"):
+        _check_angles(compiler, notes)
+
+
+def remove_nans(root: Node, notes: Notes) -> None:
+    """MuJoCo would take a NaN, and write a log file about it into the working folder."""
+    for node in root.walk():
+        for name in [name for name, value in node.attrib.items() if "n" in value or "N" in value]:
+            if name not in _WORDS and _NAN.search(node.attrib[name]):
+                rule = "volume" if (node.tag, name) in _WEIGHED else _RULE_OF_ATTRIBUTE.get(name, "number")
+                notes.add(rule, node, f"The {name} of {node} holds NaN. Give finite numbers.")
+                del node.attrib[name]
+
+
+def _remove_elements(parent: Node, notes: Notes) -> None:
+    for node in parent.all(*_INSTEAD):
+        # A plugin among the actuators is another rule's business.
+        if (parent.tag, node.tag) != ("actuator", "plugin"):
+            notes.add("element", node, f"<{node.tag}> is not allowed. {_INSTEAD[node.tag]}")
+        if node.tag == "replicate":
+            node.attrib = {}
+        if node.tag in ("frame", "replicate") and parent.tag in ("body", "worldbody"):
+            node.tag = "body"
+    parent.take(lambda node: node.tag in _INSTEAD and notes.failed(node))
+
+
+def _check_angles(compiler: Node, notes: Notes) -> None:
+    if compiler.get("angle").strip().lower().startswith("deg"):
+        message = 'The game reads every angle as radians. Convert them (× π/180) and write angle="radian".'
+        notes.add("angles", compiler, message)
+    if compiler.get("eulerseq", "xyz") != "xyz":
+        message = 'The game reads every euler in the order "xyz". Convert them, or use quat, and delete eulerseq.'
+        notes.add("angles", compiler, message)

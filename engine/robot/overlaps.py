@@ -1,0 +1,58 @@
+"""The warning for parts of one robot that collide with each other in the starting pose."""
+
+import copy
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.robot.notes import Notes
+from engine.robot.parts import Parts
+
+_TOUCHING = 1e-6  # In metres: parts that merely meet are not reported.
+# Every pair in a heap of parts would take minutes to test, so of a larger heap only a sample is.
+_MOST_PAIRS = 2000
+_SAMPLED_PAIRS = 24
+
+
+def check_overlaps(model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: Notes) -> None:
+    pairs = _nearby_pairs(model, data)
+    if not len(pairs):
+        return
+    if len(pairs) > _MOST_PAIRS:
+        model = _colliding_only(model, pairs[:: len(pairs) // _SAMPLED_PAIRS].ravel())
+    # MuJoCo writes a log file the first time that it runs out of room for contacts.
+    data.warning[mujoco.mjtWarning.mjWARN_CONTACTFULL].number = 1
+    mujoco.mj_collision(model, data)
+    depths: dict[tuple[int, int], float] = {}
+    for (one, other), distance in zip(np.sort(data.contact.geom).tolist(), data.contact.dist.tolist(), strict=True):
+        if distance < -_TOUCHING:
+            depths[one, other] = max(depths.get((one, other), 0), -distance)
+    for (one, other), depth in depths.items():
+        message = (
+            f"{parts.geoms[other]} starts {depth * 1000:.3g} mm inside {parts.geoms[one]}, so they will jam or "
+            "spring apart. Move them clear of each other."
+        )
+        notes.add("self-collision", parts.geoms[other], message)
+
+
+def _nearby_pairs(model: mujoco.MjModel, data: mujoco.MjData) -> NDArray[np.intp]:
+    """Geoms whose bounding boxes overlap, unless they are welded together or joined as parent and child."""
+    rotations = data.geom_xmat.reshape(-1, 3, 3)
+    centres = data.geom_xpos + np.einsum("gij,gj->gi", rotations, model.geom_aabb[:, :3])
+    halves = np.einsum("gij,gj->gi", abs(rotations), model.geom_aabb[:, 3:])
+    welds = model.body_weldid[model.geom_bodyid]
+    parents = model.body_weldid[model.body_parentid[welds]]
+    near = (welds[:, None] != welds) & (parents[:, None] != welds) & (welds[:, None] != parents)
+    for low, high in zip((centres - halves).T, (centres + halves).T, strict=True):
+        near &= (low[:, None] < high) & (high[:, None] > low)
+    return np.argwhere(np.triu(near))
+
+
+def _colliding_only(model: mujoco.MjModel, geoms: NDArray[np.intp]) -> mujoco.MjModel:
+    model = copy.copy(model)
+    for kind, kept in (("geom", geoms), ("body", model.geom_bodyid[geoms])):
+        for mask in (getattr(model, f"{kind}_contype"), getattr(model, f"{kind}_conaffinity")):
+            mask[:] = 0
+            mask[kept] = 1
+    return model
