@@ -7,12 +7,7 @@ from engine.observation.proximity.solids import LINK, TRIANGLE, Solid, load, to_
 from engine.observation.proximity.vectors import Floats, Vector, add_scaled, clamp, cross, into
 
 # Unrelated to each other and to anything that a designer would draw.
-_RAYS = (
-    (0.5377, 0.3189, 0.7805),
-    (-0.7213, 0.6491, 0.2417),
-    (0.2749, -0.8623, 0.4253),
-    (-0.3571, -0.4513, -0.8178),
-)
+_RAYS = ((0.5377, 0.3189, 0.7805), (-0.7213, 0.6491, 0.2417), (0.2749, -0.8623, 0.4253), (-0.3571, -0.4513, -0.8178))
 _GRAZE = 1e-11  # m: a ray this close to an edge may count both of its faces, or neither.
 
 

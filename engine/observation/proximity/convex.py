@@ -4,15 +4,7 @@ from math import inf, sqrt
 
 from engine.jit import kernel
 from engine.observation.proximity.simplex import Corner, Simplex, grown
-from engine.observation.proximity.solids import (
-    TRIANGLE,
-    Solid,
-    near_point,
-    seen_from,
-    support,
-    to_local,
-    to_parent,
-)
+from engine.observation.proximity.solids import TRIANGLE, Solid, near_point, seen_from, support, to_local, to_parent
 from engine.observation.proximity.vectors import (
     ORIGIN,
     Vector,
@@ -34,6 +26,7 @@ OUT_OF_RANGE = (inf, ORIGIN, ORIGIN)
 TOUCHING = 1e-10  # A smaller gap counts as none.
 _TOLERANCE = 1e-9
 _MAX_STEPS = 128
+_MAX_STALLS = 8  # A step that gains less than rounding often opens the way for one that gains much.
 
 
 @kernel
@@ -63,26 +56,29 @@ def convex_gap(a: Solid, other: Solid, limit: float) -> Gap:
     if a.kind == TRIANGLE or b.kind == TRIANGLE:
         start = _farthest_against(a, b, start[0])
     simplex = Simplex(1, start[0], start[1], start, start, start)
-    distance = sqrt(dot(start[0], start[0]))
+    nearest, witness = start
+    distance = length = sqrt(dot(nearest, nearest))
+    stalls = 0
     for _ in range(_MAX_STEPS):
-        if not distance - radii >= TOUCHING:
+        if not distance - radii >= TOUCHING or stalls > _MAX_STALLS:
             break
         corner = _farthest_against(a, b, simplex.nearest)
-        bound = dot(simplex.nearest, corner[0]) / distance
+        bound = dot(simplex.nearest, corner[0]) / length
         if bound - radii > limit:
             return OUT_OF_RANGE
         if distance - bound <= _TOLERANCE:
             break
-        better = grown(simplex, corner)
-        shorter = sqrt(dot(better.nearest, better.nearest))
-        if not shorter < distance:
-            break
-        simplex, distance = better, shorter
-    towards_b = scale(simplex.nearest, -1.0 / distance if distance > 0.0 else 0.0)
-    on_a = to_parent(a, add_scaled(simplex.witness, towards_b, min(a.radius, distance)))
+        simplex = grown(simplex, corner)
+        length = sqrt(dot(simplex.nearest, simplex.nearest))
+        if length < distance:
+            nearest, witness, distance = simplex.nearest, simplex.witness, length
+        else:
+            stalls += 1
+    towards_b = scale(nearest, -1.0 / distance if distance > 0.0 else 0.0)
+    on_a = to_parent(a, add_scaled(witness, towards_b, min(a.radius, distance)))
     if distance - radii < TOUCHING:
         return 0.0, on_a, on_a
-    return distance - radii, on_a, to_parent(a, add_scaled(simplex.witness, towards_b, distance - b.radius))
+    return distance - radii, on_a, to_parent(a, add_scaled(witness, towards_b, distance - b.radius))
 
 
 @kernel

@@ -5,33 +5,53 @@ from math import inf
 from engine.jit import kernel
 from engine.observation.proximity.containment import contains
 from engine.observation.proximity.convex import OUT_OF_RANGE, TOUCHING, Gap, convex_gap, lower_bound
-from engine.observation.proximity.solids import LINK, Solid, carried_by, load, to_parent
-from engine.observation.proximity.vectors import Floats, Vector, dot, read
+from engine.observation.proximity.scene import FIRST_SEED, LAST_SEED, MESH, NO_MESH
+from engine.observation.proximity.solids import LINK, Solid, carried_by, load, seen_from, to_local, to_parent
+from engine.observation.proximity.vectors import Floats, Ints, dot, read
 
 STACK_SHAPE = (128, 3)  # A row for each level of both trees: two nodes and their lower bound.
-NO_MESH = -1
 
 
 @kernel
-def enclosed_seed(
-    nodes: Floats, root: int, inner: Solid, seeds: Floats, first: int, last: int, stack: Floats
-) -> tuple[bool, Vector]:
-    """Whether one of a geom's seeds is inside the mesh at `root`, and where. `inner` places it in the mesh's frame."""
-    for seed in range(first, last):
-        point = to_parent(inner, read(seeds, seed, 0))
-        if contains(nodes, root, point, stack):
-            return True, point
-    return False, inner.centre
+def mesh_gap(
+    a: Solid,
+    b: Solid,
+    i: int,
+    j: int,
+    parts: Ints,
+    nodes: Floats,
+    seeds: Floats,
+    limit: float,
+    stack: Floats,
+    allowance: int,
+) -> tuple[Gap, int]:
+    """The gap in the world between geoms `a` and `b`, rows `i` and `j` of `parts`, of which one or both are meshes.
+
+    It may be infinite beyond `limit`. Also returns what is left of `allowance`, counted in steps.
+    """
+    # Surfaces that do not meet leave each shell wholly inside or outside the other solid, so one point tells.
+    for _ in range(2):
+        a, b, i, j = b, a, j, i
+        if parts[i, MESH] == NO_MESH:
+            continue
+        for seed in range(parts[j, FIRST_SEED], parts[j, LAST_SEED]):
+            point = to_parent(b, read(seeds, seed, 0))
+            allowance -= 1
+            if contains(nodes, parts[i, MESH], to_local(a, point), stack):
+                return (0.0, point, point), allowance
+    swapped = parts[i, MESH] == NO_MESH
+    if swapped:
+        a, b, i, j = b, a, j, i
+    gap, allowance = _surface_gap(nodes, parts[i, MESH], seen_from(a, b), parts[j, MESH], limit, stack, allowance)
+    on_a, on_b = to_parent(a, gap[1]), to_parent(a, gap[2])
+    return ((gap[0], on_b, on_a) if swapped else (gap[0], on_a, on_b)), allowance
 
 
 @kernel
-def surface_gap(
+def _surface_gap(
     nodes: Floats, root: int, other: Solid, other_root: int, limit: float, stack: Floats, allowance: int
 ) -> tuple[Gap, int]:
-    """The gap from a mesh's triangles to a primitive, or to the triangles of the mesh that `other` places.
-
-    All is in the first mesh's frame. Also returns what is left of `allowance`, counted in steps.
-    """
+    """From a mesh's triangles to a primitive, or to the mesh that `other` places, all in the first mesh's frame."""
     best = OUT_OF_RANGE
     stack[0, 0], stack[0, 1], stack[0, 2] = root, other_root, 0.0
     size = 1

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
-from engine.observation.proximity.mesh_gap import NO_MESH
 from engine.observation.proximity.mesh_tree import mesh_tree
 from engine.observation.proximity.solids import BOX, CYLINDER, ELLIPSOID, HALF, KIND, RADIUS, WIDTH
 from engine.observation.proximity.trees import grow_tree
@@ -14,6 +13,7 @@ from engine.robot.shape import half_extents, mesh_faces, mesh_vertices
 
 # Columns of `Scene.parts`. A branch has only ROOT_BODY, along whose axes its box lies.
 GEOM, BODY, ROOT_BODY, MESH, FIRST_SEED, LAST_SEED = range(6)
+NO_MESH = -1
 _TYPES = mujoco.mjtGeom
 
 

@@ -8,7 +8,7 @@ from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, cro
 # A point of the first solid less one of the second, then that point of the first.
 Corner = tuple[Vector, Vector]
 
-_SLIVER = 1e-16  # The squared sine under which a triangle's normal is rounding noise.
+_SLIVER = 1e-24  # m²: a triangle with a smaller squared base or height is no more than its edges.
 _ENCLOSED = 1e-18  # m²: how nearly a tetrahedron's weights must give the origin to be believed.
 
 
@@ -25,7 +25,7 @@ class Simplex(NamedTuple):
 
 @kernel
 def grown(old: Simplex, new: Corner) -> Simplex:
-    """The best part of `old` with `new` added. It always has `new`, which lies beyond the old nearest point."""
+    """The best part of `old` with `new` added. Only parts with `new` are tried: it lies beyond the rest."""
     if old.size == 1:
         return _edge(new, old.a)
     if old.size == 2:
@@ -39,22 +39,33 @@ def _edge(new: Corner, a: Corner) -> Simplex:
     reach = -dot(new[0], along)
     if not reach > 0.0:
         return Simplex(1, new[0], new[1], new, a, a)
-    share = reach / max(dot(along, along), reach)
-    return Simplex(2, add_scaled(new[0], along, share), add_scaled(new[1], sub(a[1], new[1]), share), new, a, a)
+    length = dot(along, along)
+    if reach >= length:
+        return Simplex(1, a[0], a[1], a, a, a)
+    nearest = add_scaled(new[0], along, reach / length)
+    # Again, since rounding along a long edge would swamp the direction of a small gap.
+    nearest = add_scaled(nearest, along, -dot(nearest, along) / length)
+    return Simplex(2, nearest, add_scaled(new[1], sub(a[1], new[1]), reach / length), new, a, a)
 
 
 @kernel
 def _triangle(new: Corner, a: Corner, b: Corner) -> Simplex:
     to_a, to_b = sub(a[0], new[0]), sub(b[0], new[0])
-    normal = cross(to_a, to_b)
-    area = dot(normal, normal)
-    across = cross(new[0], normal)
-    share_a, share_b = dot(across, to_b), -dot(across, to_a)
-    inside = share_a >= 0.0 and share_b >= 0.0 and share_a + share_b <= area
-    if inside and area > _SLIVER * dot(to_a, to_a) * dot(to_b, to_b):
-        witness = add_scaled(add_scaled(new[1], sub(a[1], new[1]), share_a / area), sub(b[1], new[1]), share_b / area)
-        # Along the normal, not from the weights: the direction then stays true however small the gap.
-        return Simplex(3, scale(normal, dot(normal, new[0]) / area), witness, new, a, b)
+    base = dot(to_a, to_a)
+    if base > _SLIVER:
+        # Square the second side to the first. Cramer's rule fails on the slivers that a cylinder's side makes.
+        slant, per_base = dot(to_b, to_a) / base, 1.0 / base
+        up = add_scaled(to_b, to_a, -slant)
+        up = add_scaled(up, to_a, -dot(up, to_a) * per_base)
+        height = dot(up, up)
+        if height > _SLIVER:
+            share_b = -dot(new[0], up) / height
+            share_a = -dot(new[0], to_a) * per_base - slant * share_b
+            if share_a >= 0.0 and share_b >= 0.0 and share_a + share_b <= 1.0:
+                witness = add_scaled(add_scaled(new[1], sub(a[1], new[1]), share_a), sub(b[1], new[1]), share_b)
+                # Along the normal, not from the weights: the direction then stays true however small the gap.
+                normal = cross(to_a, up)
+                return Simplex(3, scale(normal, dot(normal, new[0]) * per_base / height), witness, new, a, b)
     first, second = _edge(new, a), _edge(new, b)
     return first if dot(first.nearest, first.nearest) <= dot(second.nearest, second.nearest) else second
 
