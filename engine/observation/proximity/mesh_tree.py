@@ -26,7 +26,9 @@ def _content(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> tuple[b
 
 @cached(LRUCache(_CACHE_BYTES, getsizeof=lambda tree: tree.nodes.nbytes), key=_content, lock=Lock())
 def mesh_tree(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> MeshTree:
-    points = vertices.astype(np.float64)
+    # Faces that each list their own corners would otherwise count as a shell each.
+    points, merged = np.unique(vertices.astype(np.float64), axis=0, return_inverse=True)
+    faces = merged.ravel().astype(np.int32)[faces]
     corners = _longest_side_first(points[faces])
     leaves = _triangles(corners)
     areas = leaves[:, HALF] * leaves[:, HALF + 1] + np.finfo(np.float32).tiny

@@ -111,3 +111,8 @@ def test_every_shell_has_one_seed_however_its_vertices_are_numbered():
     order = np.random.default_rng(5).permutation(len(vertices))
     seeds = mesh_tree(vertices[order].astype(np.float32), np.argsort(order)[faces].astype(np.int32)).seeds
     assert sorted(np.round(seeds[:, 0] / 3)) == list(range(20))
+
+
+def test_faces_that_list_their_own_corners_still_make_one_shell():
+    corners = L_PRISM[0][L_PRISM[1]].reshape(-1, 3).astype(np.float32)
+    assert len(mesh_tree(corners, np.arange(len(corners), dtype=np.int32).reshape(-1, 3)).seeds) == 1
