@@ -89,7 +89,7 @@ def _stamp(kernels: set[FunctionType]) -> str:
             value = function.__globals__.get(name)
             if isinstance(value, ModuleType) and value.__name__.startswith("engine."):
                 sources.add(str(value.__file__))
-            elif isinstance(value, int | float | tuple):
+            elif isinstance(value, int | float | tuple | np.dtype):
                 constants.add(f"{name}={value!r}")
     texts = sorted([*(Path(source).read_bytes() for source in sources), *map(str.encode, constants)])
     return hashlib.sha256(b"".join(texts)).hexdigest()[:12]

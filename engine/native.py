@@ -42,6 +42,11 @@ def struct(name: str) -> np.dtype[np.void]:
     return _dtype(structs.STRUCTS[name])
 
 
+def offset_of(name: str, field: str) -> int:
+    """Bytes from the start of a C struct to one of its fields."""
+    return int((struct(name).fields or {})[field][1])
+
+
 def _dtype(node: Any) -> np.dtype[Any]:
     if isinstance(node, ast_nodes.PointerType):
         return np.dtype(np.intp)

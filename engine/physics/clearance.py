@@ -1,0 +1,168 @@
+"""A lower bound on the distance between two geoms' solids, which are where their fields are at most zero.
+
+A contact is a point in both solids, so a positive bound proves that there is none. Every bound is a gap along some
+direction: a poor direction makes it weaker and never wrong.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from engine.jit import array_at, kernel
+from engine.physics import lanes, machine
+from engine.physics.descent import Pair
+from engine.physics.lanes import Lanes, Vector
+from engine.physics.octree import INSET, first_child, node_box
+from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
+from engine.physics.vectors import (
+    Pose,
+    absolute,
+    box_corners,
+    dot,
+    inverse,
+    minus,
+    moved,
+    plus,
+    rotated,
+    scaled,
+    transposed,
+    unit,
+    vector,
+)
+
+Convex = tuple[int, Vector, Pose]  # a primitive's type and size, and the pose from the mesh's frame to its own
+
+MAX_VISITS = 4000
+
+_SLACK = 4 * INSET  # m: covers the inset of points beyond the root box, and all rounding
+_FINE_ENOUGH = 1.0  # a gap of this many times a node's size would not grow much by splitting the node
+_SETTLE_FOR = 0.7  # of the smallest gap found: proving all of it would take many more visits
+_TASK = np.dtype([("gap", np.float64), ("node", np.int64), ("other_node", np.int64)])
+_MAX_TASKS = 128  # seven siblings wait at each of two trees' six levels
+_TASKS_BYTES = _MAX_TASKS * _TASK.itemsize
+
+
+@kernel
+def clearance(pair: Pair) -> tuple[float, int]:
+    """Metres, or 0 if the solids may touch; and how many nodes that took."""
+    mesh, other, pose = pair
+    tasks = array_at(machine.stack(_TASKS_BYTES), _MAX_TASKS, _TASK)
+    tasks[0]["gap"], tasks[0]["node"], tasks[0]["other_node"] = -math.inf, 0, 0
+    waiting, visits, proven, back = 1, 0, 1.0, inverse(pose)
+    while waiting:
+        waiting -= 1
+        gap, node, other_node = tasks[waiting]["gap"], tasks[waiting]["node"], tasks[waiting]["other_node"]
+        if gap >= proven:
+            continue
+        visits += 1
+        size, other_size = _size(mesh, node), _size(other, other_node)
+        split_other = other_size > size
+        if max(size, other_size) == 0:
+            gap = max(gap, _leaf_gap(mesh, node, _as_convex(other, other_node, pose)))
+        if gap > _FINE_ENOUGH * max(size, other_size):
+            proven = min(proven, _SETTLE_FOR * gap)
+            continue
+        if max(size, other_size) == 0 or visits > MAX_VISITS:
+            return 0.0, visits
+
+        if split_other:
+            tree, first, convex = other, first_child(other, other_node), _as_convex(mesh, node, back)
+        else:
+            tree, first, convex = mesh, first_child(mesh, node), _as_convex(other, other_node, pose)
+        gaps = _child_gaps(tree, first, convex)
+        # The nearest goes on top: it is the likeliest to end the search or to lower what is left to prove.
+        near = lanes.bits(gaps < proven)
+        nearest = near & lanes.bits(gaps <= lanes.least(gaps))
+        for group in (near - nearest, nearest):
+            while group:
+                lane = lanes.lowest_bit(group)
+                group &= group - 1
+                task = tasks[waiting]
+                task["gap"] = lanes.pick(gaps, lane)
+                task["node"], task["other_node"] = (node, first + lane) if split_other else (first + lane, other_node)
+                waiting += 1
+    return proven, visits
+
+
+@kernel
+def _size(geom: Any, node: int) -> float:
+    """0 for what cannot be split."""
+    if geom["kind"] != SDF or first_child(geom, node) < 0:
+        return 0.0
+    x, y, z = _solid_box(geom, node)[1]
+    return float(max(x, y, z, geom["step"]))
+
+
+@kernel
+def _solid_box(geom: Any, node: int) -> tuple[Vector, Vector]:
+    """Centre and half-sizes."""
+    family = array_at(geom["solid"] + 96 * ((node + 7) >> 3), (6, 8), np.int16)
+    lane = (node + 7) & 7
+    low = float(family[0, lane]), float(family[1, lane]), float(family[2, lane])
+    high = float(family[3, lane]), float(family[4, lane]), float(family[5, lane])
+    return scaled(plus(high, low), geom["step"] / 2), scaled(minus(high, low), geom["step"] / 2)
+
+
+@kernel
+def _as_convex(geom: Any, node: int, pose: Pose) -> Convex:
+    if geom["kind"] != SDF:
+        return geom["kind"], vector(geom["size"], 0), pose
+    centre, half = _solid_box(geom, node)
+    return BOX, half, (pose[0], minus(pose[1], centre))
+
+
+@kernel
+def _planes(convex: Convex, p: Vector) -> tuple[Vector, Lanes]:
+    """For each point, a plane that has the convex solid behind it: the normal, and the point's height above it."""
+    kind, size, pose = convex
+    there = moved(pose, p)
+    normal = unit(primitive_gradient(kind, size, there))
+    height = dot(normal, there) - primitive_reach(kind, size, normal) - _SLACK
+    return rotated(transposed(pose[0]), normal), height
+
+
+@kernel
+def _child_gaps(geom: Any, first: int, convex: Convex) -> Lanes:
+    family = geom["solid"] + 96 * ((first + 7) >> 3)
+    low = lanes.load_shorts(family, 0), lanes.load_shorts(family, 8), lanes.load_shorts(family, 16)
+    high = lanes.load_shorts(family, 24), lanes.load_shorts(family, 32), lanes.load_shorts(family, 40)
+    normal, height = _planes(convex, scaled(plus(high, low), geom["step"] / 2))
+    gaps = height - dot(absolute(normal), scaled(minus(high, low), geom["step"] / 2))
+    return lanes.where(low[0] > high[0], math.inf, lanes.larger(gaps, -math.inf))
+
+
+@kernel
+def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
+    """Tighter than a box, which a slanted surface fills badly.
+
+    A point in the leaf is a weighted mean of the corners, and its field is the same mean of theirs. So the solid lies
+    in the hull of the solid corners and of the zeros on the straight lines from those to the other corners.
+    """
+    middle = _solid_box(geom, leaf)[0]
+    normals, heights = _planes(convex, (lanes.spread(middle[0]), lanes.spread(middle[1]), lanes.spread(middle[2])))
+    normal = lanes.pick(normals[0], 0), lanes.pick(normals[1], 0), lanes.pick(normals[2], 0)
+    centre, half = node_box(geom, leaf)
+    values = lanes.load(geom["corners"], 8 * leaf)
+    heights = heights + dot(normal, minus(box_corners(centre, half), middle)) + _leak(geom, leaf, normal) * values
+    lowest = lanes.where(values > 0.0, math.inf, heights)
+    solid = lanes.bits(values <= 0.0)
+    while solid:
+        corner = lanes.lowest_bit(solid)
+        solid &= solid - 1
+        value, height = lanes.pick(values, corner), lanes.pick(heights, corner)
+        zeros = height + (heights - height) * (value / (value - values))
+        lowest = lanes.smaller(lanes.where(values > 0.0, zeros, math.inf), lowest)
+    return float(lanes.least(lanes.larger(lowest, -math.inf)))
+
+
+@kernel
+def _leak(geom: Any, leaf: int, normal: Vector) -> float:
+    """On the root box's faces the solid goes on outwards, as far as the field is deep. The share of that towards −normal."""
+    (centre, half), (root_centre, root_half) = node_box(geom, leaf), node_box(geom, 0)
+    total = 0.0
+    for axis in range(3):
+        offset = (centre[axis] - root_centre[axis]) * (-1.0 if normal[axis] > 0 else 1.0)
+        if offset + half[axis] > root_half[axis] - _SLACK:
+            total += normal[axis] * normal[axis]
+    return math.sqrt(total)

@@ -1,0 +1,136 @@
+"""The contacts between a mesh and another geom, the same to the bit as those of MuJoCo's SDF collider.
+
+Pose algebra is left to MuJoCo's exported functions. A placement is the addresses of a geom's position and rotation.
+"""
+
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from engine.jit import array_at, kernel
+from engine.native import address_of, struct
+from engine.physics import lanes, machine
+from engine.physics.descent import (
+    LEVEL,
+    MAX_STARTS,
+    POINT,
+    ROWS,
+    SLOPE,
+    TABLE_BYTES,
+    Pair,
+    descend,
+    load_vectors,
+    midsurface_normal,
+    store_vectors,
+)
+from engine.physics.lanes import Vector
+from engine.physics.vectors import TINY, Pose, box_corners, matrix, minus, moved, norm, plus, vector
+
+Placement = tuple[int, int]
+
+PRE_CONTACT = struct("mjPreContact")
+_CONTACT_BYTES = PRE_CONTACT.itemsize
+_CALLED = ("mju_mat2Quat", "mju_negPose", "mju_mulPose", "mju_quat2Mat", "mju_rotVecQuat")
+FUNCTIONS = np.dtype([(name, np.int64) for name in _CALLED])
+
+_HALTON = np.array([[mujoco.mju_Halton(index, base) for index in range(MAX_STARTS)] for base in (2, 3, 5)])
+
+
+def function_addresses() -> tuple[int, ...]:
+    """The contents of a FUNCTIONS record."""
+    return tuple(map(address_of, _CALLED))
+
+
+@kernel
+def find_contacts(
+    functions: Any, options: Any, mesh: Any, mesh_at: Placement, other: Any, other_at: Placement, contacts: int
+) -> int:
+    """Writes at most `sdf_initpoints` records at the address `contacts` and returns their number."""
+    mesh_quat, other_quat = machine.stack(32), machine.stack(32)
+    machine.call(functions["mju_mat2Quat"], (mesh_quat, mesh_at[1]))
+    machine.call(functions["mju_mat2Quat"], (other_quat, other_at[1]))
+    mesh_frame, other_frame = (mesh_at[0], mesh_quat), (other_at[0], other_quat)
+    pose = _between(functions, mesh_frame, other_frame)
+    low, high = _shared_box(mesh, other, pose)
+    if high[0] < low[0] or high[1] < low[1] or high[2] < low[2]:
+        return 0
+
+    # The detour from the other geom's frame to itself changes nothing but the rounding.
+    detour, back = _between(functions, other_frame, other_frame), _between(functions, other_frame, mesh_frame)
+    table, span = machine.stack(TABLE_BYTES), minus(high, low)
+    for first in range(0, MAX_STARTS, lanes.WIDTH):
+        x, y, z = load_vectors(np.int64(_HALTON.ctypes.data), POINT, first)
+        start = plus((x * span[0], y * span[1], z * span[2]), low)
+        store_vectors(table, POINT, first, moved(back, moved(detour, start)))
+
+    pair, starts = (mesh, other, pose), np.int64(options["sdf_initpoints"])
+    for deepest in (False, True):
+        descend(pair, table, starts, 1 if deepest else options["sdf_iterations"], deepest)
+    count = _keep_distinct_contacts(table, starts)
+    _write(functions, pair, mesh_frame, table, count, contacts)
+    return count
+
+
+@kernel
+def _between(functions: Any, source: Placement, target: Placement) -> Pose:
+    """The pose that takes one frame to another. Rotations are quaternions here."""
+    memory = machine.stack(192)
+    position, rotation, quat, back_position, back_quat = memory, memory + 24, memory + 96, memory + 128, memory + 152
+    machine.call(functions["mju_negPose"], (back_position, back_quat, target[0], target[1]))
+    machine.call(functions["mju_mulPose"], (position, quat, back_position, back_quat, source[0], source[1]))
+    machine.call(functions["mju_quat2Mat"], (rotation, quat))
+    values = array_at(memory, 12, np.float64)
+    return matrix(values, 3), vector(values, 0)
+
+
+@kernel
+def _shared_box(mesh: Any, other: Any, pose: Pose) -> tuple[Vector, Vector]:
+    """Where the two bounding boxes overlap, in the other geom's frame."""
+    corners = moved(pose, box_corners(vector(mesh["bounds"], 0), vector(mesh["bounds"], 3)))
+    x_low, x_high = _shared_span(corners[0], other["bounds"][0], other["bounds"][3])
+    y_low, y_high = _shared_span(corners[1], other["bounds"][1], other["bounds"][4])
+    z_low, z_high = _shared_span(corners[2], other["bounds"][2], other["bounds"][5])
+    return (x_low, y_low, z_low), (x_high, y_high, z_high)
+
+
+@kernel
+def _shared_span(corners: Any, centre: float, half: float) -> tuple[float, float]:
+    return max(lanes.least(corners), centre - half), min(-lanes.least(-corners), centre + half)
+
+
+@kernel
+def _keep_distinct_contacts(table: int, starts: int) -> int:
+    """Pack the ends that lie in both geoms at the front of the table, each place once."""
+    rows = array_at(table, (ROWS, MAX_STARTS), np.float64)
+    count = 0
+    for start in range(starts):
+        if rows[LEVEL, start] > 0:
+            continue
+        point, repeats = (rows[0, start], rows[1, start], rows[2, start]), 0
+        for first in range(0, count, lanes.WIDTH):
+            repeats |= lanes.bits(norm(minus(point, load_vectors(table, POINT, first))) < TINY) << first
+        if not repeats & ((1 << count) - 1):
+            rows[0, count], rows[1, count], rows[2, count] = point
+            rows[LEVEL, count] = rows[LEVEL, start]
+            count += 1
+    return count
+
+
+@kernel
+def _write(functions: Any, pair: Pair, mesh_frame: Placement, table: int, count: int, contacts: int) -> None:
+    for first in range(0, count, lanes.WIDTH):
+        store_vectors(table, SLOPE, first, midsurface_normal(pair, load_vectors(table, POINT, first)))
+    rows, origin = array_at(table, (ROWS, MAX_STARTS), np.float64), array_at(mesh_frame[0], 3, np.float64)
+    memory = machine.stack(96)
+    local, world = array_at(memory, 6, np.float64), array_at(memory + 48, 6, np.float64)
+    for index in range(count):
+        for axis in range(3):
+            local[axis], local[3 + axis] = rows[POINT + axis, index], -rows[SLOPE + axis, index]
+        for offset in (0, 24):
+            machine.call(functions["mju_rotVecQuat"], (memory + 48 + offset, memory + offset, mesh_frame[1]))
+        contact = array_at(contacts + index * _CONTACT_BYTES, 1, PRE_CONTACT)[0]
+        contact["dist"] = rows[LEVEL, index]
+        for axis in range(3):
+            contact["pos"][axis] = origin[axis] + world[axis] + -0.5 * rows[LEVEL, index] * world[3 + axis]
+            contact["normal"][axis], contact["tangent"][axis] = world[3 + axis], 0.0

@@ -1,0 +1,183 @@
+"""Eight doubles as one Numba value, so that kernels read as scalar code and run as SIMD.
+
+Each operation rounds as its scalar form does, and a scalar operand stands for eight copies of itself. LLVM splits the
+vectors on CPUs with narrower registers. Everything here works in compiled code only.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, lower_cast, models, register_model
+
+from engine.physics.machine import instruction
+
+WIDTH = 8
+
+Lanes = Any
+Vector = tuple[Any, Any, Any]  # x, y and z: floats, or lanes that hold eight vectors
+
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_DOUBLES, _BITS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(1), WIDTH)
+
+
+class _LaneType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES, _MASK = _LaneType("Lanes"), _LaneType("LaneMask")
+_INDICES = types.UniTuple(types.int64, WIDTH)
+
+
+@register_model(_LaneType)
+class _LaneModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _DOUBLES if kind == _LANES else _BITS)
+
+
+def _shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, WIDTH), order))
+
+
+@lower_cast(types.float64, _LANES)  # type: ignore[untyped-decorator]
+def _spread(_context: Any, builder: Any, _from: Any, _to: Any, value: Any) -> Any:
+    single = builder.insert_element(_DOUBLES(ir.Undefined), value, _INT32(0))
+    return _shuffle(builder, single, single, [0] * WIDTH)
+
+
+def _llvm(builder: Any, name: str, *operands: Any) -> Any:
+    kind = ir.FunctionType(_DOUBLES, [_DOUBLES] * len(operands))
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), operands)
+
+
+def _define(function: Any, result: Any, operand: Any, count: int, emit: Callable[..., Any]) -> None:
+    """Teach Numba a Python operator for lanes."""
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, arguments: Any, _keywords: Any) -> Any:
+            fits = operand in arguments and all(kind in (operand, types.float64) for kind in arguments)
+            return result(*[operand] * count) if fits else None
+
+    infer_global(function)(Typing)
+    lower_builtin(function, *[operand] * count)(lambda _context, builder, _signature, values: emit(builder, *values))
+
+
+def _comparison(symbol: str) -> Callable[..., Any]:
+    return lambda builder, left, right: builder.fcmp_ordered(symbol, left, right)
+
+
+for _name, _emit in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _define(getattr(operator, _name), _LANES, _LANES, 2, getattr(ir.IRBuilder, _emit))
+for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), _MASK, _LANES, 2, _comparison(_symbol))
+_define(operator.and_, _MASK, _MASK, 2, ir.IRBuilder.and_)
+_define(operator.or_, _MASK, _MASK, 2, ir.IRBuilder.or_)
+_define(operator.neg, _LANES, _LANES, 1, ir.IRBuilder.fneg)
+_define(abs, _LANES, _LANES, 1, lambda builder, value: _llvm(builder, "fabs", value))
+
+ALL = (1 << WIDTH) - 1
+
+
+@instruction(_LANES(_LANES))
+def spread(_builder: Any, value: Any) -> Any:
+    return value
+
+
+@instruction(_LANES(_LANES))
+def sqrt(builder: Any, value: Any) -> Any:
+    return _llvm(builder, "sqrt", value)
+
+
+@instruction(_LANES(_LANES))
+def floor(builder: Any, value: Any) -> Any:
+    return _llvm(builder, "floor", value)
+
+
+@instruction(_LANES(_MASK, _LANES, _LANES))
+def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    return builder.select(mask, chosen, other)
+
+
+@instruction(_LANES(_LANES, _LANES))
+def larger(builder: Any, first: Any, second: Any) -> Any:
+    """The second where either is NaN."""
+    return builder.select(builder.fcmp_ordered(">", first, second), first, second)
+
+
+@instruction(_LANES(_LANES, _LANES))
+def smaller(builder: Any, first: Any, second: Any) -> Any:
+    """The second where either is NaN."""
+    return builder.select(builder.fcmp_ordered("<", first, second), first, second)
+
+
+@instruction(types.float64(_LANES))
+def least(builder: Any, value: Any) -> Any:
+    """The smallest of the eight. None may be NaN."""
+    for step in (4, 2, 1):
+        value = smaller(builder, value, _shuffle(builder, value, value, [lane ^ step for lane in range(WIDTH)]))
+    return builder.extract_element(value, _INT32(0))
+
+
+@instruction(types.int64(_MASK))
+def bits(builder: Any, mask: Any) -> Any:
+    """Lane i as bit i."""
+    return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), _INT64)
+
+
+@instruction(types.int64(types.int64))
+def lowest_bit(builder: Any, value: Any) -> Any:
+    return builder.cttz(value, cgutils.false_bit)
+
+
+@instruction(types.float64(_LANES, types.int64))
+def pick(builder: Any, value: Any, lane: Any) -> Any:
+    return builder.extract_element(value, lane)
+
+
+def _pointer(builder: Any, address: Any, kind: Any, offset: Any, stride: int) -> Any:
+    return builder.inttoptr(builder.add(address, builder.mul(offset, _INT64(stride))), kind.as_pointer())
+
+
+@instruction(_LANES(types.int64, types.int64))
+def load(builder: Any, address: Any, index: Any) -> Any:
+    """Eight doubles of the array at `address`, from `index` on."""
+    return builder.load(_pointer(builder, address, _DOUBLES, index, 8), align=8)
+
+
+@instruction(_LANES(types.int64, types.int64))
+def load_shorts(builder: Any, address: Any, index: Any) -> Any:
+    shorts = ir.VectorType(ir.IntType(16), WIDTH)
+    return builder.sitofp(builder.load(_pointer(builder, address, shorts, index, 2), align=2), _DOUBLES)
+
+
+@instruction(types.void(types.int64, types.int64, _LANES))
+def store(builder: Any, address: Any, index: Any, value: Any) -> None:
+    builder.store(value, _pointer(builder, address, _DOUBLES, index, 8), align=8)
+
+
+@instruction(_INDICES(types.int64, _LANES))
+def look_up(builder: Any, address: Any, index: Any) -> Any:
+    """The entries of an int32 array at eight whole-numbered indices, as a tuple."""
+    whole = builder.fptosi(index, ir.VectorType(_INT32, WIDTH))
+    offsets = [builder.zext(builder.extract_element(whole, _INT32(lane)), _INT64) for lane in range(WIDTH)]
+    entries = [builder.load(_pointer(builder, address, _INT32, offset, 4)) for offset in offsets]
+    return cgutils.pack_array(builder, [builder.sext(entry, _INT64) for entry in entries])
+
+
+@instruction(types.UniTuple(_LANES, WIDTH)(types.int64, _INDICES, types.int64))
+def columns(builder: Any, address: Any, rows: Any, row_bytes: Any) -> Any:
+    """The first eight doubles of eight rows of a table, transposed. Faster than a gather a column."""
+    starts = [builder.mul(row, row_bytes) for row in cgutils.unpack_tuple(builder, rows)]
+    block = [builder.load(_pointer(builder, address, _DOUBLES, start, 1), align=8) for start in starts]
+    for step in (4, 2, 1):
+        low = [lane + (WIDTH - step if lane & step else 0) for lane in range(WIDTH)]
+        high = [lane + step for lane in low]
+        block = [
+            _shuffle(builder, block[row & ~step], block[row | step], high if row & step else low)
+            for row in range(WIDTH)
+        ]
+    return cgutils.pack_array(builder, block)

@@ -1,0 +1,140 @@
+"""The fields that MuJoCo's SDF collider gives to primitives, in the geom's frame, eight points at a time.
+
+The order of the operations is part of the result: an algebraically equal form gives other bits.
+"""
+
+import mujoco
+
+from engine.jit import kernel
+from engine.physics import lanes
+from engine.physics.lanes import Lanes, Vector
+from engine.physics.vectors import absolute, choose, dot, minus, norm, over, plus, positive_part, scaled, unit
+
+SPHERE = int(mujoco.mjtGeom.mjGEOM_SPHERE)
+CAPSULE = int(mujoco.mjtGeom.mjGEOM_CAPSULE)
+ELLIPSOID = int(mujoco.mjtGeom.mjGEOM_ELLIPSOID)
+CYLINDER = int(mujoco.mjtGeom.mjGEOM_CYLINDER)
+BOX = int(mujoco.mjtGeom.mjGEOM_BOX)
+SDF = int(mujoco.mjtGeom.mjGEOM_SDF)
+
+_LEAST_DIVISOR = 1e-10
+
+
+@kernel
+def primitive_value(kind: int, size: Vector, p: Vector) -> Lanes:
+    if kind == CYLINDER:
+        side, cap = _radius(p) - size[0], abs(p[2]) - size[1]
+        return lanes.smaller(lanes.larger(side, cap), 0.0) + _radius(positive_part((side, cap, cap)))
+    if kind == BOX:
+        return _box_value(size, p)
+    if kind == SPHERE:
+        return norm(p) - size[0]
+    if kind == CAPSULE:
+        return norm(_from_segment(size[1], p)) - size[0]
+    stretched = over(p, size)
+    level = norm(stretched)
+    return level * (level - 1.0) / norm(over(stretched, size))
+
+
+@kernel
+def primitive_gradient(kind: int, size: Vector, p: Vector) -> Vector:
+    if kind == CYLINDER:
+        return _cylinder_gradient(size, p)
+    if kind == BOX:
+        return _box_gradient(size, p)
+    if kind == SPHERE:
+        return scaled(p, 1.0 / norm(p))
+    if kind == CAPSULE:
+        offset = _from_segment(size[1], p)
+        length = norm(offset)
+        return over(offset, (length, length, length))
+    return _ellipsoid_gradient(size, p)
+
+
+@kernel
+def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
+    """How far the solid extends along a unit direction."""
+    if kind == CYLINDER:
+        return size[0] * _radius(direction) + size[1] * abs(direction[2])
+    if kind == BOX:
+        return dot(size, absolute(direction))
+    if kind == SPHERE:
+        return lanes.spread(size[0])
+    if kind == CAPSULE:
+        return size[0] + size[1] * abs(direction[2])
+    return norm((size[0] * direction[0], size[1] * direction[1], size[2] * direction[2]))
+
+
+@kernel
+def _radius(p: Vector) -> Lanes:
+    return lanes.sqrt(p[0] * p[0] + p[1] * p[1])
+
+
+@kernel
+def _from_segment(half_length: float, p: Vector) -> Vector:
+    return p[0], p[1], p[2] - lanes.larger(-half_length, lanes.smaller(half_length, p[2]))
+
+
+@kernel
+def _cylinder_gradient(size: Vector, p: Vector) -> Vector:
+    radius, height = _radius(p), abs(p[2])
+    side, cap = radius - size[0], height - size[1]
+    radius, height = lanes.larger(radius, _LEAST_DIVISOR), lanes.larger(height, _LEAST_DIVISOR)
+    x, y, z = over(p, (radius, radius, height))
+    beyond = positive_part((side, cap, cap))
+    length = lanes.larger(_radius(beyond), _LEAST_DIVISOR)
+    outside = x * beyond[0] / length, y * beyond[0] / length, z * beyond[1] / length
+    zero = lanes.spread(0.0)
+    return choose(lanes.larger(side, cap) < 0.0, choose(side > cap, (x, y, zero), (zero, zero, z)), outside)
+
+
+@kernel
+def _box_value(size: Vector, p: Vector) -> Lanes:
+    """Inside, the distance is measured along a field that turns smoothly from face to face."""
+    excess = minus(absolute(p), size)
+    outside = norm(positive_part(excess))
+    inside = _is_inside(excess)
+    if not lanes.bits(inside):
+        return outside
+    flow = _box_flow(size, excess)
+    x, y, z = over(excess, flow)
+    return lanes.where(inside, lanes.larger(x, lanes.larger(y, z)) * norm(flow), outside)
+
+
+@kernel
+def _box_gradient(size: Vector, p: Vector) -> Vector:
+    excess = minus(absolute(p), size)
+    length = norm(positive_part(excess))
+    outside = _slope(excess[0], length, p[0]), _slope(excess[1], length, p[1]), _slope(excess[2], length, p[2])
+    inside = _is_inside(excess)
+    if not lanes.bits(inside):
+        return outside
+    x, y, z = _box_flow(size, excess)
+    signed = lanes.where(p[0] < 0.0, -x, x), lanes.where(p[1] < 0.0, -y, y), lanes.where(p[2] < 0.0, -z, z)
+    return choose(inside, signed, outside)
+
+
+@kernel
+def _is_inside(excess: Vector) -> Lanes:
+    return (excess[0] < 0.0) & (excess[1] < 0.0) & (excess[2] < 0.0)
+
+
+@kernel
+def _box_flow(size: Vector, excess: Vector) -> Vector:
+    return unit(over(scaled(size, -1.0), excess))
+
+
+@kernel
+def _slope(excess: Lanes, length: Lanes, coordinate: Lanes) -> Lanes:
+    return lanes.where(excess > 0.0, excess / length * coordinate / abs(coordinate), 0.0)
+
+
+@kernel
+def _ellipsoid_gradient(size: Vector, p: Vector) -> Vector:
+    stretched = over(p, size)
+    normal = over(stretched, size)
+    level, inverse = norm(stretched), 1.0 / norm(normal)
+    squares = size[0] * size[0], size[1] * size[1], size[2] * size[2]
+    along_level = scaled(scaled(normal, 1.0 / level), (level + level - 1.0) * inverse)
+    along_normal = scaled(over(scaled(normal, inverse), squares), level * (level - 1.0) * inverse * -inverse)
+    return unit(plus(along_level, along_normal))

@@ -1,0 +1,134 @@
+"""What is worked out once for each mesh: which leaf each cell lies in, and where the field can be zero or less."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.robot.shape import Floats, mesh_faces, mesh_vertices
+
+DEPTH = 6
+CELLS = 1 << DEPTH
+REMEMBERED_MESHES = 32
+
+_OCTANTS = np.arange(8, dtype=np.int32)
+_EDGES = [[(corner, corner | 1 << axis) for corner in range(8) if not corner >> axis & 1] for axis in range(3)]
+_STEPS = 32_000  # of a 16-bit coordinate
+# The allowances for rounding in the kernels assume a root box of about these half-sizes, in metres.
+_SMALLEST, _LARGEST = 1e-4, 10.0
+_ON_FACE = 2e-6
+
+
+class Unsupported(Exception):
+    """The fast path cannot promise MuJoCo's own result. The message says why."""
+
+
+class Octree(NamedTuple):
+    """Views of a compiled model, a row a node."""
+
+    nodes: Floats  # centre, half-sizes
+    children: NDArray[np.int32]
+    corners: Floats
+    depths: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, model: mujoco.MjModel, geom: int) -> "Octree":
+        mesh = model.geom_dataid[geom]
+        if model.mesh_octadr[mesh] < 0:
+            raise Unsupported("an SDF geom has no octree")
+        rows = slice(model.mesh_octadr[mesh], model.mesh_octadr[mesh] + model.mesh_octnum[mesh])
+        return cls(model.oct_aabb[rows], model.oct_child[rows], model.oct_coeff[rows], model.oct_depth[rows])
+
+
+@dataclass(frozen=True)
+class Tables:
+    """At most 4.7 MB. The solid is the set of points, inside the root box or not, where the field is at most zero."""
+
+    grid: NDArray[np.int32]  # [z, y, x] → leaf
+    # The box round each node's part of the solid, as [(node + 7) // 8, low xyz then high xyz, (node + 7) % 8], so that
+    # siblings lie side by side. Low exceeds high where there is none.
+    solid: NDArray[np.int16]
+    step: float  # m per unit of `solid`
+    radius: float  # m from the geom's origin that hold the solid
+    checked_against: set[int] = field(default_factory=set)  # geom types
+
+
+_remembered: OrderedDict[bytes, Tables] = OrderedDict()
+_lock = threading.Lock()
+
+
+def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
+    tree = Octree.of(model, geom)
+    # The octree follows from the mesh and is a thousand times its size, so a sample of it is enough.
+    parts = (mesh_vertices(model, geom), mesh_faces(model, geom), tree.nodes[::251], tree.corners[::251])
+    key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+    with _lock:
+        tables = _remembered[key] = _remembered.pop(key, None) or _build(tree)
+        if len(_remembered) > REMEMBERED_MESHES:
+            _remembered.popitem(last=False)
+    return tables
+
+
+def _build(tree: Octree) -> Tables:
+    _check_layout(tree)
+    boxes = _solid_boxes(tree)
+    extent = np.abs(np.nan_to_num(boxes[:, 0], posinf=_SMALLEST, neginf=_SMALLEST)).reshape(2, 3).max(axis=0)
+    step = float(extent.max()) / _STEPS
+    units = np.clip(np.concatenate([np.floor(boxes[:3] / step), np.ceil(boxes[3:] / step)]), -_STEPS - 1, _STEPS + 1)
+    solid = np.pad(units.astype(np.int16), ((0, 0), (7, 0))).reshape(6, -1, 8).transpose(1, 0, 2)
+    return Tables(_leaf_grid(tree), np.ascontiguousarray(solid), step, float(np.linalg.norm(extent)))
+
+
+def _check_layout(tree: Octree) -> None:
+    centre, half = tree.nodes[0].reshape(2, 3)
+    if not (half.min() >= _SMALLEST and (np.abs(centre) + half).max() <= _LARGEST):
+        raise Unsupported(f"a mesh is thinner than {2 * _SMALLEST} m or reaches past {_LARGEST} m")
+    families = tree.children[tree.children[:, 0] >= 0]
+    side_by_side = (families == families[:, :1] + _OCTANTS).all() and (families[:, 0] % 8 == 1).all()
+    if not side_by_side or tree.depths.max() > DEPTH or not np.isfinite(tree.corners).all():
+        raise Unsupported("a mesh's octree has an unknown layout")
+
+
+def _leaf_grid(tree: Octree) -> NDArray[np.int32]:
+    grid = np.zeros((1, 1, 1), np.int32)
+    for _ in range(DEPTH):
+        first = tree.children[grid, 0]
+        finer = np.where(first < 0, grid, first + _OCTANTS.reshape(2, 2, 2, 1, 1, 1))
+        grid = finer.transpose(3, 0, 4, 1, 5, 2).reshape(3 * [2 * len(grid)])
+    return grid
+
+
+def _solid_boxes(tree: Octree) -> Floats:
+    """[low xyz then high xyz, node], infinite and inside out for a node without solid."""
+    first = tree.children[:, 0]
+    boxes = np.repeat([np.inf, -np.inf], 3 * len(first)).reshape(6, -1)
+    leaves = np.flatnonzero((first < 0) & (tree.corners <= 0).any(axis=1))
+    corners, nodes = tree.corners[leaves].T.copy(), tree.nodes[leaves].T.copy()
+    depth = -corners.min(axis=0)
+    for axis in range(3):
+        start, end = _solid_span(corners, axis)
+        low, high = (nodes[axis] + (2 * place - 1) * nodes[3 + axis] for place in (start, end))
+        # Past a face of the root box, the field rises only by the distance from it.
+        centre, inner = tree.nodes[0, axis], tree.nodes[0, 3 + axis] - _ON_FACE
+        boxes[axis, leaves] = low - np.where(low <= centre - inner, depth + _ON_FACE, 0)
+        boxes[3 + axis, leaves] = high + np.where(high >= centre + inner, depth + _ON_FACE, 0)
+    for level in reversed(range(DEPTH)):
+        parents = np.flatnonzero((first >= 0) & (tree.depths == level))
+        family = boxes[:, first[parents] + _OCTANTS[:, None]]
+        boxes[:3, parents], boxes[3:, parents] = family[:3].min(axis=1), family[3:].max(axis=1)
+    return boxes
+
+
+def _solid_span(corners: Floats, axis: int) -> tuple[Floats, Floats]:
+    """Where each leaf's solid starts and ends along an axis, 0 to 1. A trilinear field has both on the leaf's edges."""
+    near, far = corners[np.transpose(_EDGES[axis])]
+    changes = (near <= 0) != (far <= 0)
+    crossing = np.divide(near, near - far, out=np.zeros_like(near), where=changes)
+    start = np.where(near <= 0, 0.0, np.where(changes, crossing, 1.0))
+    end = np.where(far <= 0, 1.0, crossing)
+    return start.min(axis=0), end.max(axis=0)
