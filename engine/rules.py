@@ -21,6 +21,8 @@ class BuildRules:
     max_source_bytes: int
     max_nesting: int
     max_elements: int
+    max_attributes: int
+    max_buffer: int
     mass_match_tolerance: float
     spring_tolerance: float
     max_gear_per_inertia: float

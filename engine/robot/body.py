@@ -103,7 +103,6 @@ def _verify(text: str, *, needs_motor: bool) -> BodyReport:
         notes.refuse(refusal)
         return BodyReport(notes.findings(), None, None, None, None)
     mass = masses.total_kg if parts.root and len(masses.geoms) == len(parts.geoms) else None
-    # Beside an illegal motor or material, the total is only a lower bound.
     if parts.root and (masses.total_kg > BUILD.max_mass or (mass is not None and not _mass_is_partial(notes))):
         check_total(masses, parts.root, notes)
     too_many = max(len(parts.bodies), len(parts.geoms), len(parts.motors)) > _MOST_PARTS_COMPILED
@@ -124,4 +123,5 @@ def _verify(text: str, *, needs_motor: bool) -> BodyReport:
 
 
 def _mass_is_partial(notes: Notes) -> bool:
+    """Beside an illegal motor or material the total is only a lower bound, and cannot be called too light."""
     return any(map(notes.has, ("material-unknown", "transmission", "motor-only", "element", "moving-geom")))

@@ -8,7 +8,8 @@ from engine.rules import BUILD
 SIZE_LIMIT = " × ".join(f"{span:g}" for span in BUILD.max_spans) + " m"
 
 _ERRORS = {
-    "source-size": f"The file is at most {BUILD.max_source_bytes / 1e6:g} MB and {BUILD.max_elements:,} elements.",
+    "source-size": f"The file is at most {BUILD.max_source_bytes / 1e6:g} MB and {BUILD.max_elements:,} elements, each "
+    f"with at most {BUILD.max_attributes} attributes and a buffer of at most {BUILD.max_buffer:,} values.",
     "nesting": f"Elements nest at most {BUILD.max_nesting} deep.",
     "fence": "A Markdown fence, if there is one, is a single closed block with nothing else around it.",
     "xml": "The file is well-formed XML with one <mujoco> element.",

@@ -10,7 +10,7 @@ from engine.robot.node import Node
 from engine.robot.notes import Notes
 from engine.robot.writer import plain_text
 
-_PLACE = re.compile(r"\s*Element (?:name )?'.*line (\d+)\s*\Z")
+_PLACE = re.compile(r"(?:Element (?:name )?'.*|, )line (\d+)(?:, column .*)?\s*\Z")
 _PREFIXES = re.compile(r"\A(?:XML Error: |Error: |Schema violation: )+")
 _ADVICE = {
     "unrecognized attribute": "Check its spelling, or delete it.",
@@ -27,7 +27,7 @@ _ADVICE = {
 def compile_tree(root: Node, notes: Notes) -> mujoco.MjModel | None:
     try:
         return compile_mjcf(plain_text(root))
-    except (ValueError, mujoco.FatalError) as error:
+    except (ValueError, SyntaxError, mujoco.FatalError) as error:  # lxml's errors are SyntaxErrors.
         place = _PLACE.search(str(error))
         culprit = next(islice(root.walk(), max(int(place[1]) - 1, 0), None), root) if place else root
         if not notes.failed(culprit):

@@ -112,9 +112,9 @@ def _export_xml(text: str) -> str:
             if node.get("name") in _ARENA_NAMES[kind]:
                 _rename(node, unused_name(node.get("name"), taken), root)
     # The competition needs the text to start with <mujoco, so comments above it move inside.
-    if document.before.strip():
-        root.children[0].lead = f"\n{document.before.strip()}{root.children[0].lead}"
-    return (authored_text(root) + document.after).rstrip() + "\n"
+    above = "".join(f"\n{comment}" for comment in document.comments_above)
+    root.children[0].lead = above + root.children[0].lead
+    return "\n".join([authored_text(root), *document.comments_below, ""])
 
 
 def _rename(part: Node, new: str, root: Node) -> None:

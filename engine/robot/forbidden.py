@@ -2,8 +2,9 @@
 
 import re
 
-from engine.robot.node import Node
+from engine.robot.node import Node, numbers
 from engine.robot.notes import Notes
+from engine.rules import BUILD
 
 _INSTEAD = {
     "frame": "Use a <body> without a joint.",
@@ -23,16 +24,14 @@ _WORDS = frozenset(
 )
 _NAN = re.compile(r"(?<!\S)[-+]?nan\b", re.IGNORECASE)
 _RULE_OF_ATTRIBUTE = {name: name for name in ("damping", "frictionloss", "stiffness")}
+_BUFFERS = ("nsample", "dim", "num")
 _WEIGHED = {("geom", "size"), ("geom", "fromto"), ("mesh", "vertex"), ("mesh", "scale")}
 
 
 def remove_forbidden(root: Node, notes: Notes) -> None:
     for node in root.walk():
         _remove_elements(node, notes)
-        if names := [name for name in node.attrib if name.startswith("file")]:
-            advice = "Give it inline, as vertex and face." if node.tag == "mesh" else "Delete it."
-            notes.add("external-file", node, f"{node} refers to a file, but a robot is one file. {advice}")
-            node.attrib = {name: value for name, value in node.attrib.items() if name not in names}
+        _remove_attributes(node, notes)
     for tag in ("actuator", "asset"):
         for block in root.all(tag)[1:]:
             notes.add(f"second-{tag}", block, f"This is a second <{tag}> block. Move its contents into the first.")
@@ -45,7 +44,7 @@ def remove_forbidden(root: Node, notes: Notes) -> None:
 
 
 def remove_nans(root: Node, notes: Notes) -> None:
-    """MuJoCo would take a NaN, and write a log file about it into the working folder."""
+    """MuJoCo would take a NaN, and in some attributes read it as "not given"."""
     for node in root.walk():
         for name in [name for name, value in node.attrib.items() if "n" in value or "N" in value]:
             if name not in _WORDS and _NAN.search(node.attrib[name]):
@@ -64,6 +63,20 @@ def _remove_elements(parent: Node, notes: Notes) -> None:
         if node.tag in ("frame", "replicate") and parent.tag in ("body", "worldbody"):
             node.tag = "body"
     parent.take(lambda node: node.tag in _INSTEAD and notes.failed(node))
+
+
+def _remove_attributes(node: Node, notes: Notes) -> None:
+    for name, value in list(node.attrib.items()):
+        if name.startswith("file"):
+            advice = "Give it inline, as vertex and face." if node.tag == "mesh" else "Delete it."
+            notes.add("external-file", node, f"{node} refers to a file, but a robot is one file. {advice}")
+        elif (node.tag, name) == ("mesh", "builtin"):
+            notes.add("volume", node, f"{node} is a built-in shape. Give it inline, as vertex and face.")
+        elif name in _BUFFERS and any(size > BUILD.max_buffer for size in numbers(value) or []):
+            notes.add("source-size", node, f"The {name} of {node} is over the limit of {BUILD.max_buffer:,}. Lower it.")
+        else:
+            continue
+        del node.attrib[name]
 
 
 def _check_angles(compiler: Node, notes: Notes) -> None:

@@ -1,6 +1,7 @@
 """The warning for parts of one robot that collide with each other in the starting pose."""
 
 import copy
+from collections.abc import Iterator
 
 import mujoco
 import numpy as np
@@ -10,24 +11,18 @@ from engine.robot.notes import Notes
 from engine.robot.parts import Parts
 
 _TOUCHING = 1e-6  # In metres: parts that merely meet are not reported.
-# Every pair in a heap of parts would take minutes to test, so of a larger heap only a sample is.
-_MOST_PAIRS = 2000
-_SAMPLED_PAIRS = 24
+# Testing every pair in a heap of parts would take minutes, so past these numbers of pairs only a sample is tested.
+_MOST_PAIRS = 5000
+_MOST_MESH_PAIRS = _SAMPLED_PAIRS = 24
 
 
 def check_overlaps(model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: Notes) -> None:
-    pairs = _nearby_pairs(model, data)
-    if not len(pairs):
-        return
-    if len(pairs) > _MOST_PAIRS:
-        model = _colliding_only(model, pairs[:: len(pairs) // _SAMPLED_PAIRS].ravel())
-    # MuJoCo writes a log file the first time that it runs out of room for contacts.
-    data.warning[mujoco.mjtWarning.mjWARN_CONTACTFULL].number = 1
-    mujoco.mj_collision(model, data)
     depths: dict[tuple[int, int], float] = {}
-    for (one, other), distance in zip(np.sort(data.contact.geom).tolist(), data.contact.dist.tolist(), strict=True):
-        if distance < -_TOUCHING:
-            depths[one, other] = max(depths.get((one, other), 0), -distance)
+    for trial in _trials(model, _nearby_pairs(model, data)):
+        mujoco.mj_collision(trial, data)
+        for (one, other), distance in zip(np.sort(data.contact.geom).tolist(), data.contact.dist.tolist(), strict=True):
+            if distance < -_TOUCHING:
+                depths[one, other] = max(depths.get((one, other), 0), -distance)
     for (one, other), depth in depths.items():
         message = (
             f"{parts.geoms[other]} starts {depth * 1000:.3g} mm inside {parts.geoms[one]}, so they will jam or "
@@ -49,10 +44,16 @@ def _nearby_pairs(model: mujoco.MjModel, data: mujoco.MjData) -> NDArray[np.intp
     return np.argwhere(np.triu(near))
 
 
-def _colliding_only(model: mujoco.MjModel, geoms: NDArray[np.intp]) -> mujoco.MjModel:
+def _trials(model: mujoco.MjModel, pairs: NDArray[np.intp]) -> Iterator[mujoco.MjModel]:
+    """The models to collide: the robot itself, or a copy in which only one sampled pair at a time can touch."""
+    mesh_pairs = (model.geom_type[pairs] == mujoco.mjtGeom.mjGEOM_SDF).any(axis=1).sum()
+    if len(pairs) <= _MOST_PAIRS and mesh_pairs <= _MOST_MESH_PAIRS:
+        yield from [model] if len(pairs) else []
+        return
     model = copy.copy(model)
-    for kind, kept in (("geom", geoms), ("body", model.geom_bodyid[geoms])):
-        for mask in (getattr(model, f"{kind}_contype"), getattr(model, f"{kind}_conaffinity")):
-            mask[:] = 0
-            mask[kept] = 1
-    return model
+    for geoms in pairs[:: len(pairs) // _SAMPLED_PAIRS]:
+        for kind, kept in (("geom", geoms), ("body", model.geom_bodyid[geoms])):
+            for mask in (getattr(model, f"{kind}_contype"), getattr(model, f"{kind}_conaffinity")):
+                mask[:] = 0
+                mask[kept] = 1
+        yield model

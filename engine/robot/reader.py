@@ -15,6 +15,7 @@ from engine.rules import BUILD
 
 _OUTER = "whole-file"
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!-))*+-->")
 _TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _HINTS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: "Quote every value, close every tag, write & as &amp; and < as &lt;, and "
@@ -25,11 +26,11 @@ _HINTS = {
 
 @dataclass(frozen=True)
 class Document:
-    """`root` is the <mujoco> element; `before` and `after` are the comments and white space around it."""
+    """`root` is the <mujoco> element."""
 
     root: Node
-    before: str
-    after: str
+    comments_above: list[str]
+    comments_below: list[str]
 
 
 def read_document(text: str, notes: Notes) -> Document:
@@ -57,11 +58,12 @@ def _unwrap(outer: Node, notes: Notes) -> Document:
     roots = outer.all("mujoco")
     if not roots:
         notes.add("wrapper", outer.children[0], "A <mujoco> element is put around the text. Add it to the file.")
-        return Document(Node("mujoco", {}, outer.children[0].line, outer.children, trail=outer.trail), before, after)
+        root = Node("mujoco", {}, outer.children[0].line, outer.children, trail=outer.trail)
+        return Document(root, _COMMENT.findall(before), _COMMENT.findall(after))
     for stray in outer.take(lambda node: node is not roots[0]):
         raise Refusal("xml", stray, f"{stray} stands outside the <mujoco> element. Move it inside, or delete it.")
     before, roots[0].lead = before + roots[0].lead, ""
-    return Document(roots[0], before, outer.trail + after)
+    return Document(roots[0], _COMMENT.findall(before), _COMMENT.findall(outer.trail + after))
 
 
 class _Builder:
@@ -88,6 +90,8 @@ class _Builder:
             raise Refusal("source-size", line, f"The file is over the limit of {BUILD.max_elements:,} elements.")
         if len(self._open) - 1 > BUILD.max_nesting:
             raise Refusal("nesting", line, f"Elements nest past the limit of {BUILD.max_nesting}. Flatten the tree.")
+        if len(attrib) > BUILD.max_attributes:
+            raise Refusal("source-size", line, f"<{tag}> is over the limit of {BUILD.max_attributes} attributes.")
         self._count += 1
         lead, start_tag = self._next_tag()
         node = Node(tag, attrib, line, lead=lead, start_tag=start_tag)
@@ -100,7 +104,7 @@ class _Builder:
             node.trail, _ = self._next_tag()
 
     def _text(self, text: str) -> None:
-        if text.strip() and self._open[-1].tag == _OUTER:
+        if text.strip() and self._open[-1].tag in (_OUTER, "mjcf"):
             message = f"The text {quoted(text.strip())} stands outside any element. Delete it, or make it a comment."
             raise Refusal("xml", self._parser.CurrentLineNumber, message)
 

@@ -42,7 +42,7 @@ def _reset_compiler(root: Node, notes: Notes) -> None:
         indent = root.children[0].lead.rpartition("\n")[2] if root.children else ""
         root.children.insert(0, Node("compiler", line=root.line, lead="\n" + (indent if indent.isspace() else "")))
     for compiler in root.all("compiler"):
-        if dropped := [name for name in compiler.attrib if name not in ("angle", "eulerseq")]:
+        if dropped := [name for name in compiler.attrib if name not in ("angle", "eulerseq", "description")]:
             notes.add("compiler", compiler, f'Only angle="radian" is kept. You can delete {", ".join(dropped[:9])}.')
         compiler.attrib, compiler.children = dict(_RADIANS), []
     _merge(root, "compiler")

@@ -55,8 +55,10 @@ class _Measurer:
         self._measured: dict[Node, float | Refusal] = {}
 
     def is_broken(self, mesh: Node) -> bool:
-        result = self._measured.get(mesh)
-        return result.rule == "volume" if isinstance(result, Refusal) else self._notes.failed(mesh)
+        if mesh not in self._measured:
+            return self._notes.failed(mesh)
+        result = self._measured[mesh]
+        return isinstance(result, Refusal) and result.rule == "volume"
 
     def volume(self, geom: Node) -> float:
         kind, giver = self._defaults.get(geom, "type", "sphere"), self._defaults.giver(geom, "type")
