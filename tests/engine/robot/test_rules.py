@@ -90,6 +90,7 @@ CASES = [
     ("size", {"hull": WIDE, "root": 'euler="0 0 .7"'}),
     ("size", {"hull": 'type="box" size="1.3 .1 .1" material="plastic"', "root": 'euler="0 0 .785"'}),
     ("size", {"arm": 'size=".1" pos="inf 0 0"'}),
+    ("size", {"hull": 'size=".4"', "root": 'pos="1e20 0 0"'}),
     ("names", {"parts": '<geom size=".1"/>'}),
     ("names", {"motors": '<motor joint="hinge"/>'}),
     *[("damping", {"joint": f'damping="{value}"'}) for value in ("-1", "nan", "inf", "1 1")],
