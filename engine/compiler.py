@@ -31,7 +31,8 @@ def compile_mjcf(xml: str) -> mujoco.MjModel:
     files = {}
     # A default could change how a mesh compiles without changing its name in the cache.
     if all(set(mesh.attrib) <= {"inertia"} for mesh in root.iterfind("default//mesh")):
-        used = {geom.get("mesh") for geom in root.iter("geom")}
+        # MuJoCo's cache would hand an SDF geom a mesh that it had compiled without a field, so only these go in.
+        used = {geom.get("mesh") for geom in root.iterfind("worldbody//geom[@type='sdf']")}
         for mesh in root.iterfind("asset/mesh"):
             if mesh.get("name") in used and (contents := _as_msh_file(mesh)):
                 del mesh.attrib["vertex"], mesh.attrib["face"]

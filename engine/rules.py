@@ -30,6 +30,7 @@ class BuildRules:
 
 @dataclass(frozen=True)
 class GameRules:
+    version: int
     timestep: float
     substeps: int
     control_dt: float

@@ -22,6 +22,13 @@ _OUT_OF_MEMORY = [int(_WARNING.mjWARN_CONTACTFULL), int(_WARNING.mjWARN_CNSTRFUL
 _BLOWN_UP = [int(_WARNING.mjWARN_BADQPOS), int(_WARNING.mjWARN_BADQVEL), int(_WARNING.mjWARN_BADQACC)]
 
 
+def settle(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    mujoco.mj_forward(model, data)
+    mujoco.mj_step(model, data, _SETTLING_STEPS)
+    data.qvel[:] = 0
+    mujoco.mj_forward(model, data)
+
+
 class Simulation:
     """After a step that failed, `breakdown` says who is to blame and the state is that from before the step.
 
@@ -42,7 +49,7 @@ class Simulation:
         return bool(self.model.narena > self._default_memory)
 
     def settle(self) -> None:
-        self._attempt(self._settle, _SETTLING_STEPS)
+        self._attempt(lambda: settle(self.model, self.data), _SETTLING_STEPS)
 
     def solve(self) -> None:
         """Find the contacts and forces of the current pose."""
@@ -52,12 +59,6 @@ class Simulation:
         """One control step with the commands in `ctrl`."""
         self._data_ctrl[:] = self.ctrl
         self._attempt(self._step, GAME.substeps)
-
-    def _settle(self) -> None:
-        mujoco.mj_forward(self.model, self.data)
-        mujoco.mj_step(self.model, self.data, _SETTLING_STEPS)
-        self.data.qvel[:] = 0
-        mujoco.mj_forward(self.model, self.data)
 
     def _step(self) -> None:
         self.impulses.restart()

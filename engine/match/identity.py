@@ -1,0 +1,20 @@
+"""What decides a game's result, and so when a stored game can stand in for playing it."""
+
+import hashlib
+import json
+import platform
+from dataclasses import asdict
+
+import mujoco
+import numpy as np
+
+from engine.match.game import Game
+from engine.rules import GAME
+
+PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, {platform.system()} {platform.machine()}"
+
+
+def game_key(game: Game) -> str:
+    settings = (asdict(game.settings.limits), game.settings.sandboxed)
+    inputs = [game.red.digest, game.blue.digest, game.seed, game.max_t, settings, PLATFORM]
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()

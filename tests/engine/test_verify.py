@@ -1,0 +1,54 @@
+import pytest
+
+from engine.match.game import Settings
+from engine.verify import verify_bot
+from tests.bots import IDLE, rover
+
+
+def errors_of(bot):
+    return [finding for finding in verify_bot(bot, Settings()).findings if finding.severity == "error"]
+
+
+@pytest.mark.parametrize(
+    ("step", "line", "cause"),
+    [
+        ("return obs['nothing']", 3, "KeyError"),
+        ("return None", 2, "None"),
+        ("return [0, 0]", 2, "list"),
+        ("return {'left': 0}", 2, "right"),
+        ("return {'left': 0, 'right': 0, 'extra': 0}", 2, "extra"),
+        ("return {'left': 0, 'right': math.nan}", 2, "NaN"),
+        (f"calls.append(1)\nassert len(calls) < 2\n{IDLE}", 4, "AssertionError"),
+    ],
+)
+def test_what_would_lose_a_match_fails_the_probe(step, line, cause):
+    (finding,) = errors_of(rover(step, top="calls = []"))
+    assert (finding.rule, finding.file, finding.line) == ("probe", "controller.py", line)
+    assert cause in finding.message
+
+
+def test_the_probe_shows_the_first_observation_twice_with_seed_zero():
+    step = f"""
+assert (obs['t'], obs['max_t'], obs['obs_history'], obs['action_history']) == (0, 2000, [], [])
+assert obs['opponent_mass'] == 342 and obs['my_pos'][2] > 2
+obs['my_pos'][2] = 0
+assert random.random() == twin.random()
+{IDLE}"""
+    assert errors_of(rover(step, top="import random; twin = random.Random(0)")) == []
+
+
+def test_body_and_controller_faults_are_reported_together():
+    bot = rover(top="import os", parts='<geom name="x" size="0.1" material="cheese"/>')
+    assert {(finding.file, finding.rule) for finding in errors_of(bot)} >= {
+        ("robot.xml", "material-unknown"),
+        ("controller.py", "import"),
+    }
+
+
+@pytest.mark.parametrize(("feet", "warned"), [(20, False), (1900, True)])
+def test_a_bot_that_overflows_the_default_memory_is_warned(feet, warned):
+    foot = '<geom name="f{}" type="box" size=".004 .004 .01" pos="{} {} -0.14"/>'
+    bot = rover(parts="".join(foot.format(i, i % 45 / 100, i // 45 / 100) for i in range(feet)))
+    findings = verify_bot(bot, Settings()).findings
+    assert ("memory" in {finding.rule for finding in findings}) == warned
+    assert all(finding.severity != "error" for finding in findings)
