@@ -6,12 +6,12 @@ from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.findings import Finding, errors
 from engine.jit import uncompiled
 from engine.match.arena import Arena
-from engine.match.game import Settings, start_controller
+from engine.match.game import BLOCK, Settings, robot_of, start_controller
 from engine.match.match import Match
 from engine.match.sides import RED
 from engine.match.simulation import Simulation
 from engine.match.team import rows
-from engine.robot.body import BodyReport, Robot, block_robot, verify_body
+from engine.robot.body import BodyReport, Robot, verify_body
 from engine.rules import GAME
 from engine.sandbox.controller import ControllerError, warm_up
 from engine.sandbox.static import check_controller
@@ -26,7 +26,7 @@ def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
     if bot.controller is not None:
         warm_up()
         findings += check_controller(bot.controller)
-    report = verify_body(bot.xml)
+    report = verify_body(bot.xml, needs_motor=bot.digest != BLOCK.digest)
     if report.robot:
         if bot.controller is not None and not errors(findings):
             findings += _probe(report.robot, bot.controller, settings)
@@ -35,7 +35,7 @@ def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
 
 
 def _probe(robot: Robot, source: str, settings: Settings) -> list[Finding]:
-    match = Match(Arena(robot, block_robot(), seed=0), GAME.qualification_ticks, run=uncompiled)
+    match = Match(Arena(robot, robot_of(BLOCK), seed=0), GAME.qualification_ticks, run=uncompiled)
     with start_controller(match, RED, source, 0, settings) as controller:
         try:
             for _ in range(_PROBE_CALLS):

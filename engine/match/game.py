@@ -17,7 +17,7 @@ from engine.match.recording import Printed, Recording
 from engine.match.result import Result
 from engine.match.sides import SIDES
 from engine.physics.accelerator import accelerated
-from engine.robot.body import Robot, block_robot, verify_body
+from engine.robot.body import Robot, verify_body
 from engine.robot.files import load_bot
 from engine.rules import GAME
 from engine.sandbox.controller import Controller, warm_up
@@ -120,11 +120,10 @@ def controller_seed(side: int, seed: int) -> int:
 @lru_cache(maxsize=256)
 def robot_of(bot: Bot) -> Robot:
     """The body that fights."""
-    if bot.digest == BLOCK.digest:
-        return block_robot()
-    if bot.controller is None:
+    is_block = bot.digest == BLOCK.digest
+    if bot.controller is None and not is_block:
         raise InputError(f"{bot.name} has no {CONTROLLER_FILE}, so it cannot play.")
-    report = verify_body(bot.xml)
+    report = verify_body(bot.xml, needs_motor=not is_block)
     if report.robot is None:
         raise InvalidBot(bot.name, report.findings)
     return report.robot

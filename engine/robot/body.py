@@ -1,13 +1,10 @@
 """Verify a robot's body, and turn it into the MJCF that fights."""
 
 from dataclasses import dataclass
-from functools import cache
 
-from engine.errors import InvalidBot
 from engine.findings import Finding, errors
 from engine.robot.advice import advise_on_model, advise_on_text
 from engine.robot.compiling import compile_tree
-from engine.robot.files import BLOCK, load_bot
 from engine.robot.forbidden import remove_forbidden, remove_nans
 from engine.robot.mass import MassBreakdown, check_total, choose_materials, weigh
 from engine.robot.notes import Notes, Refusal
@@ -54,25 +51,12 @@ class BodyReport:
     swept_extents_m: Extents | None = None
 
 
-def verify_body(xml: str) -> BodyReport:
-    """Every finding that one pass can make about the text of robot.xml. No text makes this raise."""
-    return _verify(xml, needs_motor=True)
-
-
 def mass_breakdown(xml: str) -> MassBreakdown | None:
     """What each geom and motor weighs, without compiling. None if the text cannot be read."""
     try:
         return _process(xml, Notes(), needs_motor=False)[2]
     except Refusal:
         return None
-
-
-@cache
-def block_robot() -> Robot:
-    report = _verify(load_bot(BLOCK).xml, needs_motor=False)
-    if report.robot is None:
-        raise InvalidBot(BLOCK, report.findings)
-    return report.robot
 
 
 def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
@@ -95,7 +79,8 @@ def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[
     return parts, drives, masses
 
 
-def _verify(text: str, *, needs_motor: bool) -> BodyReport:
+def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
+    """Every finding that one pass can make about the text of robot.xml. No text makes this raise."""
     notes = Notes()
     try:
         parts, drives, masses = _process(text, notes, needs_motor=needs_motor)

@@ -25,6 +25,9 @@ def apply_repairs(parts: Parts, materials: dict[Node, str], notes: Notes) -> Non
             _free_root(joint, parts, notes)
     for geom, material in materials.items():
         _set_contact(geom, material, parts, notes)
+        # Spelled out, so that the compiler can tell which meshes to remember.
+        if parts.defaults.get(geom, "type") == "sdf" and (mesh := parts.defaults.get(geom, "mesh")):
+            geom.attrib |= {"type": "sdf", "mesh": mesh}
 
 
 def _material(name: str, line: int) -> Node:

@@ -42,7 +42,7 @@ def size_points(model: mujoco.MjModel, geom: int) -> Floats:
     """The points that the size rule counts, in the geom's frame: a mesh's vertices or a primitive's box corners."""
     if model.geom_type[geom] == _TYPES.mjGEOM_SDF:
         return mesh_vertices(model, geom).astype(np.float64)
-    return _CORNERS * half_extents(model, geom)
+    return np.asarray(_CORNERS * half_extents(model, geom))
 
 
 def lowest_point(model: mujoco.MjModel, data: mujoco.MjData, geoms: Iterable[int]) -> float:

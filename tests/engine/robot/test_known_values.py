@@ -1,7 +1,8 @@
 import pytest
 
 from engine.compiler import compile_mjcf
-from engine.robot.body import block_robot, mass_breakdown, verify_body
+from engine.robot.body import mass_breakdown, verify_body
+from engine.robot.files import load_bot
 from tests.engine.robot.mjcf import cable, compiled, failures, mesh, robot
 from tests.paths import BENCH_BOTS, SAMPLES, SHARED_DATA, needs_shared
 
@@ -129,8 +130,9 @@ def test_default_damping_spares_the_root(free):
 
 
 def test_the_block_is_342_kg_of_plastic_without_motors():
-    model = compile_mjcf(block_robot().xml)
-    assert (model.body_mass.sum(), model.geom_friction[0, 0], block_robot().motors) == (342, 0.25, ())
+    block = verify_body(load_bot("block").xml, needs_motor=False).robot
+    model = compile_mjcf(block.xml)
+    assert (model.body_mass.sum(), model.geom_friction[0, 0], block.motors) == (342, 0.25, ())
 
 
 @needs_shared
