@@ -1,0 +1,1 @@
+"""Schedules and ratings: pure functions over results."""

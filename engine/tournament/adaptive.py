@@ -1,0 +1,94 @@
+"""A schedule that spends games where the ranking is least sure."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+import numpy as np
+
+from engine.tournament.bradley_terry import (
+    ELO_PER_STRENGTH,
+    MEAN_ELO,
+    covariance,
+    gap_variance,
+    information,
+    laplacian,
+)
+from engine.tournament.outcomes import Floats, Outcomes
+from engine.tournament.pairs import check_field_size
+from engine.tournament.ratings import fit, head_to_head
+from engine.tournament.schedules import FIRST_SEED, Fixture, both_colours
+
+_FEWEST_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
+_GROWTH = 0.1  # Or this share of the games so far, since it takes that many to change the picture.
+_MOST_PICKS = 16  # Bounds the planning for one batch. Each pick pairs off part of the field.
+_PICKED_SHARE = 0.2
+_MATCHUP_VARIANCE = 0.1  # How far one pair's log odds may stray from what their ratings say.
+_DOUBT = 1.0
+_SHRINK = 1.0
+
+
+def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list[Fixture]:
+    """The next side-swapped pairs, or none when no pair fits in `budget` games. The results' order does not matter."""
+    field = sorted(set(entrants), key=lambda entrant: (outcomes.names[entrant], entrant))
+    check_field_size(len(field))
+    wanted = min((budget - len(outcomes)) // 2, max(_FEWEST_PAIRS, len(field), int(_GROWTH * len(outcomes) / 2)))
+    if wanted <= 0 or len(field) < 2:
+        return []
+    strength = np.nan_to_num(fit(outcomes)[field] - MEAN_ELO) / ELO_PER_STRENGTH
+    games = head_to_head(outcomes)[1][np.ix_(field, field)].astype(np.float64)
+    pairs = [(field[one], field[other]) for one, other in islice(_best_pairs(strength, games), wanted)]
+    return _on_fresh_seeds(pairs, outcomes)
+
+
+def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
+    """Greedily, the pairs whose games should mend the most misorderings. Adds them to `games`."""
+    size = len(strength)
+    first, second = np.triu_indices(size, 1)
+    gap = _SHRINK * (strength[:, None] - strength)
+    per_game = information(gap)
+    spread = covariance(_known(games, per_game))
+    variance = _DOUBT * gap_variance(spread, first, second)
+    # The chance of misordering two entrants grows with their gap's deviation, times its density at zero.
+    closeness = np.exp(-0.5 * gap[first, second] ** 2 / variance) / np.sqrt(variance)
+    for _ in range(max(_MOST_PICKS, int(_FEWEST_PAIRS / max(1, _PICKED_SHARE * size)))):
+        variance = gap_variance(spread, first, second)
+        stakes = np.zeros((size, size))
+        stakes[first, second] = stakes[second, first] = closeness / np.sqrt(variance)
+        added = (_known(games + 2, per_game) - _known(games, per_game))[first, second]
+        gain = gap_variance(spread @ laplacian(stakes) @ spread, first, second) * added / (1 + added * variance)
+        gains = np.full((size, size), -np.inf)
+        gains[first, second] = gains[second, first] = gain
+        for one, other in _pair_off(gains, max(1, int(_PICKED_SHARE * size))):
+            games[[one, other], [other, one]] += 2
+            yield one, other
+        spread = covariance(_known(games, per_game))
+
+
+def _known(games: Floats, per_game: Floats) -> Floats:
+    """Replaying one pair tells less and less about the field, because styles make matchups of their own."""
+    total = games * per_game
+    return total / (1 + _MATCHUP_VARIANCE * total)
+
+
+def _pair_off(gains: Floats, pairs: int) -> Iterator[tuple[int, int]]:
+    """Pairs with no entrant in common, the neediest entrants choosing first."""
+    taken = np.zeros(len(gains), dtype=bool)
+    free = (int(one) for one in np.argsort(-gains.max(axis=1), kind="stable") if not taken[one])
+    for one in islice(free, pairs):
+        other = int(np.where(taken, -np.inf, gains[one]).argmax())
+        taken[[one, other]] = True
+        yield min(one, other), max(one, other)
+
+
+def _on_fresh_seeds(pairs: list[tuple[int, int]], outcomes: Outcomes) -> list[Fixture]:
+    used: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+    for red, blue, seed in zip(outcomes.red.tolist(), outcomes.blue.tolist(), outcomes.seed.tolist(), strict=True):
+        used[red, blue].add(seed)
+    fixtures: list[Fixture] = []
+    for one, other in pairs:
+        played = used[one, other] | used[other, one]
+        seed = next(seed for seed in count(FIRST_SEED) if seed not in played)
+        used[one, other].add(seed)
+        fixtures += both_colours(one, other, seed)
+    return fixtures

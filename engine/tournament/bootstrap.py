@@ -1,0 +1,80 @@
+"""Strengths refitted to reweighted games: a Bayesian bootstrap whose unit is one pair's games on one seed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.tournament.bradley_terry import PRIOR_SPREAD, covariance, gap_variance, information, solve
+from engine.tournament.outcomes import UNKNOWN_SEED, Floats, Ints
+from engine.tournament.pairs import Pairs, sum_by
+
+_RANDOM_SEED = 42
+_TOLERANCE = 0.05  # The error left after a step this small is a fraction of an Elo point.
+_BATCH_VALUES = 100_000  # Enough to hide Python's overhead, few enough to stay in the processor's cache.
+_VIRTUAL_UNITS = 0.5  # Won, and as many lost, for each free rating: Jeffreys' prior.
+
+
+@dataclass(frozen=True)
+class _Units:
+    pair: Ints
+    points: Floats
+    games: Floats
+
+
+def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Floats:
+    """One row of strengths for each resample, around the fitted `strength`.
+
+    Reweighting alone cannot move an entrant whose results are all alike, such as an unbeaten one. So each resample
+    also draws the prior's means afresh, and adds a few virtual wins and losses to the pairs that the fit leans on.
+    """
+    random = np.random.default_rng(_RANDOM_SEED)
+    units = _units(pairs, seeds)
+    _, games = pairs.totals()
+    unit_size = games / np.bincount(units.pair)
+    spread, leverage = _covariance_and_leverage(pairs, games, strength)
+    batch = max(_BATCH_VALUES // len(units.pair), pairs.players // 200, 1)
+    fits = []
+    for done in range(0, resamples, batch):
+        rows = min(batch, resamples - done)
+        weights = random.standard_exponential((rows, len(units.pair)))
+        points = sum_by(units.pair, weights * units.points, len(pairs))
+        played = sum_by(units.pair, weights * units.games, len(pairs))
+
+        chosen = random.choice(len(pairs), (rows, 2 * pairs.players), p=leverage / leverage.sum())
+        share = _VIRTUAL_UNITS * leverage.sum() / chosen.shape[1]
+        won, lost = random.standard_gamma(share, (2, *chosen.shape)) * unit_size[chosen]
+        np.add.at(points, (np.arange(rows)[:, None], chosen), won)
+        np.add.at(played, (np.arange(rows)[:, None], chosen), won + lost)
+
+        mean = pairs.centred(random.normal(0, PRIOR_SPREAD, (rows, pairs.players)))
+        fits.append(
+            solve(
+                pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, nearby_covariance=spread
+            )
+        )
+    return np.concatenate(fits)
+
+
+def central_range(samples: Floats | Ints) -> Floats:
+    """The two ends of the middle 95% of each column."""
+    tail = int(0.025 * len(samples))
+    return np.sort(samples, axis=0)[[tail, -1 - tail]].astype(np.float64)
+
+
+def _units(pairs: Pairs, seeds: Ints) -> _Units:
+    """A game of unknown seed is a unit alone. The units' order does not depend on the games'."""
+    order = np.lexsort((pairs.score, pairs.of_game, seeds))
+    pair, seed = pairs.of_game[order], seeds[order]
+    starts = (np.diff(pair, prepend=-1) != 0) | (np.diff(seed, prepend=UNKNOWN_SEED) != 0) | (seed == UNKNOWN_SEED)
+    unit = np.cumsum(starts) - 1
+    count = int(starts.sum())
+    return _Units(pair[starts], sum_by(unit, pairs.score[order], count), sum_by(unit, np.ones(len(unit)), count))
+
+
+def _covariance_and_leverage(pairs: Pairs, games: Floats, strength: Floats) -> tuple[Floats, Floats]:
+    """A pair's leverage is the share of what is known about its gap that comes from its own games."""
+    known = games * information(pairs.gaps(strength))
+    matrix = np.zeros((pairs.players, pairs.players))
+    matrix[pairs.first, pairs.second] = matrix[pairs.second, pairs.first] = known
+    spread = covariance(matrix)
+    return spread, known * gap_variance(spread, pairs.first, pairs.second)

@@ -1,0 +1,138 @@
+"""Standings: Elo with intervals, and the tables behind the charts."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from engine.tournament.agreement import Agreement, seed_agreement
+from engine.tournament.bootstrap import central_range, resample
+from engine.tournament.bradley_terry import solve, to_elo
+from engine.tournament.outcomes import Floats, Ints, Outcomes
+from engine.tournament.pairs import Pairs, pair_up
+from engine.tournament.ranks import merge_ties
+
+__all__ = ["Agreement", "Rating", "Ratings", "elo_history", "fit", "head_to_head", "rate", "seed_agreement"]
+
+_CHART_TOLERANCE = 1e-3
+_NAMES_IN_A_NOTE = 5
+
+
+@dataclass(frozen=True)
+class Rating:
+    """Intervals are 95%. Ranks count from 1 within the group, and groups from 1 in the order of their leaders."""
+
+    name: str
+    elo: float | None
+    low: float | None
+    high: float | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    rank_low: int | None  # The best plausible place.
+    rank_high: int | None
+    group: int | None
+
+
+@dataclass(frozen=True)
+class Ratings:
+    rows: list[Rating]  # Best first, equals by name, then those without games.
+    notes: list[str]
+
+
+def fit(outcomes: Outcomes) -> Floats:
+    """Each entrant's Elo, or NaN if it has no games."""
+    pairs = pair_up(outcomes)
+    return pairs.by_entrant(merge_ties(to_elo(solve(pairs, *pairs.totals()))), len(outcomes.names))
+
+
+def rate(outcomes: Outcomes, resamples: int = 1000) -> Ratings:
+    """The same games give the same ratings and intervals in any order. No resamples, no intervals."""
+    pairs = pair_up(outcomes)
+    strength = solve(pairs, *pairs.totals())
+    elo = merge_ties(to_elo(strength))
+    records = np.stack([outcomes.tally(score) for score in (1, 0.5, 0)], axis=1).tolist()
+    unrated = {
+        entrant: Rating(name, None, None, None, wins + draws + losses, wins, draws, losses, None, None, None)
+        for entrant, (name, (wins, draws, losses)) in enumerate(zip(outcomes.names, records, strict=True))
+    }
+    rows = [unrated.pop(entrant) for entrant in pairs.entrants.tolist()]
+    if resamples and rows:
+        rows = _with_intervals(rows, pairs, elo, to_elo(resample(pairs, outcomes.seed, strength, resamples)))
+    numbers: dict[int, int] = {}
+    ranked = [
+        replace(rows[player], elo=float(elo[player]), group=numbers.setdefault(pairs.groups[player], len(numbers) + 1))
+        for player in np.argsort(-elo, kind="stable")
+    ]
+    return Ratings(ranked + sorted(unrated.values(), key=lambda row: row.name), _notes(ranked))
+
+
+def elo_history(outcomes: Outcomes, points: int = 100) -> tuple[Ints, Floats]:
+    """Evenly spaced counts of games, and for each a row of every entrant's Elo then (NaN before its first game)."""
+    pairs = pair_up(outcomes)
+    steps = min(points, len(outcomes))
+    played = np.arange(1, steps + 1) * len(outcomes) // max(steps, 1)
+    history = np.empty((steps, pairs.players))
+    totals, strength = np.zeros((2, len(pairs))), np.zeros(pairs.players)
+    for row, (start, end) in enumerate(pairwise([0, *played])):
+        totals += pairs.totals(slice(start, end))
+        strength = solve(pairs, totals[0], totals[1], start=strength, tolerance=_CHART_TOLERANCE)
+        history[row] = np.where(pairs.gross(totals[1]) > 0, to_elo(strength), np.nan)
+    return played, pairs.by_entrant(history, len(outcomes.names))
+
+
+def head_to_head(outcomes: Outcomes) -> tuple[Floats, Ints]:
+    """The points that each row's entrant took from each column's, and the games that they played."""
+    pairs = pair_up(outcomes)
+    points, games = pairs.totals()
+    first, second = pairs.entrants[pairs.first], pairs.entrants[pairs.second]
+    scores = np.zeros((len(outcomes.names), len(outcomes.names)))
+    scores[first, second], scores[second, first] = points, games - points
+    return scores, (scores + scores.T).astype(np.int64)
+
+
+def _with_intervals(rows: list[Rating], pairs: Pairs, elo: Floats, samples: Floats) -> list[Rating]:
+    low, high = central_range(samples)
+    best, worst = central_range(_ranks_in_groups(samples, pairs.groups))
+    place = _ranks_in_groups(elo[None], pairs.groups)[0]
+    return [
+        replace(
+            row,
+            low=float(min(low[player], elo[player])),
+            high=float(max(high[player], elo[player])),
+            rank_low=int(min(best[player], place[player])),
+            rank_high=int(max(worst[player], place[player])),
+        )
+        for player, row in enumerate(rows)
+    ]
+
+
+def _ranks_in_groups(samples: Floats, groups: Ints) -> Ints:
+    order = np.lexsort((-samples, np.broadcast_to(groups, samples.shape)))
+    ranks: Ints = np.argsort(order) - np.searchsorted(np.sort(groups), groups) + 1
+    return ranks
+
+
+def _notes(ranked: list[Rating]) -> list[str]:
+    notes = []
+    leaders = {row.group: row for row in reversed(ranked)}
+    if len(leaders) > 1:
+        names = _listed([leaders[group + 1] for group in range(len(leaders))])
+        notes.append(
+            f"The entrants form {len(leaders)} groups that never met (led by {names}). "
+            "Ratings and ranks cannot be compared between groups."
+        )
+    if perfect := [row for row in ranked if row.games in (row.wins, row.losses)]:
+        notes.append(
+            f"{_listed(perfect)} won every game or lost every game, so the results bound "
+            f"{'each' if len(perfect) > 1 else 'its'} rating on one side only."
+        )
+    return notes
+
+
+def _listed(rows: list[Rating]) -> str:
+    names = [row.name for row in rows[:_NAMES_IN_A_NOTE]]
+    if len(rows) > len(names):
+        names.append(f"{len(rows) - len(names):,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,62 @@
+"""Which games a tournament plays, and in what order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from engine.tournament.ratings import Ratings
+
+FIRST_SEED = 7101
+CHAMPION_FIRST_SEED = 8101
+CHAMPION_SEEDS = 11
+
+
+class Fixture(NamedTuple):
+    red: int
+    blue: int
+    seed: int
+
+
+def both_colours(one: int, other: int, seed: int) -> tuple[Fixture, Fixture]:
+    return Fixture(one, other, seed), Fixture(other, one, seed)
+
+
+def round_robin(entrants: Sequence[int], seeds: int, first_seed: int = FIRST_SEED) -> list[Fixture]:
+    """Seed by seed, in rounds where everyone plays once in each colour, so that early standings mean something."""
+    circle: list[int | None] = [*entrants, *[None] * (len(entrants) % 2)]
+    pairs = []
+    for _ in range(len(circle) - 1):
+        facing = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
+        pairs += [(one, other) for one, other in facing if one is not None and other is not None]
+        circle.insert(1, circle.pop())
+    return _on_seeds(pairs, range(first_seed, first_seed + seeds))
+
+
+def gauntlet(challengers: Sequence[int], field: Sequence[int], seeds: int) -> list[Fixture]:
+    """Every challenger against every member of the field. One who is in both meets each opponent only once."""
+    pairs: dict[frozenset[int], tuple[int, int]] = {}
+    for turn in range(len(field)):
+        for offset, challenger in enumerate(challengers):
+            opponent = field[(turn + offset) % len(field)]
+            if opponent != challenger:
+                pairs.setdefault(frozenset((challenger, opponent)), (challenger, opponent))
+    return _on_seeds(list(pairs.values()), range(FIRST_SEED, FIRST_SEED + seeds))
+
+
+def best_of_groups(ratings: "Ratings", groups: Mapping[str, str], count: int) -> list[str]:
+    """The `count` best of each group, best first. `groups` gives each candidate's group by its name.
+
+    Candidates without a rating come last, so one that is alone in its group goes through unplayed.
+    """
+    taken: Counter[str] = Counter()
+    best = []
+    for row in ratings.rows:
+        if row.name in groups and taken[groups[row.name]] < count:
+            taken[groups[row.name]] += 1
+            best.append(row.name)
+    return best
+
+
+def _on_seeds(pairs: Sequence[tuple[int, int]], seeds: Iterable[int]) -> list[Fixture]:
+    return [fixture for seed in seeds for one, other in pairs for fixture in both_colours(one, other, seed)]
