@@ -1,0 +1,48 @@
+"""Copies of unsaved text, from which it comes back after a crash."""
+
+import json
+import logging
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+from studio.document import FILES, Document, Texts
+from studio.home import write_json
+from studio.library import Entry
+
+log = logging.getLogger(__name__)
+
+
+class Drafts:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "drafts"
+        self._paths: dict[Document, Path] = {}
+        self._written: dict[Document, Texts] = {}
+
+    def keep(self, documents: Iterable[Document]) -> None:
+        """Leave a draft for each of these that has unsaved text, and for no other document of this studio."""
+        unsaved = [document for document in documents if document.modified]
+        for document in unsaved:
+            path = self._paths.setdefault(document, self._folder / f"{uuid.uuid4().hex}.json")
+            # A second studio may have recovered the draft and then dropped it.
+            if self._written.get(document) != document.texts or not path.exists():
+                write_json(path, {"entry": vars(document.entry), "saved": document.saved, "texts": document.texts})
+                self._written[document] = dict(document.texts)
+        for document in self._paths.keys() - unsaved:
+            self._paths.pop(document).unlink(missing_ok=True)
+            self._written.pop(document, None)
+
+    def recover(self) -> list[Document]:
+        """The newest draft of each bot. Older ones stay on disk and come back at a later start."""
+        documents: dict[Entry, Document] = {}
+        for path in sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns):
+            try:
+                draft = json.loads(path.read_bytes())
+                document = Document(Entry(**draft["entry"]), {file: draft["saved"][file] for file in FILES})
+                document.texts = {file: draft["texts"][file] for file in FILES}
+            except (OSError, ValueError, KeyError, TypeError) as error:
+                log.warning("Cannot recover %s: %r", path, error)
+                continue
+            if documents.setdefault(document.entry, document) is document:
+                self._paths[document] = path
+        return list(documents.values())

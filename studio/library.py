@@ -1,0 +1,92 @@
+"""The bots on offer: the user's own, those opened lately, and the samples."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.errors import InputError
+from engine.robot.export import write_bot
+from engine.robot.files import BLOCK, load_bot, sample_names
+from studio.home import write_json
+
+log = logging.getLogger(__name__)
+
+Shelf = Literal["own", "opened", "sample"]
+
+_SAMPLES = Path(str(files("resources"))).resolve() / "bots"
+_MOST_RECENT = 10
+_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`reference` is a sample's name or an absolute path."""
+
+    reference: str
+    shelf: Shelf
+
+    @property
+    def name(self) -> str:
+        return Path(self.reference).name.removesuffix(".zip")
+
+    def load(self) -> Bot:
+        return load_bot(_SAMPLES / self.reference if self.shelf == "sample" else self.reference)
+
+    def files(self) -> list[Path]:
+        """The bot's files where they can be saved in place: none for a sample, a zip or a folder of folders."""
+        found = [] if self.shelf == "sample" else Path(self.reference).glob("*")
+        return sorted(path for path in found if path.name.lower() in (ROBOT_FILE, CONTROLLER_FILE))
+
+
+class Library:
+    def __init__(self, home: Path) -> None:
+        self.folder, self._recent_file = home / "bots", home / "recent.json"
+
+    def entries(self) -> list[Entry]:
+        own = [Entry(str(path), "own") for path in sorted(self.folder.glob("*/"), key=lambda path: path.name.lower())]
+        opened = [Entry(path, "opened") for path in self._recent() if Path(path).exists()]
+        return [*(entry for entry in own if entry.files()), *opened, *(Entry(n, "sample") for n in sample_names())]
+
+    def find(self, reference: str) -> Entry:
+        """The entry for a BOT reference, or for either of a bot's two files."""
+        if reference == BLOCK:
+            raise InputError("The block is only an opponent. It has no controller to edit.")
+        path = Path(reference).resolve()
+        if reference in sample_names() and not path.exists():
+            return Entry(reference, "sample")
+        if path.name.lower() in (ROBOT_FILE, CONTROLLER_FILE):
+            path = path.parent
+        if path.parent == _SAMPLES:
+            return Entry(path.name, "sample")
+        return Entry(str(path), "own" if path.parent == self.folder and path.is_dir() else "opened")
+
+    def add(self, bot: Bot) -> Entry:
+        """Write a new bot of the user's own."""
+        if not _NAME.fullmatch(bot.name) or bot.name.lower().endswith(".zip"):
+            raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
+        if (self.folder / bot.name).exists():
+            raise InputError(f"You already have a bot named {bot.name}. Choose another name.")
+        write_bot(bot, self.folder / bot.name)
+        return Entry(str(self.folder / bot.name), "own")
+
+    def unused_name(self, wanted: str) -> str:
+        stem = "-".join(re.findall(r"\w+", wanted))[:50].rstrip("-") or "bot"
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not (self.folder / name).exists())
+
+    def remember(self, entry: Entry) -> None:
+        if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
+            write_json(self._recent_file, [entry.reference, *recent][:_MOST_RECENT])
+
+    def _recent(self) -> list[str]:
+        try:
+            return list(json.loads(self._recent_file.read_bytes())) if self._recent_file.exists() else []
+        except (OSError, ValueError) as error:
+            log.warning("Cannot read the list of recent bots: %s", error)
+            return []

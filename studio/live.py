@@ -1,0 +1,127 @@
+"""A game that a worker plays while its recording grows here."""
+
+import logging
+import threading
+import time
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from functools import partial
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from engine.match.game import Game, play
+from engine.match.recording import Floats, Printed, Recording
+from engine.match.result import Result
+from studio.events import Event, Post
+from studio.preview import describe_failure
+
+_BATCH_SECONDS = 0.03
+
+
+class _Batch(NamedTuple):
+    rows: Floats
+    output: list[Printed]
+
+
+class LiveGame:
+    """Connect to the events, then `start`. `ended` comes exactly once, and nothing comes after it.
+
+    By then `result` is set, or `failure` is, or neither if the game was stopped.
+    """
+
+    def __init__(self, game: Game, post: Post) -> None:
+        self.game, self._post = game, post
+        self.running = True
+        self.recording: Recording | None = None
+        self.result: Result | None = None
+        self.failure: str | None = None
+        self.said: Event[str] = Event()  # what the engine logs, such as a wait for the compiler
+        self.began: Event[Recording] = Event()
+        self.printed: Event[list[Printed]] = Event()
+        self.ended: Event[[]] = Event()
+
+    def start(self, executor: Executor) -> None:
+        ours, theirs = Pipe()
+        future = executor.submit(_play, self.game, theirs)
+        # With this copy closed too, the worker's end or death reads as the end of the pipe.
+        future.add_done_callback(lambda _future: theirs.close())
+        threading.Thread(target=self._relay, args=(ours, future), daemon=True).start()
+
+    def stop(self) -> None:
+        if self.running:
+            self.running = False
+            self.ended.emit()
+
+    def _relay(self, ours: Connection, future: Future[Result]) -> None:
+        with ours:
+            while self.running:
+                try:
+                    if ours.poll(_BATCH_SECONDS):
+                        self._post(partial(self._receive, ours.recv()))
+                    elif future.done() and not ours.poll():
+                        break
+                except (EOFError, OSError):
+                    break
+        future.add_done_callback(lambda done: self._post(partial(self._finish, done)))
+
+    def _receive(self, message: str | Recording | _Batch) -> None:
+        if not self.running:
+            return
+        if isinstance(message, str):
+            self.said.emit(message)
+        elif isinstance(message, Recording):
+            self.recording = message
+            self.began.emit(message)
+        elif self.recording:
+            for row in message.rows:
+                self.recording.append(row)
+            self.recording.output += message.output
+            self.printed.emit(message.output)
+
+    def _finish(self, future: Future[Result]) -> None:
+        if not self.running:
+            return
+        if error := future.exception():
+            self.failure = describe_failure(error)
+        else:
+            self.result = future.result()
+        self.stop()
+
+
+class _Sender(logging.Handler):
+    """The worker's side. Once the other end is closed, sending raises and so stops the game."""
+
+    def __init__(self, pipe: Connection) -> None:
+        super().__init__()
+        self._pipe, self._rows, self._printed, self._due = pipe, 0, 0, 0.0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # This is called from inside the compiler, which must be left to finish. `watch` stops the game.
+        with suppress(OSError):
+            self._pipe.send(record.getMessage())
+
+    def watch(self, recording: Recording) -> None:
+        if not self._rows:
+            self._pipe.send(recording)
+            self._rows = len(recording)
+        elif time.monotonic() >= self._due:
+            self.catch_up(recording)
+
+    def catch_up(self, recording: Recording) -> None:
+        self._pipe.send(_Batch(recording.rows(self._rows), recording.output[self._printed :]))
+        self._rows, self._printed = len(recording), len(recording.output)
+        self._due = time.monotonic() + _BATCH_SECONDS
+
+
+def _play(game: Game, pipe: Connection) -> Result:
+    sender, log = _Sender(pipe), logging.getLogger("engine")
+    log.setLevel(logging.INFO)
+    log.addHandler(sender)
+    try:
+        result, recording = play(game, sender.watch)
+        sender.catch_up(recording)
+        return result
+    finally:
+        log.removeHandler(sender)
+        pipe.close()

@@ -1,0 +1,111 @@
+"""The check that runs as the user types. It runs no controller and needs no Numba."""
+
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import mujoco
+import numpy as np
+from engine.sandbox.static import check_controller
+
+from engine.bot import Bot
+from engine.compiler import compile_mjcf
+from engine.errors import ArenaError
+from engine.findings import Finding
+from engine.match.compose import compose
+from engine.match.simulation import settle
+from engine.match.spawn import spawn_height
+from engine.robot.body import BodyReport, verify_body
+from engine.robot.shape import Floats
+from studio.events import Event, Post
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A robot alone in the middle of the platform, and a sphere that roughly holds it, in the world's metres."""
+
+    model_xml: str
+    qpos: Floats
+    centre: Floats
+    radius: float
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`pose` is None when the body cannot be built."""
+
+    bot: Bot
+    body: BodyReport
+    findings: tuple[Finding, ...]
+    pose: Pose | None
+
+
+def preview(bot: Bot) -> Preview:
+    body, pose = _body(bot.xml)
+    return Preview(bot, body, (*body.findings, *check_controller(bot.controller or "")), pose)
+
+
+def describe_failure(error: BaseException) -> str:
+    """For whatever a worker's job ended with."""
+    if isinstance(error, BrokenExecutor):
+        return "The simulator's process ended unexpectedly, perhaps for lack of memory. Try again."
+    return str(error) if isinstance(error, ArenaError) else f"Arena Studio failed: {type(error).__name__}: {error}"
+
+
+class Previewer:
+    """At most one check is under way. Of the bots asked for meanwhile, only the last is checked and reported."""
+
+    def __init__(self, executor: Executor, post: Post) -> None:
+        self.ready: Event[Preview] = Event()
+        self.failed: Event[str] = Event()
+        self._executor, self._post = executor, post
+        self._wanted: Bot | None = None
+        self._busy = False
+
+    def request(self, bot: Bot) -> None:
+        self._wanted = bot
+        if not self._busy:
+            self._busy = True
+            future = self._executor.submit(preview, bot)
+            future.add_done_callback(lambda done: self._post(partial(self._finish, bot, done)))
+
+    def forget(self) -> None:
+        """The text has changed, so the check under way must not be reported."""
+        self._wanted = None
+
+    def _finish(self, bot: Bot, future: Future[Preview]) -> None:
+        self._busy = False
+        if self._wanted != bot:
+            if self._wanted:
+                self.request(self._wanted)
+        elif error := future.exception():
+            self.failed.emit(describe_failure(error))
+        else:
+            self.ready.emit(future.result())
+
+
+@lru_cache(maxsize=8)
+def _body(xml: str) -> tuple[BodyReport, Pose | None]:
+    report = verify_body(xml)
+    return report, _settled(report.xml, legal=report.robot is not None) if report.xml and report.extents_m else None
+
+
+def _settled(robot_xml: str, *, legal: bool) -> Pose | None:
+    try:
+        model_xml = compose([robot_xml], [(0, 0, spawn_height(robot_xml))])
+        model = compile_mjcf(model_xml)
+    except (ValueError, IndexError):
+        if legal:
+            raise
+        return None  # The findings say why such a body cannot be placed.
+    data = mujoco.MjData(model)
+    try:
+        settle(model, data)
+    except mujoco.FatalError:  # More contacts than fit in memory: the starting pose is millimetres away.
+        mujoco.mj_resetData(model, data)
+    mujoco.mj_kinematics(model, data)
+    own = model.geom_bodyid > model.body("arena").id
+    places, reaches = data.geom_xpos[own], model.geom_rbound[own]
+    centre = (places.min(axis=0) + places.max(axis=0)) / 2
+    radius = float((np.linalg.norm(places - centre, axis=1) + reaches).max())
+    return Pose(model_xml, data.qpos.copy(), centre, radius)

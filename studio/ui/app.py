@@ -1,0 +1,68 @@
+"""Starts the window."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import InputError
+from studio.workers import Workers
+
+if TYPE_CHECKING:
+    from studio.ui.window import MainWindow
+
+_FIRST_SAMPLE = "pusher"
+
+
+def run(bot: str | None = None, recording: Path | None = None) -> int:
+    """Returns the exit status. Raises InputError, before any window opens, if either argument cannot be read."""
+    with Workers(1) as checks:
+        # The checker loads its modules while this process loads its own.
+        checks.submit(_load_checker)
+        from PySide6.QtWidgets import QApplication
+
+        window = open_window(checks, bot, recording)
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        try:
+            return QApplication.exec()
+        finally:
+            window.services.close()
+
+
+def open_window(checks: Workers, bot: str | None = None, recording: Path | None = None) -> "MainWindow":
+    from PySide6.QtWidgets import QApplication
+
+    from studio.home import arena_home
+    from studio.playback import read_recording
+    from studio.ui.design.page import DesignPage
+    from studio.ui.services import Services
+    from studio.ui.window import MainWindow
+    from studio.workspace import Workspace
+
+    workspace = Workspace(arena_home())
+    replay = read_recording(recording) if recording else None
+    if bot is not None:
+        workspace.open(workspace.library.find(bot))
+    if not QApplication.instance():
+        _require_display()
+        QApplication(["Arena Studio"])
+    window = MainWindow(Services(workspace, checks))
+    page = window.show_page("Design")
+    assert isinstance(page, DesignPage)
+    window.show()
+    page.begin(_FIRST_SAMPLE)
+    if replay:
+        page.show_recording(replay)
+    return window
+
+
+def _require_display() -> None:
+    """Qt would abort the process."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError("There is no display to open the window on. `arena --help` lists what works without one.")
+
+
+def _load_checker() -> None:
+    import_module("studio.preview")

@@ -1,0 +1,1 @@
+"""The page where bots are written and tried."""

@@ -1,0 +1,88 @@
+"""The two editors of the current bot. Every open bot keeps its own, and with them its cursor and undo history."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygments.lexers.html import XmlLexer
+from pygments.lexers.python import PythonLexer
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.findings import Finding
+from studio.document import FILES, Document
+from studio.ui.editor import CodeEditor
+from studio.ui.widgets import Card, column, label, push_button, row
+from studio.workspace import Workspace
+
+_LANGUAGES = {ROBOT_FILE: (XmlLexer, 2), CONTROLLER_FILE: (PythonLexer, 4)}
+
+
+class Editors(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        self._stacks = {file: QStackedWidget() for file in FILES}
+        super().__init__(dict(self._stacks))
+        self._workspace, self._wrapping = workspace, False
+        self._editors: dict[tuple[Document, str], CodeEditor] = {}
+        self._conflict_text = label(wrap=True)
+        self.keep_mine = push_button("Keep mine", partial(self._resolve, keep_mine=True))
+        self.take_theirs = push_button("Load theirs", partial(self._resolve, keep_mine=False))
+        self.conflict = QFrame()
+        self.conflict.hide()
+        self.conflict.setProperty("role", "banner")
+        self.conflict.setLayout(choices := row(self.keep_mine, self.take_theirs, margins=(10, 6, 6, 6)))
+        choices.insertWidget(0, self._conflict_text, 1)
+        self.body.insertLayout(1, column(self.conflict, margins=(6, 2, 6, 2)))
+        self.setMinimumWidth(300)
+        workspace.changed.connect(self._show_state)
+
+    @property
+    def active(self) -> CodeEditor:
+        return self.editor(FILES[self.tabs.currentIndex()])
+
+    def editor(self, file: str) -> CodeEditor:
+        document = self._workspace.current
+        assert document
+        return self._editors.get((document, file)) or self._build(document, file)
+
+    def show_current(self) -> None:
+        for file, stack in self._stacks.items():
+            stack.setCurrentWidget(self.editor(file))
+        self._show_state()
+
+    def show_file(self, file: str) -> None:
+        self.show_page(self._stacks[file])
+        self.active.setFocus()
+
+    def go_to(self, file: str, line: int) -> None:
+        self.show_file(file)
+        self.active.go_to_line(line)
+
+    def set_findings(self, findings: Sequence[Finding]) -> None:
+        for file in FILES:
+            self.editor(file).set_findings([finding for finding in findings if finding.file == file])
+
+    def set_wrapping(self, wrapping: bool) -> None:
+        self._wrapping, modes = wrapping, QPlainTextEdit.LineWrapMode
+        for editor in self._editors.values():
+            editor.setLineWrapMode(modes.WidgetWidth if wrapping else modes.NoWrap)
+
+    def _build(self, document: Document, file: str) -> CodeEditor:
+        lexer, indent = _LANGUAGES[file]
+        self._editors[document, file] = editor = CodeEditor(document.texts[file], lexer(), indent)
+        editor.setAccessibleName(file)
+        editor.edited.connect(partial(document.edit, file))
+        document.edited.connect(lambda _file: editor.replace_text(document.texts[file]))
+        self._stacks[file].addWidget(editor)
+        self.set_wrapping(self._wrapping)
+        return editor
+
+    def _show_state(self) -> None:
+        if document := self._workspace.current:
+            for file, stack in self._stacks.items():
+                self.set_title(stack, file + (" •" if document.texts[file] != document.saved[file] else ""))
+            self.conflict.setVisible(bool(document.conflicts))
+            self._conflict_text.setText(f"Another program changed {' and '.join(document.conflicts)}, and so did you.")
+
+    def _resolve(self, *, keep_mine: bool) -> None:
+        if document := self._workspace.current:
+            document.resolve(keep_mine=keep_mine)

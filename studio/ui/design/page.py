@@ -1,0 +1,206 @@
+"""The Design page: puts its parts side by side and connects them."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.findings import errors
+from engine.match.recording import Printed, Recording
+from studio.document import Document
+from studio.library import Entry
+from studio.live import LiveGame
+from studio.playback import read_recording
+from studio.preview import Preview, Previewer
+from studio.ui import dialogs
+from studio.ui.design.bot_list import BotList
+from studio.ui.design.console import Console
+from studio.ui.design.editors import Editors
+from studio.ui.design.files import FileCommands
+from studio.ui.design.game_view import GameView
+from studio.ui.design.problems import Problems
+from studio.ui.design.robot_view import RobotView
+from studio.ui.design.run_bar import RunBar
+from studio.ui.page import Page
+from studio.ui.services import Services
+from studio.ui.widgets import Card, action, column, label, row, splitter, timer, tool_button
+
+_TYPING_PAUSE_MILLISECONDS = 25
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class DesignPage(Page):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services, self._workspace = services, services.workspace
+        self.files = files = FileCommands(self, services)
+        self.bots = BotList(self._workspace, [files.new, files.open, files.duplicate, files.export])
+        self.editors, self.problems, self.console = Editors(self._workspace), Problems(), Console()
+        self.robot, self.game, self.run_bar = RobotView(services), GameView(services), RunBar(services)
+        self.views = Card({"Robot": self.robot, "Game": self.game})
+        self.reports = Card({"Problems": self.problems, "Output": self.console})
+        self._name, self._state = label(role="title"), label(role="muted")
+        self._previewer = Previewer(services.checks, services.post)
+        self._pause = timer(self, _TYPING_PAUSE_MILLISECONDS, self._check)
+        self._menus = self._make_menus()
+        self._lay_out()
+        self._connect()
+
+    def begin(self, sample: str) -> None:
+        """Show the bot that was asked for, else unsaved work, else the bot last open, else `sample`."""
+        workspace, last = self._workspace, self._services.settings.value("design/bot")
+        if workspace.recovered:
+            names = ", ".join(document.entry.name for document in workspace.recovered)
+            self._services.announced.emit(f"Recovered your unsaved changes to {names}.")
+        wanted = [document.entry for document in (workspace.current, *workspace.recovered) if document]
+        wanted += [entry for entry in workspace.entries() if entry.reference == last]
+        for entry in (*wanted, Entry(sample, "sample")):
+            with dialogs.reporting(self):
+                workspace.open(entry)
+                break
+        self.editors.show_file(ROBOT_FILE)
+
+    def show_recording(self, recording: Recording) -> None:
+        self.run_bar.stop.trigger()
+        self._show_game()
+        self.game.replay(recording)
+        self.console.add_prints(recording.output)
+
+    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
+        return self._menus
+
+    def may_close(self) -> bool:
+        return self.files.may_close()
+
+    def shut_down(self) -> None:
+        self._pause.stop()
+        self.run_bar.stop.trigger()
+        self.game.player.clear("")
+        self.files.shut_down()
+        if self._workspace.current:
+            self._services.settings.setValue("design/bot", self._workspace.current.entry.reference)
+
+    def _lay_out(self) -> None:
+        self.editors.corner.addWidget(tool_button(self.files.save))
+        self.views.corner.addWidget(hint := label("Drag to orbit · right-drag to pan · scroll to zoom", "muted"))
+        hint.setMinimumWidth(1)
+        self._name.setMaximumWidth(320)
+        self._state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        outcome = splitter("design-outcome", _DOWN, {self.views: 700, self.reports: 160})
+        work, heading = QWidget(), row(self._name, self._state, self.run_bar, margins=(4, 4, 0, 8), spacing=12)
+        heading.setStretch(1, 1)
+        work.setLayout(body := column(heading, splitter("design-work", _ACROSS, {self.editors: 580, outcome: 720})))
+        body.setStretch(1, 1)
+        whole = splitter("design-bots", _ACROSS, {self.bots: 160, work: 1100})
+        whole.setStretchFactor(1, 1)
+        self.setLayout(row(whole))
+
+    def _connect(self) -> None:
+        self._workspace.switched.connect(self._switch)
+        self._workspace.edited.connect(self._edited)
+        self._workspace.changed.connect(self._show_state)
+        self._previewer.ready.connect(self._show_preview)
+        self._previewer.failed.connect(self.robot.show_trouble)
+        self.problems.chosen.connect(self.editors.go_to)
+        self.console.line_chosen.connect(self._go_to_fault)
+        self.run_bar.started.connect(self._follow)
+
+    def _make_menus(self) -> dict[str, list[QAction | None]]:
+        files, editors, keys = self.files, self.editors, QKeySequence.StandardKey
+        self.wrap = action(self, "&Wrap long lines", lambda: editors.set_wrapping(self.wrap.isChecked()), "Alt+Z")
+        self.wrap.setCheckable(True)
+        replay = action(self, "Open &recording…", self._open_recording)
+        return {
+            "&File": [files.new, files.open, replay, None, files.save, files.revert, files.duplicate, files.export],
+            "&Edit": [
+                action(self, "&Undo", lambda: editors.active.undo(), keys.Undo),
+                action(self, "&Redo", lambda: editors.active.redo(), keys.Redo),
+                None,
+                action(self, "Cu&t", lambda: editors.active.cut(), keys.Cut),
+                action(self, "&Copy", lambda: editors.active.copy(), keys.Copy),
+                action(self, "&Paste", lambda: editors.active.paste(), keys.Paste),
+                action(self, "Select &all", lambda: editors.active.selectAll(), keys.SelectAll),
+            ],
+            "&View": [
+                action(self, ROBOT_FILE, partial(editors.show_file, ROBOT_FILE), "Ctrl+1"),
+                action(self, CONTROLLER_FILE, partial(editors.show_file, CONTROLLER_FILE), "Ctrl+2"),
+                action(self, "&Robot", partial(self.views.show_page, self.robot), "Ctrl+3"),
+                action(self, "&Game", partial(self.views.show_page, self.game), "Ctrl+4"),
+                None,
+                action(self, "&Frame the robot", self.robot.frame, "Ctrl+0"),
+                self.wrap,
+            ],
+            "&Game": [self.run_bar.run, self.run_bar.stop],
+        }
+
+    def _switch(self, _document: Document) -> None:
+        self.editors.show_current()
+        self.robot.reset()
+        self.problems.set_findings(None)
+        self.reports.set_title(self.problems, "Problems")
+        self.views.show_page(self.robot)
+        self._check()
+
+    def _edited(self, document: Document, file: str) -> None:
+        if document is self._workspace.current:
+            self._previewer.forget()
+            self._pause.start()
+            if file == ROBOT_FILE:
+                self.views.show_page(self.robot)
+
+    def _check(self) -> None:
+        if self._workspace.current:
+            self._previewer.request(self._workspace.current.bot)
+
+    def _show_preview(self, preview: Preview) -> None:
+        count = len(preview.findings)
+        self.robot.show_preview(preview)
+        self.editors.set_findings(preview.findings)
+        self.problems.set_findings(preview.findings)
+        self.reports.set_title(self.problems, f"Problems ({count})" if count else "Problems")
+        if errors(preview.findings):
+            self.reports.show_page(self.problems)
+
+    def _show_state(self) -> None:
+        if document := self._workspace.current:
+            self._name.setText(document.entry.name)
+            if document.saves_in_place:
+                self._state.setText("Unsaved changes" if document.modified else "Saved")
+            else:
+                kind = "Sample" if document.entry.shelf == "sample" else "Read only"
+                self._state.setText(f"{kind}. Saving makes your own copy.")
+
+    def _show_game(self) -> None:
+        self.console.reset()
+        self.views.show_page(self.game)
+        self.game.player.setFocus()
+
+    def _follow(self, live: LiveGame) -> None:
+        self._show_game()
+        self.game.follow(live)
+        live.printed.connect(self._show_prints)
+        live.ended.connect(partial(self._show_faults, live))
+
+    def _show_prints(self, output: list[Printed]) -> None:
+        if output and self.console.document().isEmpty():
+            self.reports.show_page(self.console)
+        self.console.add_prints(output)
+
+    def _show_faults(self, live: LiveGame) -> None:
+        for fault in live.result.controller_errors if live.result else ():
+            self.console.add_fault(fault)
+            self.reports.show_page(self.console)
+
+    def _go_to_fault(self, side: str, line: int) -> None:
+        document = self.run_bar.players[side]
+        if document is not self._workspace.current:
+            self._workspace.open(document.entry)
+        self.editors.go_to(CONTROLLER_FILE, line)
+
+    def _open_recording(self) -> None:
+        if path := dialogs.ask_path(self, "Open a recording"):
+            with dialogs.reporting(self):
+                self.show_recording(read_recording(path))

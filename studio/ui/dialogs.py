@@ -1,0 +1,69 @@
+"""Questions and complaints, always in plain text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QPushButton, QWidget
+
+from engine.errors import ArenaError
+
+TITLE = "Arena Studio"
+
+
+def ask(parent: QWidget, text: str, *choices: str, default: str = "Cancel") -> str | None:
+    """The choice made, or None for Cancel."""
+    box = _box(parent, text)
+    for choice in choices:
+        box.addButton(choice, QMessageBox.ButtonRole.AcceptRole)
+    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    buttons = {button.text(): button for button in box.findChildren(QPushButton)}
+    box.setDefaultButton(buttons[default])
+    box.exec()
+    return next((choice for choice in choices if box.clickedButton() is buttons[choice]), None)
+
+
+def tell(parent: QWidget, text: str) -> None:
+    box = _box(parent, text)
+    box.addButton("OK", QMessageBox.ButtonRole.AcceptRole)
+    box.open()
+
+
+def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText("Name of the new bot:")
+    dialog.setTextValue(suggestion)
+    name = dialog.textValue().strip() if dialog.exec() else None
+    dialog.deleteLater()
+    return name
+
+
+def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "") -> Path | None:
+    """A file to open or, given a name to suggest, one to write. `kinds` is a filter such as "Zips (*.zip)"."""
+    dialog = QFileDialog(parent, title, filter=kinds, defaultSuffix=Path(save_as).suffix[1:])
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(save_as)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+@contextmanager
+def reporting(parent: QWidget) -> Iterator[None]:
+    """Show an expected error to the user, and carry on after the block."""
+    try:
+        yield
+    except ArenaError as error:
+        tell(parent, str(error))
+
+
+def _box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=text)
+    box.setWindowTitle(TITLE)
+    box.finished.connect(box.deleteLater)
+    return box

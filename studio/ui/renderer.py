@@ -1,0 +1,145 @@
+"""MuJoCo's drawing, on one thread with the application's one OpenGL context, so the window never waits for it."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+
+from engine.errors import ArenaError
+from engine.match.recording import Floats
+from studio.camera import Camera
+from studio.quality import Quality
+from studio.stage import Stage
+
+_NO_OPENGL = (
+    "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
+    "Install your graphics driver, or Mesa (libgl1-mesa-dri on Debian and Ubuntu)."
+)
+_LARGEST_SIDE = 4096  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """What to draw. `size` is in device pixels; `names` label red and blue, and are empty for a robot alone."""
+
+    model_xml: str
+    qpos: Floats
+    names: tuple[str, ...]
+    camera: Camera
+    size: tuple[int, int]
+    dark: bool
+    quality: Quality
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    shot: Shot
+    image: QImage
+    tops: list[Floats]  # a point above each robot, in the world
+    seconds: float  # spent drawing, without building the scene
+
+
+class Renderer:
+    """Create and close it on the window's thread."""
+
+    def __init__(self) -> None:
+        self._format = QSurfaceFormat()
+        self._format.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+        self._format.setProfile(QSurfaceFormat.OpenGLContextProfile.CompatibilityProfile)
+        self._surface = QOffscreenSurface()
+        self._surface.setFormat(self._format)
+        self._surface.create()
+        self._thread = ThreadPoolExecutor(1, "renderer")
+        self._gl: QOpenGLContext | None = None
+        self._canvases: dict[int, _Canvas] = {}
+        self._opened = self._thread.submit(self._open)
+
+    def draw(self, view: int, shot: Shot) -> Future[Picture]:
+        """Each `view` keeps its scene from one call to the next."""
+        return self._thread.submit(self._draw, view, shot)
+
+    def close(self) -> None:
+        self._thread.submit(self._free)
+        self._thread.shutdown()
+        self._surface.destroy()
+
+    def _open(self) -> bool:
+        self._gl = QOpenGLContext()
+        self._gl.setFormat(self._format)
+        return self._gl.create() and self._gl.makeCurrent(self._surface)
+
+    def _draw(self, view: int, shot: Shot) -> Picture:
+        if not self._opened.result():
+            raise ArenaError(_NO_OPENGL)
+        return self._canvases.setdefault(view, _Canvas()).draw(shot)
+
+    def _free(self) -> None:
+        for canvas in self._canvases.values():
+            canvas.free()
+        if self._gl:
+            self._gl.doneCurrent()
+        self._gl = None
+
+
+class _Canvas:
+    _stage: Stage
+
+    def __init__(self) -> None:
+        self._shown: tuple[str, bool] | None = None
+        self._context: mujoco.MjrContext | None = None
+
+    def free(self) -> None:
+        if self._context:
+            self._context.free()
+            self._context = None
+
+    def draw(self, shot: Shot) -> Picture:
+        if (shot.model_xml, shot.dark) != self._shown:
+            self._build(shot)
+        started = time.perf_counter()
+        tops = self._stage.pose(shot.qpos, teams=bool(shot.names))
+        self._arrange(shot)
+        return Picture(shot, self._render(shot), tops, time.perf_counter() - started)
+
+    def _build(self, shot: Shot) -> None:
+        stage = Stage(shot.model_xml, dark=shot.dark)
+        if not self._context or stage.assets != self._stage.assets:
+            self.free()
+            self._context = mujoco.MjrContext(stage.model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        self._stage, self._shown = stage, (shot.model_xml, shot.dark)
+        self._scene = mujoco.MjvScene(stage.model, stage.model.ngeom + stage.model.nwrap * 2)
+
+    def _arrange(self, shot: Shot) -> None:
+        stage, camera, options = self._stage, mujoco.MjvCamera(), mujoco.MjvOption()
+        camera.lookat[:], camera.distance = shot.camera.target, shot.camera.distance
+        camera.azimuth, camera.elevation = shot.camera.azimuth, shot.camera.elevation
+        options.sitegroup[:] = 0
+        stage.aim_light(camera.lookat)
+        mujoco.mjv_updateScene(stage.model, stage.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene)
+        # Thin scenery would speckle itself with its own shadow.
+        for index in range(stage.scenery_geoms):
+            self._scene.geoms[index].category = mujoco.mjtCatBit.mjCAT_DECOR
+        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = shot.quality.shadows
+        self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False
+
+    def _render(self, shot: Shot) -> QImage:
+        context = self._context
+        assert context
+        scale = min(shot.quality.scale, _LARGEST_SIDE / max(shot.size))
+        width, height = (max(1, round(side * scale)) for side in shot.size)
+        if width > context.offWidth or height > context.offHeight:
+            mujoco.mjr_resizeOffscreen(max(width, context.offWidth), max(height, context.offHeight), context)
+        # The shadow map covers what the camera sees and no more, which keeps it sharp.
+        context.shadowClip = min(max(0.8 * shot.camera.distance, 2.0), 12.0)
+        area, pixels = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, context)
+        mujoco.mjr_render(area, self._scene, context)
+        mujoco.mjr_readPixels(pixels, None, area, context)
+        upright = np.ascontiguousarray(pixels[::-1])
+        image = QImage(upright.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+        image = image.convertToFormat(QImage.Format.Format_RGB32)
+        return image.scaled(*shot.size, mode=Qt.TransformationMode.SmoothTransformation) if scale > 1 else image

@@ -1,0 +1,145 @@
+"""Small parts that every page uses. Make labels and tooltips here, so that users' text is never read as markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from studio.ui import theme
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """`role` picks a look from style.qss."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that shows the text."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def action(
+    owner: QWidget, text: str, run: Callable[[], object], keys: str | QKeySequence.StandardKey = "", glyph: str = ""
+) -> QAction:
+    """Its shortcut works while `owner` is visible."""
+    made = QAction(text, owner)
+    made.setShortcut(QKeySequence(keys))
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{made.iconText()} ({shortcut})" if shortcut else made.iconText())
+    made.triggered.connect(lambda: run())
+    if glyph:
+        theme.set_icon(made, glyph)
+    owner.addAction(made)
+    return made
+
+
+def tool_button(command: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setIconSize(QSize(18, 18))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setDefaultAction(command)
+    return button
+
+
+def push_button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
+    button = QPushButton(text)
+    button.setProperty("role", role)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def timer(owner: QObject, milliseconds: int, run: Callable[[], object], *, repeat: bool = False) -> QTimer:
+    """Not yet started."""
+    made = QTimer(owner, singleShot=not repeat, interval=milliseconds)
+    made.timeout.connect(run)
+    return made
+
+
+def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, margins, spacing)
+
+
+def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, margins, spacing)
+
+
+def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
+    """`parts` maps to first sizes. The window remembers a splitter's sizes by its name."""
+    made = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
+    made.setObjectName(name)
+    for part in parts:
+        made.addWidget(part)
+    made.setSizes(list(parts.values()))
+    return made
+
+
+class Choice(QComboBox):
+    """A combo box whose arrow follows the theme."""
+
+    def __init__(self, purpose: str, width: int) -> None:
+        super().__init__(maxVisibleItems=20)
+        self.setAccessibleName(purpose)
+        self.setToolTip(purpose)
+        self.setFixedWidth(width)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            theme.icon("chevron-down").paint(painter, QRect(self.width() - 22, 0, 16, self.height()))
+
+
+class Card(QFrame):
+    """A rounded panel of tabs. `corner` takes widgets for the right of the tab bar."""
+
+    def __init__(self, pages: dict[str, QWidget]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.tabs, self.stack = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
+        for title, page in pages.items():
+            self.tabs.addTab(title)
+            self.stack.addWidget(page)
+        self.tabs.currentChanged.connect(self.stack.setCurrentIndex)
+        self.corner = row(self.tabs, STRETCH, margins=(6, 0, 10, 0))
+        self.body = column(self.corner, self.stack, margins=(0, 0, 0, 4))
+        self.setLayout(self.body)
+
+    def show_page(self, page: QWidget) -> None:
+        self.tabs.setCurrentIndex(self.stack.indexOf(page))
+
+    def set_title(self, page: QWidget, title: str) -> None:
+        self.tabs.setTabText(self.stack.indexOf(page), title)
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: tuple[int, int, int, int], spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addStretch(1)
+    return layout

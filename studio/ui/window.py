@@ -1,0 +1,112 @@
+"""The main window: a rail of pages, their menus, and the layout that it remembers."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton, QWidget
+
+from studio.ui import dialogs, theme
+from studio.ui.design.page import DesignPage
+from studio.ui.page import Page, PageEntry
+from studio.ui.services import Services
+from studio.ui.widgets import STRETCH, action, column, row, tool_button
+
+PAGES = (PageEntry("Design", "pencil-ruler", DesignPage),)
+
+_FIRST_SIZE = QSize(1560, 940)
+_MESSAGE_MILLISECONDS = 12_000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, services: Services, entries: Sequence[PageEntry] = PAGES) -> None:
+        prefers_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+        theme.apply(dark=bool(services.settings.value("dark", not prefers_light, bool)))
+        super().__init__()
+        self.services = services
+        self._entries = {entry.title: entry for entry in entries}
+        self._pages: dict[str, Page] = {}
+        self._stack, self._switches = QStackedWidget(), QActionGroup(self)
+        self.toggle_theme = action(
+            self, "Switch &light and dark", self._toggle_theme, "Ctrl+Shift+L", "circle-half-full"
+        )
+        self._quit = action(self, "&Quit", self.close, "Ctrl+Q")
+        self._about = action(self, "&About Arena Studio", self._show_about)
+
+        buttons = [self._page_button(number, entry) for number, entry in enumerate(entries, 1)]
+        rail = column(*buttons, STRETCH, row(tool_button(self.toggle_theme)), margins=(0, 4, 0, 0), spacing=4)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(row(rail, self._stack, margins=(8, 0, 10, 0), spacing=8))
+        self.statusBar().setSizeGripEnabled(False)
+        services.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
+        self.setWindowTitle(dialogs.TITLE)
+        self.setWindowIcon(theme.icon("robot-industrial", "accent"))
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        if geometry := services.settings.value("geometry"):
+            self.restoreGeometry(geometry)
+        self.show_page(entries[0].title)
+
+    def show_page(self, title: str) -> Page:
+        if title not in self._pages:
+            self._pages[title] = page = self._entries[title].build(self.services)
+            self._stack.addWidget(page)
+            for splitter in page.findChildren(QSplitter):
+                if state := self.services.settings.value(f"splitters/{splitter.objectName()}"):
+                    splitter.restoreState(state)
+        page = self._pages[title]
+        self._stack.setCurrentWidget(page)
+        self._switches.actions()[list(self._entries).index(title)].setChecked(True)
+        self._fill_menus(page)
+        return page
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(page.may_close() for page in self._pages.values()):
+            event.ignore()
+            return
+        for page in self._pages.values():
+            page.shut_down()
+        settings = self.services.settings
+        settings.setValue("geometry", self.saveGeometry())
+        for splitter in self._stack.findChildren(QSplitter):
+            settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+        self.services.close()
+
+    def _page_button(self, number: int, entry: PageEntry) -> QToolButton:
+        switch = action(self, entry.title, partial(self.show_page, entry.title), f"Alt+{number}", entry.glyph)
+        self._switches.addAction(switch).setCheckable(True)
+        button = tool_button(switch)
+        button.setProperty("role", "page")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setIconSize(QSize(22, 22))
+        button.setMinimumWidth(54)
+        button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        return button
+
+    def _fill_menus(self, page: Page) -> None:
+        menus: dict[str, list[QAction | None]] = {"&File": []}
+        menus |= {title: list(commands) for title, commands in page.menus().items()}
+        shared = {
+            "&File": [self._quit],
+            "&View": [*self._switches.actions(), self.toggle_theme],
+            "&Help": [self._about],
+        }
+        for title, commands in shared.items():
+            menus.setdefault(title, []).extend([None, *commands])
+        for old in self.menuBar().findChildren(QMenu):
+            if old.title():
+                old.deleteLater()
+        self.menuBar().clear()
+        for title, listed in menus.items():
+            menu = self.menuBar().addMenu(title)
+            for command in listed:
+                menu.addAction(command or menu.addSeparator())
+
+    def _toggle_theme(self) -> None:
+        theme.apply(dark=not theme.is_dark())
+        self.services.settings.setValue("dark", theme.is_dark())
+
+    def _show_about(self) -> None:
+        purpose = "Design, test and referee robots for Last Bot Standing."
+        dialogs.tell(self, f"Arena Studio {version('arena-studio')}, with MuJoCo {version('mujoco')}\n{purpose}")
