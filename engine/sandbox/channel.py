@@ -1,0 +1,49 @@
+"""Messages over a pair of pipes: a kind, a length and that many bytes. Both ends use this."""
+
+import os
+import struct
+
+# The host sends only DATA. The guest replies with DATA or FAULT, after any number of ASK and PRINT.
+DATA, FAULT, ASK, PRINT = range(4)
+HEADER = struct.Struct("<BI")
+MAX_GUEST_MESSAGE = 4 << 20
+
+_HEADER_BYTES, _pack, _unpack = HEADER.size, HEADER.pack, HEADER.unpack
+_PIPE_BYTES = 1 << 16
+
+
+class Oversized(Exception):
+    """A message announced more bytes than the reader accepts."""
+
+
+class Channel:
+    """Owns both descriptors. A message that fits in the pipe costs one system call at each end."""
+
+    def __init__(self, reading: int, writing: int, max_incoming: int = 1 << 32) -> None:
+        self.reading, self.writing = reading, writing
+        self._reader = os.fdopen(reading, "rb", _PIPE_BYTES)
+        self._max_incoming = max_incoming
+
+    def write(self, kind: int, payload: bytes) -> None:
+        message = _pack(kind, len(payload)) + payload
+        sent = os.write(self.writing, message)
+        while sent < len(message):
+            sent += os.write(self.writing, memoryview(message)[sent:])
+
+    def read(self) -> tuple[int, bytes]:
+        """Raises EOFError once the other end has gone, even in the middle of a message."""
+        header = self._reader.read(_HEADER_BYTES)
+        if len(header) < _HEADER_BYTES:
+            raise EOFError
+        kind, size = _unpack(header)
+        if size > self._max_incoming:
+            raise Oversized(size)
+        payload = self._reader.read(size)
+        if len(payload) < size:
+            raise EOFError
+        return kind, payload
+
+    def close(self) -> None:
+        self._reader.close()
+        os.close(self.writing)
+        self.writing = -1  # The number may be given to another file.

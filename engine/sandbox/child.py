@@ -1,0 +1,57 @@
+"""What the two ways of starting a guest have in common."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from engine.sandbox.channel import Channel
+
+State = Literal["working", "asleep", "stopped"]
+
+_ROOT = Path(__file__).resolve().parents[2]
+_ENVIRONMENT = {
+    "PYTHONPATH": str(_ROOT),
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+
+
+class Program(NamedTuple):
+    """`entry` is the import path of a program (see guest.py). A confined one can use only what is `preloaded`."""
+
+    entry: str
+    preloaded: tuple[str, ...] = ()
+
+
+class Child(Protocol):
+    """A guest's process, seen from outside. Only `end` and `cpu_seconds` may be called after `end`."""
+
+    pid: int
+    channel: Channel
+
+    def cpu_seconds(self) -> float: ...
+
+    def state(self) -> State:
+        """A process that is waiting for a core or a disk is working."""
+
+    def exceeds_memory(self) -> bool: ...
+
+    def signal(self, number: int) -> None: ...
+
+    def end(self) -> int | None:
+        """Kill and reap. Gives the exit code, negative for a signal, or None if it was lost."""
+
+
+def start_python(*arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """An interpreter that inherits no secrets, descriptors or terminal, and imports nothing from the working folder."""
+    environment = _ENVIRONMENT | {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | streams
+    command = [sys.executable, "-P", *arguments]
+    return subprocess.Popen(command, env=environment, cwd=_ROOT.anchor, start_new_session=True, **streams)

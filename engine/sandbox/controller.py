@@ -1,0 +1,55 @@
+"""A bot's controller, running in a sandbox."""
+
+import marshal
+import struct
+from collections.abc import Callable, Sequence
+
+from engine.sandbox.child import Program
+from engine.sandbox.errors import ControllerError, SandboxFailure, malformed
+from engine.sandbox.forked import kernel_sandbox_available
+from engine.sandbox.limits import Limits
+from engine.sandbox.process import Sandbox, start_server
+
+__all__ = ["Controller", "ControllerError", "SandboxFailure", "kernel_sandbox_available", "warm_up"]
+
+_OBSERVER = "engine.observation.observer:Observer"
+_DEFAULT_LIMITS = Limits()
+
+
+def warm_up() -> None:
+    """Start the fork server without waiting for it."""
+    start_server(_program(_OBSERVER))
+
+
+def _program(observer: str) -> Program:
+    return Program("engine.sandbox.runner:start", (observer,))
+
+
+class Controller(Sandbox):
+    """One fresh process. `send` takes a frame. The source is loaded in the first call; it is not checked statically."""
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        seed: int,
+        motors: Sequence[str],
+        setup: bytes,
+        answer: Callable[[bytes], bytes],
+        limits: Limits = _DEFAULT_LIMITS,
+        confined: bool = True,
+        observer: str = _OBSERVER,
+    ) -> None:
+        self._commands = struct.Struct(f"{len(motors)}f")
+        order = marshal.dumps((source, int(seed), tuple(map(str, motors)), observer, setup))
+        super().__init__(_program(observer), order, answer, limits, confined)
+
+    def receive(self) -> bytes:
+        """The commands in motor order, clipped, as float32s. Raises ControllerError."""
+        reply = Sandbox.receive(self)
+        if len(reply) != self._commands.size:
+            raise self._fail(malformed("the wrong number of commands"))
+        for command in self._commands.unpack(reply):
+            if not -1.0 <= command <= 1.0:
+                raise self._fail(malformed(f"the command {command}, which is not between -1 and 1"))
+        return reply

@@ -1,0 +1,181 @@
+"""One untrusted program in a process of its own, called with bytes. Nothing here knows the game."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+from engine.errors import ArenaError, InputError
+from engine.sandbox.channel import ASK, DATA, FAULT, PRINT, Oversized
+from engine.sandbox.child import Child, Program
+from engine.sandbox.errors import ControllerError, SandboxFailure, malformed, past_limit
+from engine.sandbox.forked import ForkedChild, kernel_sandbox_available, servers
+from engine.sandbox.limits import Limits
+from engine.sandbox.text import Printout, clean, read_fault
+from engine.sandbox.watchdog import Watchdog
+
+_CRASHES = {"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
+# The host's first answer of a kind may compile code or build an index, which is not the guest's doing.
+_LARGEST_SHARE_OF_A_CALL = 0.25
+_UNAVAILABLE = (
+    "This system cannot confine controllers: that takes Linux (or WSL 2) with seccomp and the libseccomp library. "
+    "To run code that you trust without confinement, use --no-sandbox."
+)
+
+
+def start_server(program: Program) -> None:
+    """Does not wait for it."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # Starting a sandbox tries again, and reports it.
+            servers.get(program)
+
+
+class Sandbox:
+    """A context manager. After any error the process is gone, and `receive` raises that error again."""
+
+    def __init__(
+        self, program: Program, setup: bytes, answer: Callable[[bytes], bytes], limits: Limits, confined: bool
+    ) -> None:
+        """`answer` serves the guest's requests, and raises ValueError for one that makes no sense."""
+        self._answer, self._limits = answer, limits
+        self._printout = Printout(limits.output_bytes)
+        self.output = self._printout.entries
+        self._error: ArenaError | None = None
+        self._closing = threading.Lock()
+        self._closed = False
+        if confined and sys.platform != "linux":
+            raise InputError(_UNAVAILABLE)
+        try:
+            self._start(program, setup, confined)
+        except (ArenaError, OSError, RuntimeError) as error:
+            if confined and not kernel_sandbox_available():
+                raise InputError(_UNAVAILABLE) from error
+            raise SandboxFailure(f"A controller's process could not be started. {error}") from error
+
+    def _start(self, program: Program, setup: bytes, confined: bool) -> None:
+        if confined:
+            self._child: Child = ForkedChild(program, self._limits)
+        else:
+            from engine.sandbox.plain import PlainChild
+
+            self._child = PlainChild(program, self._limits)
+        self.pid = self._child.pid
+        self._read, self._write = self._child.channel.read, self._child.channel.write
+        self._watchdog = Watchdog(self._child, self._limits)
+        try:
+            self._watchdog.start()
+            with suppress(BrokenPipeError):  # Its last words say why.
+                self._write(DATA, setup)
+            Sandbox.receive(self)
+        except BaseException:
+            self.close()
+            raise
+        self._watchdog.begin_game()
+
+    def send(self, request: bytes) -> None:
+        """Start a call, without waiting for its reply."""
+        watchdog = self._watchdog
+        watchdog.calls += 1
+        watchdog.waiting = True
+        try:  # noqa: SIM105 (suppress costs a microsecond)
+            self._write(DATA, request)
+        except OSError:
+            pass  # The process has gone, and receive says why.
+        watchdog.waiting = False
+
+    def receive(self) -> bytes:
+        """The reply. Raises ControllerError, or SandboxFailure if the fault is not the guest's."""
+        if self._closed:
+            raise self._error or SandboxFailure("This controller has been closed.")
+        watchdog = self._watchdog
+        watchdog.waiting = True
+        try:
+            kind, payload = self._read()
+            if kind != DATA or watchdog.verdict:
+                return self._converse(kind, payload)
+            return payload
+        except EOFError:
+            raise self._fail(self._cause_of_death()) from None
+        except Oversized as size:
+            raise self._fail(malformed(f"a message of {size} bytes, which is too large")) from None
+        finally:
+            watchdog.waiting = False
+
+    def cpu_seconds(self) -> float:
+        """Of the guest's process so far."""
+        return self._child.cpu_seconds()
+
+    def close(self) -> None:
+        with self._closing:
+            if not self._closed:
+                self._closed = True
+                self._watchdog.stop()
+                self._child.end()
+                self._child.channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def _converse(self, kind: int, payload: bytes) -> bytes:
+        """Take prints and requests until the reply comes. After a verdict, only prints and the place still count."""
+        watchdog = self._watchdog
+        try:
+            while kind != DATA or watchdog.verdict:
+                if kind == PRINT:
+                    self._printout.add(payload)
+                elif kind == FAULT:
+                    raise self._fail(read_fault(payload, self._cause_of))
+                elif kind not in (ASK, DATA):
+                    raise self._fail(malformed("a message of no known kind"))
+                elif not watchdog.verdict:
+                    self._serve(payload)
+                kind, payload = self._read()
+        finally:
+            self._printout.end_call(max(watchdog.calls - 1, 0))
+        return payload
+
+    def _serve(self, request: bytes) -> None:
+        watchdog = self._watchdog
+        watchdog.waiting = False
+        started = time.thread_time()
+        try:
+            answer = self._answer(request)
+        except ValueError as error:
+            raise self._fail(ControllerError("BadRequest", clean(str(error).encode(errors="replace")[:500]))) from None
+        spent = time.thread_time() - started
+        watchdog.host_seconds += min(spent, _LARGEST_SHARE_OF_A_CALL * self._limits.call_cpu_seconds)
+        watchdog.waiting = True
+        with suppress(OSError):  # The process has gone, and the next read says why.
+            self._write(DATA, answer)
+
+    def _cause_of(self, claimed: ControllerError) -> ArenaError:
+        if claimed.kind == "MemoryError":
+            claimed = past_limit("memory_bytes", self._limits.memory_bytes)
+        return self._watchdog.verdict or claimed
+
+    def _cause_of_death(self) -> ArenaError:
+        self.close()
+        code = self._child.end()
+        if self._watchdog.verdict:
+            return self._watchdog.verdict
+        if code is None:
+            return SandboxFailure("The sandbox's server died during a game.")
+        if code >= 0:
+            return ControllerError("Crash", f"The controller's process ended with exit status {code}")
+        name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+        if name in _CRASHES:
+            return ControllerError("Crash", f"The controller crashed its process ({name})")
+        if self.cpu_seconds() > self._limits.game_cpu_seconds:
+            return past_limit("game_cpu_seconds", self._limits.game_cpu_seconds)
+        return SandboxFailure(f"A controller's process was killed from outside ({name}).")
+
+    def _fail(self, error: ArenaError) -> ArenaError:
+        self.close()
+        self._error = error
+        return error

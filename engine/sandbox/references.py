@@ -1,0 +1,68 @@
+"""What the names in a controller's syntax tree refer to, whatever their scope."""
+
+import ast
+from typing import NamedTuple
+
+from engine.sandbox.permitted import PRELOADED
+
+_LONGEST_PATH = 100
+
+
+class Problem(NamedTuple):
+    rule: str
+    line: int
+    message: str
+
+
+class References:
+    """Built without recursion, in time that grows with the tree."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self.nodes = [node for node in ast.walk(tree) if not isinstance(node, ast.Constant | ast.expr_context)]
+        self.bound: set[str | None] = set()
+        self.used: set[str] = set()
+        self._imported = dict(PRELOADED)
+        self._paths: dict[ast.AST, str] = {}
+        for node in self.nodes:
+            self._note_names(node)
+        for node in reversed(self.nodes):  # children first
+            self._note_path(node)
+
+    def starts_at_library(self, node: ast.AST) -> bool:
+        """Whether its chain of attributes, calls and subscripts starts at a preloaded or imported name."""
+        return node in self._paths
+
+    def path(self, node: ast.AST) -> str:
+        """Such as "numpy.linalg.norm", or "numpy.array()" for what that returns. Empty outside the libraries."""
+        return self._paths.get(node, "")
+
+    def _note_names(self, node: ast.AST) -> None:
+        match node:
+            case ast.Name(id=name):
+                self.used.add(name)
+                if isinstance(node.ctx, ast.Store):
+                    self.bound.add(name)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.MatchAs():
+                self.bound.add(node.name)
+            case ast.Import():
+                for alias in node.names:
+                    package = alias.name.partition(".")[0]
+                    self._imported[alias.asname or package] = alias.name if alias.asname else package
+            case ast.ImportFrom():
+                for alias in node.names:
+                    self._imported[alias.asname or alias.name] = f"{node.module}.{alias.name}"
+                    self.bound.add(alias.asname or alias.name)
+
+    def _note_path(self, node: ast.AST) -> None:
+        match node:
+            case ast.Name(id=name) if name in self._imported:
+                self._paths[node] = self._imported[name]
+            case ast.Attribute(value=owner) if owner in self._paths:
+                self._paths[node] = f"{self._paths[owner][:_LONGEST_PATH]}.{node.attr}"
+            case ast.Call(func=owner) | ast.Subscript(value=owner) if owner in self._paths:
+                self._paths[node] = f"{self._paths[owner][:_LONGEST_PATH]}()"
+
+
+def line_of(node: ast.AST) -> int:
+    """In a chain that spans lines, an attribute's name is on its last."""
+    return getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno", None) or 1

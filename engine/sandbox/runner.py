@@ -1,0 +1,59 @@
+"""The program that runs a controller inside a sandbox."""
+
+import marshal
+import struct
+from collections.abc import Callable
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from engine.bot import CONTROLLER_FILE
+from engine.sandbox.commands import Motors
+from engine.sandbox.compiling import compile_controller, python_text
+from engine.sandbox.guest import Link, Step
+from engine.sandbox.namespace import controller_globals
+
+# The permitted libraries import these on first use, when no file can be opened any more.
+_LAZY_IMPORTS = """
+    collections.abc copy heapq typing unicodedata
+    numpy.char numpy.dtypes numpy.exceptions numpy.fft numpy.ma numpy.polynomial numpy.random numpy.rec numpy.strings
+    numpy.typing
+    encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1 encodings.raw_unicode_escape
+    encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be encodings.utf_16_le
+    encodings.utf_32 encodings.utf_32_be encodings.utf_32_le
+"""
+
+for _module in _LAZY_IMPORTS.split():
+    import_module(_module)
+np.linalg.inv(np.eye(2))  # BLAS maps its workspace now, outside the controller's allowance.
+
+
+def start(order: bytes, link: Link) -> Step:
+    source, seed, names, observer_path, setup = marshal.loads(order)
+    observer = resolve_name(observer_path)(setup, link.ask)
+    observe, remember = observer.observe, observer.remember
+    commands_from, pack = Motors(names).commands, struct.Struct(f"{len(names)}f").pack
+    namespace = controller_globals(seed, link.print)
+    link.show_source(CONTROLLER_FILE, source)
+    policy_step = None
+
+    def step(frame: bytes) -> bytes:
+        nonlocal policy_step
+        if policy_step is None:
+            policy_step = _load(source, namespace)
+        commands = commands_from(policy_step(observe(frame)))
+        reply = pack(*commands.values())
+        remember(commands)
+        return reply
+
+    return step
+
+
+def _load(source: str, namespace: dict[str, Any]) -> Callable[[Any], Any]:
+    exec(compile_controller(python_text(source)), namespace)
+    policy_step: Callable[[Any], Any] | None = namespace.get("policy_step")
+    if not callable(policy_step):
+        raise NameError("The controller must define a function policy_step(obs)")
+    return policy_step
