@@ -7,13 +7,13 @@ from typing import Any
 
 import mujoco
 import numpy as np
-from engine.sandbox.controller import Controller
 
 from engine.compiler import compile_mjcf
 from engine.match.game import Game, set_up
 from engine.match.match import Match
 from engine.match.simulation import settle
 from engine.rules import GAME
+from engine.sandbox.controller import Controller
 
 PHASES = ("physics", "observation", "controllers", "judging")
 

@@ -5,14 +5,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from engine.sandbox.controller import Controller
-
 from benchmarks.cost import measure
 from benchmarks.report import one_core, print_table
 from engine.bot import Bot
 from engine.match.game import BLOCK, Game, Settings, play, set_up
 from engine.robot.files import load_bot
 from engine.rules import BUILD, GAME
+from engine.sandbox.controller import Controller
 from engine.template import template_bot
 from engine.verify import verify_bot
 from studio.workers import Workers
@@ -43,7 +42,8 @@ def _tiled(geoms: int) -> Bot:
     """The template with a roof of small tiles."""
     bot = template_bot("tiled")
     tiles = "".join(
-        f'<geom name="tile{i}" type="box" size=".009 .006 .002" pos="{i % 45 * 0.02 - 0.44:.2f} {i // 45 * 0.013 - 0.29:.3f} .06"/>'
+        f'<geom name="tile{i}" type="box" size=".009 .006 .002" '
+        f'pos="{i % 45 * 0.02 - 0.44:.2f} {i // 45 * 0.013 - 0.29:.3f} .06"/>'
         for i in range(geoms - bot.xml.count("<geom "))
     )
     return replace(bot, xml=bot.xml.replace("<geom ", tiles + "<geom ", 1))

@@ -1,6 +1,7 @@
 """MuJoCo's C side, for code that it calls back: the shared library and its structs as NumPy records."""
 
 import ctypes
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,8 @@ def address_of(function: str) -> int:
 @cache
 def struct(name: str) -> np.dtype[np.void]:
     """The layout of a C struct such as "mjData". Pointers appear as integers."""
-    return _dtype(structs.STRUCTS[name])
+    declarations: Mapping[str, Any] = structs.STRUCTS
+    return _dtype(declarations[name])
 
 
 def offset_of(name: str, field: str) -> int:

@@ -6,6 +6,7 @@ from engine.bot import Bot
 from engine.match.arena import Arena
 from engine.match.game import BLOCK, robot_of
 from engine.match.match import Match
+from engine.robot.export import write_bot
 from engine.robot.files import load_bot
 from tests.paths import bot_folder
 
@@ -47,3 +48,8 @@ def named(name):
 
 def settled(red, blue=BLOCK, seed=0, max_t=30_000):
     return Match(Arena(robot_of(red), robot_of(blue), seed), max_t)
+
+
+def save(folder, bot):
+    write_bot(bot, folder)
+    return folder

@@ -1,8 +1,10 @@
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
+ARENA = Path(sys.executable).parent / "arena"
 SAMPLES = ROOT / "resources" / "bots"
 BENCH_BOTS = ROOT / "benchmarks" / "bots"
 SHARED_DATA = ROOT.parent / "shared" / "data"

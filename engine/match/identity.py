@@ -11,7 +11,8 @@ import numpy as np
 from engine.match.game import Game
 from engine.rules import GAME
 
-PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, {platform.system()} {platform.machine()}"
+_MACHINE = f"{platform.system()} {platform.machine()}"
+PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, {_MACHINE}"
 
 
 def game_key(game: Game) -> str:

@@ -71,7 +71,7 @@ class Observation(dict[Any, Any]):
         self.__compute__ = None
         dict.clear(self)
 
-    fromkeys = dict.fromkeys  # type: ignore[assignment]
+    fromkeys = dict.fromkeys
 
     # Overriding __iter__ also makes dict(obs) and ** go through keys() and indexing.
     __iter__ = _when_complete("__iter__")

@@ -26,8 +26,8 @@ def apply_repairs(parts: Parts, materials: dict[Node, str], notes: Notes) -> Non
     for geom, material in materials.items():
         _set_contact(geom, material, parts, notes)
         # Spelled out, so that the compiler can tell which meshes to remember.
-        if parts.defaults.get(geom, "type") == "sdf" and (mesh := parts.defaults.get(geom, "mesh")):
-            geom.attrib |= {"type": "sdf", "mesh": mesh}
+        if parts.defaults.get(geom, "type") == "sdf" and (name := parts.defaults.get(geom, "mesh")):
+            geom.attrib |= {"type": "sdf", "mesh": name}
 
 
 def _material(name: str, line: int) -> Node:

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from engine.errors import ArenaError, InputError, InvalidBot
-from studio.cli import bots, games, window
+from studio.cli import bots, games, judging, ratings, tournaments, window
 from studio.cli.output import print_json, tell
 
 app = typer.Typer(
@@ -20,6 +20,9 @@ app.callback(invoke_without_command=True)(window.open_studio)
 app.command("open")(window.open_bot)
 for command in (bots.new, bots.check, bots.export, games.match, games.qualify, games.observe, window.replay):
     app.command()(command)
+app.command()(ratings.ratings)
+tournaments.app.add_typer(judging.app)
+app.add_typer(tournaments.app, name="tournament")
 
 
 def main() -> None:

@@ -10,7 +10,8 @@ TETRA = 'vertex="0 0 0 .6 0 0 0 .4 0 0 0 .3" face="0 2 1 0 1 3 0 3 2 1 2 3"'
 def scene(mesh="", default="", kind="sdf"):
     meshes = "".join(f'<mesh name="{name}" {TETRA} inertia="exact" {mesh}/>' for name in "ab")
     geoms = "".join(f'<geom type="{kind}" mesh="{name}"/>' for name in "ab")
-    return f"<mujoco><default>{default}</default><asset>{meshes}</asset><worldbody><body><freejoint/>{geoms}</body></worldbody></mujoco>"
+    body = f"<worldbody><body><freejoint/>{geoms}</body></worldbody>"
+    return f"<mujoco><default>{default}</default><asset>{meshes}</asset>{body}</mujoco>"
 
 
 @pytest.mark.parametrize(

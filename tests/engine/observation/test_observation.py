@@ -87,6 +87,7 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
     match = settled(rover(parts=flap), rover())
     model, onlooker, players = match.arena.model, Onlooker(match, 0), [Script([[1, 0.3]] * 9), Script([[0, 0]] * 9)]
     for _ in range(6):
+        onlooker.look()
         plain = mujoco.MjData(model)
         mujoco.mj_copyData(plain, model, match.simulation.data)
         match.step(players)

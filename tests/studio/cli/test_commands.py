@@ -1,34 +1,10 @@
-import json
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 import typer
 
 from studio.cli.main import app
-from tests.bots import IDLE, rover
-
-ARENA = Path(sys.executable).parent / "arena"
-
-
-@pytest.fixture
-def arena(tmp_path):
-    def run(*arguments, status=0):
-        done = subprocess.run([ARENA, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == status, done.stderr
-        assert "site-packages" not in done.stderr and "engine/" not in done.stderr
-        return (json.loads(done.stdout) if "--json" in arguments else done.stdout), done.stderr
-
-    return run
-
-
-def save(folder, bot):
-    folder.mkdir()
-    (folder / "robot.xml").write_text(bot.xml)
-    (folder / "controller.py").write_text(bot.controller)
-    return folder
+from tests.bots import IDLE, rover, save
 
 
 def test_every_command_has_help():
@@ -107,7 +83,7 @@ def test_a_strangers_packages_in_the_working_folder_are_never_imported(arena, tm
         (("check", "empty.xml"), 2, "empty"),
         (("check", "huge.xml"), 2, "20 MB"),
         (("check", "odd.zip"), 2, "odd.zip"),
-        (("check", "."), 2, "robot.xml"),
+        (("check", "not-a-bot"), 2, "robot.xml"),
         (("match", "broken", "block"), 1, "[xml]"),
         (("match", "pusher", "block", "--seconds", "nan"), 2, "--seconds"),
         (("match", "pusher", "block", "--record", "no/such.rec"), 2, "--record"),
@@ -116,6 +92,7 @@ def test_a_strangers_packages_in_the_working_folder_are_never_imported(arena, tm
 )
 def test_bad_input_gets_one_message_and_its_exit_status(arena, tmp_path, arguments, status, cause):
     (tmp_path / "empty.xml").touch()
+    (tmp_path / "not-a-bot").mkdir()
     with (tmp_path / "huge.xml").open("wb") as huge:
         huge.truncate(50_000_000)
     with zipfile.ZipFile(tmp_path / "odd.zip", "w") as archive:

@@ -1,0 +1,81 @@
+"""A Dask scheduler as the executor. Games travel with their bots, so no disk is shared."""
+
+import hashlib
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+from engine.errors import ArenaError, InputError
+from engine.match.identity import PLATFORM
+from studio.jobs import Value
+
+_CONNECT_SECONDS = 15
+
+
+class ClusterError(ArenaError):
+    """The cluster cannot be reached, or would not play our games as we do."""
+
+
+@cache
+def fingerprint() -> str:
+    """The platform, and a digest of the engine's code and rules."""
+    engine, resources = (Path(str(files(package))) for package in ("engine", "resources"))
+    sources = [*engine.rglob("*.py"), *resources.glob("*.toml"), *resources.glob("*.xml")]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
+    return f"engine {digest.hexdigest()[:12]}, {PLATFORM}"
+
+
+class Cluster:
+    """TLS and other settings come from Dask's own configuration."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise InputError('--cluster needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from error
+        self._address = address
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise ClusterError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+        self._executor = self._client.get_executor(pure=False)
+        try:
+            for worker, theirs in self._client.run(fingerprint, on_error="return").items():
+                _require_same(fingerprint(), str(theirs), f"The worker {worker}")
+        except BaseException:
+            self._client.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self._client.close()
+
+    @property
+    def count(self) -> int:
+        """Twice the threads, to cover the network's delay. A queued job is also what makes an adaptive cluster grow."""
+        if self._client.status != "running":
+            raise ClusterError(f"Lost the Dask scheduler at {self._address}. Run the same command to resume.")
+        return max(1, 2 * sum(self._client.nthreads().values()))
+
+    def submit(self, function: Callable[[], Value], /) -> Future[Value]:
+        future: Future[Value] = self._executor.submit(partial(_run_if_same, fingerprint(), function))
+        return future
+
+
+def _run_if_same(ours: str, function: Callable[[], Value]) -> Value:
+    """Workers may join at any time, so each job checks again."""
+    _require_same(ours, fingerprint(), "A worker that has just joined")
+    return function()
+
+
+def _require_same(ours: str, theirs: str, worker: str) -> None:
+    if theirs != ours:
+        raise ClusterError(
+            f"{worker} is refused, because its games could differ from ours. It has: {theirs}. We have: {ours}. "
+            "Install the same Arena Studio on the same kind of machine, or stop that worker."
+        )

@@ -1,0 +1,1 @@
+"""One SQLite database for bots, games, recordings, tournaments and rulings."""

@@ -1,0 +1,128 @@
+"""Opening the database, bringing it up to date, and saying clearly what is wrong with it."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+from sqlite_utils import Database, Migrations
+
+from engine.errors import ArenaError
+from studio.home import arena_home
+
+_BUSY_SECONDS = 30
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing stored is lost.",
+    sqlite3.SQLITE_BUSY: "Another program keeps it locked. Close that program and try again.",
+    sqlite3.SQLITE_CORRUPT: "It is damaged. Restore a backup, or move it away to start afresh.",
+    sqlite3.SQLITE_NOTADB: "It is damaged. Restore a backup, or move it away to start afresh.",
+    sqlite3.SQLITE_READONLY: "Make it writable, or set ARENA_HOME to another folder.",
+    sqlite3.SQLITE_CANTOPEN: "Check its permissions, or set ARENA_HOME to another folder.",
+    sqlite3.SQLITE_IOERR: "Check that the disk has space and is healthy, then try again.",
+}
+
+
+class StoreError(ArenaError):
+    """The database cannot be read or written."""
+
+
+def _register(script: Traversable) -> None:
+    @MIGRATIONS(name=script.name)
+    def migrate(database: Database) -> None:
+        # executescript would commit, and a migration must be all or nothing.
+        for statement in script.read_text("utf-8").split(";\n"):
+            database.execute(statement)
+
+
+MIGRATIONS = Migrations("arena-studio")
+_SCRIPTS = {path.name: path for path in files("studio.store").joinpath("migrations").iterdir()}
+for _name in sorted(_SCRIPTS):
+    _register(_SCRIPTS[_name])
+
+
+class Store:
+    """One connection, for one thread. Any number of threads and processes may each have their own."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or arena_home() / "arena.db"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
+            try:
+                self._migrate()
+            except BaseException:
+                self.close()
+                raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in self.rows(sql, *parameters)), None)
+
+    def write(self, sql: str, *parameters: object) -> int:
+        """Returns the id of the row that an INSERT added."""
+        with self._explained():
+            return self._connection.execute(sql, parameters).lastrowid or 0
+
+    def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One inside another is part of the outer one."""
+        with self._explained():
+            if self._connection.in_transaction:
+                yield
+                return
+            # Taking the write lock first means waiting for other writers, where upgrading later would fail.
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield
+
+    def changes_by_others(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return int(self.value("PRAGMA data_version"))
+
+    def give_back_free_space(self) -> None:
+        with self._explained():
+            self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _migrate(self) -> None:
+        database = Database(self._connection, execute_plugins=False)
+        applied = {migration.name for migration in MIGRATIONS.applied(database)}
+        if not applied <= _SCRIPTS.keys():
+            raise StoreError(f"{self.path} was written by a newer Arena Studio. Upgrade to open it; it is untouched.")
+        if applied != _SCRIPTS.keys():
+            with FileLock(f"{self.path}.lock"):
+                database.execute("PRAGMA auto_vacuum = INCREMENTAL")
+                database.enable_wal()
+                with self.transaction():
+                    MIGRATIONS.apply(database)
+        database.execute("PRAGMA foreign_keys = ON")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            if advice is None:
+                raise
+            raise StoreError(f"Cannot use the database {self.path}: {error}. {advice}") from error

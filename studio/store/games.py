@@ -1,0 +1,84 @@
+"""Games and their recordings, by the game's identity."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from engine.match.game import Game, Settings
+from engine.match.identity import PLATFORM, game_key
+from engine.match.recording import Recording
+from engine.match.result import Result
+from engine.sandbox.limits import Limits
+from studio.store.bots import save_bot, stored_bot
+from studio.store.database import Store
+
+
+class StoredGame(NamedTuple):
+    game: Game
+    result: Result
+    platform: str
+
+
+def settings_to_json(settings: Settings) -> str:
+    return json.dumps({"limits": asdict(settings.limits), "sandboxed": settings.sandboxed})
+
+
+def settings_from_json(text: str) -> Settings:
+    fields = json.loads(text)
+    return Settings(Limits(**fields["limits"]), fields["sandboxed"])
+
+
+def find_game(store: Store, key: str) -> int | None:
+    game_id: int | None = store.value("SELECT id FROM games WHERE key = ?", key)
+    return game_id
+
+
+def save_game(store: Store, game: Game, result: Result, recording: bytes | None) -> int:
+    """Returns the game's id. If it is already stored, the first result stands."""
+    key = game_key(game)
+    with store.transaction():
+        if game_id := find_game(store, key):
+            return game_id
+        for bot in (game.red, game.blue):
+            save_bot(store, bot)
+        game_id = store.write(
+            "INSERT INTO games (key, red, blue, seed, winner, reason, ticks, hit_limit) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(key, game.red.digest, game.blue.digest, game.seed, result.winner, result.reason, result.ticks),
+            any(fault.limit for fault in result.controller_errors),
+        )
+        store.write(
+            "INSERT INTO game_details (game, max_t, settings, platform, result) VALUES (?, ?, ?, ?, ?)",
+            *(game_id, game.max_t, settings_to_json(game.settings), PLATFORM, json.dumps(result.to_json())),
+        )
+        if recording:
+            save_recording(store, game_id, recording)
+    return game_id
+
+
+def save_recording(store: Store, game_id: int, recording: bytes) -> None:
+    store.write("INSERT OR IGNORE INTO recordings VALUES (?, ?)", game_id, recording)
+
+
+def stored_result(store: Store, game_id: int) -> Result:
+    return Result.from_json(json.loads(store.value("SELECT result FROM game_details WHERE game = ?", game_id)))
+
+
+def stored_game(store: Store, game_id: int) -> StoredGame:
+    ((red, blue, seed, max_t, settings, platform),) = store.rows(
+        "SELECT red, blue, seed, max_t, settings, platform FROM games JOIN game_details ON game = id WHERE id = ?",
+        game_id,
+    )
+    game = Game(stored_bot(store, red), stored_bot(store, blue), seed, max_t, settings_from_json(settings))
+    return StoredGame(game, stored_result(store, game_id), platform)
+
+
+def stored_recording(store: Store, game_id: int, names: Sequence[str]) -> Recording | None:
+    """None if it was dropped. The same contents may have played under other names, so the caller gives them."""
+    contents = store.value("SELECT contents FROM recordings WHERE game = ?", game_id)
+    if contents is None:
+        return None
+    recording = Recording.from_bytes(contents)
+    recording.names = tuple(names)
+    return recording

@@ -1,0 +1,74 @@
+"""Playing games through the store, so that each is simulated once, ever."""
+
+import shutil
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Generic, NamedTuple
+
+from engine.errors import ArenaError
+from engine.match.game import Game, play
+from engine.match.identity import game_key
+from engine.match.result import Result
+from studio.jobs import Control, Failure, Pool, Tag, run_jobs
+from studio.store.database import Store
+from studio.store.games import find_game, save_game
+
+# Left free for the rest of the machine, and for the games in hand.
+DISK_RESERVE = 200_000_000
+
+
+class DiskNearlyFull(ArenaError):
+    """Work stopped in time, and resumes once there is room."""
+
+
+class Finished(NamedTuple, Generic[Tag]):
+    tag: Tag
+    game: int | Failure  # its id in the store
+    simulated: bool
+
+
+def free_bytes(store: Store) -> int:
+    return shutil.disk_usage(store.path.parent).free
+
+
+def play_packed(game: Game, keep_recording: bool = True) -> tuple[Result, bytes | None]:
+    """What a worker sends back."""
+    result, recording = play(game)
+    return result, recording.to_bytes() if keep_recording else None
+
+
+def play_stored(
+    store: Store, pool: Pool, games: Iterable[tuple[Tag, Game]], control: Control, *, keep_recordings: bool = True
+) -> Iterator[Finished[Tag]]:
+    """Yields every game once it is in the store, in any order. Raises DiskNearlyFull rather than fill the disk."""
+    known: deque[Finished[Tag]] = deque()
+    in_hand: dict[str, list[Tag]] = {}
+    short_of_space = False
+
+    def unplayed() -> Iterator[tuple[Game, Callable[[], tuple[Result, bytes | None]]]]:
+        nonlocal short_of_space
+        for tag, game in games:
+            key = game_key(game)
+            if key in in_hand:
+                in_hand[key].append(tag)
+            elif game_id := find_game(store, key):
+                known.append(Finished(tag, game_id, simulated=False))
+            elif short_of_space := free_bytes(store) < DISK_RESERVE:
+                return
+            else:
+                in_hand[key] = [tag]
+                yield game, partial(play_packed, game, keep_recordings)
+
+    for game, outcome in run_jobs(pool, unplayed(), control):
+        stored = outcome if isinstance(outcome, Failure) else save_game(store, game, *outcome)
+        for index, tag in enumerate(in_hand.pop(game_key(game))):
+            known.append(Finished(tag, stored, simulated=index == 0 and not isinstance(stored, Failure)))
+        while known:
+            yield known.popleft()
+    yield from known
+    if short_of_space:
+        raise DiskNearlyFull(
+            f"Paused: less than {DISK_RESERVE // 10**6} MB is free on the disk that holds {store.path}. "
+            "Free some space or drop recordings, then resume. No game is lost."
+        )

@@ -1,0 +1,70 @@
+"""Verifying and qualifying a tournament's entrants."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from engine.bot import Bot
+from engine.findings import Finding, errors
+from engine.match.explain import explain
+from engine.match.game import BLOCK, Settings
+from engine.match.qualification import Qualification, qualifying_games
+from engine.rules import GAME
+from engine.verify import verify_bot
+from studio.jobs import Control, Failure, Pool, run_jobs
+from studio.store.bots import stored_bot
+from studio.store.database import Store
+from studio.store.games import stored_result
+from studio.store.tournaments import Entrant, set_status
+from studio.stored_play import play_stored
+
+_FINDINGS_SHOWN = 3
+
+
+def admit(
+    store: Store, pool: Pool, entrants: Sequence[Entrant], settings: Settings, control: Control
+) -> Iterator[bool]:
+    """Settles each entrant's status. Yields after each step of the work, whether that step simulated a game.
+
+    An entrant whose check fails on our side stays pending, with the reason, and is tried again next time.
+    """
+    bots = {entrant: stored_bot(store, entrant.bot, entrant.name) for entrant in entrants if entrant.bot}
+    verified = []
+    checks = ((entrant, partial(_errors_of, bot, settings)) for entrant, bot in bots.items())
+    for entrant, findings in run_jobs(pool, checks, control):
+        if isinstance(findings, Failure):
+            _postpone(store, entrant, findings)
+        elif findings:
+            set_status(store, entrant, "failed", " ".join(map(str, findings[:_FINDINGS_SHOWN])))
+        else:
+            verified.append(entrant)
+        yield False
+
+    rounds: dict[Entrant, list[int]] = defaultdict(list)
+    games = ((entrant, game) for entrant in verified for game in qualifying_games(bots[entrant], settings))
+    for entrant, game, simulated in play_stored(store, pool, games, control):
+        if isinstance(game, Failure):
+            _postpone(store, entrant, game)
+        else:
+            rounds[entrant].append(game)
+            if len(rounds[entrant]) == len(GAME.qualification_seeds):
+                _decide(store, entrant, rounds[entrant])
+        yield simulated
+
+
+def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:
+    return errors(verify_bot(bot, settings).findings)
+
+
+def _postpone(store: Store, entrant: Entrant, failure: Failure) -> None:
+    set_status(store, entrant, "pending", f"Checking it failed on our side; resume to try again. {failure.message}")
+
+
+def _decide(store: Store, entrant: Entrant, games: list[int]) -> None:
+    results = sorted((stored_result(store, game) for game in games), key=lambda result: result.seed)
+    spoiled = [result for result in results if not Qualification([result]).qualified]
+    if spoiled:
+        reason = f"Did not qualify on seed {spoiled[0].seed}. {explain(spoiled[0], entrant.name, BLOCK.name)}"
+        set_status(store, entrant, "failed", reason, games)
+    else:
+        set_status(store, entrant, "qualified", games=games)

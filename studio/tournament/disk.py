@@ -1,0 +1,70 @@
+"""How much room a tournament will take."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from engine.rules import GAME
+from engine.tournament.schedules import CHAMPION_SEEDS
+from studio.store.database import Store
+from studio.store.tournaments import Terms, Tournament, list_entrants
+from studio.stored_play import DISK_RESERVE, free_bytes
+from studio.tournament.formats import Format
+from studio.tournament.planning import adaptive_budget
+
+# For two bots the size of the samples.
+_RECORDING_BYTES_A_TICK = 80
+_RECORDING_HEADER_BYTES = 4000
+_RESULT_BYTES = 2500
+
+
+class DiskEstimate(NamedTuple):
+    games: int
+    most_bytes: int  # if every game ran its full length
+    free_bytes: int
+
+    def __str__(self) -> str:
+        text = f"About {self.games:,} games to play: "
+            f"at most {_size(self.most_bytes)} of the {_size(self.free_bytes)} free."
+        if self.most_bytes > self.free_bytes - DISK_RESERVE:
+            text += " That may not fit. The tournament pauses before the disk fills; recordings can then be dropped."
+        return text
+
+
+def count_games(terms: Terms, groups: list[str], challengers: int = 1) -> int:
+    """If every entrant qualifies. `groups` has each entrant's group."""
+
+    def round_robin(entrants: int, seeds: int = terms.seeds) -> int:
+        return entrants * (entrants - 1) * seeds
+
+    match terms.format:
+        case Format.GAUNTLET:
+            return 2 * challengers * (len(groups) - challengers) * terms.seeds
+        case Format.ADAPTIVE:
+            return adaptive_budget(len(groups), terms.seeds)
+        case Format.STAGED:
+            sizes = Counter(groups).values()
+            through = sum(min(3, size) for size in sizes)
+            champions = round_robin(len(sizes) if len(sizes) > 1 else through, CHAMPION_SEEDS)
+            return sum(round_robin(size) for size in sizes if size > 3) + round_robin(through) + champions
+    return round_robin(len(groups))
+
+
+def estimate_games(store: Store, terms: Terms, games: int, to_qualify: int) -> DiskEstimate:
+    def each(ticks: int, recorded: bool) -> int:
+        return _RESULT_BYTES + recorded * (_RECORDING_HEADER_BYTES + ticks * _RECORDING_BYTES_A_TICK)
+
+    qualifying = to_qualify * len(GAME.qualification_seeds) * each(GAME.qualification_ticks, True)
+    return DiskEstimate(games, games * each(terms.max_t, terms.keep_recordings) + qualifying, free_bytes(store))
+
+
+def estimate_rest(store: Store, tournament: Tournament) -> DiskEstimate:
+    """For what the tournament has yet to play."""
+    entrants = [entrant for entrant in list_entrants(store, tournament) if entrant.status != "failed"]
+    games = count_games(tournament.terms, [each.group for each in entrants], sum(each.challenger for each in entrants))
+    played = store.value("SELECT count(game) FROM fixtures WHERE tournament = ? AND scheduled", tournament.id)
+    to_qualify = sum(entrant.status == "pending" for entrant in entrants)
+    return estimate_games(store, tournament.terms, max(0, games - played), to_qualify)
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"

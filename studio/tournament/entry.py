@@ -1,0 +1,96 @@
+"""Creating a tournament and entering bots in it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from engine.errors import InputError
+from studio.store.bots import save_bot
+from studio.store.database import Store
+from studio.store.tournaments import Entrant, Terms, Tournament, find_tournament, list_entrants, save_tournament
+from studio.tournament.formats import Format
+from studio.tournament.submissions import Submission
+
+MAX_ENTRANTS = 2000
+MAX_GAMES = 2_000_000
+
+
+def enter(
+    store: Store, name: str, terms: Terms, submissions: Sequence[Submission], challengers: Collection[str] = ()
+) -> Tournament:
+    """Create the tournament, or add bots or seeds to it. All or nothing, and repeating a call changes nothing.
+
+    A gauntlet's challengers are named among the entrants; by default the first is the only one.
+    """
+    if not name.strip() or not name.isprintable():
+        raise InputError("A tournament needs a name, on one line.")
+    with store.transaction():
+        if existing := find_tournament(store, name):
+            _check_same_terms(existing, terms)
+        tournament = save_tournament(store, name, terms)
+        entered = {entrant.name: entrant for entrant in list_entrants(store, tournament)}
+        for submission in submissions:
+            _add(store, tournament, submission, entered.get(submission.name))
+        entrants = list_entrants(store, tournament)
+        _check_size(len(entrants), terms)
+        _mark_challengers(store, tournament, entrants, challengers)
+    return tournament
+
+
+def _check_same_terms(existing: Tournament, terms: Terms) -> None:
+    before = existing.terms
+    differences = {
+        f"is a {before.format} tournament": terms.format != before.format,
+        f"plays games of {before.max_t / 100:g} s": terms.max_t != before.max_t,
+        f"already has {before.seeds} seeds": terms.seeds < before.seeds,
+        "has other controller limits or sandbox settings": replace(terms.settings, stock_physics=False)
+        != before.settings,
+    }
+    for difference, differs in differences.items():
+        if differs:
+            raise InputError(f"'{existing.name}' {difference}. Keep to that, or start another tournament.")
+
+
+def _add(store: Store, tournament: Tournament, submission: Submission, entered: Entrant | None) -> None:
+    bot = submission.bot
+    digest = bot.digest if bot else None
+    if entered and bot and entered.bot == digest:
+        return
+    # Only an entrant that has played no rated game can be replaced.
+    if entered and entered.status == "qualified":
+        raise InputError(
+            f"{entered.name} has changed since it entered '{tournament.name}'. {submission.problem} "
+            "Enter the new version under another name, or start another tournament: stored games are reused."
+        )
+    if bot:
+        save_bot(store, replace(bot, name=submission.name), submission.notes)
+    store.write(
+        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason) "
+        "VALUES (?, ?, ?, ?, ?, 0, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
+        "notes = excluded.notes, group_name = excluded.group_name, status = excluded.status, reason = excluded.reason",
+        *(tournament.id, submission.name, digest, submission.notes.to_json(), submission.group),
+        *("pending" if bot else "failed", submission.problem),
+    )
+
+
+def _check_size(entrants: int, terms: Terms) -> None:
+    if not 2 <= entrants <= MAX_ENTRANTS:
+        raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS:,} entrants, and this one has {entrants:,}.")
+    opponents = 2 if terms.format is Format.GAUNTLET else entrants - 1
+    if not 0 < entrants * opponents * terms.seeds <= MAX_GAMES:
+        raise InputError(f"A tournament takes from 1 to {MAX_GAMES:,} games. Change the number of seeds.")
+
+
+def _mark_challengers(store: Store, tournament: Tournament, entrants: list[Entrant], names: Collection[str]) -> None:
+    if tournament.terms.format is not Format.GAUNTLET:
+        if names:
+            raise InputError("Only a gauntlet has challengers.")
+        return
+    known = [entrant.name for entrant in entrants]
+    for name in names:
+        if name not in known:
+            raise InputError(f"The challenger '{name}' is not an entrant. The entrants are: {', '.join(known)}.")
+    chosen = {*names, *(entrant.name for entrant in entrants if entrant.challenger)} or {known[0]}
+    if len(chosen) == len(known):
+        raise InputError("A gauntlet needs at least one entrant that is not a challenger.")
+    sql = "UPDATE entrants SET challenger = 1 WHERE tournament = ? AND name = ?"
+    store.write_many(sql, [(tournament.id, name) for name in chosen])

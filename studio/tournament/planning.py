@@ -1,0 +1,66 @@
+"""Which games a stage holds. A pure function of the entrants and earlier results, so resuming plans the same."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from engine.tournament import schedules
+from engine.tournament.adaptive import next_round
+from engine.tournament.ratings import rate
+from engine.tournament.schedules import Fixture
+from studio.store.database import Store
+from studio.store.tournaments import Tournament
+from studio.tournament.formats import CHAMPIONS, GROUPS, TOP_THREE, Format
+from studio.tournament.sheet import Sheet, read_sheet
+
+_THROUGH = 3
+
+
+def plan_stage(store: Store, sheet: Sheet) -> list[Fixture]:
+    """All the stage's games, or an adaptive tournament's next round. Entrants are named by position."""
+    terms, everyone = sheet.tournament.terms, range(len(sheet.entrants))
+    if terms.format is Format.ADAPTIVE:
+        field = _eligible(sheet)
+        played = sheet.outcomes(ruled=False)
+        return next_round(played, field, adaptive_budget(len(field), terms.seeds))
+    if terms.format is Format.GAUNTLET:
+        challengers = [index for index in everyone if sheet.entrants[index].challenger]
+        return schedules.gauntlet(challengers, [index for index in everyone if index not in challengers], terms.seeds)
+    if sheet.stage == GROUPS:
+        crowded = [group for group in _groups(sheet, _eligible(sheet)) if len(group) > _THROUGH]
+        return [fixture for group in crowded for fixture in schedules.round_robin(group, terms.seeds)]
+    if sheet.stage == TOP_THREE:
+        return schedules.round_robin(_top_three(store, sheet.tournament), terms.seeds)
+    if sheet.stage == CHAMPIONS:
+        through = _top_three(store, sheet.tournament)
+        champions = _best(read_sheet(store, sheet.tournament, TOP_THREE), through, 1)
+        # One group has one champion, who would have nobody to play.
+        finalists = champions if len(champions) > 1 else through
+        return schedules.round_robin(finalists, schedules.CHAMPION_SEEDS, schedules.CHAMPION_FIRST_SEED)
+    return schedules.round_robin(everyone, terms.seeds)
+
+
+def adaptive_budget(entrants: int, seeds: int) -> int:
+    """Half the round robin's games, and at least enough for everyone to be compared."""
+    return max(entrants * (entrants - 1) * seeds // 2, 2 * (entrants - 1))
+
+
+def _eligible(sheet: Sheet) -> list[int]:
+    entrants = enumerate(sheet.entrants)
+    return [index for index, entrant in entrants if entrant.status == "qualified" and index not in sheet.excluded]
+
+
+def _top_three(store: Store, tournament: Tournament) -> list[int]:
+    sheet = read_sheet(store, tournament, GROUPS)
+    return _best(sheet, _eligible(sheet), _THROUGH)
+
+
+def _best(sheet: Sheet, candidates: list[int], count: int) -> list[int]:
+    groups = {sheet.entrants[index].name: sheet.entrants[index].group for index in candidates}
+    return sorted(map(sheet.position_of, schedules.best_of_groups(rate(sheet.outcomes(), resamples=0), groups, count)))
+
+
+def _groups(sheet: Sheet, positions: Iterable[int]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index in positions:
+        groups[sheet.entrants[index].group].append(index)
+    return list(groups.values())

@@ -1,0 +1,147 @@
+"""Playing whatever a tournament still lacks. All state is in the store, so a killed run resumes where it stood."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import cache
+
+from filelock import FileLock, Timeout
+
+from engine.bot import Bot
+from engine.errors import InputError
+from engine.match.game import Game
+from engine.match.identity import PLATFORM
+from engine.rules import GAME
+from engine.tournament.schedules import Fixture
+from studio.jobs import Control, Failure, Pool
+from studio.store.bots import stored_bot
+from studio.store.database import Store
+from studio.store.tournaments import Tournament, list_entrants, schedule
+from studio.stored_play import play_stored
+from studio.tournament.admission import admit
+from studio.tournament.formats import STAGE_TITLES, Format, stages
+from studio.tournament.planning import adaptive_budget, plan_stage
+from studio.tournament.sheet import Line, Sheet, read_sheet
+
+
+@dataclass(frozen=True)
+class Progress:
+    task: str
+    done: int
+    total: int
+    seconds_left: float | None = None
+
+    def __str__(self) -> str:
+        left = "" if self.seconds_left is None else f", about {timedelta(seconds=round(self.seconds_left))} left"
+        return f"{self.task}: {self.done:,} of {self.total:,}{left}"
+
+
+class Runner:
+    """`run` blocks; `control` pauses or cancels it from another thread."""
+
+    def __init__(
+        self,
+        store: Store,
+        tournament: Tournament,
+        pool: Pool,
+        report: Callable[[Progress], None] = lambda _progress: None,
+        control: Control | None = None,
+        *,
+        stock_physics: bool = False,
+    ) -> None:
+        self._store, self._tournament, self._pool, self._report = store, tournament, pool, report
+        self._settings = replace(tournament.terms.settings, stock_physics=stock_physics)
+        self.control = control or Control()
+        self.simulated = self.simulated_to_qualify = 0
+        self._busy_seconds = 0.0
+
+    def run(self) -> None:
+        with _only_runner(self._store, self._tournament):
+            self._admit()
+            for stage in stages(self._tournament.terms.format):
+                # A later stage's field depends on every entrant and every game of the one before.
+                sheet = self._play_stage(stage)
+                if sheet.unplayed or any(entrant.status == "pending" for entrant in sheet.entrants):
+                    break
+
+    def _admit(self) -> None:
+        pending = [entrant for entrant in list_entrants(self._store, self._tournament) if entrant.status == "pending"]
+        if not pending:
+            return
+        self._require_same_platform()
+        task, steps = "Verifying and qualifying", len(pending) * (1 + len(GAME.qualification_seeds))
+        self._report(Progress(task, 0, steps))
+        for done, simulated in enumerate(admit(self._store, self._pool, pending, self._settings, self.control), 1):
+            self.simulated_to_qualify += simulated
+            self._report(Progress(task, done, steps))
+
+    def _play_stage(self, stage: str) -> Sheet:
+        adaptive = self._tournament.terms.format is Format.ADAPTIVE
+        sheet = read_sheet(self._store, self._tournament, stage)
+        while True:
+            # An adaptive round is planned from all the results before it.
+            if not (adaptive and sheet.unplayed):
+                ids = [entrant.id for entrant in sheet.entrants]
+                planned = [Fixture(ids[red], ids[blue], seed) for red, blue, seed in plan_stage(self._store, sheet)]
+                schedule(self._store, self._tournament, stage, planned, replace=not adaptive)
+                sheet = read_sheet(self._store, self._tournament, stage)
+            if not sheet.unplayed:
+                return sheet
+            self._play(sheet)
+            sheet = read_sheet(self._store, self._tournament, stage)
+            if sheet.unplayed or not adaptive:
+                return sheet
+
+    def _play(self, sheet: Sheet) -> None:
+        self._require_same_platform()
+        store, terms = self._store, self._tournament.terms
+        qualified = {index for index, entrant in enumerate(sheet.entrants) if entrant.status == "qualified"}
+
+        @cache
+        def bot(index: int) -> Bot:
+            return stored_bot(store, sheet.entrants[index].bot or "", sheet.entrants[index].name)
+
+        def game(line: Line) -> Game:
+            return Game(bot(line.red), bot(line.blue), line.seed, terms.max_t, self._settings)
+
+        due = [
+            line for line in sheet.lines if line.state in ("pending", "failed") and {line.red, line.blue} <= qualified
+        ]
+        total = len(sheet.lines)
+        if terms.format is Format.ADAPTIVE:
+            total = max(total, adaptive_budget(len(qualified), terms.seeds))
+        progress = Progress(STAGE_TITLES[sheet.stage], len(sheet.lines) - len(due), total)
+        self._report(progress)
+        games, since = ((line.fixture, game(line)) for line in due), self.control.clock()
+        for fixture, stored, simulated in play_stored(
+            store, self._pool, games, self.control, keep_recordings=terms.keep_recordings
+        ):
+            columns = (None, stored.message) if isinstance(stored, Failure) else (stored, None)
+            store.write("UPDATE fixtures SET game = ?, failure = ? WHERE id = ?", *columns, fixture)
+            self.simulated += simulated
+            now = self.control.clock()
+            self._busy_seconds, since = self._busy_seconds + now - since, now
+            left = self._busy_seconds / self.simulated * (total - progress.done - 1) if self.simulated else None
+            progress = replace(progress, done=progress.done + 1, seconds_left=left)
+            self._report(progress)
+
+    def _require_same_platform(self) -> None:
+        if self._tournament.platform != PLATFORM:
+            raise InputError(
+                f"'{self._tournament.name}' began on {self._tournament.platform}, and this is {PLATFORM}. Games would "
+                "differ, so finish it where it began or start another. Its results can still be read here."
+            )
+
+
+@contextmanager
+def _only_runner(store: Store, tournament: Tournament) -> Iterator[None]:
+    lock = FileLock(f"{store.path}.tournament-{tournament.id}.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"'{tournament.name}' is already being run by another window or command.") from error
+    try:
+        yield
+    finally:
+        lock.release()
