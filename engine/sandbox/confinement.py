@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pyseccomp as seccomp
 
-# A guest's only descriptors.
-READING, WRITING = 0, 1
+# A guest's only descriptors. 1 and 2 are avoided, because LAPACK prints its complaints there.
+READING, WRITING = 0, 3
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP = 1, 4, 22
 _SECCOMP_MODE_FILTER = 2

@@ -128,6 +128,8 @@ class ForkedChild:
     def _fork(self, program: Program, order: bytes, pipes: Sequence[int]) -> None:
         self._server = servers.get(program)
         self.pid = self._server.order(order, pipes)[0]
+        if self.pid < 0:
+            raise OSError(-self.pid, os.strerror(-self.pid))
 
     def _exists(self) -> bool:
         """While the server lives and has not reaped it, the id can be no other process's."""

@@ -100,7 +100,7 @@ class Sandbox:
         except EOFError:
             raise self._fail(self._cause_of_death()) from None
         except Oversized as size:
-            raise self._fail(malformed(f"a message of {size} bytes, which is too large")) from None
+            raise self._fail(self._cause_of(malformed(f"a message of {size} bytes, which is too large"))) from None
         finally:
             watchdog.waiting = False
 
@@ -132,7 +132,7 @@ class Sandbox:
                 elif kind == FAULT:
                     raise self._fail(read_fault(payload, self._cause_of))
                 elif kind not in (ASK, DATA):
-                    raise self._fail(malformed("a message of no known kind"))
+                    raise self._fail(self._cause_of(malformed("a message of no known kind")))
                 elif not watchdog.verdict:
                     self._serve(payload)
                 kind, payload = self._read()
@@ -155,6 +155,7 @@ class Sandbox:
             self._write(DATA, answer)
 
     def _cause_of(self, claimed: ControllerError) -> ArenaError:
+        """The watchdog's verdict comes first: its interruption can cut a message short."""
         if claimed.kind == "MemoryError":
             claimed = past_limit("memory_bytes", self._limits.memory_bytes)
         return self._watchdog.verdict or claimed

@@ -19,7 +19,7 @@ from engine.sandbox.namespace import controller_globals
 _LAZY_IMPORTS = """
     collections.abc copy heapq typing unicodedata
     numpy.char numpy.dtypes numpy.exceptions numpy.fft numpy.ma numpy.polynomial numpy.random numpy.rec numpy.strings
-    numpy.typing
+    numpy.typing numpy.fft.helper numpy.linalg.lapack_lite numpy.linalg.linalg
     encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1 encodings.raw_unicode_escape
     encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be encodings.utf_16_le
     encodings.utf_32 encodings.utf_32_be encodings.utf_32_le

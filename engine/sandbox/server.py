@@ -4,6 +4,7 @@ Its arguments are the program and the modules to import. Its standard input is a
 when that closes, and the kernel then kills its children. It never sees what they are sent.
 """
 
+import errno
 import gc
 import os
 import signal
@@ -34,7 +35,10 @@ def main(program: str, *modules: str) -> None:
         if verb == END:
             host.send(OUTCOME.pack(*_end(pid)))
             continue
-        pid = os.fork()
+        try:
+            pid = os.fork()
+        except OSError as error:  # The games that are running can go on.
+            pid = -(error.errno or errno.EAGAIN)
         if pid == 0:
             _become_guest(program, pipes, rules, server, *limits)
         for pipe in pipes:
@@ -47,6 +51,7 @@ def _become_guest(
 ) -> NoReturn:
     os.dup2(pipes[0], confinement.READING)
     os.dup2(pipes[1], confinement.WRITING)
+    os.closerange(confinement.READING + 1, confinement.WRITING)
     os.closerange(confinement.WRITING + 1, max(pipes) + 1)
     confine = partial(confinement.confine, rules, server, memory_bytes, cpu_seconds)
     guest.serve(Channel(confinement.READING, confinement.WRITING), program, output, confine)

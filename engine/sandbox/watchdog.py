@@ -45,7 +45,10 @@ class Watchdog:
         while not self.verdict:
             if self._stopping.wait(self._tick):
                 return
-            self.verdict = self._judge()
+            try:
+                self.verdict = self._judge()
+            except Exception as error:  # Unwatched, the host could wait for ever.
+                self.verdict = SandboxFailure(f"A controller's process could not be watched: {error!r}")
         if sys.platform != "win32":
             self._child.signal(signal.SIGUSR1)
             self._stopping.wait(_GRACE_SECONDS)
