@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 # No fast-math: results must be the same to the bit, compiled or not.
 _OPTIONS = {"error_model": "numpy"}
 _kernels: set[Callable[..., Any]] = set()
+_inlined: set[Callable[..., Any]] = set()
 
 
 class Runner(Protocol):
@@ -37,6 +38,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def inlined(function: Function) -> Function:
+    """A kernel whose code is copied into its callers however long it is, for the innermost loops."""
+    _inlined.add(function)
+    return kernel(function)
+
+
 def compiled(function: Function) -> Function:
     """The machine-code form of a kernel, to call from Python. It releases the GIL."""
     return cast(Function, _compile(function, None))
@@ -49,7 +56,7 @@ def uncompiled(function: Function) -> Function:
 def array_at(address: int, shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An array over memory that something else owns. Works inside kernels too."""
     memory = (ctypes.c_char * (int(np.prod(shape)) * np.dtype(dtype).itemsize)).from_address(int(address))
-    return np.frombuffer(memory, dtype).reshape(shape)
+    return np.frombuffer(memoryview(memory), dtype).reshape(shape)
 
 
 def c_address(function: Callable[..., Any], signature: str) -> int:
@@ -97,7 +104,7 @@ def _stamp(kernels: set[FunctionType]) -> str:
 
 @cache
 def _register(helper: FunctionType) -> None:
-    _numba().extending.register_jitable(**_OPTIONS)(helper)
+    _numba().extending.register_jitable(forceinline=helper in _inlined, **_OPTIONS)(helper)
 
 
 @cache

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import mujoco
 
@@ -18,7 +19,8 @@ log = logging.getLogger(__name__)
 def accelerated(model: mujoco.MjModel) -> Iterator[bool]:
     """Step `model` on the fast path inside the block, with any MjData. Yields whether the fast path is on.
 
-    Other models are not affected. The model's shapes must not be edited inside the block.
+    Other models are not affected. The model's shapes must not be edited inside the block, and a thread that steps
+    the model must be done before the block ends, or be inside a block of its own.
     """
     with ExitStack() as stack:
         fast = False
@@ -27,7 +29,7 @@ def accelerated(model: mujoco.MjModel) -> Iterator[bool]:
                 stack.enter_context(_checked_hook(model))
                 fast = True
             except Unsupported as reason:
-                log.warning("Using MuJoCo's own, slower mesh collisions: %s.", reason)
+                _warn_once(str(reason))
         yield fast
 
 
@@ -44,3 +46,8 @@ def _checked_hook(model: mujoco.MjModel) -> Iterator[None]:
     with hooked(geoms):
         check(geoms)
         yield
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    log.warning("Using MuJoCo's own, slower mesh collisions: %s.", reason)

@@ -11,10 +11,11 @@ import numpy as np
 
 from engine.jit import array_at, kernel
 from engine.physics import lanes, machine
-from engine.physics.descent import Pair
 from engine.physics.lanes import Lanes, Vector
+from engine.physics.objectives import Pair
 from engine.physics.octree import INSET, first_child, node_box
 from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
+from engine.physics.tables import ROUNDING
 from engine.physics.vectors import (
     Pose,
     absolute,
@@ -143,7 +144,7 @@ def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
     normals, heights = _planes(convex, (lanes.spread(middle[0]), lanes.spread(middle[1]), lanes.spread(middle[2])))
     normal = lanes.pick(normals[0], 0), lanes.pick(normals[1], 0), lanes.pick(normals[2], 0)
     centre, half = node_box(geom, leaf)
-    values = lanes.load(geom["corners"], 8 * leaf)
+    values = lanes.load(geom["corners"], 8 * leaf) - ROUNDING
     heights = heights + dot(normal, minus(box_corners(centre, half), middle)) + _leak(geom, leaf, normal) * values
     lowest = lanes.where(values > 0.0, math.inf, heights)
     solid = lanes.bits(values <= 0.0)
@@ -158,7 +159,7 @@ def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
 
 @kernel
 def _leak(geom: Any, leaf: int, normal: Vector) -> float:
-    """On the root box's faces the solid goes on outwards, as far as the field is deep. The share of that towards −normal."""
+    """The solid goes on past the root box as far as the field is deep. This share of that can be along −normal."""
     (centre, half), (root_centre, root_half) = node_box(geom, leaf), node_box(geom, 0)
     total = 0.0
     for axis in range(3):

@@ -7,8 +7,8 @@ import numpy as np
 from engine.jit import array_at, kernel
 from engine.native import offset_of, struct
 from engine.physics import machine
+from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import FUNCTIONS, Placement, find_contacts
-from engine.physics.descent import MAX_STARTS
 from engine.physics.geoms import GEOM
 from engine.physics.memos import MEMO, is_apart
 from engine.physics.vectors import Pose, dot, matrix, minus, rotated, transposed, vector

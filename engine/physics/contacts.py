@@ -11,21 +11,11 @@ import numpy as np
 from engine.jit import array_at, kernel
 from engine.native import address_of, struct
 from engine.physics import lanes, machine
-from engine.physics.descent import (
-    LEVEL,
-    MAX_STARTS,
-    POINT,
-    ROWS,
-    SLOPE,
-    TABLE_BYTES,
-    Pair,
-    descend,
-    load_vectors,
-    midsurface_normal,
-    store_vectors,
-)
+from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_points, point_at, rows, set_point, store_points
+from engine.physics.descent import descend
 from engine.physics.lanes import Vector
-from engine.physics.vectors import TINY, Pose, box_corners, matrix, minus, moved, norm, plus, vector
+from engine.physics.objectives import Pair, midsurface_normals
+from engine.physics.vectors import TINY, Pose, box_corners, matrix, minus, moved, norm, plus, times, vector
 
 Placement = tuple[int, int]
 
@@ -58,17 +48,17 @@ def find_contacts(
 
     # The detour from the other geom's frame to itself changes nothing but the rounding.
     detour, back = _between(functions, other_frame, other_frame), _between(functions, other_frame, mesh_frame)
-    table, span = machine.stack(TABLE_BYTES), minus(high, low)
+    batch, halton = machine.stack(BATCH_BYTES), _HALTON.ctypes.data
     for first in range(0, MAX_STARTS, lanes.WIDTH):
-        x, y, z = load_vectors(np.int64(_HALTON.ctypes.data), POINT, first)
-        start = plus((x * span[0], y * span[1], z * span[2]), low)
-        store_vectors(table, POINT, first, moved(back, moved(detour, start)))
+        x, y = lanes.load(halton, first), lanes.load(halton, MAX_STARTS + first)
+        start = plus(times((x, y, lanes.load(halton, 2 * MAX_STARTS + first)), minus(high, low)), low)
+        store_points(batch, first, moved(back, moved(detour, start)))
 
-    pair, starts = (mesh, other, pose), np.int64(options["sdf_initpoints"])
+    pair, starts = (mesh, other, pose), int(options["sdf_initpoints"])
     for deepest in (False, True):
-        descend(pair, table, starts, 1 if deepest else options["sdf_iterations"], deepest)
-    count = _keep_distinct_contacts(table, starts)
-    _write(functions, pair, mesh_frame, table, count, contacts)
+        descend(pair, batch, starts, 1 if deepest else options["sdf_iterations"], deepest)
+    count = _keep_distinct_contacts(batch, starts)
+    _write(functions, pair, mesh_frame, batch, count, contacts)
     return count
 
 
@@ -100,37 +90,41 @@ def _shared_span(corners: Any, centre: float, half: float) -> tuple[float, float
 
 
 @kernel
-def _keep_distinct_contacts(table: int, starts: int) -> int:
-    """Pack the ends that lie in both geoms at the front of the table, each place once."""
-    rows = array_at(table, (ROWS, MAX_STARTS), np.float64)
-    count = 0
+def _keep_distinct_contacts(batch: int, starts: int) -> int:
+    """Pack the points that lie in both geoms at the front of the batch, each place once."""
+    depths, count = rows(batch)[VALUE], 0
     for start in range(starts):
-        if rows[LEVEL, start] > 0:
+        if depths[start] > 0:
             continue
-        point, repeats = (rows[0, start], rows[1, start], rows[2, start]), 0
+        point, repeats = point_at(batch, start), 0
         for first in range(0, count, lanes.WIDTH):
-            repeats |= lanes.bits(norm(minus(point, load_vectors(table, POINT, first))) < TINY) << first
+            repeats |= lanes.bits(norm(minus(point, load_points(batch, first))) < TINY) << first
         if not repeats & ((1 << count) - 1):
-            rows[0, count], rows[1, count], rows[2, count] = point
-            rows[LEVEL, count] = rows[LEVEL, start]
+            set_point(batch, count, point)
+            depths[count] = depths[start]
             count += 1
     return count
 
 
 @kernel
-def _write(functions: Any, pair: Pair, mesh_frame: Placement, table: int, count: int, contacts: int) -> None:
-    for first in range(0, count, lanes.WIDTH):
-        store_vectors(table, SLOPE, first, midsurface_normal(pair, load_vectors(table, POINT, first)))
-    rows, origin = array_at(table, (ROWS, MAX_STARTS), np.float64), array_at(mesh_frame[0], 3, np.float64)
-    memory = machine.stack(96)
-    local, world = array_at(memory, 6, np.float64), array_at(memory + 48, 6, np.float64)
+def _write(functions: Any, pair: Pair, mesh_frame: Placement, batch: int, count: int, contacts: int) -> None:
+    normals = machine.stack(BATCH_BYTES)
+    midsurface_normals(pair, batch, count, normals)
+    origin = vector(array_at(mesh_frame[0], 3, np.float64), 0)
     for index in range(count):
-        for axis in range(3):
-            local[axis], local[3 + axis] = rows[POINT + axis, index], -rows[SLOPE + axis, index]
-        for offset in (0, 24):
-            machine.call(functions["mju_rotVecQuat"], (memory + 48 + offset, memory + offset, mesh_frame[1]))
+        depth, normal = rows(batch)[VALUE, index], _turned(functions, mesh_frame[1], point_at(normals, index))
+        point = plus(origin, _turned(functions, mesh_frame[1], point_at(batch, index)))
         contact = array_at(contacts + index * _CONTACT_BYTES, 1, PRE_CONTACT)[0]
-        contact["dist"] = rows[LEVEL, index]
+        contact["dist"] = depth
         for axis in range(3):
-            contact["pos"][axis] = origin[axis] + world[axis] + -0.5 * rows[LEVEL, index] * world[3 + axis]
-            contact["normal"][axis], contact["tangent"][axis] = world[3 + axis], 0.0
+            contact["pos"][axis] = point[axis] - 0.5 * depth * normal[axis]
+            contact["normal"][axis], contact["tangent"][axis] = normal[axis], 0.0
+
+
+@kernel
+def _turned(functions: Any, quat: int, a: Vector) -> Vector:
+    memory = machine.stack(48)
+    values = array_at(memory, 6, np.float64)
+    values[0], values[1], values[2] = a
+    machine.call(functions["mju_rotVecQuat"], (memory + 24, memory, quat))
+    return vector(values, 3)

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.physics.tables import CELLS, Octree, Tables, Unsupported, tables_of
+from engine.physics.tables import Octree, Tables, Unsupported, tables_of
 
 GEOM = np.dtype(
     [
@@ -21,8 +21,6 @@ GEOM = np.dtype(
         ("grid", np.int64),
         ("solid", np.int64),
         ("step", np.float64),
-        ("grid_origin", np.float64, 3),
-        ("grid_scale", np.float64, 3),  # cells per metre
     ]
 )
 _MESH_FIELDS = list(GEOM.names or ())[3:]
@@ -53,6 +51,5 @@ class Geoms:
 
 
 def _mesh_fields(tree: Octree, tables: Tables) -> tuple[object, ...]:
-    centre, half = tree.nodes[0].reshape(2, 3)
     addresses = [array.ctypes.data for array in (tree.nodes, tree.children, tree.corners, tables.grid, tables.solid)]
-    return tables.radius, *addresses, tables.step, centre - half, CELLS / (2 * half)
+    return tables.radius, *addresses, tables.step

@@ -4,10 +4,13 @@ import ctypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 
 import mujoco
 import numpy as np
+from numba.core.errors import NumbaError
+from numpy.typing import NDArray
 
 from engine.jit import c_address
 from engine.native import library
@@ -34,32 +37,51 @@ _lock = threading.Lock()
 machine.set_anchor(_registry.ctypes.data)
 
 
+@dataclass
+class _Tenant:
+    """Keeps alive what an entry points to, while any block on any thread uses the model."""
+
+    entry: np.void
+    geoms: Geoms
+    memos: NDArray[np.void]
+    blocks: int = 0
+
+
+_tenants: dict[int, _Tenant] = {}
+
+
 @cache
 def fast_collider() -> int:
-    return c_address(collide, SIGNATURE)
+    try:
+        return c_address(collide, SIGNATURE)
+    except NumbaError as error:
+        raise Unsupported(f"the fast ones do not compile here ({error})") from error
 
 
 @contextmanager
 def hooked(geoms: Geoms) -> Iterator[None]:
-    """No other thread may be stepping the model at the moment the block ends."""
-    memos = np.zeros(1 << (_MEMOS_A_GEOM * len(geoms.records)).bit_length(), MEMO)
+    address = geoms.model._address
     with _lock:
-        collider, free = fast_collider(), np.flatnonzero(_entries["model"] == 0)
-        if not len(free):
-            raise Unsupported(f"{MAX_MODELS} models are accelerated already")
-        entry = _entries[free[0]]
-        entry["geoms"], entry["memos"], entry["memo_mask"] = (
-            geoms.records.ctypes.data,
-            memos.ctypes.data,
-            len(memos) - 1,
-        )
-        entry["model"] = geoms.model._address
-        _registry["used"] = np.maximum(_registry["used"], free[0] + 1)
-        _colliders[PARTNERS, SDF] = collider
+        tenant = _tenants[address] = _tenants.get(address) or _register(geoms)
+        tenant.blocks += 1
     try:
         yield
     finally:
         with _lock:
-            entry["model"] = 0
-            if not _entries["model"].any():
+            tenant.blocks -= 1
+            if not tenant.blocks:
+                _tenants.pop(address).entry["model"] = 0
+            if not _tenants:
                 _colliders[PARTNERS, SDF] = STOCK_COLLIDER
+
+
+def _register(geoms: Geoms) -> _Tenant:
+    collider, free = fast_collider(), np.flatnonzero(_entries["model"] == 0)
+    if not len(free):
+        raise Unsupported(f"{MAX_MODELS} models are accelerated already")
+    entry, memos = _entries[free[0]], np.zeros(1 << (_MEMOS_A_GEOM * len(geoms.records)).bit_length(), MEMO)
+    entry["geoms"], entry["memos"], entry["memo_mask"] = geoms.records.ctypes.data, memos.ctypes.data, len(memos) - 1
+    entry["model"] = geoms.model._address
+    _registry["used"] = np.maximum(_registry["used"], free[0] + 1)
+    _colliders[PARTNERS, SDF] = collider
+    return _Tenant(entry, geoms, memos)

@@ -30,7 +30,6 @@ class _LaneType(types.Type):  # type: ignore[misc]
 
 
 _LANES, _MASK = _LaneType("Lanes"), _LaneType("LaneMask")
-_INDICES = types.UniTuple(types.int64, WIDTH)
 
 
 @register_model(_LaneType)
@@ -75,7 +74,6 @@ for _name, _emit in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fd
 for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), _MASK, _LANES, 2, _comparison(_symbol))
 _define(operator.and_, _MASK, _MASK, 2, ir.IRBuilder.and_)
-_define(operator.or_, _MASK, _MASK, 2, ir.IRBuilder.or_)
 _define(operator.neg, _LANES, _LANES, 1, ir.IRBuilder.fneg)
 _define(abs, _LANES, _LANES, 1, lambda builder, value: _llvm(builder, "fabs", value))
 
@@ -95,6 +93,11 @@ def sqrt(builder: Any, value: Any) -> Any:
 @instruction(_LANES(_LANES))
 def floor(builder: Any, value: Any) -> Any:
     return _llvm(builder, "floor", value)
+
+
+@instruction(_LANES(_LANES, _LANES))
+def copysign(builder: Any, size: Any, sign: Any) -> Any:
+    return _llvm(builder, "copysign", size, sign)
 
 
 @instruction(_LANES(_MASK, _LANES, _LANES))
@@ -159,19 +162,17 @@ def store(builder: Any, address: Any, index: Any, value: Any) -> None:
     builder.store(value, _pointer(builder, address, _DOUBLES, index, 8), align=8)
 
 
-@instruction(_INDICES(types.int64, _LANES))
-def look_up(builder: Any, address: Any, index: Any) -> Any:
-    """The entries of an int32 array at eight whole-numbered indices, as a tuple."""
-    whole = builder.fptosi(index, ir.VectorType(_INT32, WIDTH))
-    offsets = [builder.zext(builder.extract_element(whole, _INT32(lane)), _INT64) for lane in range(WIDTH)]
-    entries = [builder.load(_pointer(builder, address, _INT32, offset, 4)) for offset in offsets]
-    return cgutils.pack_array(builder, [builder.sext(entry, _INT64) for entry in entries])
+@instruction(types.void(types.int64, types.int64, _LANES))
+def store_ints(builder: Any, address: Any, index: Any, value: Any) -> None:
+    ints = ir.VectorType(_INT32, WIDTH)
+    builder.store(builder.fptosi(value, ints), _pointer(builder, address, ints, index, 4), align=4)
 
 
-@instruction(types.UniTuple(_LANES, WIDTH)(types.int64, _INDICES, types.int64))
-def columns(builder: Any, address: Any, rows: Any, row_bytes: Any) -> Any:
-    """The first eight doubles of eight rows of a table, transposed. Faster than a gather a column."""
-    starts = [builder.mul(row, row_bytes) for row in cgutils.unpack_tuple(builder, rows)]
+@instruction(types.UniTuple(_LANES, WIDTH)(types.int64, types.int64, types.int64))
+def columns(builder: Any, address: Any, row_bytes: Any, chosen: Any) -> Any:
+    """The first eight doubles of eight rows of a table, transposed. `chosen` is the address of eight int32 rows."""
+    rows = [builder.load(_pointer(builder, chosen, _INT32, _INT64(lane), 4)) for lane in range(WIDTH)]
+    starts = [builder.mul(builder.zext(row, _INT64), row_bytes) for row in rows]
     block = [builder.load(_pointer(builder, address, _DOUBLES, start, 1), align=8) for start in starts]
     for step in (4, 2, 1):
         low = [lane + (WIDTH - step if lane & step else 0) for lane in range(WIDTH)]

@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.jit import kernel
 from engine.physics.clearance import clearance
-from engine.physics.descent import Pair
 from engine.physics.lanes import Vector
+from engine.physics.objectives import Pair
 from engine.physics.primitives import CAPSULE, CYLINDER, SPHERE
 from engine.physics.vectors import Pose, dot, inverse, matrix, minus, vector
 

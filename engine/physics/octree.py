@@ -1,4 +1,4 @@
-"""A mesh's field, interpolated from its octree exactly as MuJoCo does it, eight points at a time.
+"""A mesh's field, interpolated from its octree exactly as MuJoCo does it.
 
 `geom` is a GEOM record and points are in its frame.
 """
@@ -6,42 +6,71 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
 
-from engine.jit import array_at, kernel
-from engine.physics import lanes
-from engine.physics.lanes import Lanes, Vector
-from engine.physics.tables import CELLS
-from engine.physics.vectors import absolute, choose, minus, norm, over, plus, positive_part, vector
+from engine.jit import array_at, inlined, kernel
+from engine.physics import lanes, machine
+from engine.physics.batches import BATCH_BYTES, CAPACITY, load_points, load_values, point_at, store_points, store_values
+from engine.physics.lanes import WIDTH, Lanes, Vector
+from engine.physics.tables import GRID
+from engine.physics.vectors import (
+    absolute,
+    choose,
+    dot,
+    largest,
+    minus,
+    over,
+    plus,
+    positive_part,
+    scaled,
+    times,
+    vector,
+)
 
 INSET = 1e-6  # m: how far inside the root box a point beyond it is read
 _PROBE = 1e-8  # m: the step of the finite difference
-_BORDER = 1e-7  # cells: this near a border, rounding decides the leaf
+_BORDER = 1e-7  # half cells: this near a border, rounding decides the leaf
 _NODE_BYTES, _CORNER_BYTES = 48, 64
+_LEAVES_BYTES = 4 * CAPACITY
 
 
 @kernel
-def mesh_value(geom: Any, p: Vector) -> Lanes:
-    inside, distance = _into_root(geom, p)
-    u, corners = _in_leaf(geom, inside)
-    return distance + _interpolate(u, corners)
+def mesh_values(geom: Any, batch: int, count: int) -> None:
+    """Set the batch's values."""
+    inside, leaves = machine.stack(BATCH_BYTES), machine.stack(_LEAVES_BYTES)
+    _locate(geom, batch, count, inside, leaves)
+    for first in range(0, count, WIDTH):
+        u, corners = _in_leaf(geom, inside, leaves, first)
+        store_values(batch, first, lanes.sqrt(load_values(inside, first)) + _interpolate(u, corners))
 
 
 @kernel
-def mesh_slope(geom: Any, p: Vector) -> tuple[Lanes, Vector]:
-    """The value and MuJoCo's gradient: per leaf width inside the root box, and per metre outside it."""
-    inside, distance = _into_root(geom, p)
-    u, corners = _in_leaf(geom, inside)
-    value, gradient = distance + _interpolate(u, corners), _differentiate(u, corners)
-    if not lanes.bits(distance > 0.0):
-        return value, gradient
-    x, y, z = p
-    differences = (
-        (mesh_value(geom, (x + _PROBE, y, z)) - value) / _PROBE,
-        (mesh_value(geom, (x, y + _PROBE, z)) - value) / _PROBE,
-        (mesh_value(geom, (x, y, z + _PROBE)) - value) / _PROBE,
-    )
-    return value, choose(distance > 0.0, differences, gradient)
+def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
+    """Fill `slopes` with values and MuJoCo's gradients: per leaf width in the root box, per metre outside it."""
+    inside, leaves, probes = machine.stack(BATCH_BYTES), machine.stack(_LEAVES_BYTES), machine.stack(BATCH_BYTES)
+    _locate(geom, batch, count, inside, leaves)
+    probed = 0
+    for first in range(0, count, WIDTH):
+        u, corners = _in_leaf(geom, inside, leaves, first)
+        store_values(slopes, first, lanes.sqrt(load_values(inside, first)) + _interpolate(u, corners))
+        store_points(slopes, first, _differentiate(u, corners))
+        if lanes.bits(load_values(inside, first) > 0.0):
+            x, y, z = load_points(batch, first)
+            store_points(probes, probed, (x + _PROBE, y, z))
+            store_points(probes, probed + WIDTH, (x, y + _PROBE, z))
+            store_points(probes, probed + 2 * WIDTH, (x, y, z + _PROBE))
+            probed += 3 * WIDTH
+    mesh_values(geom, probes, probed)
+    probed = 0
+    for first in range(0, count, WIDTH):
+        outside, value = load_values(inside, first) > 0.0, load_values(slopes, first)
+        if lanes.bits(outside):
+            differences = (
+                (load_values(probes, probed) - value) / _PROBE,
+                (load_values(probes, probed + WIDTH) - value) / _PROBE,
+                (load_values(probes, probed + 2 * WIDTH) - value) / _PROBE,
+            )
+            store_points(slopes, first, choose(outside, differences, load_points(slopes, first)))
+            probed += 3 * WIDTH
 
 
 @kernel
@@ -58,58 +87,76 @@ def node_box(geom: Any, node: int) -> tuple[Vector, Vector]:
 
 
 @kernel
-def _into_root(geom: Any, p: Vector) -> tuple[Vector, Lanes]:
-    """Where the field is read, and the distance from the root box."""
+def _locate(geom: Any, batch: int, count: int, inside: int, leaves: int) -> None:
+    """Fill `inside` with where the field is read and the squared distance to it, and `leaves` with int32 nodes."""
     centre, half = node_box(geom, 0)
+    for first in range(0, count, WIDTH):
+        p, squared_distance = _into_root(centre, half, load_points(batch, first))
+        store_points(inside, first, p)
+        store_values(inside, first, squared_distance)
+    origin, scale = minus(centre, half), over((GRID, GRID, GRID), half)
+    clear, filled = lanes.ALL, 0
+    for first in range(0, count, WIDTH):
+        codes = _cell_code(times(minus(load_points(inside, first), origin), scale))
+        lanes.store_ints(leaves, first, codes)
+        clear &= lanes.bits(codes >= 0.0)
+        filled += WIDTH
+    found, grid = array_at(leaves, filled, np.int32), array_at(geom["grid"], GRID**3, np.int32)
+    if clear == lanes.ALL:
+        for index in range(filled):
+            found[index] = _look_up(grid, found[index])
+    else:
+        for index in range(filled):
+            found[index] = _look_up(grid, found[index]) if found[index] >= 0 else _walk(geom, point_at(inside, index))
+
+
+@inlined
+def _into_root(centre: Vector, half: Vector, p: Vector) -> tuple[Vector, Lanes]:
     offset = minus(p, centre)
     excess = minus(absolute(offset), half)
-    outside = (excess[0] > 0.0) | (excess[1] > 0.0) | (excess[2] > 0.0)
+    outside = largest(excess) > 0.0
     inside = (
         _inset(p[0], offset[0], excess[0], outside),
         _inset(p[1], offset[1], excess[1], outside),
         _inset(p[2], offset[2], excess[2], outside),
     )
-    return inside, norm(positive_part(excess))
+    beyond = positive_part(excess)
+    return inside, dot(beyond, beyond)
 
 
 @kernel
 def _inset(coordinate: Lanes, offset: Lanes, excess: Lanes, outside: Lanes) -> Lanes:
-    shift = excess + INSET
-    return lanes.where(outside & (excess >= 0.0), coordinate - lanes.where(offset > 0.0, shift, -shift), coordinate)
+    return lanes.where(outside & (excess >= 0.0), coordinate - lanes.copysign(excess + INSET, offset), coordinate)
+
+
+@inlined
+def _cell_code(place: Vector) -> Lanes:
+    """8 × cell + octant, for a place given in half cells; −1 if that is in doubt, as for NaN."""
+    fine = _floor(place)
+    cell = _floor(scaled(fine, 0.5))
+    code = dot(cell, (8.0, 8.0 * GRID, 8.0 * GRID**2)) + dot(minus(fine, plus(cell, cell)), (1.0, 2.0, 4.0))
+    off_centre = largest(absolute(minus(place, plus(fine, (0.5, 0.5, 0.5)))))
+    return lanes.where((off_centre < 0.5 - _BORDER) & (code < 8.0 * GRID**3), code, -1.0)
 
 
 @kernel
-def _in_leaf(geom: Any, p: Vector) -> tuple[Vector, Any]:
+def _floor(a: Vector) -> Vector:
+    return lanes.floor(a[0]), lanes.floor(a[1]), lanes.floor(a[2])
+
+
+@kernel
+def _look_up(grid: Any, code: int) -> int:
+    entry = grid[np.uint32(code) >> np.uint32(3)]
+    return int((entry >> 3) + (entry & code & 7))
+
+
+@inlined
+def _in_leaf(geom: Any, inside: int, leaves: int, first: int) -> tuple[Vector, Any]:
     """Each point's place in its leaf, 0 to 1 on each axis, and the values at that leaf's corners."""
-    x, x_clear = _cell(geom, p[0], 0)
-    y, y_clear = _cell(geom, p[1], 1)
-    z, z_clear = _cell(geom, p[2], 2)
-    clear = x_clear & y_clear & z_clear
-    leaves = lanes.look_up(geom["grid"], lanes.where(clear, (z * float(CELLS) + y) * float(CELLS) + x, 0.0))
-    if lanes.bits(clear) != lanes.ALL:
-        leaves = _walk_unclear(geom, p, leaves, lanes.bits(clear))
     # This reads two doubles past each node. After the last node comes more of the model's buffer.
-    box = lanes.columns(geom["nodes"], leaves, _NODE_BYTES)
-    return _place_in(box[:3], box[3:6], p), lanes.columns(geom["corners"], leaves, _CORNER_BYTES)
-
-
-@kernel
-def _cell(geom: Any, coordinate: Lanes, axis: int) -> tuple[Lanes, Lanes]:
-    """The grid cell along one axis, and whether it is beyond doubt. It never is for NaN."""
-    place = (coordinate - geom["grid_origin"][axis]) * geom["grid_scale"][axis]
-    cell = lanes.smaller(lanes.larger(lanes.floor(place), 0.0), CELLS - 1.0)
-    return cell, abs(place - cell - 0.5) < 0.5 - _BORDER
-
-
-@kernel
-def _walk_unclear(geom: Any, p: Vector, leaves: Any, clear: int) -> Any:
-    unclear = lanes.ALL - clear
-    while unclear:
-        lane = lanes.lowest_bit(unclear)
-        unclear &= unclear - 1
-        point = lanes.pick(p[0], lane), lanes.pick(p[1], lane), lanes.pick(p[2], lane)
-        leaves = tuple_setitem(leaves, lane, _walk(geom, point))
-    return leaves
+    box = lanes.columns(geom["nodes"], _NODE_BYTES, leaves + 4 * first)
+    corners = lanes.columns(geom["corners"], _CORNER_BYTES, leaves + 4 * first)
+    return _place_in(box[:3], box[3:6], load_points(inside, first)), corners
 
 
 @kernel
@@ -128,7 +175,7 @@ def _place_in(centre: Vector, half: Vector, p: Vector) -> Vector:
     return over(minus(p, low), minus(plus(centre, half), low))
 
 
-@kernel
+@inlined
 def _interpolate(u: Vector, c: Any) -> Lanes:
     x, y, z = u
     w0, w1, w2, w3 = _face_weights(x, y)
@@ -137,7 +184,7 @@ def _interpolate(u: Vector, c: Any) -> Lanes:
     return total + w0 * z * c[4] + w1 * z * c[5] + w2 * z * c[6] + w3 * z * c[7]
 
 
-@kernel
+@inlined
 def _differentiate(u: Vector, c: Any) -> Vector:
     x, y, z = u
     a0, a1, a2, a3 = _face_weights(y, z)

@@ -5,10 +5,23 @@ The order of the operations is part of the result: an algebraically equal form g
 
 import mujoco
 
-from engine.jit import kernel
+from engine.jit import inlined, kernel
 from engine.physics import lanes
 from engine.physics.lanes import Lanes, Vector
-from engine.physics.vectors import absolute, choose, dot, minus, norm, over, plus, positive_part, scaled, unit
+from engine.physics.vectors import (
+    absolute,
+    choose,
+    dot,
+    largest,
+    minus,
+    norm,
+    over,
+    plus,
+    positive_part,
+    scaled,
+    times,
+    unit,
+)
 
 SPHERE = int(mujoco.mjtGeom.mjGEOM_SPHERE)
 CAPSULE = int(mujoco.mjtGeom.mjGEOM_CAPSULE)
@@ -20,7 +33,7 @@ SDF = int(mujoco.mjtGeom.mjGEOM_SDF)
 _LEAST_DIVISOR = 1e-10
 
 
-@kernel
+@inlined
 def primitive_value(kind: int, size: Vector, p: Vector) -> Lanes:
     if kind == CYLINDER:
         side, cap = _radius(p) - size[0], abs(p[2]) - size[1]
@@ -62,7 +75,7 @@ def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
         return lanes.spread(size[0])
     if kind == CAPSULE:
         return size[0] + size[1] * abs(direction[2])
-    return norm((size[0] * direction[0], size[1] * direction[1], size[2] * direction[2]))
+    return norm(times(size, direction))
 
 
 @kernel
@@ -88,17 +101,16 @@ def _cylinder_gradient(size: Vector, p: Vector) -> Vector:
     return choose(lanes.larger(side, cap) < 0.0, choose(side > cap, (x, y, zero), (zero, zero, z)), outside)
 
 
-@kernel
+@inlined
 def _box_value(size: Vector, p: Vector) -> Lanes:
     """Inside, the distance is measured along a field that turns smoothly from face to face."""
     excess = minus(absolute(p), size)
     outside = norm(positive_part(excess))
-    inside = _is_inside(excess)
+    inside = largest(excess) < 0.0
     if not lanes.bits(inside):
         return outside
     flow = _box_flow(size, excess)
-    x, y, z = over(excess, flow)
-    return lanes.where(inside, lanes.larger(x, lanes.larger(y, z)) * norm(flow), outside)
+    return lanes.where(inside, largest(over(excess, flow)) * norm(flow), outside)
 
 
 @kernel
@@ -106,7 +118,7 @@ def _box_gradient(size: Vector, p: Vector) -> Vector:
     excess = minus(absolute(p), size)
     length = norm(positive_part(excess))
     outside = _slope(excess[0], length, p[0]), _slope(excess[1], length, p[1]), _slope(excess[2], length, p[2])
-    inside = _is_inside(excess)
+    inside = largest(excess) < 0.0
     if not lanes.bits(inside):
         return outside
     x, y, z = _box_flow(size, excess)
@@ -115,13 +127,9 @@ def _box_gradient(size: Vector, p: Vector) -> Vector:
 
 
 @kernel
-def _is_inside(excess: Vector) -> Lanes:
-    return (excess[0] < 0.0) & (excess[1] < 0.0) & (excess[2] < 0.0)
-
-
-@kernel
 def _box_flow(size: Vector, excess: Vector) -> Vector:
-    return unit(over(scaled(size, -1.0), excess))
+    flow = over(scaled(size, -1.0), excess)
+    return scaled(flow, 1.0 / norm(flow))
 
 
 @kernel
@@ -134,7 +142,6 @@ def _ellipsoid_gradient(size: Vector, p: Vector) -> Vector:
     stretched = over(p, size)
     normal = over(stretched, size)
     level, inverse = norm(stretched), 1.0 / norm(normal)
-    squares = size[0] * size[0], size[1] * size[1], size[2] * size[2]
     along_level = scaled(scaled(normal, 1.0 / level), (level + level - 1.0) * inverse)
-    along_normal = scaled(over(scaled(normal, inverse), squares), level * (level - 1.0) * inverse * -inverse)
+    along_normal = scaled(over(scaled(normal, inverse), times(size, size)), level * (level - 1.0) * inverse * -inverse)
     return unit(plus(along_level, along_normal))

@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 
 from engine.native import struct
+from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import PRE_CONTACT
 from engine.physics.geoms import Geoms
 from engine.physics.hook import PARTNERS, STOCK_COLLIDER, fast_collider
@@ -28,7 +29,7 @@ class Bench:
         self._data["geom_xpos"], self._data["geom_xmat"] = self.positions.ctypes.data, self.rotations.ctypes.data
 
     def contacts(self, collider: int, other: int, mesh: int) -> bytes:
-        found = np.zeros(max(self.model.opt.sdf_initpoints, 0), PRE_CONTACT)
+        found = np.zeros(self.model.opt.sdf_initpoints, PRE_CONTACT)
         count = _COLLIDER(collider)(self.model._address, self._data.ctypes.data, found.ctypes.data, other, mesh, 0.0)
         return found[:count].tobytes()
 
@@ -47,6 +48,8 @@ class Bench:
 
 def check(geoms: Geoms) -> None:
     """Raises Unsupported if a single bit differs. The model must be hooked."""
+    if not 0 < geoms.model.opt.sdf_initpoints <= MAX_STARTS:
+        raise Unsupported(f"the fast ones take 1 to {MAX_STARTS} starting points")
     bench, kinds = None, geoms.model.geom_type
     partners = {kind: np.flatnonzero(kinds == kind)[:2].tolist() for kind in PARTNERS}
     for (mesh, tables), kind in product(geoms.tables.items(), PARTNERS):

@@ -10,11 +10,13 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import ArenaError
 from engine.robot.shape import Floats, mesh_faces, mesh_vertices
 
 DEPTH = 6
-CELLS = 1 << DEPTH
+GRID = 1 << (DEPTH - 1)  # cells a side; one level short, so that the grid stays in the processor's cache
 REMEMBERED_MESHES = 32
+ROUNDING = 1e-8  # m: a field this near zero counts as solid, as its interpolation may round to zero
 
 _OCTANTS = np.arange(8, dtype=np.int32)
 _EDGES = [[(corner, corner | 1 << axis) for corner in range(8) if not corner >> axis & 1] for axis in range(3)]
@@ -24,7 +26,7 @@ _SMALLEST, _LARGEST = 1e-4, 10.0
 _ON_FACE = 2e-6
 
 
-class Unsupported(Exception):
+class Unsupported(ArenaError):
     """The fast path cannot promise MuJoCo's own result. The message says why."""
 
 
@@ -47,9 +49,9 @@ class Octree(NamedTuple):
 
 @dataclass(frozen=True)
 class Tables:
-    """At most 4.7 MB. The solid is the set of points, inside the root box or not, where the field is at most zero."""
+    """At most 3.8 MB. The solid is the set of points, inside the root box or not, where the field is at most zero."""
 
-    grid: NDArray[np.int32]  # [z, y, x] → leaf
+    grid: NDArray[np.int32]  # [z, y, x] → 8 × the leaf that holds the cell, or 8 × the first of its eight leaves + 7
     # The box round each node's part of the solid, as [(node + 7) // 8, low xyz then high xyz, (node + 7) % 8], so that
     # siblings lie side by side. Low exceeds high where there is none.
     solid: NDArray[np.int16]
@@ -68,7 +70,8 @@ def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
     parts = (mesh_vertices(model, geom), mesh_faces(model, geom), tree.nodes[::251], tree.corners[::251])
     key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
     with _lock:
-        tables = _remembered[key] = _remembered.pop(key, None) or _build(tree)
+        tables = _remembered[key] = _remembered.get(key) or _build(tree)
+        _remembered.move_to_end(key)
         if len(_remembered) > REMEMBERED_MESHES:
             _remembered.popitem(last=False)
     return tables
@@ -96,19 +99,20 @@ def _check_layout(tree: Octree) -> None:
 
 def _leaf_grid(tree: Octree) -> NDArray[np.int32]:
     grid = np.zeros((1, 1, 1), np.int32)
-    for _ in range(DEPTH):
+    for _ in range(DEPTH - 1):
         first = tree.children[grid, 0]
         finer = np.where(first < 0, grid, first + _OCTANTS.reshape(2, 2, 2, 1, 1, 1))
         grid = finer.transpose(3, 0, 4, 1, 5, 2).reshape(3 * [2 * len(grid)])
-    return grid
+    first = tree.children[grid, 0]
+    return np.ascontiguousarray(np.where(first < 0, 8 * grid, 8 * first + 7))
 
 
 def _solid_boxes(tree: Octree) -> Floats:
     """[low xyz then high xyz, node], infinite and inside out for a node without solid."""
     first = tree.children[:, 0]
     boxes = np.repeat([np.inf, -np.inf], 3 * len(first)).reshape(6, -1)
-    leaves = np.flatnonzero((first < 0) & (tree.corners <= 0).any(axis=1))
-    corners, nodes = tree.corners[leaves].T.copy(), tree.nodes[leaves].T.copy()
+    leaves = np.flatnonzero((first < 0) & (tree.corners <= ROUNDING).any(axis=1))
+    corners, nodes = tree.corners[leaves].T.copy() - ROUNDING, tree.nodes[leaves].T.copy()
     depth = -corners.min(axis=0)
     for axis in range(3):
         start, end = _solid_span(corners, axis)

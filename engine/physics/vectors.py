@@ -46,6 +46,11 @@ def scaled(a: Vector, factor: Any) -> Vector:
 
 
 @kernel
+def times(a: Vector, b: Vector) -> Vector:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+
+
+@kernel
 def over(a: Vector, b: Vector) -> Vector:
     return a[0] / b[0], a[1] / b[1], a[2] / b[2]
 
@@ -82,6 +87,11 @@ def norm(a: Vector) -> Lanes:
 
 
 @kernel
+def largest(a: Vector) -> Lanes:
+    return lanes.larger(a[0], lanes.larger(a[1], a[2]))
+
+
+@kernel
 def positive_part(a: Vector) -> Vector:
     return lanes.larger(a[0], 0.0), lanes.larger(a[1], 0.0), lanes.larger(a[2], 0.0)
 
@@ -103,4 +113,4 @@ def box_corners(centre: Vector, half: Vector) -> Vector:
     """A corner a lane, in the octree's order: bit 0 is x."""
     signs = _CORNER_SIGNS.ctypes.data
     x, y, z = lanes.load(signs, 0), lanes.load(signs, 8), lanes.load(signs, 16)
-    return plus(centre, (x * half[0], y * half[1], z * half[2]))
+    return plus(centre, times((x, y, z), half))

@@ -1,0 +1,57 @@
+"""Many points in stack memory, known by its address: a row each for x, y and z, and a fourth for a value at each.
+
+Kernels go over a batch in several short loops. The processor overlaps the turns of a short loop, which it cannot do
+for one long chain of dependent steps. They work on whole groups of eight, and ignore what comes of any left-overs.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from engine.jit import array_at, kernel
+from engine.physics import lanes
+from engine.physics.lanes import Lanes, Vector
+
+MAX_STARTS = 48
+CAPACITY = MAX_STARTS * lanes.WIDTH
+BATCH_BYTES = 4 * 8 * CAPACITY
+VALUE = 3
+
+
+@kernel
+def rows(batch: int) -> Any:
+    return array_at(batch, (4, CAPACITY), np.float64)
+
+
+@kernel
+def point_at(batch: int, index: int) -> Vector:
+    table = rows(batch)
+    return table[0, index], table[1, index], table[2, index]
+
+
+@kernel
+def set_point(batch: int, index: int, point: Vector) -> None:
+    table = rows(batch)
+    table[0, index], table[1, index], table[2, index] = point
+
+
+@kernel
+def load_points(batch: int, first: int) -> Vector:
+    return lanes.load(batch, first), lanes.load(batch, CAPACITY + first), lanes.load(batch, 2 * CAPACITY + first)
+
+
+@kernel
+def store_points(batch: int, first: int, points: Vector) -> None:
+    lanes.store(batch, first, points[0])
+    lanes.store(batch, CAPACITY + first, points[1])
+    lanes.store(batch, 2 * CAPACITY + first, points[2])
+
+
+@kernel
+def load_values(batch: int, first: int) -> Lanes:
+    return lanes.load(batch, VALUE * CAPACITY + first)
+
+
+@kernel
+def store_values(batch: int, first: int, values: Lanes) -> None:
+    lanes.store(batch, VALUE * CAPACITY + first, values)

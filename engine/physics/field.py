@@ -1,0 +1,36 @@
+"""The field that MuJoCo collides an SDF geom by. Its zero surface can lie far from the mesh."""
+
+import mujoco
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.errors import InputError
+from engine.jit import compiled, kernel
+from engine.physics import machine
+from engine.physics.batches import BATCH_BYTES, CAPACITY, VALUE, rows, set_point
+from engine.physics.geoms import Geoms
+from engine.physics.octree import mesh_values
+from engine.physics.primitives import SDF
+from engine.physics.vectors import vector
+from engine.robot.shape import Floats
+
+
+def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:
+    """Metres, negative inside, at points of shape (..., 3) in the geom's frame, which is that of `mesh_vertices`."""
+    points = np.asarray(points, np.float64)
+    if model.geom_type[geom] != SDF or points.shape[-1:] != (3,):
+        raise InputError("A field needs an SDF geom and points with three coordinates each.")
+    geoms, values = Geoms.of(model), np.empty(points.size // 3)
+    compiled(_evaluate)(geoms.records, int(geom), points.flatten(), values)
+    return values.reshape(points.shape[:-1])
+
+
+@kernel
+def _evaluate(records: NDArray[np.void], geom: int, coordinates: Floats, values: Floats) -> None:
+    batch = machine.stack(BATCH_BYTES)
+    for first in range(0, len(values), CAPACITY):
+        for index in range(CAPACITY):
+            set_point(batch, index, vector(coordinates, 3 * min(first + index, len(values) - 1)))
+        mesh_values(records[geom], batch, CAPACITY)
+        for index in range(min(CAPACITY, len(values) - first)):
+            values[first + index] = rows(batch)[VALUE, index]
