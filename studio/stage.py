@@ -66,7 +66,7 @@ def _dressed(model_xml: str, dark: bool) -> str:
         element.getparent().remove(element)
     # MuJoCo reads repeated sections in order, so the scenery's assets keep their ids whatever the robots bring.
     match[:0] = list(decor)
-    for geom in match.iter("geom"):
+    for geom in match.xpath("worldbody//geom | default//geom"):
         # What cannot collide needs neither an octree nor a convex hull.
         geom.attrib.update({"contype": "0", "conaffinity": "0"})
         if geom.get("type") == "sdf":
