@@ -24,7 +24,7 @@ class DiskEstimate(NamedTuple):
 
     def __str__(self) -> str:
         text = f"About {self.games:,} games to play: "
-            f"at most {_size(self.most_bytes)} of the {_size(self.free_bytes)} free."
+        text += f"at most {_size(self.most_bytes)} of the {_size(self.free_bytes)} free."
         if self.most_bytes > self.free_bytes - DISK_RESERVE:
             text += " That may not fit. The tournament pauses before the disk fills; recordings can then be dropped."
         return text
