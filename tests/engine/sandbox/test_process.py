@@ -160,6 +160,24 @@ def test_closing_leaves_no_descriptor_thread_or_process():
     wait_until(lambda: me.num_fds() <= before[0] and me.num_threads() <= before[1])
 
 
+def test_suspending_the_host_and_its_guest_is_not_a_loss():
+    script = """
+from tests.engine.sandbox.guests import python_sandbox
+sandbox = python_sandbox(blocked_seconds=0.3)
+sandbox.send(b"reply = sum(range(3 * 10**7)) > 0")
+print(sandbox.pid, flush=True)
+print(sandbox.receive())
+"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, stdout=subprocess.PIPE) as host:
+        both = [host.pid, int(host.stdout.readline())]
+        for pid in both:
+            os.kill(pid, signal.SIGSTOP)
+        time.sleep(0.8)
+        for pid in reversed(both):
+            os.kill(pid, signal.SIGCONT)
+        assert host.stdout.read() == b"b'True'\n"
+
+
 @pytest.mark.parametrize("confined", [True, False])
 def test_no_process_outlives_a_killed_host(confined):
     script = f"""

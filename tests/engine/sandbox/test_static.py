@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.sandbox.limits import Limits
 from engine.sandbox.static import check_controller
 from tests.paths import BENCH_BOTS, SAMPLES
 
@@ -126,6 +127,17 @@ def test_all_findings_come_in_one_pass_with_the_lines_of_the_users_file():
 )
 def test_absurd_sources_get_one_finding(make):
     assert [rule for rule, _, _ in verdicts(make() + STEP)] == ["syntax"]
+
+
+def test_a_source_that_would_take_minutes_to_compile_is_given_up_on():
+    (finding,) = check_controller("x = lambda: 0\n" * 100_000 + STEP, Limits(call_cpu_seconds=0.3))
+    assert finding.rule == "syntax"
+    assert "CPU-seconds" in finding.message
+
+
+def test_a_long_source_gets_the_same_findings():
+    source = "import os\na.std()" + STEP
+    assert check_controller(source + "#" * 200_000) == check_controller(source) != []
 
 
 def test_a_large_table_in_a_string_passes():
