@@ -22,10 +22,12 @@ MAX_MEGABYTES = 200
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100  # Rows.
 _REQUIRED = ("red", "blue", "winner")
+_NOT_GAMES = {("", "", ""), ("total", "", ""), _REQUIRED}  # Joined files repeat the header.
 _SCORES = {"red": 1.0, "blue": 0.0, "tie": 0.5, "draw": 0.5}
 # Exports put an apostrophe before what a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"\A'(?='*\s*[-=+@])")
 _SEED = re.compile(r"(\d{1,3}(?:[,.'’ ]\d{3}){1,5}|\d{1,18})(?:[.,]0+)?")
+_INVISIBLE = str.maketrans("\xa0", " ", "\0\u200b\ufeff")
 _CACHED_CELLS = 4 * MAX_ENTRANTS
 
 
@@ -76,7 +78,7 @@ def _read_games(text: str) -> tuple[list[_Game], dict[str, int]]:
     for number, row in rows:
         row += [""] * (len(header) - len(row))
         cells = [_clean(row[column]) for column in columns]
-        if not any(cells) or tuple(map(str.casefold, cells[:3])) == _REQUIRED:  # Joined files repeat the header.
+        if tuple(map(str.casefold, cells[:3])) in _NOT_GAMES:
             continue
         try:
             game = _game(*cells)
@@ -95,23 +97,26 @@ def _read_games(text: str) -> tuple[list[_Game], dict[str, int]]:
 def _find_table(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header and the numbered rows below it. The separator is the one that reveals the header."""
     missing = list(_REQUIRED)
+    lines = io.StringIO(text)
     for separator in _SEPARATORS:
-        rows = _rows(text, separator)
-        for number, row in islice(rows, _HEADER_WITHIN):
+        lines.seek(0)
+        for number, row in islice(_rows(lines, separator, after=0, strict=False), _HEADER_WITHIN):
             header = [_clean(cell).casefold() for cell in row]
             absent = [title for title in _REQUIRED if title not in header]
             if not absent:
                 if twice := [title for title in (*_REQUIRED, "seed") if header.count(title) > 1]:
                     raise InputError(f"row {number}: two columns are called {twice[0]}.")
-                return header, rows
+                # Strict, or a quotation mark left open would swallow the games below it.
+                return header, _rows(lines, separator, after=number, strict=True)
             missing = min(missing, absent, key=len)
     raise InputError(f"the table needs a header with the columns red, blue and winner. Missing: {', '.join(missing)}.")
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
+def _rows(lines: io.StringIO, separator: str, after: int, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    number = after
     try:
-        for number, row in enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1):
+        for number, row in enumerate(reader, after + 1):
             yield number, row
     except csv.Error as error:
         raise InputError(f"row {number + 1}: {error}. Is a quotation mark left open?") from None
@@ -119,12 +124,12 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 @lru_cache(_CACHED_CELLS)
 def _clean(cell: str) -> str:
-    return _FORMULA_GUARD.sub("", unicodedata.normalize("NFC", cell).replace("\ufeff", "").strip())
+    return _FORMULA_GUARD.sub("", unicodedata.normalize("NFC", cell).translate(_INVISIBLE).strip())
 
 
 @lru_cache(_CACHED_CELLS)
 def _loosely(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
 
 
 def _game(red: str, blue: str, winner: str, seed: str = "") -> _Game:
@@ -159,13 +164,13 @@ def _seed(cell: str) -> int:
 
 
 def _check_spellings(games: list[_Game], first_rows: dict[str, int]) -> None:
-    """Names that differ only in case or spacing are probably one entrant, unless they play each other."""
+    """Names that differ only in case, spacing or a full stop are probably one entrant, unless they meet."""
     distinct = {_loosely(game.red) for game in games if _loosely(game.red) == _loosely(game.blue)}
     spellings: dict[str, str] = {}
     for name, number in first_rows.items():
         earlier = spellings.setdefault(_loosely(name), name)
         if earlier != name and _loosely(name) not in distinct:
             raise InputError(
-                f"row {number}: {name!r} differs only in case or spacing from {earlier!r} on row "
-                f"{first_rows[earlier]}. Spell one entrant one way, or name two more differently."
+                f"row {number}: {name!r} looks like {earlier!r} on row {first_rows[earlier]}. "
+                "Spell them alike if they are one entrant, or rename one if they are two."
             )

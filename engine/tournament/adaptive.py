@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
@@ -15,17 +15,15 @@ from engine.tournament.bradley_terry import (
     laplacian,
 )
 from engine.tournament.outcomes import Floats, Outcomes
-from engine.tournament.pairs import check_field_size
+from engine.tournament.pairs import check_field_size, pair_up
 from engine.tournament.ratings import fit, head_to_head
 from engine.tournament.schedules import FIRST_SEED, Fixture, both_colours
 
 _FEWEST_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
 _GROWTH = 0.1  # Or this share of the games so far, since it takes that many to change the picture.
-_MOST_PICKS = 16  # Bounds the planning for one batch. Each pick pairs off part of the field.
-_PICKED_SHARE = 0.2
+_MOST_PICKS = 16  # Bounds the planning for one batch.
+_PICKED_SHARE = 0.2  # Pairs in one pick, over the size of the field.
 _MATCHUP_VARIANCE = 0.1  # How far one pair's log odds may stray from what their ratings say.
-_DOUBT = 1.0
-_SHRINK = 1.0
 
 
 def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list[Fixture]:
@@ -37,21 +35,32 @@ def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list
         return []
     strength = np.nan_to_num(fit(outcomes)[field] - MEAN_ELO) / ELO_PER_STRENGTH
     games = head_to_head(outcomes)[1][np.ix_(field, field)].astype(np.float64)
-    pairs = [(field[one], field[other]) for one, other in islice(_best_pairs(strength, games), wanted)]
-    return _on_fresh_seeds(pairs, outcomes)
+    links = _links(outcomes, field)
+    for one, other in links:
+        games[[one, other], [other, one]] += 2
+    chosen = islice(chain(links, _best_pairs(strength, games)), wanted)
+    return _on_fresh_seeds([(field[one], field[other]) for one, other in chosen], outcomes)
+
+
+def _links(outcomes: Outcomes, field: list[int]) -> list[tuple[int, int]]:
+    """The fewest pairs that join the whole field. They come first, so that a small budget still rates everyone."""
+    pairs = pair_up(outcomes)
+    groups = -1 - np.arange(len(outcomes.names))
+    groups[pairs.entrants] = pairs.groups
+    return list(pairwise(sorted(np.unique(groups[field], return_index=True)[1].tolist())))
 
 
 def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
     """Greedily, the pairs whose games should mend the most misorderings. Adds them to `games`."""
     size = len(strength)
     first, second = np.triu_indices(size, 1)
-    gap = _SHRINK * (strength[:, None] - strength)
+    gap = strength[:, None] - strength
     per_game = information(gap)
     spread = covariance(_known(games, per_game))
-    variance = _DOUBT * gap_variance(spread, first, second)
-    # The chance of misordering two entrants grows with their gap's deviation, times its density at zero.
+    variance = gap_variance(spread, first, second)
+    # Two entrants end up misordered about as often as their gap's density at zero, times its final deviation.
     closeness = np.exp(-0.5 * gap[first, second] ** 2 / variance) / np.sqrt(variance)
-    for _ in range(max(_MOST_PICKS, int(_FEWEST_PAIRS / max(1, _PICKED_SHARE * size)))):
+    for _ in range(_MOST_PICKS):
         variance = gap_variance(spread, first, second)
         stakes = np.zeros((size, size))
         stakes[first, second] = stakes[second, first] = closeness / np.sqrt(variance)

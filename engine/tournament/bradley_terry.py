@@ -13,6 +13,7 @@ ELO_PER_STRENGTH = 400 / math.log(10)
 PRIOR_SPREAD = 800 / ELO_PER_STRENGTH
 PRIOR_PRECISION = PRIOR_SPREAD**-2
 
+_MOST_STEPS = 200  # Far more than any fit needs, but with millions of games rounding can exceed the tolerance.
 _RESIDUAL_LEFT = 0.05  # Newton's steps need not be exact: the next one mends the last.
 
 
@@ -67,7 +68,9 @@ def solve(
     `prior_mean` must average zero in each group. The covariance of a similar fit makes this one quicker.
     """
     strength = np.zeros((*points.shape[:-1], pairs.players)) + start
-    while len(pairs):
+    if not len(pairs):
+        return strength
+    for _ in range(_MOST_STEPS):
         chance = win_chance(pairs.gaps(strength))
         expected = games * chance
         curvature = expected * (1 - chance)
@@ -76,7 +79,7 @@ def solve(
         reach = np.abs(pairs.gaps(step)).max(axis=-1, keepdims=True)
         # Curvature grows at most e-fold as a gap moves by 1, so a step cut to this length always climbs.
         strength = pairs.centred(strength + step * np.minimum(1, _ratio(np.log1p(2 * reach), reach)))
-        if not np.abs(step).max() > tolerance:
+        if np.abs(step).max() <= tolerance:
             break
     return strength
 

@@ -70,7 +70,7 @@ class Pairs:
             np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
             while not np.array_equal(root, root[root]):
                 root = root[root]
-        return np.unique(root, return_inverse=True)[1].astype(np.int64)
+        return np.searchsorted(np.unique(root), root).astype(np.int64)
 
     def centred(self, of_players: Floats) -> Floats:
         """Shifted to a mean of zero in each group."""

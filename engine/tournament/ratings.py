@@ -93,14 +93,15 @@ def head_to_head(outcomes: Outcomes) -> tuple[Floats, Ints]:
 
 
 def _with_intervals(rows: list[Rating], pairs: Pairs, elo: Floats, samples: Floats) -> list[Rating]:
-    low, high = central_range(samples)
+    # Resamples lean toward the field's middle, as the fit does from the truth, so the longer side serves for both.
+    reach = np.abs(central_range(samples) - elo).max(axis=0)
     best, worst = central_range(_ranks_in_groups(samples, pairs.groups))
     place = _ranks_in_groups(elo[None], pairs.groups)[0]
     return [
         replace(
             row,
-            low=float(min(low[player], elo[player])),
-            high=float(max(high[player], elo[player])),
+            low=float(elo[player] - reach[player]),
+            high=float(elo[player] + reach[player]),
             rank_low=int(min(best[player], place[player])),
             rank_high=int(max(worst[player], place[player])),
         )
