@@ -25,12 +25,16 @@ _MANY_PLATES = str(Path(__file__).parent / "bots" / "many-plates")
 _TYPING_TARGETS = {"pusher": "150 ms", "dome-skirt": "400 ms", _MANY_PLATES: "1000 ms"}
 _WATCHED_SECONDS = 4
 _PATIENCE_SECONDS = 300
-# The real command, which reports its first picture and closes.
+# The real command, which prints its CPU time at the first picture and closes.
 _START = """
+from time import process_time
 from studio.ui import app
 def open_window(*arguments, opener=app.open_window):
     window = opener(*arguments)
-    window.show_page("Design").robot.viewport.drawn.connect(lambda: (print(flush=True), window.close()))
+    def report():
+        print(process_time() + window.services.checks.submit(process_time).result(), flush=True)
+        window.close()
+    window.show_page("Design").robot.viewport.drawn.connect(report)
     return window
 app.open_window = open_window
 from studio.cli.main import main
@@ -42,7 +46,11 @@ Row = tuple[str, str, str]
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, ARENA_HOME=home):
-        rows = [("Start to first picture", f"{median(_start_seconds() for _ in range(3)):.2f} s", "1.5 s")]
+        elapsed, cpu = map(median, zip(*(_start_seconds() for _ in range(3)), strict=True))
+        rows = [
+            ("Start to first picture", f"{elapsed:.2f} s", "1.5 s"),
+            ("The same, in CPU time of the window and its checker", f"{cpu:.2f} s", ""),
+        ]
         window = open_window(Workers(1))
         page = window.show_page("Design")
         assert isinstance(page, DesignPage)
@@ -55,12 +63,12 @@ def main() -> None:
     print_table("The window, in elapsed time", ("Measure", "Measured", "Target"), rows)
 
 
-def _start_seconds() -> float:
+def _start_seconds() -> tuple[float, float]:
     started = time.perf_counter()
     with subprocess.Popen([sys.executable, "-P", "-c", _START], stdout=subprocess.PIPE) as process:
-        if not (process.stdout and process.stdout.readline()):
+        if not (process.stdout and (cpu := process.stdout.readline())):
             raise RuntimeError("The window drew no picture.")
-        return time.perf_counter() - started
+        return time.perf_counter() - started, float(cpu)
 
 
 def _typing(page: DesignPage, workspace: Workspace) -> Iterator[Row]:

@@ -21,7 +21,7 @@ LADDER = (
 )
 BEST = LADDER[-1]
 
-_FRAME_SECONDS = 1 / 32
+_FRAME_SECONDS = 1 / 36  # leaves time to put the picture on the screen
 _HEADROOM = 0.85
 _FRAMES_JUDGED = 7
 

@@ -26,7 +26,7 @@ class _Colours(NamedTuple):
 
 
 _DARK = _Colours("#070910", "#232a3d", "#232a3d", "#39415a", "#566078", "#68738d", "#8793b0", "#f4c152")
-_LIGHT = _Colours("#9dbbe6", "#f4f7fc", "#c9d8f0", "#aab4c8", "#f1f4fb", "#cfd5e3", "#bcc5d9", "#f2ac32")
+_LIGHT = _Colours("#9dbbe6", "#f4f7fc", "#a3b1cd", "#aab4c8", "#c9d2e6", "#dde3f1", "#f4f7ff", "#ffb52e")
 
 
 @cache

@@ -29,10 +29,12 @@ _TICKS_A_SECOND = round(1 / GAME.control_dt)
 
 class ReplayPlayer(QWidget):
     moved = Signal(int)  # with the tick now shown
+    playing_changed = Signal(bool)
 
     def __init__(self, services: Services, placeholder: str = "") -> None:
         super().__init__()
         self.playback: Playback | None = None
+        self._playing = False
         self.viewport, self.timeline = Viewport(services, placeholder), Timeline()
         self._clock, self._then, self._shown = label(role="muted"), 0.0, -1
         self._timer = timer(self, _FRAME_MILLISECONDS, self._advance, repeat=True)
@@ -109,8 +111,15 @@ class ReplayPlayer(QWidget):
         self.playback = self.timeline.playback = playback
         self._shown = -1
         self._timer.stop()
+        self._show_playing(False)
         self._controls.setEnabled(playback is not None)
         self.timeline.update()
+
+    def _show_playing(self, playing: bool) -> None:
+        if playing != self._playing:
+            self._playing = playing
+            theme.set_icon(self.play, "pause" if playing else "play", "text")
+            self.playing_changed.emit(playing)
 
     def _advance(self) -> None:
         if self.playback:
@@ -129,9 +138,7 @@ class ReplayPlayer(QWidget):
         elif not self._timer.isActive():
             self._then = time.monotonic()
             self._timer.start()
-        glyph = "pause" if playback.playing else "play"
-        if self.play.property("glyph") != f"{glyph} text":
-            theme.set_icon(self.play, glyph, "text")
+        self._show_playing(playback.playing)
         now, end = playback.tick * GAME.control_dt, playback.last_tick * GAME.control_dt
         self._clock.setText(f"{now:.2f} / {end:.2f} s")
         self.timeline.update()
@@ -148,7 +155,7 @@ class ReplayPlayer(QWidget):
     def _camera(self, playback: Playback) -> Camera:
         camera, aspect = self.viewport.camera, self.viewport.aspect
         if self.cameras["top"].isChecked():
-            return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.08 * GAME.ring_radius, aspect)
+            return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.22 * GAME.ring_radius, aspect)
         if self.cameras["follow"].isChecked():
             places = self._places(playback)
             radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSplitter,
     QStackedWidget,
+    QStyledItemDelegate,
     QTabBar,
     QToolButton,
     QVBoxLayout,
@@ -99,6 +100,7 @@ class Choice(QComboBox):
 
     def __init__(self, purpose: str, width: int) -> None:
         super().__init__(maxVisibleItems=20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The usual one ignores the style sheet.
         self.setAccessibleName(purpose)
         self.setToolTip(purpose)
         self.setFixedWidth(width)

@@ -17,6 +17,7 @@ from studio.ui.widgets import STRETCH, action, column, row, tool_button
 PAGES = (PageEntry("Design", "pencil-ruler", DesignPage),)
 
 _FIRST_SIZE = QSize(1560, 940)
+_ROOM_FOR_FRAME = QSize(8, 40)
 _MESSAGE_MILLISECONDS = 12_000
 
 
@@ -43,7 +44,7 @@ class MainWindow(QMainWindow):
         services.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
         self.setWindowTitle(dialogs.TITLE)
         self.setWindowIcon(theme.icon("robot-industrial", "accent"))
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
         if geometry := services.settings.value("geometry"):
             self.restoreGeometry(geometry)
         self.show_page(entries[0].title)

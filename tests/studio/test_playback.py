@@ -43,7 +43,7 @@ def test_first_contact_and_each_flip_are_marked_once():
     assert [(mark.tick, mark.text) for mark in playback.marks] == [(1500, "First contact"), (3900, "bee flips")]
 
 
-@pytest.mark.parametrize(("plain_seconds", "rung"), [(0.001, 5), (0.01, 3), (0.02, 2), (0.04, 1), (1, 0)])
+@pytest.mark.parametrize(("plain_seconds", "rung"), [(0.001, 5), (0.01, 3), (0.02, 2), (0.035, 1), (1, 0)])
 def test_quality_settles_at_the_best_that_keeps_the_frame_rate(plain_seconds, rung):
     governor = Governor()
     for _ in range(100):

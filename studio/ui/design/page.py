@@ -80,6 +80,7 @@ class DesignPage(Page):
         self.run_bar.stop.trigger()
         self.game.player.clear("")
         self.files.shut_down()
+        self._services.settings.setValue("design/wrap", self.wrap.isChecked())
         if self._workspace.current:
             self._services.settings.setValue("design/bot", self._workspace.current.entry.reference)
 
@@ -107,11 +108,15 @@ class DesignPage(Page):
         self.problems.chosen.connect(self.editors.go_to)
         self.console.line_chosen.connect(self._go_to_fault)
         self.run_bar.started.connect(self._follow)
+        self.run_bar.stop.triggered.connect(lambda: self.game.player.step(0))
+        self.game.player.playing_changed.connect(self.run_bar.set_watching)
 
     def _make_menus(self) -> dict[str, list[QAction | None]]:
         files, editors, keys = self.files, self.editors, QKeySequence.StandardKey
         self.wrap = action(self, "&Wrap long lines", lambda: editors.set_wrapping(self.wrap.isChecked()), "Alt+Z")
         self.wrap.setCheckable(True)
+        if self._services.settings.value("design/wrap", False, bool):
+            self.wrap.trigger()
         replay = action(self, "Open &recording…", self._open_recording)
         return {
             "&File": [files.new, files.open, replay, None, files.save, files.revert, files.duplicate, files.export],

@@ -1,10 +1,10 @@
 """Choosing an opponent and a seed, and starting and stopping the game."""
 
-from engine.sandbox.controller import kernel_sandbox_available
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QWidget
 
 from engine.match.game import BLOCK, Game, Settings
+from engine.sandbox.controller import kernel_sandbox_available
 from studio.document import Document
 from studio.library import Entry
 from studio.live import LiveGame
@@ -26,6 +26,7 @@ class RunBar(QWidget):
         self._services = services
         self.live: LiveGame | None = None
         self.players: dict[str, Document] = {}  # of the last game, by side
+        self._watching = False
         self._opponents: list[Entry | None] = []
         self.opponent = Choice("Opponent", 160)
         self.seed = QSpinBox(maximum=2**31 - 1)
@@ -44,6 +45,11 @@ class RunBar(QWidget):
         self.setLayout(row(*choices, self.stop_button, self.run_button, spacing=8))
         services.workspace.changed.connect(self._list_opponents)
         self._list_opponents()
+        self._show_state()
+
+    def set_watching(self, watching: bool) -> None:
+        """A game is mostly simulated long before it has been watched, and Stop must still stop it."""
+        self._watching = watching
         self._show_state()
 
     def _list_opponents(self) -> None:
@@ -92,6 +98,6 @@ class RunBar(QWidget):
             self.live.stop()
 
     def _show_state(self) -> None:
-        running = bool(self.live and self.live.running)
+        running = self._watching or bool(self.live and self.live.running)
         self.stop.setEnabled(running)
         self.stop_button.setEnabled(running)

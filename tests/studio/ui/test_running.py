@@ -36,6 +36,8 @@ def test_at_first_start_run_shows_the_pusher_push_the_block_off(qtbot, page):
     assert live.recording.to_bytes() == play(live.game).recording.to_bytes()
     qtbot.waitUntil(lambda: {mark.kind for mark in player.playback.marks} >= {"contact", "ending"})
 
+    qtbot.mouseClick(page.run_bar.stop_button, LEFT)
+    assert not player.playback.playing and not page.run_bar.stop_button.isEnabled()
     qtbot.mouseClick(player.timeline, LEFT, pos=QPoint(round(player.timeline.x_of(live.result.first_contact)), 6))
     qtbot.keyClick(player, Qt.Key.Key_Right)
     qtbot.keyClick(player, Qt.Key.Key_T)
@@ -79,6 +81,12 @@ def test_a_dead_worker_is_explained_and_the_next_run_works(qtbot, with_bot):
     qtbot.waitUntil(lambda: not live.running)
     assert "ended unexpectedly" in page.game.verdict.text()
     assert run(qtbot, page, lambda live: live.recording).failure is None
+
+
+def test_the_wait_for_the_first_compile_is_explained(qtbot, page, monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    live = run(qtbot, page, lambda live: "Compiling" in page.game.player.viewport.placeholder or live.recording)
+    assert live.recording is None
 
 
 def test_a_body_that_breaks_the_rules_is_explained(qtbot, with_bot):
