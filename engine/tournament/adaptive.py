@@ -1,5 +1,6 @@
 """A schedule that spends games where the ranking is least sure."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice, pairwise
@@ -21,7 +22,8 @@ from engine.tournament.schedules import FIRST_SEED, Fixture, both_colours
 
 _FEWEST_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
 _GROWTH = 0.1  # Or this share of the games so far, since it takes that many to change the picture.
-_MOST_PICKS = 16  # Bounds the planning for one batch.
+_MOST_PICKS = 16  # Each pick inverts a matrix, so these two bound the planning for one batch.
+_ENOUGH_PAIRS = 600
 _PICKED_SHARE = 0.2  # Pairs in one pick, over the size of the field.
 _MATCHUP_VARIANCE = 0.1  # How far one pair's log odds may stray from what their ratings say.
 
@@ -60,7 +62,8 @@ def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
     variance = gap_variance(spread, first, second)
     # Two entrants end up misordered about as often as their gap's density at zero, times its final deviation.
     closeness = np.exp(-0.5 * gap[first, second] ** 2 / variance) / np.sqrt(variance)
-    for _ in range(_MOST_PICKS):
+    pick = max(1, int(_PICKED_SHARE * size))
+    for _ in range(min(_MOST_PICKS, math.ceil(_ENOUGH_PAIRS / pick))):
         variance = gap_variance(spread, first, second)
         stakes = np.zeros((size, size))
         stakes[first, second] = stakes[second, first] = closeness / np.sqrt(variance)
@@ -68,7 +71,7 @@ def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
         gain = gap_variance(spread @ laplacian(stakes) @ spread, first, second) * added / (1 + added * variance)
         gains = np.full((size, size), -np.inf)
         gains[first, second] = gains[second, first] = gain
-        for one, other in _pair_off(gains, max(1, int(_PICKED_SHARE * size))):
+        for one, other in _pair_off(gains, pick):
             games[[one, other], [other, one]] += 2
             yield one, other
         spread = covariance(_known(games, per_game))

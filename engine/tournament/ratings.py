@@ -5,14 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.tournament.agreement import Agreement, seed_agreement
 from engine.tournament.bootstrap import central_range, resample
 from engine.tournament.bradley_terry import solve, to_elo
 from engine.tournament.outcomes import Floats, Ints, Outcomes
 from engine.tournament.pairs import Pairs, pair_up
 from engine.tournament.ranks import merge_ties
-
-__all__ = ["Agreement", "Rating", "Ratings", "elo_history", "fit", "head_to_head", "rate", "seed_agreement"]
 
 _CHART_TOLERANCE = 1e-3
 _NAMES_IN_A_NOTE = 5
