@@ -45,11 +45,11 @@ class Camera:
         """A point seen just above a level disc about `point`."""
         return np.asarray(point + self._axes()[1] * radius * abs(math.sin(math.radians(self.elevation))))
 
-    def project(self, point: Floats) -> tuple[float, float] | None:
-        """Right of and below the picture's centre, in fractions of its height. None behind the camera."""
-        across, up, depth = (self._axes() @ (point - self.target)).tolist()
-        scale = 2 * _TANGENT * (depth + self.distance)
-        return (across / scale, -up / scale) if scale > 0 else None
+    def project(self, points: Floats) -> Floats:
+        """Right of and below the picture's centre, in fractions of its height. NaN behind the camera."""
+        seen = (points - self.target) @ self._axes().T
+        scale = 2 * _TANGENT * (seen[..., 2:] + self.distance)
+        return np.asarray(seen[..., :2] * (1, -1) / np.where(scale > 0, scale, np.nan))
 
     def _axes(self) -> Floats:
         """Right, up and forward."""

@@ -122,9 +122,12 @@ class _Builder:
         if reason == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
             return Refusal("dtd", line, "Entities are not allowed. Write the value or the character itself.")
         if reason != expat.errors.XML_ERROR_TAG_MISMATCH:
+            cause = reason.removeprefix("not well-formed ").strip("()")
             hint = _HINTS.get(reason, "Look for a quote, tag or comment that is left open.")
             return Refusal(
-                "xml", line, f"This is not well-formed XML: {reason.removeprefix('not well-formed ')}. {hint}"
+                "xml",
+                line,
+                f"This is not well-formed XML: {cause}. {hint}",
             )
         node = self._open[-1]
         if node.tag == _OUTER:

@@ -1,6 +1,7 @@
 """A picture of the arena that the mouse can orbit, pan and zoom."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
@@ -18,6 +19,9 @@ from studio.ui.renderer import Picture, Shot
 from studio.ui.services import Services
 from studio.ui.widgets import timer
 
+Project = Callable[[Floats], Floats]
+Overlay = Callable[[QPainter, Project], None]
+
 _DEGREES_A_PIXEL = 0.35
 _ROBOT_RADIUS = 1.0  # metres that a name tag keeps clear of
 _STILL_MILLISECONDS = 350
@@ -34,6 +38,7 @@ class Viewport(QWidget):
         super().__init__()
         self.camera = Camera()
         self.picture: Picture | None = None
+        self.overlays: list[Overlay] = []
         self.placeholder, self.notice = placeholder, ""
         self._services, self._governor = services, Governor()
         self._subject: tuple[str, Floats, tuple[str, ...]] | None = None
@@ -66,6 +71,11 @@ class Viewport(QWidget):
         """A warning across the top of the picture."""
         self.notice = text
         self.update()
+
+    def project(self, points: Floats) -> Floats:
+        """World points to pixels of the picture on show. NaN behind the camera."""
+        camera = self.picture.shot.camera if self.picture else self.camera
+        return camera.project(points) * self.height() + (self.width() / 2, self.height() / 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
@@ -105,11 +115,15 @@ class Viewport(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self.picture.image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for overlay in self.overlays:
+                painter.save()
+                overlay(painter, self.project)
+                painter.restore()
             shot = self.picture.shot
             for name, top, colour in zip(shot.names, self.picture.tops, TEAM_COLOURS.values(), strict=False):
-                if place := shot.camera.project(shot.camera.above(top, _ROBOT_RADIUS)):
-                    centre = QRectF(self.rect()).center() + QPointF(*place) * self.height()
-                    _tag(painter, centre - QPointF(0, 14), name, 160, colour, "white")
+                x, y = self.project(shot.camera.above(top, _ROBOT_RADIUS))
+                if not math.isnan(x):
+                    _tag(painter, QPointF(x, y - 14), name, 160, colour, "white")
             if self.notice:
                 middle = QPointF(self.width() / 2, 24)
                 _tag(painter, middle, self.notice, self.width() - 40, theme.DARK.warning, theme.DARK.window)

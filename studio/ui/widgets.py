@@ -120,12 +120,15 @@ class Card(QFrame):
         self.setProperty("role", "card")
         self.tabs, self.stack = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
         for title, page in pages.items():
-            self.tabs.addTab(title)
-            self.stack.addWidget(page)
+            self.add_page(title, page)
         self.tabs.currentChanged.connect(self.stack.setCurrentIndex)
         self.corner = row(self.tabs, STRETCH, margins=(6, 0, 10, 0))
         self.body = column(self.corner, self.stack, margins=(0, 0, 0, 4))
         self.setLayout(self.body)
+
+    def add_page(self, title: str, page: QWidget) -> None:
+        self.stack.addWidget(page)
+        self.tabs.addTab(title)
 
     def show_page(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self.stack.indexOf(page))

@@ -27,7 +27,13 @@ class BotList(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setAccessibleName("Bots")
         self.list.setMinimumWidth(130)
-        self.setLayout(column(row(*map(tool_button, commands), STRETCH, margins=(0, 8, 0, 0), spacing=2), self.list))
+        self.setLayout(
+            column(
+                row(*map(tool_button, commands), STRETCH, margins=(0, 4, 0, 0), spacing=2),
+                self.list,
+                margins=(6, 0, 6, 0),
+            )
+        )
         # Queued, because opening a bot refills the list that is still handling the click.
         self.list.currentRowChanged.connect(self._open, Qt.ConnectionType.QueuedConnection)
         workspace.changed.connect(self._fill)

@@ -16,14 +16,19 @@ from studio.live import LiveGame
 from studio.playback import read_recording
 from studio.preview import Preview, Previewer
 from studio.ui import dialogs
+from studio.ui.design.assist.tool import AssistTool
+from studio.ui.design.body.tool import BodyTool
 from studio.ui.design.bot_list import BotList
 from studio.ui.design.console import Console
 from studio.ui.design.editors import Editors
 from studio.ui.design.files import FileCommands
 from studio.ui.design.game_view import GameView
+from studio.ui.design.meshes.tool import MeshTool
 from studio.ui.design.problems import Problems
+from studio.ui.design.rig.tool import RigTool
 from studio.ui.design.robot_view import RobotView
 from studio.ui.design.run_bar import RunBar
+from studio.ui.design.trials.tool import TrialsTool
 from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.widgets import Card, action, column, label, row, splitter, timer, tool_button
@@ -35,26 +40,33 @@ _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 class DesignPage(Page):
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self._services, self._workspace = services, services.workspace
+        self.services, self.workspace = services, services.workspace
         self.files = files = FileCommands(self, services)
-        self.bots = BotList(self._workspace, [files.new, files.open, files.duplicate, files.export])
-        self.editors, self.problems, self.console = Editors(self._workspace), Problems(), Console()
+        self.bots = BotList(self.workspace, [files.new, files.open, files.duplicate, files.export])
+        self.editors, self.problems, self.console = Editors(self.workspace), Problems(), Console()
         self.robot, self.game, self.run_bar = RobotView(services), GameView(services), RunBar(services)
+        self.side = Card({"Bots": self.bots})
         self.views = Card({"Robot": self.robot, "Game": self.game})
         self.reports = Card({"Problems": self.problems, "Output": self.console})
         self._name, self._state = label(role="title"), label(role="muted")
-        self._previewer = Previewer(services.checks, services.post)
+        self.previewer = Previewer(services.checks, services.post)
         self._pause = timer(self, _TYPING_PAUSE_MILLISECONDS, self._check)
-        self._menus = self._make_menus()
         self._lay_out()
         self._connect()
+        self.body, self.meshes, self.assist = BodyTool(self), MeshTool(self), AssistTool(self)
+        self.trials, self.rig = TrialsTool(self), RigTool(self)
+        self._tools = (self.body, self.meshes, self.assist, self.trials, self.rig)
+        self._menus = self._make_menus()
+        for tool in self._tools:
+            for title, commands in tool.menus().items():
+                self._menus.setdefault(title, []).extend([None, *commands])
 
     def begin(self, sample: str) -> None:
         """Show the bot that was asked for, else unsaved work, else the bot last open, else `sample`."""
-        workspace, last = self._workspace, self._services.settings.value("design/bot")
+        workspace, last = self.workspace, self.services.settings.value("design/bot")
         if workspace.recovered:
             names = ", ".join(document.entry.name for document in workspace.recovered)
-            self._services.announced.emit(f"Recovered your unsaved changes to {names}.")
+            self.services.announced.emit(f"Recovered your unsaved changes to {names}.")
         wanted = [document.entry for document in (workspace.current, *workspace.recovered) if document]
         wanted += [entry for entry in workspace.entries() if entry.reference == last]
         for entry in (*wanted, Entry(sample, "sample")):
@@ -77,12 +89,14 @@ class DesignPage(Page):
 
     def shut_down(self) -> None:
         self._pause.stop()
+        for tool in self._tools:
+            tool.shut_down()
         self.run_bar.stop.trigger()
         self.game.player.clear("")
         self.files.shut_down()
-        self._services.settings.setValue("design/wrap", self.wrap.isChecked())
-        if self._workspace.current:
-            self._services.settings.setValue("design/bot", self._workspace.current.entry.reference)
+        self.services.settings.setValue("design/wrap", self.wrap.isChecked())
+        if self.workspace.current:
+            self.services.settings.setValue("design/bot", self.workspace.current.entry.reference)
 
     def _lay_out(self) -> None:
         self.editors.corner.addWidget(tool_button(self.files.save))
@@ -90,21 +104,21 @@ class DesignPage(Page):
         hint.setMinimumWidth(1)
         self._name.setMaximumWidth(320)
         self._state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        outcome = splitter("design-outcome", _DOWN, {self.views: 700, self.reports: 160})
+        outcome = splitter("design-outcome", _DOWN, {self.views: 640, self.reports: 240})
         work, heading = QWidget(), row(self._name, self._state, self.run_bar, margins=(4, 4, 0, 8), spacing=12)
         heading.setStretch(1, 1)
         work.setLayout(body := column(heading, splitter("design-work", _ACROSS, {self.editors: 580, outcome: 720})))
         body.setStretch(1, 1)
-        whole = splitter("design-bots", _ACROSS, {self.bots: 160, work: 1100})
+        whole = splitter("design-bots", _ACROSS, {self.side: 230, work: 1100})
         whole.setStretchFactor(1, 1)
         self.setLayout(row(whole))
 
     def _connect(self) -> None:
-        self._workspace.switched.connect(self._switch)
-        self._workspace.edited.connect(self._edited)
-        self._workspace.changed.connect(self._show_state)
-        self._previewer.ready.connect(self._show_preview)
-        self._previewer.failed.connect(self.robot.show_trouble)
+        self.workspace.switched.connect(self._switch)
+        self.workspace.edited.connect(self._edited)
+        self.workspace.changed.connect(self._show_state)
+        self.previewer.ready.connect(self._show_preview)
+        self.previewer.failed.connect(self.robot.show_trouble)
         self.problems.chosen.connect(self.editors.go_to)
         self.console.line_chosen.connect(self._go_to_fault)
         self.run_bar.started.connect(self._follow)
@@ -115,7 +129,7 @@ class DesignPage(Page):
         files, editors, keys = self.files, self.editors, QKeySequence.StandardKey
         self.wrap = action(self, "&Wrap long lines", lambda: editors.set_wrapping(self.wrap.isChecked()), "Alt+Z")
         self.wrap.setCheckable(True)
-        if self._services.settings.value("design/wrap", False, bool):
+        if self.services.settings.value("design/wrap", False, bool):
             self.wrap.trigger()
         replay = action(self, "Open &recording…", self._open_recording)
         return {
@@ -138,6 +152,7 @@ class DesignPage(Page):
                 action(self, "&Frame the robot", self.robot.frame, "Ctrl+0"),
                 self.wrap,
             ],
+            "&Body": [],
             "&Game": [self.run_bar.run, self.run_bar.stop],
         }
 
@@ -150,15 +165,15 @@ class DesignPage(Page):
         self._check()
 
     def _edited(self, document: Document, file: str) -> None:
-        if document is self._workspace.current:
-            self._previewer.forget()
+        if document is self.workspace.current:
+            self.previewer.forget()
             self._pause.start()
             if file == ROBOT_FILE:
                 self.views.show_page(self.robot)
 
     def _check(self) -> None:
-        if self._workspace.current:
-            self._previewer.request(self._workspace.current.bot)
+        if self.workspace.current:
+            self.previewer.request(self.workspace.current.bot)
 
     def _show_preview(self, preview: Preview) -> None:
         count = len(preview.findings)
@@ -170,7 +185,7 @@ class DesignPage(Page):
             self.reports.show_page(self.problems)
 
     def _show_state(self) -> None:
-        if document := self._workspace.current:
+        if document := self.workspace.current:
             self._name.setText(document.entry.name)
             if document.saves_in_place:
                 self._state.setText("Unsaved changes" if document.modified else "Saved")
@@ -201,8 +216,8 @@ class DesignPage(Page):
 
     def _go_to_fault(self, side: str, line: int) -> None:
         document = self.run_bar.players[side]
-        if document is not self._workspace.current:
-            self._workspace.open(document.entry)
+        if document is not self.workspace.current:
+            self.workspace.open(document.entry)
         self.editors.go_to(CONTROLLER_FILE, line)
 
     def _open_recording(self) -> None:

@@ -1,0 +1,1 @@
+"""Completion, help, quick fixes and notes."""

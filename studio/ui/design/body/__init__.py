@@ -1,0 +1,1 @@
+"""Editing the body with handles, a part tree and a budget."""

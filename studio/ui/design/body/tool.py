@@ -1,0 +1,5 @@
+from studio.ui.design.tool import Tool
+
+
+class BodyTool(Tool):
+    pass

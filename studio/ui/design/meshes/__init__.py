@@ -1,0 +1,1 @@
+"""Making meshes, and seeing where they really collide."""

@@ -1,0 +1,1 @@
+"""Debugging, testing and comparing versions."""
