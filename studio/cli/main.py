@@ -7,7 +7,7 @@ import sys
 import typer
 
 from engine.errors import ArenaError, InputError, InvalidBot
-from studio.cli import bots, games, judging, ratings, tournaments, window
+from studio.cli import bots, exporting, games, judging, ratings, tournaments, window
 from studio.cli.output import print_json, tell
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (bots.new, bots.check, bots.export, games.match, games.qualify, g
     app.command()(command)
 app.command()(ratings.ratings)
 tournaments.app.add_typer(judging.app)
+tournaments.app.command()(exporting.export)
 app.add_typer(tournaments.app, name="tournament")
 
 

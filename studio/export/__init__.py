@@ -1,0 +1,1 @@
+"""Tournaments and replays as files to publish."""

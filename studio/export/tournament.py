@@ -1,0 +1,70 @@
+"""A tournament as files: which ones a destination stands for, and writing them."""
+
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from engine.errors import InputError
+from studio.export.overwriting import require_free
+from studio.export.report import report_html
+from studio.export.summary import Summary
+from studio.export.tables import games_csv, standings_csv, tournament_json
+from studio.home import replacing
+from studio.store.database import Store
+from studio.store.tournaments import Tournament
+from studio.tournament.formats import MAIN, stages
+from studio.tournament.sheet import read_sheet, scheduled_stages
+
+_Files = dict[Path, Callable[[], str]]
+
+_LONGEST_STEM = 50
+
+
+def export_tournament(
+    store: Store, tournament: Tournament, destination: Path, stage: str | None = None, *, overwrite: bool = True
+) -> list[Path]:
+    """Returns the files written. None takes its place until all are written.
+
+    `destination` ends in .html, .json or .csv, or is a folder, which gets all three. Without a `stage`, a lone .csv
+    holds the latest and the others hold every stage. Without `overwrite`, a file in the way raises FilesInTheWay.
+    """
+    chosen = [stage] if stage else scheduled_stages(store, tournament) or stages(tournament.terms.format)[:1]
+    summaries = [Summary(read_sheet(store, tournament, each)) for each in chosen]
+    files = _files(destination, summaries)
+    if not overwrite:
+        require_free(*files)
+    with ExitStack() as stack:
+        for path, contents in files.items():
+            stack.enter_context(replacing(path)).write_text(contents(), "utf-8", newline="")
+    return list(files)
+
+
+def _files(destination: Path, summaries: list[Summary]) -> _Files:
+    kind = "" if destination.is_dir() else destination.suffix.lower()
+    if kind == ".html":
+        return {destination: partial(report_html, summaries)}
+    if kind == ".json":
+        return {destination: partial(tournament_json, summaries)}
+    if kind == ".csv":
+        return _tables(destination, summaries[-1])
+    if kind:
+        raise InputError(f"Cannot export to {destination}. Give a .html, .json or .csv file, or a folder.")
+    stem = "-".join(re.findall(r"\w+", summaries[0].sheet.tournament.name))[:_LONGEST_STEM] or "tournament"
+    files: _Files = {
+        destination / f"{stem}.html": partial(report_html, summaries),
+        destination / f"{stem}.json": partial(tournament_json, summaries),
+    }
+    for summary in summaries:
+        stage = summary.sheet.stage
+        files |= _tables(destination / (f"{stem}.csv" if stage == MAIN else f"{stem}-{stage}.csv"), summary)
+    return files
+
+
+def _tables(path: Path, summary: Summary) -> _Files:
+    return {
+        path: partial(standings_csv, summary),
+        path.with_stem(f"{path.stem}-games"): partial(games_csv, summary, rated=True),
+        path.with_stem(f"{path.stem}-unrated"): partial(games_csv, summary, rated=False),
+    }
