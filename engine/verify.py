@@ -10,7 +10,6 @@ from engine.match.game import BLOCK, Settings, robot_of, start_controller
 from engine.match.match import Match
 from engine.match.sides import RED
 from engine.match.simulation import Simulation
-from engine.match.team import rows
 from engine.robot.body import BodyReport, Robot, verify_body
 from engine.rules import GAME
 from engine.sandbox.controller import ControllerError, warm_up
@@ -28,14 +27,15 @@ def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
         findings += check_controller(bot.controller)
     report = verify_body(bot.xml, needs_motor=bot.digest != BLOCK.digest)
     if report.robot:
+        arena = Arena(report.robot, robot_of(BLOCK), seed=0)
         if bot.controller is not None and not errors(findings):
-            findings += _probe(report.robot, bot.controller, settings)
-        findings += _memory_warning(report.robot)
+            findings += _probe(arena, bot.controller, settings)
+        findings += _memory_warning(report.robot, arena)
     return replace(report, findings=(*report.findings, *findings))
 
 
-def _probe(robot: Robot, source: str, settings: Settings) -> list[Finding]:
-    match = Match(Arena(robot, robot_of(BLOCK), seed=0), GAME.qualification_ticks, run=uncompiled)
+def _probe(arena: Arena, source: str, settings: Settings) -> list[Finding]:
+    match = Match(arena, GAME.qualification_ticks, run=uncompiled)
     with start_controller(match, RED, source, 0, settings) as controller:
         try:
             for _ in range(_PROBE_CALLS):
@@ -53,13 +53,20 @@ def _definition_line(source: str) -> int:
     return next((number for number, line in enumerate(lines, 1) if line.startswith("def policy_step")), 1)
 
 
-def _memory_warning(robot: Robot) -> list[Finding]:
-    arena = Arena(robot, robot, seed=0)
-    for team in arena.teams:
-        arena.start_qpos[rows(team.qpos)][2] -= _DROP_TO_REST
+def _at_rest(arena: Arena) -> Simulation:
     simulation = Simulation(arena)
+    for team in arena.teams:
+        simulation.data.qpos[team.qpos.start + 2] -= _DROP_TO_REST
     simulation.solve()
-    if not simulation.outgrew_default_memory:
+    return simulation
+
+
+def _memory_warning(robot: Robot, against_block: Arena) -> list[Finding]:
+    alone = _at_rest(against_block)
+    # Two robots need at most four times the memory of one, so most are cleared without compiling the pair.
+    if not alone.outgrew_default_memory and 4 * alone.data.maxuse_arena < alone.data.narena:
+        return []
+    if not _at_rest(Arena(robot, robot, seed=0)).outgrew_default_memory:
         return []
     message = (
         "Two of these robots at rest make more contacts than fit in MuJoCo's default memory. Games here get more, "

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
+from studio.process import prepare_process
+
 Value = TypeVar("Value")
 
 
@@ -49,6 +51,7 @@ class Workers(Executor):
 
 
 def _start_worker() -> None:
+    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -11,14 +11,17 @@ from engine.match.impulses import with_listener
 from engine.match.sides import BLUE, FLOOR, PLATFORM, RED, SIDES
 from engine.match.team import Team, rows
 from engine.robot.body import Robot
+from engine.rules import GAME
 
 
 class Arena:
-    def __init__(self, red: Robot, blue: Robot, seed: int) -> None:
+    def __init__(self, red: Robot, blue: Robot, seed: int, timestep: float = GAME.timestep) -> None:
         robots = (red.xml, blue.xml)
         positions = [(*slot, spawn.spawn_height(xml)) for slot, xml in zip(spawn.slots(seed), robots, strict=True)]
         self.seed, self.xml = seed, compose(robots, positions)
         self.model = model = compile_mjcf(with_listener(self.xml))
+        self.default_memory = model.narena
+        model.opt.timestep = timestep
         red_root, blue_root = np.unique(model.body_rootid)[-2:]
         self.teams = (Team.find(model, SIDES[RED], red_root), Team.find(model, SIDES[BLUE], blue_root))
 

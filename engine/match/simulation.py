@@ -39,7 +39,8 @@ class Simulation:
         self.model, self._teams = arena.model, arena.teams
         self.ctrl = np.zeros(self.model.nu)
         self.breakdown: list[Offence] = []
-        self._default_memory = self.model.narena
+        self._substeps = round(GAME.control_dt / self.model.opt.timestep)
+        self._default_memory = arena.default_memory
         self._before = np.empty(mujoco.mj_stateSize(self.model, _STATE))
         self._allocate()
         self.data.qpos[:] = arena.start_qpos
@@ -58,11 +59,11 @@ class Simulation:
     def advance(self) -> None:
         """One control step with the commands in `ctrl`."""
         self._data_ctrl[:] = self.ctrl
-        self._attempt(self._step, GAME.substeps)
+        self._attempt(self._step, self._substeps)
 
     def _step(self) -> None:
         self.impulses.restart()
-        mujoco.mj_step(self.model, self.data, GAME.substeps)
+        mujoco.mj_step(self.model, self.data, self._substeps)
 
     def _allocate(self) -> None:
         self.data = mujoco.MjData(self.model)

@@ -1,7 +1,5 @@
 """The `arena` command. Commands import what they need when they run, so that each starts quickly."""
 
-import logging
-import os
 import sys
 
 import typer
@@ -9,6 +7,7 @@ import typer
 from engine.errors import ArenaError, InputError, InvalidBot
 from studio.cli import bots, exporting, games, judging, ratings, tournaments, window
 from studio.cli.output import print_json, tell
+from studio.process import prepare_process
 
 app = typer.Typer(
     help="Design, test and referee robots for Last Bot Standing. With no command, opens the window.",
@@ -27,11 +26,7 @@ app.add_typer(tournaments.app, name="tournament")
 
 
 def main() -> None:
-    # Games run a core each, and MuJoCo need not load a window library of its own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ["MUJOCO_GL"] = "disable"
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("engine").setLevel(logging.INFO)
+    prepare_process()
     try:
         app()
     except InvalidBot as error:

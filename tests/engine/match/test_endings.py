@@ -110,6 +110,7 @@ def crowded_match(arena_bytes=None):
     if arena_bytes:
         model = match.arena.model
         simulation.array_at(model._address, 1, simulation.impulses.MODEL)["narena"] = arena_bytes
+        match.arena.default_memory = arena_bytes
         match = type(match)(match.arena, 5)
     while not match.verdict:
         match.step([Script([[0.5, 0.1]]), Script([[0, 0]])])
