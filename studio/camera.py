@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.match.recording import Floats
+from engine.match.recording import Floats, Recording
+from engine.match.sides import SIDES
 from engine.rules import GAME
 
 FIELD_OF_VIEW = 36.0  # vertical
 _TANGENT = math.tan(math.radians(FIELD_OF_VIEW / 2))
 _NEAREST, _FARTHEST = 0.3, 70.0
+_ROOM_AROUND_ROBOTS = 2.0
 
 Point = tuple[float, float, float]
 
@@ -56,3 +58,28 @@ class Camera:
         turn, tilt = math.radians(self.azimuth), math.radians(self.elevation)
         x, y, level, rise = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
         return np.array([[y, -x, 0], [-rise * x, -rise * y, level], [level * x, level * y, rise]])
+
+
+def opening(recording: Recording) -> Camera:
+    """Side on to the start, with red to the left."""
+    red, blue = _places(recording, 0)
+    return Camera(azimuth=math.degrees(math.atan2(blue[1] - red[1], blue[0] - red[0])) + 70)
+
+
+def following(camera: Camera, recording: Recording, tick: int, aspect: float) -> Camera:
+    """Both robots, from the same side as `camera`."""
+    places = _places(recording, tick)
+    radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS
+    # Steeper near the rim, which would otherwise hide a robot that falls on the far side.
+    fallen = max(0.0, GAME.platform_top - places[:, 2].min())
+    camera = replace(camera, elevation=Camera().elevation - 12 * min(fallen, GAME.platform_top))
+    return camera.framing(places.mean(axis=0), radius, aspect)
+
+
+def overhead(aspect: float) -> Camera:
+    return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.22 * GAME.ring_radius, aspect)
+
+
+def _places(recording: Recording, tick: int) -> Floats:
+    signals = recording.signals(tick, tick + 1)
+    return np.array([[signals[f"{side}_{axis}"][0] for axis in "xyz"] for side in SIDES])

@@ -90,7 +90,7 @@ def _reading(folder: Path, name: str) -> Iterator[Callable[[], str]]:
 
 def _names(result: object) -> list[str]:
     names = [result.get(f"{side}_bot") if isinstance(result, dict) else None for side in SIDES]
-    if not all(isinstance(name, str) for name in names):
+    if not all(isinstance(name, str) and name.strip() for name in names):
         raise InputError("it must name red_bot and blue_bot.")
     return ["".join(filter(str.isprintable, str(name)))[:_LONGEST_NAME] for name in names]
 

@@ -24,6 +24,11 @@ class Mark(NamedTuple):
     side: Side | None = None
 
 
+class Clip(NamedTuple):
+    recording: Recording
+    ending: str = ""  # in a sentence, where it is known
+
+
 def read_recording(path: Path) -> Recording:
     try:
         recording = Recording.from_bytes(path.read_bytes())

@@ -1,11 +1,17 @@
-"""Commands that open the window."""
+"""Commands that open the window, or draw as it does."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.errors import InputError
+from studio.cli.exporting import Force
 from studio.cli.options import BotArgument
+from studio.cli.output import show, tell
+
+if TYPE_CHECKING:
+    from studio.playback import Clip
 
 
 def open_studio(context: typer.Context) -> None:
@@ -18,12 +24,51 @@ def open_bot(bot: BotArgument) -> None:
     _run(bot=bot)
 
 
-def replay(recording: Annotated[Path, typer.Argument(help="A file saved by arena match --record.")]) -> None:
-    """Watch a recorded game in the window."""
-    _run(recording=recording)
+def replay(
+    source: Annotated[
+        str,
+        typer.Argument(help="A file saved by arena match --record, a competition's match folder, or a tournament."),
+    ],
+    game: Annotated[
+        int | None, typer.Option(help="Its number in arena tournament games, or in a match folder counting from 1.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="In a match folder, the game on this seed.")] = None,
+    mp4: Annotated[Path | None, typer.Option("--mp4", help="Save a video in this file, and open no window.")] = None,
+    top: Annotated[bool, typer.Option("--top", help="Film from above. By default the camera follows.")] = False,
+    force: Force = False,
+) -> None:
+    """Watch a game in the window, or save it as a video."""
+    from studio.export.overwriting import require_free
+    from studio.export.video import require_mp4
+    from studio.replays import find_clip
+
+    if mp4:
+        require_mp4(mp4)
+        if not force:
+            require_free(mp4)
+        _film(find_clip(source, game, seed, tell), mp4, top)
+    elif top or force:
+        raise InputError("--top and --force go with --mp4.")
+    else:
+        _run(clip=find_clip(source, game, seed, tell))
 
 
-def _run(bot: str | None = None, recording: Path | None = None) -> None:
+def _film(clip: "Clip", path: Path, from_above: bool) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from studio.ui.video import save_video_alone
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Drawing")
+        save_video_alone(
+            clip, path, lambda done, total: bar.update(task, completed=done, total=total), from_above=from_above
+        )
+    show(f"Wrote {path}")
+
+
+def _run(bot: str | None = None, clip: "Clip | None" = None) -> None:
     from studio.ui.app import run
 
-    raise typer.Exit(run(bot, recording))
+    raise typer.Exit(run(bot, clip))

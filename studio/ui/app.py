@@ -4,26 +4,26 @@ import os
 import signal
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from studio.workers import Workers
 
 if TYPE_CHECKING:
+    from studio.playback import Clip
     from studio.ui.window import MainWindow
 
 _FIRST_SAMPLE = "pusher"
 
 
-def run(bot: str | None = None, recording: Path | None = None) -> int:
-    """Returns the exit status. Raises InputError, before any window opens, if either argument cannot be read."""
+def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
+    """Returns the exit status. Raises InputError, before any window opens, if the bot cannot be read."""
     with Workers(1) as checks:
         # The checker loads its modules while this process loads its own.
         checks.submit(_load_checker)
         from PySide6.QtWidgets import QApplication
 
-        window = open_window(checks, bot, recording)
+        window = open_window(checks, bot, clip)
         signal.signal(signal.SIGINT, lambda *_: window.close())
         try:
             return QApplication.exec()
@@ -31,18 +31,16 @@ def run(bot: str | None = None, recording: Path | None = None) -> int:
             window.services.close()
 
 
-def open_window(checks: Workers, bot: str | None = None, recording: Path | None = None) -> "MainWindow":
+def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = None) -> "MainWindow":
     from PySide6.QtWidgets import QApplication
 
     from studio.home import arena_home
-    from studio.playback import read_recording
     from studio.ui.design.page import DesignPage
     from studio.ui.services import Services
     from studio.ui.window import MainWindow
     from studio.workspace import Workspace
 
     workspace = Workspace(arena_home())
-    replay = read_recording(recording) if recording else None
     if bot is not None:
         workspace.open(workspace.library.find(bot))
     if not QApplication.instance():
@@ -53,14 +51,18 @@ def open_window(checks: Workers, bot: str | None = None, recording: Path | None 
     assert isinstance(page, DesignPage)
     window.show()
     page.begin(_FIRST_SAMPLE)
-    if replay:
-        page.show_recording(replay)
+    if clip:
+        page.show_recording(*clip)
     return window
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
 def _require_display() -> None:
     """Qt would abort the process."""
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+    if not has_display():
         raise InputError("There is no display to open the window on. `arena --help` lists what works without one.")
 
 

@@ -1,19 +1,15 @@
 """Plays a recording, finished or still growing."""
 
-import math
 import time
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
-from engine.match.recording import Floats, Recording
-from engine.match.sides import SIDES
+from engine.match.recording import Recording
 from engine.rules import GAME
-from studio.camera import Camera
+from studio.camera import Camera, following, opening, overhead
 from studio.playback import SPEEDS, Playback
 from studio.ui import theme
 from studio.ui.services import Services
@@ -23,7 +19,6 @@ from studio.ui.widgets import STRETCH, Choice, action, column, label, row, timer
 
 _CAMERAS = {"follow": "crosshairs-gps", "top": "circle-double", "free": "rotate-orbit"}
 _FRAME_MILLISECONDS = 16
-_ROOM_AROUND_ROBOTS = 2.0  # metres
 _TICKS_A_SECOND = round(1 / GAME.control_dt)
 
 
@@ -68,15 +63,13 @@ class ReplayPlayer(QWidget):
         self.viewport.steered.connect(lambda: self.cameras["free"].setChecked(True))
         self.viewport.reset_asked.connect(self.cameras["follow"].trigger)
 
-    def load(self, recording: Recording, *, growing: bool = False) -> None:
+    def load(self, recording: Recording, *, growing: bool = False, ending: str = "The end") -> None:
         """Starts playing. Rows may be appended to a `growing` recording, on this thread, until `finish`."""
         self._set_playback(playback := Playback(recording, growing=growing))
         if not growing:
-            playback.finish("The end")
+            playback.finish(ending)
         if self.cameras["follow"].isChecked():
-            # Side on, with red to the left.
-            across = np.subtract(*self._places(playback)[::-1])
-            self.viewport.camera = Camera(azimuth=math.degrees(math.atan2(across[1], across[0])) + 70)
+            self.viewport.camera = opening(recording)
         self._refresh()
 
     def clear(self, placeholder: str) -> None:
@@ -155,17 +148,7 @@ class ReplayPlayer(QWidget):
     def _camera(self, playback: Playback) -> Camera:
         camera, aspect = self.viewport.camera, self.viewport.aspect
         if self.cameras["top"].isChecked():
-            return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.22 * GAME.ring_radius, aspect)
+            return overhead(aspect)
         if self.cameras["follow"].isChecked():
-            places = self._places(playback)
-            radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS
-            # Steeper near the rim, which would otherwise hide a robot that falls on the far side.
-            fallen = max(0.0, GAME.platform_top - places[:, 2].min())
-            camera = replace(camera, elevation=Camera().elevation - 12 * min(fallen, GAME.platform_top))
-            return camera.framing(places.mean(axis=0), radius, aspect)
+            return following(camera, playback.recording, playback.tick, aspect)
         return camera
-
-    @staticmethod
-    def _places(playback: Playback) -> Floats:
-        signals = playback.recording.signals(playback.tick, playback.tick + 1)
-        return np.array([[signals[f"{side}_{axis}"][0] for axis in "xyz"] for side in SIDES])

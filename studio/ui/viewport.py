@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -75,7 +75,7 @@ class Viewport(QWidget):
     def project(self, points: Floats) -> Floats:
         """World points to pixels of the picture on show. NaN behind the camera."""
         camera = self.picture.shot.camera if self.picture else self.camera
-        return camera.project(points) * self.height() + (self.width() / 2, self.height() / 2)
+        return _in_pixels(camera, points, QSizeF(self.size()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
@@ -119,14 +119,10 @@ class Viewport(QWidget):
                 painter.save()
                 overlay(painter, self.project)
                 painter.restore()
-            shot = self.picture.shot
-            for name, top, colour in zip(shot.names, self.picture.tops, TEAM_COLOURS.values(), strict=False):
-                x, y = self.project(shot.camera.above(top, _ROBOT_RADIUS))
-                if not math.isnan(x):
-                    _tag(painter, QPointF(x, y - 14), name, 160, colour, "white")
+            draw_names(painter, self.picture, QSizeF(self.size()))
             if self.notice:
                 middle = QPointF(self.width() / 2, 24)
-                _tag(painter, middle, self.notice, self.width() - 40, theme.DARK.warning, theme.DARK.window)
+                draw_tag(painter, middle, self.notice, self.width() - 40, theme.DARK.warning, theme.DARK.window)
 
     def _steer(self, camera: Camera) -> None:
         self.look(camera)
@@ -162,7 +158,20 @@ class Viewport(QWidget):
         self.update()
 
 
-def _tag(painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str) -> None:
+def draw_names(painter: QPainter, picture: Picture, size: QSizeF) -> None:
+    """Above each robot, on a picture shown at this size."""
+    camera = picture.shot.camera
+    for name, top, colour in zip(picture.shot.names, picture.tops, TEAM_COLOURS.values(), strict=False):
+        x, y = _in_pixels(camera, camera.above(top, _ROBOT_RADIUS), size)
+        if not math.isnan(x):
+            draw_tag(painter, QPointF(x, y - 14), name, 160, colour, "white")
+
+
+def _in_pixels(camera: Camera, points: Floats, size: QSizeF) -> Floats:
+    return camera.project(points) * size.height() + (size.width() / 2, size.height() / 2)
+
+
+def draw_tag(painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str) -> None:
     metrics = painter.fontMetrics()
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest)
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 18, metrics.height() + 6)

@@ -32,9 +32,9 @@ class GameView(QWidget):
         live.began.connect(lambda recording: self.player.load(recording, growing=True))
         live.ended.connect(lambda: self._conclude(live))
 
-    def replay(self, recording: Recording) -> None:
-        self.player.load(recording)
-        self._say(" against ".join(recording.names))
+    def replay(self, recording: Recording, ending: str = "") -> None:
+        self.player.load(recording, ending=ending or "The end")
+        self._say(ending or " against ".join(recording.names))
 
     def _conclude(self, live: LiveGame) -> None:
         if live.result:

@@ -75,10 +75,10 @@ class DesignPage(Page):
                 break
         self.editors.show_file(ROBOT_FILE)
 
-    def show_recording(self, recording: Recording) -> None:
+    def show_recording(self, recording: Recording, ending: str = "") -> None:
         self.run_bar.stop.trigger()
         self._show_game()
-        self.game.replay(recording)
+        self.game.replay(recording, ending)
         self.console.add_prints(recording.output)
 
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:

@@ -1,5 +1,6 @@
 import csv
 import json
+import random
 import re
 
 import pytest
@@ -58,6 +59,13 @@ def test_the_games_file_gives_the_tournaments_own_ratings_and_intervals(store, c
     assert [float(row["elo"]) for row in table(ranking)[: len(own)]] == [round(row.elo, 2) for row in own]
     assert {row["state"] for row in table(unrated)} == {"void", "forfeit", "pending"}
     assert len(table(games)) + len(table(unrated)) == len(sheet.lines)
+
+
+def test_names_made_of_a_spreadsheets_special_characters_come_back_unchanged(store, tmp_path):
+    lot = random.Random(5)
+    names = ["".join(lot.choices("'=+-@\",;|# é", k=lot.randrange(5))).lstrip() + f"n{index}" for index in range(40)]
+    _, games, _ = export_tournament(store, invented(store, names, seeds=1), tmp_path / "out.csv")
+    assert read_results(games).names == tuple(sorted(names))
 
 
 def test_no_cell_is_a_formula(store, cup, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox
 
+from studio.playback import Clip, read_recording
 from studio.ui.app import open_window
 from studio.workers import Workers
 
@@ -12,7 +13,7 @@ def launch(qtbot):
     windows = []
 
     def start(bot=None, recording=None):
-        windows.append(window := open_window(Workers(1), bot, recording))
+        windows.append(window := open_window(Workers(1), bot, recording and Clip(read_recording(recording))))
         window.activateWindow()
         page = window.show_page("Design")
         qtbot.waitUntil(lambda: window.isActiveWindow() and page.problems.findings is not None, timeout=30_000)
