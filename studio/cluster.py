@@ -1,18 +1,23 @@
 """A Dask scheduler as the executor. Games travel with their bots, so no disk is shared."""
 
 import hashlib
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
+
+from cachetools import TTLCache
 
 from engine.errors import ArenaError, InputError
 from engine.match.identity import PLATFORM
 from studio.jobs import Value
 
 _CONNECT_SECONDS = 15
+_RECOUNT_SECONDS = 1
 
 
 class ClusterError(ArenaError):
@@ -33,10 +38,16 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client
+            from distributed import Client, Security
         except ImportError as error:
             raise InputError('--cluster needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from error
-        self._address = address
+        # A client that fails for these reasons hangs the process at exit.
+        if (scheme := address.rpartition("://")[0]) not in ("", "tcp", "tls"):
+            raise InputError(f"A scheduler's address starts with tcp:// or tls://, and {address} does not.")
+        if scheme == "tls" and not Security().tls_ca_file:
+            raise ClusterError(f"{address} needs TLS certificates in Dask's configuration. See docs/cluster.md.")
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our own errors say the same, without tracebacks.
+        self._address, self._threads = address, TTLCache[None, int](1, _RECOUNT_SECONDS)
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -58,13 +69,26 @@ class Cluster:
     @property
     def count(self) -> int:
         """Twice the threads, to cover the network's delay. A queued job is also what makes an adaptive cluster grow."""
-        if self._client.status != "running":
-            raise ClusterError(f"Lost the Dask scheduler at {self._address}. Run the same command to resume.")
-        return max(1, 2 * sum(self._client.nthreads().values()))
+        if (threads := self._threads.get(None)) is None:
+            with self._connected():
+                workers = self._client.sync(self._client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS)
+            threads = self._threads[None] = sum(workers.values())
+        return max(1, 2 * threads)
 
     def submit(self, function: Callable[[], Value], /) -> Future[Value]:
-        future: Future[Value] = self._executor.submit(partial(_run_if_same, fingerprint(), function))
+        with self._connected():
+            future: Future[Value] = self._executor.submit(partial(_run_if_same, fingerprint(), function))
         return future
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError(self._client.status)
+            yield
+        except OSError as error:
+            message = f"Lost the Dask scheduler at {self._address}. Finished games are kept; run it again to resume."
+            raise ClusterError(message) from error
 
 
 def _run_if_same(ours: str, function: Callable[[], Value]) -> Value:

@@ -77,11 +77,11 @@ def run_jobs(
     try:
         while running or retries or not exhausted:
             control.check()
-            alone = alone and bool(running)
+            alone, places = alone and bool(running), pool.count
             if retries and not running and not control.paused:
                 tag, job, attempt = retries.popleft()
                 running[pool.submit(job)], alone = (tag, job, attempt + 1), True
-            while not (control.paused or retries or alone or exhausted) and len(running) < pool.count:
+            while not (control.paused or retries or alone or exhausted) and len(running) < places:
                 if (upcoming := next(waiting, None)) is None:
                     exhausted = True
                 else:

@@ -82,3 +82,14 @@ def test_a_worker_with_another_engine_is_refused_whenever_it_joins(scheduler, tm
             list(run_jobs(early, [(0, int)], Control()))
         with pytest.raises(ClusterError, match=r"The worker tcp://127\.0\.0\.1:\d+ is refused"):
             Cluster(address)
+
+
+def test_losing_the_scheduler_stops_the_run_with_a_message(scheduler):
+    def jobs():
+        yield 0, int
+        scheduler.close()
+        yield 1, int
+
+    with Cluster(scheduler.scheduler_address) as cluster, pytest.raises(ClusterError, match="Lost the Dask scheduler"):
+        cluster._threads[None] = 1
+        list(run_jobs(cluster, jobs(), Control()))
