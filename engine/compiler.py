@@ -5,6 +5,7 @@ files, so inline meshes are handed over as in-memory files named after their con
 """
 
 import hashlib
+from functools import lru_cache
 
 import mujoco
 import numpy as np
@@ -41,6 +42,12 @@ def compile_mjcf(xml: str) -> mujoco.MjModel:
                 mesh.set("file", file_name)
                 files[file_name] = contents
     return mujoco.MjModel.from_xml_string(etree.tostring(root, encoding="unicode"), files)
+
+
+@lru_cache(maxsize=2)
+def shared_model(xml: str) -> mujoco.MjModel:
+    """For the several steps that each measure the same robot. None of them may change the model."""
+    return compile_mjcf(xml)
 
 
 def _as_msh_file(mesh: etree._Element) -> bytes | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import mujoco
 
-from engine.compiler import compile_mjcf
+from engine.compiler import shared_model
 from engine.robot.shape import lowest_point
 from engine.rules import GAME
 
@@ -43,7 +43,7 @@ def starts(seed: int) -> tuple[Start, Start]:
 @lru_cache(maxsize=256)
 def spawn_height(robot_xml: str) -> float:
     """The root's z that holds the robot's lowest point just above the platform."""
-    model = compile_mjcf(robot_xml)
+    model = shared_model(robot_xml)
     data = mujoco.MjData(model)
     data.qpos[2] = _TRIAL_HEIGHT
     mujoco.mj_kinematics(model, data)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import mujoco
 
-from engine.compiler import compile_mjcf
+from engine.compiler import shared_model
 from engine.robot.node import Node
 from engine.robot.notes import Notes
 from engine.robot.writer import plain_text
@@ -26,7 +26,7 @@ _ADVICE = {
 
 def compile_tree(root: Node, notes: Notes) -> mujoco.MjModel | None:
     try:
-        return compile_mjcf(plain_text(root))
+        return shared_model(plain_text(root))
     except (ValueError, SyntaxError, mujoco.FatalError) as error:  # lxml's errors are SyntaxErrors.
         place = _PLACE.search(str(error))
         culprit = next(islice(root.walk(), max(int(place[1]) - 1, 0), None), root) if place else root
