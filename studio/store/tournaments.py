@@ -132,3 +132,10 @@ def drop_recordings(store: Store, tournament: Tournament) -> int:
         store.write_many("DELETE FROM recordings WHERE game = ?", [(game,) for game in games[start : start + 50]])
         store.give_back_free_space()
     return int(freed)
+
+
+def stop_recording(store: Store, tournament: Tournament) -> int:
+    """Drops its recordings and keeps no more. Returns the bytes freed."""
+    freed = drop_recordings(store, tournament)
+    store.write("UPDATE tournaments SET keep_recordings = 0 WHERE id = ?", tournament.id)
+    return freed

@@ -1,6 +1,7 @@
 """How much room a tournament will take."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.rules import GAME
@@ -10,6 +11,7 @@ from studio.store.tournaments import Terms, Tournament, list_entrants
 from studio.stored_play import DISK_RESERVE, free_bytes
 from studio.tournament.formats import Format
 from studio.tournament.planning import adaptive_budget
+from studio.tournament.submissions import Submission
 
 # For two bots the size of the samples.
 _RECORDING_BYTES_A_TICK = 80
@@ -59,11 +61,21 @@ def estimate_games(store: Store, terms: Terms, games: int, to_qualify: int) -> D
 
 def estimate_rest(store: Store, tournament: Tournament) -> DiskEstimate:
     """For what the tournament has yet to play."""
-    entrants = [entrant for entrant in list_entrants(store, tournament) if entrant.status != "failed"]
-    games = count_games(tournament.terms, [each.group for each in entrants], sum(each.challenger for each in entrants))
-    played = store.value("SELECT count(game) FROM fixtures WHERE tournament = ? AND scheduled", tournament.id)
-    to_qualify = sum(entrant.status == "pending" for entrant in entrants)
-    return estimate_games(store, tournament.terms, max(0, games - played), to_qualify)
+    return estimate_entry(store, tournament.terms, [], 0, tournament)
+
+
+def estimate_entry(
+    store: Store, terms: Terms, submissions: Sequence[Submission], challengers: int, existing: Tournament | None
+) -> DiskEstimate:
+    """For what there would be to play once these had entered, `challengers` of them as challengers."""
+    entrants = [each for each in list_entrants(store, existing) if each.status != "failed"] if existing else []
+    newcomers = [each.group for each in submissions if each.bot]
+    challengers += sum(each.challenger for each in entrants)
+    games = count_games(terms, [*(each.group for each in entrants), *newcomers], challengers)
+    sql = "SELECT count(game) FROM fixtures WHERE tournament = ? AND scheduled"
+    played = store.value(sql, existing.id) if existing else 0
+    to_qualify = len(newcomers) + sum(each.status == "pending" for each in entrants)
+    return estimate_games(store, terms, max(0, games - played), to_qualify)
 
 
 def _size(count: int) -> str:

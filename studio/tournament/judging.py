@@ -14,9 +14,9 @@ from studio.jobs import Control, Failure, Pool, run_jobs
 from studio.store.database import Store
 from studio.store.games import save_recording, stored_game, stored_recording
 from studio.store.rulings import add_ruling, list_rulings, require_reason
-from studio.store.tournaments import Tournament
+from studio.store.tournaments import Tournament, list_entrants
 from studio.stored_play import play_packed, play_stored
-from studio.tournament.sheet import Line, Sheet, read_sheet
+from studio.tournament.sheet import Line, Sheet, position_among, read_sheet
 
 LIMIT_FACTOR = 4
 
@@ -27,11 +27,12 @@ class Confirmation(NamedTuple):
 
 
 def find_line(store: Store, tournament: Tournament, fixture: int) -> tuple[Sheet, Line]:
+    """The sheet holds that line alone."""
     sql = "SELECT stage FROM fixtures WHERE id = ? AND tournament = ? AND scheduled"
     if not 0 < fixture < 2**63 or not (stage := store.value(sql, fixture, tournament.id)):
         raise InputError(f"'{tournament.name}' has no game {fixture}.")
-    sheet = read_sheet(store, tournament, stage)
-    return sheet, next(line for line in sheet.lines if line.fixture == fixture)
+    sheet = read_sheet(store, tournament, stage, only=fixture)
+    return sheet, sheet.lines[0]
 
 
 def game_of(line: Line) -> int:
@@ -40,9 +41,8 @@ def game_of(line: Line) -> int:
     return line.game
 
 
-def evidence(sheet: Sheet, line: Line, result: Result) -> list[str]:
-    """The verdict on the platform, what it rests on and any ruling since, a paragraph each."""
-    names = sheet.names_in(line)
+def grounds(result: Result, names: tuple[str, str]) -> list[str]:
+    """The verdict on the platform and what it rests on, a paragraph each."""
     named = dict(zip(("red", "blue"), names, strict=True))
     paragraphs = [explain(result, *names)]
     paragraphs += [f"{named[offence.side]} ({offence.side}): {offence.evidence}." for offence in result.offences]
@@ -54,6 +54,16 @@ def evidence(sheet: Sheet, line: Line, result: Result) -> list[str]:
             )
         if fault.traceback:
             paragraphs.append(fault.traceback.rstrip())
+    return paragraphs
+
+
+def evidence(sheet: Sheet, line: Line, result: Result) -> list[str]:
+    return grounds(result, sheet.names_in(line)) + rulings_on(sheet, line)
+
+
+def rulings_on(sheet: Sheet, line: Line) -> list[str]:
+    """Those in force on the game or on either entrant, a paragraph each."""
+    paragraphs = []
     subjects = {sheet.entrants[line.red].id, sheet.entrants[line.blue].id}
     for ruling in sheet.rulings:
         if ruling.in_force and (ruling.fixture == line.fixture or ruling.entrant in subjects):
@@ -118,9 +128,9 @@ def rematch(store: Store, pool: Pool, tournament: Tournament, fixture: int, reas
 
 def disqualify(store: Store, tournament: Tournament, name: str, reason: str) -> int:
     """The entrant forfeits all its games, which leave the ratings."""
-    sheet = read_sheet(store, tournament)
-    entrant = sheet.entrants[sheet.position_of(name)].id
-    if any(ruling.in_force and ruling.entrant == entrant for ruling in sheet.rulings):
+    entrants = list_entrants(store, tournament)
+    entrant = entrants[position_among(entrants, name, tournament)].id
+    if any(ruling.in_force and ruling.entrant == entrant for ruling in list_rulings(store, tournament)):
         raise InputError(f"{name} is already disqualified.")
     return add_ruling(store, tournament, "disqualify", reason, entrant=entrant)
 

@@ -9,7 +9,7 @@ from engine.tournament.ratings import rate
 from engine.tournament.schedules import Fixture
 from studio.store.database import Store
 from studio.store.tournaments import Tournament
-from studio.tournament.formats import CHAMPIONS, GROUPS, TOP_THREE, Format
+from studio.tournament.formats import CHAMPIONS, GROUPS, TOP_THREE, Format, stages
 from studio.tournament.sheet import Sheet, read_sheet
 
 _THROUGH = 3
@@ -37,6 +37,20 @@ def plan_stage(store: Store, sheet: Sheet) -> list[Fixture]:
         finalists = champions if len(champions) > 1 else through
         return schedules.round_robin(finalists, schedules.CHAMPION_SEEDS, schedules.CHAMPION_FIRST_SEED)
     return schedules.round_robin(everyone, terms.seeds)
+
+
+def is_finished(store: Store, known: Sheet) -> bool:
+    """Whether running the tournament would play nothing. `known` is any of its stages, already read."""
+    if known.unplayed or any(entrant.status == "pending" for entrant in known.entrants):
+        return False
+    kind = known.tournament.terms.format
+    for stage in stages(kind):
+        sheet = known if stage == known.stage else read_sheet(store, known.tournament, stage)
+        # An adaptive plan holds only games that are yet to be scheduled.
+        scheduled = set() if kind is Format.ADAPTIVE else {(line.red, line.blue, line.seed) for line in sheet.lines}
+        if sheet.unplayed or set(plan_stage(store, sheet)) != scheduled:
+            return False
+    return True
 
 
 def adaptive_budget(entrants: int, seeds: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.bot import Bot
 from engine.errors import InputError
@@ -134,11 +134,24 @@ class Runner:
             )
 
 
+def is_running(store: Store, tournament: Tournament) -> bool:
+    """In any window or command."""
+    try:
+        with _lock(store, tournament).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _lock(store: Store, tournament: Tournament) -> BaseFileLock:
+    return FileLock(f"{store.path}.tournament-{tournament.id}.lock")
+
+
 @contextmanager
 def _only_runner(store: Store, tournament: Tournament) -> Iterator[None]:
-    lock = FileLock(f"{store.path}.tournament-{tournament.id}.lock", blocking=False)
+    lock = _lock(store, tournament)
     try:
-        lock.acquire()
+        lock.acquire(timeout=1)  # Longer than `is_running` holds it.
     except Timeout as error:
         raise InputError(f"'{tournament.name}' is already being run by another window or command.") from error
     try:

@@ -40,6 +40,11 @@ class Line(NamedTuple):
     game: int | None  # the stored game behind it
     original_winner: Winner | None  # on the platform, the first time
 
+    @property
+    def flagged(self) -> bool:
+        """Whether a loss to one of our controller limits still counts."""
+        return self.hit_limit and self.state in ("played", "rematched")
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -60,10 +65,7 @@ class Sheet:
         return self.counts["pending"] + self.counts["failed"]
 
     def position_of(self, name: str) -> int:
-        names = [entrant.name for entrant in self.entrants]
-        if name not in names:
-            raise InputError(f"'{name}' is not in '{self.tournament.name}'. The entrants are: {', '.join(names)}.")
-        return names.index(name)
+        return position_among(self.entrants, name, self.tournament)
 
     def names_in(self, line: Line) -> tuple[str, str]:
         return self.entrants[line.red].name, self.entrants[line.blue].name
@@ -99,14 +101,21 @@ class Sheet:
         return Outcomes(tuple(entrant.name for entrant in self.entrants), red, blue, seed, scores)
 
 
+def position_among(entrants: list[Entrant], name: str, tournament: Tournament) -> int:
+    names = [entrant.name for entrant in entrants]
+    if name not in names:
+        raise InputError(f"'{name}' is not in '{tournament.name}'. The entrants are: {', '.join(names)}.")
+    return names.index(name)
+
+
 def scheduled_stages(store: Store, tournament: Tournament) -> list[str]:
     """The stages that have games so far, in order."""
     sql = "SELECT 1 FROM fixtures WHERE tournament = ? AND stage = ? AND scheduled LIMIT 1"
     return [stage for stage in stages(tournament.terms.format) if store.value(sql, tournament.id, stage)]
 
 
-def read_sheet(store: Store, tournament: Tournament, stage: str | None = None) -> Sheet:
-    """By default, the latest stage that has games."""
+def read_sheet(store: Store, tournament: Tournament, stage: str | None = None, *, only: int | None = None) -> Sheet:
+    """By default, the latest stage that has games. With `only`, a sheet of that one fixture."""
     possible = stages(tournament.terms.format)
     stage = stage or (scheduled_stages(store, tournament) or possible[:1])[-1]
     if stage not in possible:
@@ -114,8 +123,9 @@ def read_sheet(store: Store, tournament: Tournament, stage: str | None = None) -
     rows = store.rows(
         "SELECT fixtures.id, fixtures.red, fixtures.blue, fixtures.seed, failure, game, "
         "winner, reason, ticks, hit_limit FROM fixtures LEFT JOIN games ON games.id = game "
-        "WHERE tournament = ? AND stage = ? AND scheduled ORDER BY fixtures.id",
-        *(tournament.id, stage),
+        f"WHERE tournament = ? AND stage = ? AND scheduled AND fixtures.id {'=' if only else '>'} ? "
+        "ORDER BY fixtures.id",
+        *(tournament.id, stage, only or 0),
     )
     # Read after the fixtures, so that every entrant they name is here even while another process adds some.
     entrants, rulings = list_entrants(store, tournament), list_rulings(store, tournament)

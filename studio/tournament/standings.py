@@ -53,7 +53,7 @@ def _notes(sheet: Sheet) -> list[str]:
         "Provisional: games still to play": sheet.unplayed,
         "Games that failed on our side, to be tried again on resuming": sheet.counts["failed"],
         "Games lost to a controller limit, which the competition does not have": sum(
-            line.hit_limit for line in sheet.lines if line.state in ("played", "rematched")
+            line.flagged for line in sheet.lines
         ),
         "Rulings in force": sum(ruling.in_force for ruling in sheet.rulings),
     }

@@ -1,8 +1,12 @@
 """The main window: a rail of pages, their menus, and the layout that it remembers."""
 
+import gc
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
+from threading import Thread
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
@@ -14,7 +18,23 @@ from studio.ui.page import Page, PageEntry
 from studio.ui.services import Services
 from studio.ui.widgets import STRETCH, action, column, row, tool_button
 
-PAGES = (PageEntry("Design", "pencil-ruler", DesignPage),)
+
+@dataclass(frozen=True)
+class Deferred:
+    """Builds a page whose module is not loaded at start-up."""
+
+    module: str
+    page: str
+
+    def __call__(self, services: Services) -> Page:
+        page: Page = getattr(import_module(self.module), self.page)(services)
+        return page
+
+
+PAGES = (
+    PageEntry("Design", "pencil-ruler", DesignPage),
+    PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournament.page", "TournamentPage")),
+)
 
 _FIRST_SIZE = QSize(1560, 940)
 _ROOM_FOR_FRAME = QSize(8, 40)
@@ -74,14 +94,33 @@ class MainWindow(QMainWindow):
             settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         self.services.close()
 
+    def _go_to(self, entry: PageEntry) -> None:
+        """A page's modules are loaded on another thread, so the window keeps answering meanwhile."""
+
+        def load(module: str) -> None:
+            import_module(module)
+            gc.freeze()  # Or the collector's next full pass would go through every module, and be felt.
+            self.services.post(show)
+
+        def show() -> None:
+            self.unsetCursor()
+            if (switch := self._switches.checkedAction()) and switch.text() == entry.title:
+                self.show_page(entry.title)
+
+        if isinstance(entry.build, Deferred) and entry.title not in self._pages:
+            self.setCursor(Qt.CursorShape.BusyCursor)
+            Thread(target=load, args=(entry.build.module,), daemon=True).start()
+        else:
+            show()
+
     def _page_button(self, number: int, entry: PageEntry) -> QToolButton:
-        switch = action(self, entry.title, partial(self.show_page, entry.title), f"Alt+{number}", entry.glyph)
+        switch = action(self, entry.title, partial(self._go_to, entry), f"Alt+{number}", entry.glyph)
         self._switches.addAction(switch).setCheckable(True)
         button = tool_button(switch)
         button.setProperty("role", "page")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(QSize(22, 22))
-        button.setMinimumWidth(54)
+        button.setMinimumWidth(max(54, button.fontMetrics().horizontalAdvance(entry.title)))
         button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
         return button
 

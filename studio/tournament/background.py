@@ -1,0 +1,92 @@
+"""A tournament run for the window. The runner has a process of its own, which starts the pool that plays."""
+
+import multiprocessing
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from studio.cluster import Cluster
+from studio.events import Event, Post
+from studio.jobs import Control
+from studio.store.database import Store
+from studio.store.tournaments import get_tournament
+from studio.tournament.runner import Progress, Runner
+from studio.workers import Workers
+
+_REPORT_SECONDS = 0.1
+_PATIENCE_SECONDS = 3
+
+
+class Venue(NamedTuple):
+    """Where games are played: on the cluster if there is one."""
+
+    workers: int | None = None
+    cluster: str = ""
+
+
+class BackgroundRun:
+    """Starts at once. Its events and fields belong to the thread that `post` leads to."""
+
+    def __init__(self, name: str, venue: Venue, post: Post) -> None:
+        self.progress: Progress | None = None
+        self.paused = self.stopping = False
+        self.changed: Event[[]] = Event()
+        self.ended: Event[[BaseException | None]] = Event()
+        self._post, self._host = post, Workers(1)
+        self._line, self._far_end = multiprocessing.Pipe()
+        self._thread = threading.Thread(target=self._follow, args=(name, venue), daemon=True)
+        self._thread.start()
+
+    def set_paused(self, paused: bool) -> None:
+        """Games in hand still finish."""
+        self.paused = paused
+        self._order("pause" if paused else "resume")
+
+    def stop(self) -> None:
+        """Games in hand are abandoned, and played afresh on resuming."""
+        self.stopping = True
+        self._order("stop")
+
+    def close(self) -> None:
+        """Stops, and waits for the processes to end."""
+        self.stop()
+        self._thread.join(_PATIENCE_SECONDS)
+        self._host.shutdown(cancel_futures=True)
+
+    def _order(self, order: str) -> None:
+        self._line.send(order)
+        self.changed.emit()
+
+    def _follow(self, name: str, venue: Venue) -> None:
+        try:
+            future = self._host.submit(_run, name, venue, self._far_end)
+            while not future.done():
+                time.sleep(_REPORT_SECONDS)
+                if reports := [self._line.recv() for _ in iter(self._line.poll, False)]:
+                    self._post(partial(self._take, reports[-1]))
+            error = future.exception()
+        except OSError as failure:
+            error = failure
+        self._post(partial(self.ended.emit, error))
+        self._host.shutdown()
+
+    def _take(self, progress: Progress) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+
+def _run(name: str, venue: Venue, line: Connection) -> None:
+    control = Control()
+    threading.Thread(target=_obey, args=(line, control), daemon=True).start()
+    with Store() as store, Cluster(venue.cluster) if venue.cluster else Workers(venue.workers) as pool:
+        Runner(store, get_tournament(store, name), pool, line.send, control).run()
+
+
+def _obey(line: Connection, control: Control) -> None:
+    orders = {"pause": control.pause, "resume": control.resume, "stop": control.cancelled.set}
+    with suppress(EOFError, ConnectionError):  # The window has gone, and this process goes with it.
+        while True:
+            orders[line.recv()]()

@@ -1,0 +1,73 @@
+"""The window's one-off work on the store, done where the window never waits for it."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from studio.events import Event, Post
+from studio.jobs import Control, Value
+from studio.preview import describe_failure
+from studio.store.database import Store
+from studio.workers import Workers
+
+_AT_ONCE = 3
+
+
+class Chores:
+    """`then` and `failed` are called on the thread that `post` leads to."""
+
+    def __init__(self, post: Post) -> None:
+        self._post = post
+        self.pool, self.control = Workers(_AT_ONCE), Control()  # The control is cancelled on closing.
+        self.in_hand: list[str] = []  # what the user is told of, such as "Exporting"
+        self.changed: Event[[]] = Event()
+
+    def run(
+        self,
+        work: Callable[[Store], Value],
+        then: Callable[[Value], object],
+        failed: Callable[[str], object],
+        title: str = "",
+    ) -> None:
+        """On a thread, so for work that is brief or that waits on `pool`."""
+
+        def attempt() -> None:
+            try:
+                with Store() as store:
+                    report = partial(then, work(store))
+            except Exception as error:
+                report = partial(failed, describe_failure(error))
+            self._post(partial(self._finish, title, report))
+
+        if title:
+            self.in_hand.append(title)
+            self.changed.emit()
+        threading.Thread(target=attempt).start()
+
+    def run_apart(
+        self,
+        work: Callable[[Store], Value],
+        then: Callable[[Value], object],
+        failed: Callable[[str], object],
+        title: str = "",
+    ) -> None:
+        self.run(lambda _: self.apart(work), then, failed, title)
+
+    def apart(self, work: Callable[[Store], Value]) -> Value:
+        """Waits for another process to do it, so `work` and its value are pickled."""
+        return self.pool.submit(_with_store, work).result()
+
+    def close(self) -> None:
+        self.control.cancelled.set()
+        self.pool.shutdown(cancel_futures=True)
+
+    def _finish(self, title: str, report: Callable[[], object]) -> None:
+        if title:
+            self.in_hand.remove(title)
+            self.changed.emit()
+        report()
+
+
+def _with_store(work: Callable[[Store], Value]) -> Value:
+    with Store() as store:
+        return work(store)

@@ -1,0 +1,105 @@
+"""All that the window shows of a stage. It is worked out in another process: first the fit, then what takes longer."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.tournament.agreement import Agreement, seed_agreement
+from engine.tournament.outcomes import Floats, Ints, Outcomes
+from engine.tournament.ratings import Rating, elo_history, head_to_head, rate
+from studio.export.summary import Summary
+from studio.store.database import Store
+from studio.store.tournaments import Entrant, Tournament, get_tournament
+from studio.tournament.game_table import GameTable
+from studio.tournament.planning import is_finished
+from studio.tournament.sheet import read_sheet, scheduled_stages
+from studio.tournament.standings import Standing, Standings, standings
+
+_HISTORY_POINTS = 60
+
+
+class LoggedRuling(NamedTuple):
+    cells: tuple[Any, ...]  # a value for each of RULING_COLUMNS
+    in_force: bool
+    fixture: int | None
+    entrant: int | None  # its id
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    tournament: Tournament
+    stage: str
+    stages: list[str]  # those that have games
+    entrants: list[Entrant]
+    placed: list[tuple[int | None, Standing]]  # without intervals
+    notes: list[str]
+    games: GameTable
+    unplayed: int
+    finished: bool
+    rulings: list[LoggedRuling]  # newest first
+    outcomes: Outcomes
+    digest: bytes  # of the outcomes
+    rated: list[int]  # positions among the entrants, best first
+    points: Floats  # that each of `rated` took from each
+    meetings: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    digest: bytes  # of the outcomes that it was worked out from
+    ratings: dict[str, Rating]  # by name, with intervals
+    agreement: Agreement | None
+    played: Ints
+    history: Floats  # a row for each of `played`, a column for each entrant
+
+
+class _QuickSummary(Summary):
+    @cached_property
+    def standings(self) -> Standings:
+        return standings(self.sheet, resamples=0)
+
+
+def survey(name: str, stage: str | None = None) -> Survey:
+    """By default, of the latest stage that has games."""
+    with Store() as store:
+        tournament = get_tournament(store, name)
+        sheet, stages = read_sheet(store, tournament, stage), scheduled_stages(store, tournament)
+        finished = is_finished(store, sheet)
+    summary = _QuickSummary(sheet)
+    outcomes = summary.outcomes
+    position = {name: index for index, name in enumerate(outcomes.names)}
+    rated = [position[row.entrant.name] for place, row in summary.placed if place]
+    points, meetings = (table[np.ix_(rated, rated)] for table in head_to_head(outcomes))
+    return Survey(
+        tournament=tournament,
+        stage=sheet.stage,
+        stages=stages,
+        entrants=sheet.entrants,
+        placed=summary.placed,
+        notes=summary.standings.notes,
+        games=GameTable.of(sheet),
+        unplayed=sheet.unplayed,
+        finished=finished,
+        rulings=[
+            LoggedRuling(sheet.ruling_cells(ruling), ruling.in_force, ruling.fixture, ruling.entrant)
+            for ruling in reversed(sheet.rulings)
+        ],
+        outcomes=outcomes,
+        digest=_digest(outcomes),
+        rated=rated,
+        points=points,
+        meetings=meetings,
+    )
+
+
+def detail(outcomes: Outcomes) -> Detail:
+    ratings = {row.name: row for row in rate(outcomes).rows}
+    return Detail(_digest(outcomes), ratings, seed_agreement(outcomes), *elo_history(outcomes, _HISTORY_POINTS))
+
+
+def _digest(outcomes: Outcomes) -> bytes:
+    columns = np.stack([outcomes.red, outcomes.blue, outcomes.seed, outcomes.score])
+    return hashlib.sha256(repr(outcomes.names).encode() + columns.tobytes()).digest()

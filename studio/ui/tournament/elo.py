@@ -1,0 +1,70 @@
+"""Elo with its intervals, and Elo as the games came in."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QWidget
+
+from studio.tournament.survey import Detail, Survey
+from studio.tournament.watch import Watch
+from studio.ui.charts import PALETTE, Plot
+from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.widgets import row
+
+_MOST_CURVES = 40
+_OTHERS = "#8d95ab"
+
+
+class IntervalPlot(RowPlot):
+    def __init__(self) -> None:
+        super().__init__("Elo, with 95% intervals")
+        self._dots = pg.ScatterPlotItem(pen=None)
+        self._dots.setZValue(1)
+        self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, _OTHERS)]
+        self.elo = self.reach = np.empty(0)
+        self.item.addItem(self._dots)
+
+    def show_ratings(self, survey: Survey | None, detail: Detail | None) -> None:
+        ratings = [each.rating for place, each in survey.placed if place] if survey else []
+        known = [detail.ratings.get(each.name) if detail else None for each in ratings]
+        self.elo = elo = np.array([each.elo for each in ratings], float)
+        self.reach = reach = np.array(
+            [each.high - each.elo if each and each.high and each.elo else 0 for each in known]
+        )
+        self.set_rows([each.name for each in ratings])
+        self.clear()
+        rows, few = np.arange(len(elo)), len(elo) <= _MOST_CURVES
+        ends = np.column_stack([elo - reach, elo + reach]).ravel()
+        self.add_curve(ends, np.repeat(rows, 2).astype(float), "muted", 2 if few else 1, connect="pairs")
+        self._dots.setData(elo, rows, size=11 if few else 5, brush=[self._brushes[min(i, len(PALETTE))] for i in rows])
+        if len(elo):
+            self.item.setXRange(ends.min() - 10, ends.max() + 10)
+
+    def describe(self, x: float, row: int) -> str:
+        return f"{self.names[row]}: {self.elo[row]:.1f}" + (f" ± {self.reach[row]:.0f}" if self.reach[row] else "")
+
+
+class EloView(QWidget):
+    def __init__(self, watch: Watch) -> None:
+        super().__init__()
+        self._watch = watch
+        self.intervals, self.history = IntervalPlot(), Plot()
+        self.setLayout(row(self.intervals, self.history, margins=(4, 8, 8, 6), spacing=12))
+
+    def refresh(self) -> None:
+        survey, detail = self._watch.survey, self._watch.detail
+        self.intervals.show_ratings(survey, detail)
+        self.history.clear()
+        rated = survey.rated if survey else []
+        whose = f"The top {_MOST_CURVES}'s " if len(rated) > _MOST_CURVES else ""
+        self.history.title = f"{whose}Elo by games played, coloured as on the left" if rated else "No rated games yet"
+        if not (detail and rated and len(detail.played)):
+            return
+        drawn = [position for position in rated[:_MOST_CURVES] if position < detail.history.shape[1]]
+        games, curves = detail.played.astype(float), detail.history[:, drawn].T
+        if len(rest := curves[len(PALETTE) :]):
+            # One curve with gaps is far quicker to draw than many.
+            gapped = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan)
+            self.history.add_curve(np.tile(np.append(games, 0), len(rest)), gapped.ravel(), "border", 1)
+        for curve, colour in reversed(list(zip(curves, PALETTE, strict=False))):
+            if np.isfinite(curve).any():
+                self.history.add_curve(games, curve, colour, 2)

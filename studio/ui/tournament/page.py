@@ -1,0 +1,195 @@
+"""The Tournaments page: the list, the heading and the results."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
+
+from engine.rules import GAME
+from studio.store.tournaments import Tournament
+from studio.tournament.background import Venue
+from studio.tournament.chores import Chores
+from studio.tournament.formats import STAGE_TITLES, stages
+from studio.tournament.game_table import GameFilter
+from studio.tournament.survey import Survey
+from studio.tournament.watch import Watch
+from studio.ui import dialogs
+from studio.ui.page import Page
+from studio.ui.services import Services
+from studio.ui.tournament import exports
+from studio.ui.tournament.parts import STYLE, ask_folder, empty_state
+from studio.ui.tournament.results import Results
+from studio.ui.tournament.running import RunPanel
+from studio.ui.tournament.setup import SetupDialog, format_title
+from studio.ui.tournament.sidebar import TournamentList
+from studio.ui.widgets import STRETCH, Card, Choice, action, column, label, push_button, row, splitter
+
+_WELCOME = "No tournaments yet.\nBring a folder of bots, or try one with the samples."
+
+
+class TournamentPage(Page):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self.tournament: Tournament | None = None
+        self.setup: SetupDialog | None = None
+        self.setStyleSheet(STYLE)
+        self.watch, self.chores = Watch(services.post), Chores(services.post)
+        self.results, self.running = (
+            Results(services, self.watch, self.chores),
+            RunPanel(services, self.watch, self.chores),
+        )
+        self.new = action(self, "&New tournament…", self._set_up, QKeySequence.StandardKey.New, "plus")
+        self.open_match = action(self, "&Open a competition match…", self._open_match, "Ctrl+O", "folder-play-outline")
+        self.extend = action(self, "&Add bots or seeds…", lambda: self._set_up(self.watch.survey), "Ctrl+Shift+N")
+        self.drop = action(self, "&Drop recordings…", self.running.drop_recordings)
+        self.exports = {
+            suffix: action(self, f"Export &{title}…", partial(self._export, suffix))
+            for suffix, title in exports.KINDS.items()
+        }
+        self._resume = action(self, "&Resume", self.running.start.click, "F5")
+        self.list, self.stage = TournamentList([self.new, self.open_match]), Choice("Stage", 170)
+        self._name, self._terms, self._message = label(role="title"), label(role="muted"), empty_state()
+        self._add, self._export_menu = push_button("Add bots or seeds…", self.extend.trigger), QPushButton("Export…")
+        self._stack = QStackedWidget()
+        self._lay_out()
+        self.list.chosen.connect(self.choose)
+        self.stage.activated.connect(self._choose_stage)
+        self.watch.listed.connect(self._list)
+        self.watch.changed.connect(self._refresh)
+        self.watch.failed.connect(self._show_failure)
+        self.chores.changed.connect(self._show_heading)
+        self.running.changed.connect(self._show_heading)
+        self._show_heading()
+
+    def choose(self, tournament: Tournament) -> None:
+        self.tournament = self.results.judge.tournament = tournament
+        self.results.judge.forget()
+        self.watch.choose(tournament.name)
+        if games := self.results.games.built:
+            games.show_only(GameFilter())
+        if self.results.replay.isVisible():
+            self.results.show_page(self.results.standings)
+        self._stack.setCurrentIndex(1)
+        self._list()
+
+    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
+        return {
+            "&File": [self.new, self.open_match, None, *self.exports.values()],
+            "&Tournament": [self._resume, self.extend, self.drop],
+        }
+
+    def may_close(self) -> bool:
+        work = [
+            f"'{name}' is still running. Finished games are kept, and you can resume." for name in self.running.runs
+        ]
+        work += [f"{title} has not finished." for title in self.chores.in_hand]
+        return not work or bool(dialogs.ask(self, "\n".join(work), "Stop and close"))
+
+    def shut_down(self) -> None:
+        self.results.judge.forget()
+        for run in self.running.runs.values():
+            run.close()
+        self.watch.close()
+        self.chores.close()
+        if self.tournament:
+            self.services.settings.setValue("tournaments/chosen", self.tournament.id)
+
+    def _lay_out(self) -> None:
+        self._export_menu.setMenu(menu := QMenu(self))
+        menu.addActions(list(self.exports.values()))
+        self._name.setMaximumWidth(320)
+        self.running.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._terms.setMinimumWidth(1)
+        self.results.corner.addWidget(self._terms)
+        self.results.corner.addWidget(self.stage)
+        parts = self._name, self.running.state, self._add, self._export_menu, self.running.buttons
+        (heading := row(*parts, margins=(4, 4, 0, 4), spacing=6)).setStretch(1, 1)
+        self.running.state.setIndent(6)
+        welcome, work = QWidget(), QWidget()
+        begin = row(STRETCH, push_button("New tournament…", self.new.trigger, "primary"), STRETCH)
+        welcome.setLayout(column(STRETCH, self._message, begin, STRETCH, spacing=16))
+        work.setLayout(body := column(heading, self.running, self.results))
+        body.setStretch(2, 1)
+        self._stack.addWidget(welcome)
+        self._stack.addWidget(work)
+        parts_across: dict[QWidget, int] = {Card({"Tournaments": self.list}): 170, self._stack: 1100}
+        (whole := splitter("tournaments", Qt.Orientation.Horizontal, parts_across)).setStretchFactor(1, 1)
+        self.setLayout(row(whole))
+
+    def _list(self) -> None:
+        tournaments = self.watch.tournaments or []
+        self._message.setText(_WELCOME)
+        if tournaments and not self.tournament and self._stack.currentIndex() == 0:
+            last = self.services.settings.value("tournaments/chosen", 0, int)
+            self.choose(next((each for each in tournaments if each.id == last), tournaments[0]))
+        else:
+            self.list.fill(tournaments, self.watch.running, self.tournament)
+            self.running.show_tournament(self.tournament)
+
+    def _refresh(self) -> None:
+        self.results.refresh()
+        self.running.show_tournament(self.tournament)
+
+    def _show_heading(self) -> None:
+        survey, tournament = self.watch.survey, self.tournament
+        name = tournament.name if tournament else "Competition match"
+        self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 310))
+        self._terms.setText(
+            " · ".join(f"{title}…" for title in self.chores.in_hand) or (_terms(survey) if survey else "")
+        )
+        idle = bool(survey and survey.tournament.name not in self.running.runs)
+        idle = idle and bool(tournament and tournament.id not in self.watch.running)
+        self.extend.setEnabled(idle)
+        self._add.setEnabled(idle)
+        self._export_menu.setEnabled(survey is not None)
+        for command in (self.drop, *self.exports.values()):
+            command.setEnabled(survey is not None)
+        self._resume.setEnabled(not self.running.start.isHidden())
+        if survey:
+            self._list_stages(survey)
+        self.stage.setVisible(bool(tournament and len(stages(tournament.terms.format)) > 1 and self.stage.count()))
+
+    def _list_stages(self, survey: Survey) -> None:
+        if survey.stages != [self.stage.itemData(index) for index in range(self.stage.count())]:
+            self.stage.clear()
+            for stage in survey.stages:
+                self.stage.addItem(STAGE_TITLES[stage], stage)
+        self.stage.setCurrentIndex(self.stage.findData(survey.stage))
+
+    def _choose_stage(self, index: int) -> None:
+        if self.tournament:
+            latest = index == self.stage.count() - 1
+            self.watch.choose(self.tournament.name, None if latest else self.stage.itemData(index))
+
+    def _show_failure(self, message: str) -> None:
+        self._message.setText(message)
+        self.services.announced.emit(message)
+
+    def _set_up(self, existing: Survey | None = None) -> None:
+        venue = self.running.venue(existing.tournament) if existing else Venue()
+        self.setup = SetupDialog(self, self.chores, self.services.workspace.library.entries(), venue, existing)
+        self.setup.entered.connect(self._start)
+        self.setup.open()
+
+    def _start(self, tournament: Tournament, venue: Venue) -> None:
+        self.choose(tournament)
+        self.running.launch(tournament, venue)
+
+    def _open_match(self) -> None:
+        if folder := ask_folder(self, "Open a competition's match folder"):
+            self._stack.setCurrentIndex(1)
+            self.results.open_folder(folder)
+
+    def _export(self, suffix: str) -> None:
+        if self.watch.survey:
+            exports.export_results(self, self.services, self.chores, self.watch.survey, suffix)
+
+
+def _terms(survey: Survey) -> str:
+    terms = survey.tournament.terms
+    seeds = f"{terms.seeds} seed{'s' * (terms.seeds > 1)}"
+    length = f"{terms.max_t * GAME.control_dt:g} s"
+    return f"{format_title(terms.format)} · {len(survey.entrants):,} entrants · {seeds} · {length}"

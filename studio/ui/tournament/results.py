@@ -1,0 +1,100 @@
+"""The tabs of a tournament, and the ways from one to another."""
+
+from functools import partial
+from pathlib import Path
+
+from studio.store.tournaments import Entrant
+from studio.tournament.chores import Chores
+from studio.tournament.game_table import GameFilter
+from studio.tournament.watch import Watch
+from studio.ui.services import Services
+from studio.ui.tournament.elo import EloView
+from studio.ui.tournament.exports import export_video
+from studio.ui.tournament.games import GamesView
+from studio.ui.tournament.judge import Judge
+from studio.ui.tournament.matchups import MatchupsView
+from studio.ui.tournament.parts import Tab
+from studio.ui.tournament.replay import ReplayView
+from studio.ui.tournament.rulings import RulingsView
+from studio.ui.tournament.standings import StandingsView
+from studio.ui.widgets import Card
+
+
+class Results(Card):
+    def __init__(self, services: Services, watch: Watch, chores: Chores) -> None:
+        super().__init__({})
+        self._services, self._watch, self._chores = services, watch, chores
+        self._rulings = 0
+        self.judge = Judge(self, watch, chores, services.announced.emit)
+        self.standings = Tab(self._make_standings, StandingsView.refresh)
+        self.elo = Tab(partial(EloView, watch), EloView.refresh)
+        self.matchups = Tab(self._make_matchups, MatchupsView.refresh)
+        self.games = Tab(self._make_games, GamesView.refresh)
+        self.replay = Tab(self._make_replay)
+        self.rulings = Tab(self._make_rulings, RulingsView.refresh)
+        self.add_page("Standings", self.standings)
+        self.add_page("Elo", self.elo)
+        self.add_page("Head to head", self.matchups)
+        self.add_page("Games", self.games)
+        self.add_page("Replay", self.replay)
+        self.add_page("Rulings", self.rulings)
+
+    def refresh(self) -> None:
+        for tab in (self.standings, self.elo, self.matchups, self.games, self.rulings):
+            tab.refresh()
+        rulings = len(self._watch.survey.rulings) if self._watch.survey else 0
+        if rulings != self._rulings:
+            self._rulings = rulings
+            self.set_title(self.rulings, f"Rulings ({rulings})" if rulings else "Rulings")
+            self.judge.follow_rulings()
+
+    def list_games(self, wanted: GameFilter) -> None:
+        self.games.content.show_only(wanted)
+        self.show_page(self.games)
+
+    def open_fixture(self, fixture: int) -> None:
+        self.judge.open_fixture(self._show_replay(), fixture)
+
+    def open_folder(self, folder: Path) -> None:
+        self.judge.open_folder(self._show_replay(), folder)
+
+    def _show_replay(self) -> ReplayView:
+        self.show_page(self.replay)
+        return self.replay.content
+
+    def _list_games_of(self, entrant: Entrant) -> None:
+        if survey := self._watch.survey:
+            self.list_games(GameFilter([each.id for each in survey.entrants].index(entrant.id)))
+
+    def _make_standings(self) -> StandingsView:
+        view = StandingsView(self._watch, self._chores)
+        view.entrant.games_asked.connect(self._list_games_of)
+        view.entrant.disqualify_asked.connect(self.judge.disqualify)
+        view.entrant.round_asked.connect(lambda *game: self.judge.open_round(self._show_replay(), *game))
+        return view
+
+    def _make_matchups(self) -> MatchupsView:
+        (view := MatchupsView(self._watch)).games_asked.connect(self.list_games)
+        return view
+
+    def _make_games(self) -> GamesView:
+        (view := GamesView(self._watch)).chosen.connect(self.open_fixture)
+        return view
+
+    def _make_replay(self) -> ReplayView:
+        view, judge = ReplayView(self._services), self.judge
+        commands = {"confirm": judge.confirm, "overrule": judge.overrule, "void": judge.void, "rematch": judge.rematch}
+        commands["video"] = partial(self._save_video, view)
+        view.asked.connect(lambda name: commands[name]())
+        return view
+
+    def _save_video(self, view: ReplayView) -> None:
+        if view.replay:
+            view.player.step(0)
+            export_video(self, self._services, self._chores, view.replay, view.player.cameras["top"].isChecked())
+
+    def _make_rulings(self) -> RulingsView:
+        view = RulingsView(self._watch)
+        view.game_asked.connect(self.open_fixture)
+        view.reverse_asked.connect(self.judge.reverse)
+        return view

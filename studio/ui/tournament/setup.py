@@ -1,0 +1,199 @@
+"""Creating a tournament, or adding bots and seeds to one."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from engine.errors import InputError
+from engine.match.game import Settings
+from engine.rules import GAME
+from engine.sandbox.forked import kernel_sandbox_available
+from studio.library import Entry
+from studio.store.database import Store
+from studio.store.tournaments import Terms, Tournament, find_tournament
+from studio.tournament.background import Venue
+from studio.tournament.chores import Chores
+from studio.tournament.disk import estimate_entry
+from studio.tournament.entry import enter
+from studio.tournament.formats import DESCRIPTIONS, Format
+from studio.tournament.survey import Survey
+from studio.ui import dialogs
+from studio.ui.tournament.field import FieldEditor
+from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+from studio.workers import usable_cores
+
+_NO_SANDBOX = (
+    "This tournament's controllers run without the kernel sandbox, so their code has full access to your files and "
+    "network.\n\nGo on only if you trust every entrant's author."
+)
+_WIDTH = 230
+
+
+def may_run_code(parent: QWidget, settings: Settings) -> bool:
+    return settings.sandboxed or bool(dialogs.ask(parent, _NO_SANDBOX, "Run without a sandbox"))
+
+
+class SetupDialog(QDialog):
+    entered = Signal(object, object)  # the Tournament, and the Venue to start it at
+
+    def __init__(
+        self, parent: QWidget, chores: Chores, library: list[Entry], venue: Venue, existing: Survey | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._chores, self._existing, self._entering, self._asked = chores, existing, False, 0
+        terms = (
+            existing.tournament.terms if existing else Terms(settings=Settings(sandboxed=kernel_sandbox_available()))
+        )
+        self._terms, limits = terms, terms.settings.limits
+        self.field = FieldEditor(chores, library, existing.entrants if existing else [])
+        self.name = QLineEdit(existing.tournament.name if existing else "", placeholderText="Spring Cup", maxLength=80)
+        self.format, self._description = Choice("Format", _WIDTH), label(role="muted", wrap=True)
+        self.format.addItems([format_title(kind) for kind in Format])
+        self.format.setCurrentIndex(list(Format).index(terms.format))
+        self.seeds = _whole(terms.seeds, terms.seeds if existing else 1, 10_000, " a pair, in both colours")
+        self.seconds = _decimal(terms.max_t * GAME.control_dt, 3600, " s, then a draw")
+        self.call_limit = _decimal(limits.call_cpu_seconds, 86_400, " CPU s a call")
+        self.game_limit = _decimal(limits.game_cpu_seconds, 864_000, " CPU s a game")
+        self.memory_limit = _whole(limits.memory_bytes >> 20, 16, 2**30, " MiB of memory")
+        self.workers = _whole(venue.workers or usable_cores(), 1, 4096, " on this computer")
+        self.cluster = QLineEdit(venue.cluster, placeholderText="A Dask scheduler's address")
+        self.recordings = QCheckBox("Keep recordings")
+        self.recordings.setChecked(terms.keep_recordings)
+        self.recordings.setToolTip("A game without one is simulated again when you watch it.")
+        self.estimate, self.start = label(role="muted", wrap=True), push_button("Start", self._enter)
+        for fixed in (self.name, self.format, self.seconds, self.call_limit, self.game_limit, self.memory_limit):
+            fixed.setEnabled(not existing)
+        self.setWindowTitle("Add bots or seeds" if existing else "New tournament")
+        self._lay_out()
+        self.format.currentIndexChanged.connect(self._choose_format)
+        changes = self.field.changed, self.seeds.valueChanged, self.seconds.valueChanged, self.recordings.toggled
+        for change in (*changes, self.name.textChanged, self.cluster.textChanged):
+            change.connect(lambda *_: self._review())
+        self._choose_format()
+
+    @property
+    def terms(self) -> Terms:
+        terms = replace(self._terms, seeds=self.seeds.value(), keep_recordings=self.recordings.isChecked())
+        if self._existing:
+            return terms
+        limits = replace(
+            terms.settings.limits,
+            call_cpu_seconds=self.call_limit.value(),
+            game_cpu_seconds=self.game_limit.value(),
+            memory_bytes=self.memory_limit.value() << 20,
+        )
+        kind, max_t = list(Format)[self.format.currentIndex()], round(self.seconds.value() / GAME.control_dt)
+        return replace(terms, format=kind, max_t=max_t, settings=replace(terms.settings, limits=limits))
+
+    def _lay_out(self) -> None:
+        form = QFormLayout(verticalSpacing=7, horizontalSpacing=12)
+        self._description.setFixedSize(_WIDTH, 3 * self.fontMetrics().lineSpacing() + 4)
+        self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for title, control in (
+            ("Name", self.name),
+            ("Format", self.format),
+            ("", self._description),
+            ("Seeds", self.seeds),
+            ("Length", self.seconds),
+            ("Controllers", self.call_limit),
+            ("", self.game_limit),
+            ("", self.memory_limit),
+            ("Workers", self.workers),
+            ("Or a cluster", self.cluster),
+            ("", self.recordings),
+        ):
+            control.setFixedWidth(_WIDTH)
+            (caption := label(title, "muted")).setMinimumHeight(30)
+            form.addRow(caption, control)
+        (body := row(form, self.field, spacing=20)).setStretch(1, 1)
+        (foot := row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)).setStretch(0, 100)
+        self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
+        self.resize(1000, 520)
+        self.start.setDefault(True)
+        self.name.setFocus()
+
+    def _choose_format(self) -> None:
+        self._description.setText(DESCRIPTIONS[self.terms.format])
+        self.field.set_gauntlet(self.terms.format is Format.GAUNTLET)
+
+    def _review(self) -> None:
+        field, existing = self.field, self._existing
+        enough = len(field.submissions) >= 2 or existing is not None
+        self.workers.setEnabled(not self.cluster.text().strip())
+        self.start.setEnabled(enough and bool(self.name.text().strip()) and not (field.reading or self._entering))
+        self._asked += 1
+        if field.reading or not enough:
+            self.estimate.setText("Reading the bots…" if field.reading else "Add at least two bots.")
+            return
+        estimate = partial(
+            estimate_entry,
+            terms=self.terms,
+            submissions=list(field.submissions),
+            challengers=len(field.challengers),
+            existing=existing.tournament if existing else None,
+        )
+        show = partial(self._show_estimate, self._asked)
+        self._chores.run(estimate, show, show)
+
+    def _show_estimate(self, asked: int, estimate: object) -> None:
+        if asked == self._asked:
+            self.estimate.setText(str(estimate) + ("" if self.name.text().strip() else " Give it a name to start."))
+
+    def _enter(self) -> None:
+        name, terms, is_new = self.name.text().strip(), self.terms, self._existing is None
+        submissions, challengers = list(self.field.submissions), self.field.challengers
+
+        def work(store: Store) -> Tournament:
+            if is_new and find_tournament(store, name):
+                raise InputError(f"There is already a tournament named '{name}'. Choose another name.")
+            return enter(store, name, terms, submissions, challengers)
+
+        if may_run_code(self, terms.settings):
+            self._set_entering(True)
+            self._chores.run(work, self._finish, self._refuse)
+
+    def _set_entering(self, entering: bool) -> None:
+        self._entering = entering
+        self._review()
+
+    def _refuse(self, message: str) -> None:
+        self._set_entering(False)
+        dialogs.tell(self, message)
+
+    def _finish(self, tournament: Tournament) -> None:
+        self.accept()
+        self.entered.emit(tournament, Venue(self.workers.value(), self.cluster.text().strip()))
+
+
+def format_title(kind: Format) -> str:
+    return kind.replace("-", " ").capitalize()
+
+
+class _Decimal(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 8).replace(self.locale().groupSeparator(), "")
+
+
+def _whole(value: int, least: int, most: int, suffix: str) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, suffix=suffix)
+    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+    box.setValue(value)
+    return box
+
+
+def _decimal(value: float, most: float, suffix: str) -> QDoubleSpinBox:
+    box = _Decimal(minimum=0.01, maximum=most, suffix=suffix)
+    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+    box.setValue(value)
+    return box
