@@ -53,6 +53,16 @@ class Camera:
         scale = 2 * _TANGENT * (seen[..., 2:] + self.distance)
         return np.asarray(seen[..., :2] * (1, -1) / np.where(scale > 0, scale, np.nan))
 
+    def ray(self, right: float, down: float) -> tuple[Floats, Floats]:
+        """The eye, and the unit direction in which `project` gives this place."""
+        across, up, forward = self._axes()
+        direction = forward + 2 * _TANGENT * (right * across - down * up)
+        return self.target - self.distance * forward, direction / np.linalg.norm(direction)
+
+    def picture_height(self, point: Floats) -> float:
+        """In metres, at the depth of `point`."""
+        return 2 * _TANGENT * float((point - self.target) @ self._axes()[2] + self.distance)
+
     def _axes(self) -> Floats:
         """Right, up and forward."""
         turn, tilt = math.radians(self.azimuth), math.radians(self.elevation)

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 
 import mujoco
 import numpy as np
-from engine.sandbox.static import check_controller
 
 from engine.bot import Bot
 from engine.compiler import compile_mjcf
@@ -17,32 +16,50 @@ from engine.match.simulation import settle
 from engine.match.spawn import spawn_height
 from engine.robot.body import BodyReport, verify_body
 from engine.robot.shape import Floats
+from engine.sandbox.static import check_controller
+from studio.body.stance import Stance, measure_stance
 from studio.events import Event, Post
 
 
 @dataclass(frozen=True, eq=False)
 class Pose:
-    """A robot alone in the middle of the platform, and a sphere that roughly holds it, in the world's metres."""
+    """A robot alone in the middle of the platform, and a sphere that roughly holds it, in the world's metres.
+
+    `frames` holds a 4 × 4 world frame for each of the robot's bodies.
+    """
 
     model_xml: str
     qpos: Floats
     centre: Floats
     radius: float
+    frames: Floats
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`pose` is None when the body cannot be built."""
+    """`pose` and `stance` are None when the body cannot be built."""
 
     bot: Bot
     body: BodyReport
     findings: tuple[Finding, ...]
     pose: Pose | None
+    stance: Stance | None
 
 
 def preview(bot: Bot) -> Preview:
-    body, pose = _body(bot.xml)
-    return Preview(bot, body, (*body.findings, *check_controller(bot.controller or "")), pose)
+    body, stance = measured_body(bot.xml)
+    pose = _settled(body.xml, legal=body.robot is not None) if stance else None
+    return Preview(bot, body, (*body.findings, *check_controller(bot.controller or "")), pose, stance)
+
+
+@lru_cache(maxsize=8)
+def body_report(xml: str) -> BodyReport:
+    return verify_body(xml)
+
+
+def measured_body(xml: str) -> tuple[BodyReport, Stance | None]:
+    report = body_report(xml)
+    return report, _stance(report.xml) if report.xml and report.extents_m else None
 
 
 def describe_failure(error: BaseException) -> str:
@@ -85,11 +102,11 @@ class Previewer:
 
 
 @lru_cache(maxsize=8)
-def _body(xml: str) -> tuple[BodyReport, Pose | None]:
-    report = verify_body(xml)
-    return report, _settled(report.xml, legal=report.robot is not None) if report.xml and report.extents_m else None
+def _stance(robot_xml: str) -> Stance | None:
+    return measure_stance(compile_mjcf(robot_xml))
 
 
+@lru_cache(maxsize=8)
 def _settled(robot_xml: str, *, legal: bool) -> Pose | None:
     try:
         model_xml = compose([robot_xml], [(0, 0, spawn_height(robot_xml))])
@@ -108,4 +125,7 @@ def _settled(robot_xml: str, *, legal: bool) -> Pose | None:
     places, reaches = data.geom_xpos[own], model.geom_rbound[own]
     centre = (places.min(axis=0) + places.max(axis=0)) / 2
     radius = float((np.linalg.norm(places - centre, axis=1) + reaches).max())
-    return Pose(model_xml, data.qpos.copy(), centre, radius)
+    bodies = slice(model.body("arena").id + 1, None)
+    frames = np.tile(np.eye(4), (len(data.xpos[bodies]), 1, 1))
+    frames[:, :3, :3], frames[:, :3, 3] = data.xmat[bodies].reshape(-1, 3, 3), data.xpos[bodies]
+    return Pose(model_xml, data.qpos.copy(), centre, radius, frames)

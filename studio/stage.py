@@ -1,6 +1,7 @@
 """A match's model made fit to look at, and posed."""
 
 import hashlib
+from dataclasses import dataclass
 
 import mujoco
 import numpy as np
@@ -15,6 +16,16 @@ from studio.scenery import scenery
 
 _HIDDEN = (0.0, 0.0, -5.0)
 _LIGHT_DISTANCE = 12.0
+_ROBOT_GROUP = 1
+_TINT, _TINT_SHARE, _GLOW = np.array([0.56, 0.48, 1.0]), 0.55, 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Emphasis:
+    """Geoms to tint, counted from the first robot's first. `motion`, 4 × 4 in the world, moves and stretches them."""
+
+    geoms: tuple[int, ...] = ()
+    motion: Floats | None = None
 
 
 class Stage:
@@ -30,6 +41,7 @@ class Stage:
         self._robots = [np.flatnonzero(model.body_rootid[model.geom_bodyid] == root) for root in moving[: len(SIDES)]]
         self.scenery_geoms = model.ngeom - sum(map(len, self._robots))  # They come first.
         model.geom_group[:] = model.tendon_group[:] = 0
+        model.geom_group[self.scenery_geoms :] = _ROBOT_GROUP
         # Stages with equal assets can share one drawing context, which is slow to make.
         assets = (model.mesh_vert, model.mesh_face, model.tex_data, model.mat_texid[model.mat_texid.max(axis=1) >= 0])
         self.assets = hashlib.sha256(b"".join(array.tobytes() for array in assets)).digest()
@@ -51,6 +63,22 @@ class Stage:
         for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_tendon):
             update(model, data)
         return tops
+
+    def emphasise(self, scene: mujoco.MjvScene, emphasis: Emphasis) -> None:
+        """Changes the scene and not the model, so a drag needs no compiling."""
+        wanted = {self.scenery_geoms + geom for geom in emphasis.geoms}
+        for shape in scene.geoms[self.scenery_geoms : scene.ngeom] if wanted else ():
+            if shape.objtype == mujoco.mjtObj.mjOBJ_GEOM and shape.objid in wanted:
+                shape.rgba[:3] += _TINT_SHARE * (_TINT - shape.rgba[:3])
+                shape.emission = _GLOW
+                if (motion := emphasis.motion) is not None:
+                    shape.pos[:], shape.mat[:] = motion[:3] @ (*shape.pos, 1), motion[:3, :3] @ shape.mat
+
+    def pick(self, origin: Floats, direction: Floats) -> int | None:
+        """The first of the robots' geoms that a ray meets, counted as Emphasis counts them."""
+        groups, geom = (np.arange(mujoco.mjNGROUP) == _ROBOT_GROUP).astype(np.uint8), np.zeros(1, np.int32)
+        mujoco.mj_ray(self.model, self.data, origin, direction, groups, True, -1, geom)
+        return int(geom[0] - self.scenery_geoms) if geom[0] >= 0 else None
 
     def aim_light(self, target: Floats) -> None:
         """Shadows are cast around `target`."""

@@ -204,7 +204,8 @@ def _start_tag(node: Node, attributes: dict[str, str]) -> str:
 
 
 def _reindented(line: str, old: str, new: str) -> str:
-    depth = 0
-    while line.startswith(old, depth * len(old)):
+    """Only lines that open with a tag have a depth; the others are aligned by their author."""
+    depth, is_tag = 0, line.lstrip().startswith("<")
+    while is_tag and line.startswith(old, depth * len(old)):
         depth += 1
     return new * depth + line[depth * len(old) :]

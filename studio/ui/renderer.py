@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import mujoco
 import numpy as np
@@ -13,7 +13,7 @@ from engine.errors import ArenaError
 from engine.match.recording import Floats
 from studio.camera import Camera
 from studio.quality import Quality
-from studio.stage import Stage
+from studio.stage import Emphasis, Stage
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
@@ -33,6 +33,7 @@ class Shot:
     size: tuple[int, int]
     dark: bool
     quality: Quality
+    emphasis: Emphasis = field(default_factory=Emphasis)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,10 @@ class Renderer:
         """Each `view` keeps its scene from one call to the next."""
         return self._thread.submit(self._draw, view, shot)
 
+    def pick(self, view: int, origin: Floats, direction: Floats) -> Future[int | None]:
+        """The robot's geom that a ray meets in the scene that `view` last drew."""
+        return self._thread.submit(lambda: self._canvases[view].stage.pick(origin, direction))
+
     def close(self) -> None:
         self._thread.submit(self._free)
         self._thread.shutdown()
@@ -86,7 +91,7 @@ class Renderer:
 
 
 class _Canvas:
-    _stage: Stage
+    stage: Stage
 
     def __init__(self) -> None:
         self._shown: tuple[str, bool] | None = None
@@ -101,25 +106,26 @@ class _Canvas:
         if (shot.model_xml, shot.dark) != self._shown:
             self._build(shot)
         started = time.perf_counter()
-        tops = self._stage.pose(shot.qpos, teams=bool(shot.names))
+        tops = self.stage.pose(shot.qpos, teams=bool(shot.names))
         self._arrange(shot)
         return Picture(shot, self._render(shot), tops, time.perf_counter() - started)
 
     def _build(self, shot: Shot) -> None:
         stage = Stage(shot.model_xml, dark=shot.dark)
-        if not self._context or stage.assets != self._stage.assets:
+        if not self._context or stage.assets != self.stage.assets:
             self.free()
             self._context = mujoco.MjrContext(stage.model, mujoco.mjtFontScale.mjFONTSCALE_50)
-        self._stage, self._shown = stage, (shot.model_xml, shot.dark)
+        self.stage, self._shown = stage, (shot.model_xml, shot.dark)
         self._scene = mujoco.MjvScene(stage.model, stage.model.ngeom + stage.model.nwrap * 2)
 
     def _arrange(self, shot: Shot) -> None:
-        stage, camera, options = self._stage, mujoco.MjvCamera(), mujoco.MjvOption()
+        stage, camera, options = self.stage, mujoco.MjvCamera(), mujoco.MjvOption()
         camera.lookat[:], camera.distance = shot.camera.target, shot.camera.distance
         camera.azimuth, camera.elevation = shot.camera.azimuth, shot.camera.elevation
         options.sitegroup[:] = 0
         stage.aim_light(camera.lookat)
         mujoco.mjv_updateScene(stage.model, stage.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene)
+        stage.emphasise(self._scene, shot.emphasis)
         # Thin scenery would speckle itself with its own shadow.
         for index in range(stage.scenery_geoms):
             self._scene.geoms[index].category = mujoco.mjtCatBit.mjCAT_DECOR

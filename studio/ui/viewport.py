@@ -14,6 +14,7 @@ from studio.camera import Camera
 from studio.preview import describe_failure
 from studio.quality import BEST, Governor, Quality
 from studio.scenery import TEAM_COLOURS
+from studio.stage import Emphasis
 from studio.ui import theme
 from studio.ui.renderer import Picture, Shot
 from studio.ui.services import Services
@@ -38,6 +39,7 @@ class Viewport(QWidget):
         super().__init__()
         self.camera = Camera()
         self.picture: Picture | None = None
+        self.emphasis = Emphasis()
         self.overlays: list[Overlay] = []
         self.placeholder, self.notice = placeholder, ""
         self._services, self._governor = services, Governor()
@@ -66,6 +68,22 @@ class Viewport(QWidget):
     def look(self, camera: Camera) -> None:
         self.camera = camera
         self._redraw()
+
+    def emphasise(self, emphasis: Emphasis) -> None:
+        old, self.emphasis = self.emphasis, emphasis
+        if emphasis.geoms != old.geoms or emphasis.motion is not old.motion:
+            self._redraw()
+
+    def ray(self, place: QPointF) -> tuple[Floats, Floats]:
+        """The eye, and the direction in the world of a pixel."""
+        offset = (place - QRectF(self.rect()).center()) / self.height()
+        return self.camera.ray(offset.x(), offset.y())
+
+    def pick(self, place: QPointF, then: Callable[[int | None], None]) -> None:
+        """Soon calls `then` with the robot's geom at this pixel, counted as Emphasis counts them."""
+        if self.picture:
+            future = self._services.renderer.pick(id(self), *self.ray(place))
+            future.add_done_callback(lambda done: self._services.post(lambda: then(done.result())))
 
     def set_notice(self, text: str) -> None:
         """A warning across the top of the picture."""
@@ -138,7 +156,7 @@ class Viewport(QWidget):
             return
         self.busy, self._stale = True, False
         size = self.size() * self.devicePixelRatioF()
-        shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality)
+        shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality, self.emphasis)
         future = self._services.renderer.draw(id(self), shot)
         future.add_done_callback(lambda done: self._services.post(partial(self._receive, done)))
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.rules import BUILD
 from studio.camera import Camera
 from studio.preview import Pose, Preview
+from studio.stage import Emphasis
 from studio.ui import theme
 from studio.ui.services import Services
 from studio.ui.viewport import Viewport
@@ -61,12 +62,13 @@ class RobotView(QWidget):
             Meter(title, "m", 2, (0, limit + BUILD.span_tolerance))
             for title, limit in zip(("Length", "Width", "Height"), BUILD.max_spans, strict=True)
         ]
-        self.setLayout(column(self.viewport, row(self.mass, *self.spans, margins=(14, 10, 14, 6), spacing=14)))
+        self.body = column(self.viewport, row(self.mass, *self.spans, margins=(14, 10, 14, 6), spacing=14))
+        self.setLayout(self.body)
         self.viewport.reset_asked.connect(self.frame)
 
     def reset(self) -> None:
         """Another bot is coming."""
-        self._pose = None
+        self._pose, self.viewport.emphasis = None, Emphasis()
         self.viewport.clear(_BUILDING)
         for meter in (self.mass, *self.spans):
             meter.set_value(None)
@@ -75,6 +77,8 @@ class RobotView(QWidget):
         self.mass.set_value(preview.body.mass_kg)
         for meter, span in zip(self.spans, preview.body.extents_m or (None,) * 3, strict=True):
             meter.set_value(span)
+        # A part that was dragged is now where the text puts it.
+        self.viewport.emphasis = Emphasis(self.viewport.emphasis.geoms)
         if not preview.pose:
             self.show_trouble("robot.xml cannot be built. See Problems.")
             return

@@ -6,14 +6,14 @@ from studio.body.source import Edit, Source, element
 TEXT = """<?xml version="1.0"?>
 <!-- é 🤖 <geom name="no"/> -->
 <mujoco>
-	<worldbody>
-		<body name='a'>
-			<geom name="g"  size = '1'
-			      description='x > y' /> <!-- kept -->
-			<site name="s"/>
-		</body>
-	</worldbody>
-	<actuator/>
+\t<worldbody>
+\t\t<body name='a'>
+\t\t\t<geom name="g"  size = '1'
+\t\t\t      description='x > y' /> <!-- kept -->
+\t\t\t<site name="s"/>
+\t\t</body>
+\t</worldbody>
+\t<actuator/>
 </mujoco>
 """
 FORMS = [TEXT, TEXT.replace("\n", "\r\n"), f"```xml\n{TEXT}```", TEXT.replace("mujoco>", "mjcf>"), "\ufeff" + TEXT]

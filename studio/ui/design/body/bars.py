@@ -1,0 +1,54 @@
+"""The buttons that float over the picture, and the banner that offers to mend the controller."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
+
+from studio.body.workbench import Workbench
+from studio.ui.widgets import STRETCH, action, column, label, push_button, row, tool_button
+
+
+def button_row(commands: Sequence[QAction | None]) -> QWidget:
+    """None is a gap. A command that has a menu opens it."""
+    bar, buttons = QFrame(), row(margins=(3, 3, 3, 3), spacing=1)
+    for command in commands:
+        if command:
+            buttons.addWidget(button := tool_button(command))
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        else:
+            buttons.addSpacing(8)
+    bar.setLayout(buttons)
+    return bar
+
+
+def float_over(picture: QWidget, bar: QWidget) -> None:
+    bar.setProperty("role", "card")
+    bar.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+    picture.setLayout(column(STRETCH, row(bar, STRETCH), margins=(8, 8, 8, 8)))
+
+
+class OfferBanner(QWidget):
+    def __init__(self, bench: Workbench, show_controller: Callable[[], None]) -> None:
+        super().__init__()
+        self._bench, self.message = bench, label(wrap=True)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.update_controller = push_button("Update controller", bench.accept_offer, "primary")
+        self.open_controller = push_button("Open controller", show_controller)
+        dismiss = tool_button(action(self, "Dismiss", bench.dismiss_offer, glyph="close"))
+        banner = QFrame()
+        banner.setProperty("role", "banner")
+        banner.setLayout(line := row(self.message, self.update_controller, self.open_controller, dismiss))
+        line.setContentsMargins(10, 4, 4, 4)
+        line.setStretch(0, 1)
+        self.setLayout(column(banner, margins=(6, 4, 6, 4)))
+        self.hide()
+        bench.offer_changed.connect(self._show_offer)
+
+    def _show_offer(self) -> None:
+        if offer := self._bench.offer:
+            self.message.setText(offer.message)
+            self.update_controller.setVisible(offer.controller is not None)
+            self.open_controller.setVisible(offer.controller is None)
+        self.setVisible(offer is not None)

@@ -1,0 +1,47 @@
+"""Keeps the editor's cursor and the selected part together."""
+
+from PySide6.QtGui import QTextCursor
+
+from engine.bot import ROBOT_FILE
+from engine.robot.node import Node
+from studio.body.workbench import Workbench
+from studio.ui.design.editors import Editors
+from studio.ui.editor import CodeEditor
+from studio.ui.highlight import qt_length
+
+
+class TextLink:
+    def __init__(self, editors: Editors, bench: Workbench) -> None:
+        self._editors, self._bench = editors, bench
+        self._watched: set[CodeEditor] = set()
+        self._revealing = False
+        bench.revealed.connect(self._reveal)
+
+    def follow_current(self) -> None:
+        """Each open bot has an editor of its own."""
+        editor = self._editors.editor(ROBOT_FILE)
+        if editor not in self._watched:
+            self._watched.add(editor)
+            for moved in (editor.cursorPositionChanged, editor.edited):
+                moved.connect(lambda *_: self._point(editor))
+
+    def _point(self, editor: CodeEditor) -> None:
+        if not self._revealing and editor is self._editors.editor(ROBOT_FILE):
+            units = editor.text.encode("utf-16-le", "surrogatepass")[: 2 * editor.textCursor().position()]
+            self._bench.point_at(len(units.decode("utf-16-le", "surrogatepass")))
+
+    def _reveal(self, node: Node | None) -> None:
+        """Selects the start tag, with the cursor at its start so that a long line does not scroll sideways."""
+        editor, assembly = self._editors.editor(ROBOT_FILE), self._bench.assembly
+        cursor = editor.textCursor()
+        cursor.clearSelection()
+        if node and assembly:
+            span = assembly.source.spans[node]
+            cursor.setPosition(qt_length(editor.text[: span.opened]))
+            cursor.setPosition(qt_length(editor.text[: span.start]), QTextCursor.MoveMode.KeepAnchor)
+        in_sight = editor.viewport().rect().contains(0, editor.cursorRect(cursor).bottom())
+        self._revealing = True
+        editor.setTextCursor(cursor)
+        if node and not in_sight:
+            editor.centerCursor()
+        self._revealing = False
