@@ -1,36 +1,66 @@
-"""A result in a sentence."""
+"""A result in a sentence, and the moment that decided it."""
 
-from engine.match.result import Offence, Result
+import numpy as np
+
+from engine.match.recording import Recording
+from engine.match.result import PREVIEW, Offence, PreviewResult, Result
 from engine.rules import GAME
 
 # A robot that leaves the platform this long after the last touch was not pushed.
 _UNAIDED_SECONDS = 3.0
+_TICKS_A_SEARCH = 500
 
 
-def explain(result: Result, red: str, blue: str) -> str:
-    """`red` and `blue` are the bots' names."""
+def explain(result: Result, red: str, blue: str, recording: Recording | None = None) -> str:
+    """`red` and `blue` are the bots' names. With the recording, a fall is timed at the rim and not at the floor."""
+    sentence = _sentence(result, red, blue, recording)
+    return f"{PREVIEW}. {sentence}" if isinstance(result, PreviewResult) else sentence
+
+
+def deciding_tick(result: Result, recording: Recording | None) -> int:
+    """When the loser crossed the rim, stopped moving or failed; otherwise the end."""
+    return min((_moment(result, each, recording) for each in result.offences), default=result.ticks)
+
+
+def _sentence(result: Result, red: str, blue: str, recording: Recording | None) -> str:
     names = {"red": red, "blue": blue} if red != blue else {"red": f"{red} (red)", "blue": f"{blue} (blue)"}
     if not result.offences:
         touched = "" if result.first_contact is not None else ", and they never touched"
         return f"Draw: time ran out at {result.seconds:g} s{touched}."
     heading = "Draw" if result.winner == "tie" else f"{names[result.winner]} wins"
-    return f"{heading}: " + "; ".join(f"{names[each.side]} {_fate(result, each)}" for each in result.offences) + "."
+    fates = (f"{names[each.side]} {_fate(result, each, _moment(result, each, recording))}" for each in result.offences)
+    return f"{heading}: {'; '.join(fates)}."
 
 
-def _fate(result: Result, offence: Offence) -> str:
-    when = f"at {result.seconds:.1f} s"
+def _moment(result: Result, offence: Offence, recording: Recording | None) -> int:
+    if result.reason == "inactivity":
+        return result.ticks - GAME.inactivity_ticks
+    if result.reason == "forfeit_crash":
+        return result.ticks - 1
+    if result.reason == "ring_out" and recording:
+        for stop in range(result.ticks + 1, 0, -_TICKS_A_SEARCH):
+            start = max(0, stop - _TICKS_A_SEARCH)
+            # Rounded as a stored recording is, so that a live one gives the same tick.
+            inside = np.flatnonzero(recording.signals(start, stop)[f"{offence.side}_edge_distance"].round(3) >= 0)
+            if len(inside):
+                return min(start + int(inside[-1]) + 1, result.ticks)
+    return result.ticks
+
+
+def _fate(result: Result, offence: Offence, tick: int) -> str:
+    when = f"at {tick * GAME.control_dt:.1f} s"
     match result.reason:
         case "ring_out" if result.last_contact is None:
             return f"drove off {when}, untouched"
         case "ring_out" if result.last_contact is not None:
-            alone = (result.ticks - result.last_contact) * GAME.control_dt
+            alone = (tick - result.last_contact) * GAME.control_dt
             if alone > _UNAIDED_SECONDS:
                 return f"drove off {when}, {alone:.1f} s after the last touch"
             return f"fell off {when} after a clash"
         case "size_violation":
             return f"outgrew the size box {when} ({offence.evidence})"
         case "inactivity":
-            return f"was counted out {when} ({offence.evidence})"
+            return f"stopped {when} and was counted out ({offence.evidence})"
         case "qacc":
             return f"broke the simulation {when} ({offence.evidence})"
     return f"forfeited {when} ({offence.evidence})"

@@ -14,7 +14,7 @@ from engine.match.arena import Arena
 from engine.match.match import Match, Player
 from engine.match.players import Rejected
 from engine.match.recording import Printed, Recording
-from engine.match.result import Result
+from engine.match.result import PREVIEW_TIMESTEP, PreviewResult, Result
 from engine.match.sides import SIDES
 from engine.physics.accelerator import accelerated
 from engine.robot.body import Robot, verify_body
@@ -43,6 +43,7 @@ class Game:
     seed: int = 0
     max_t: int = GAME.match_ticks
     settings: Settings = field(default_factory=Settings)
+    preview: bool = False  # a coarser step: several times faster, and only roughly the same game
 
 
 class Played(NamedTuple):
@@ -63,28 +64,31 @@ class Table(NamedTuple):
                 self.match.recording.output += [Printed(tick, colour, text) for tick, text in player.output]
                 player.output.clear()
 
-
-def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played:
-    """Raises InvalidBot for a body that breaks the rules.
-
-    `watch` sees the growing recording after settling and after each step, and may raise to stop the game.
-    """
-    with set_up(game) as table:
-        match = table.match
+    def play(self, watch: Callable[[Recording], None] | None = None) -> Played:
+        """`watch` sees the growing recording after settling and after each step, and may raise to stop the game."""
+        match = self.match
         while True:
             if watch:
                 watch(match.recording)
             if match.verdict:
-                return Played(match.result(), match.recording)
-            table.step()
+                result, exact = match.result(), match.arena.model.opt.timestep == GAME.timestep
+                return Played(result if exact else PreviewResult(**vars(result)), match.recording)
+            self.step()
+
+
+def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played:
+    """Raises InvalidBot for a body that breaks the rules."""
+    with set_up(game) as table:
+        return table.play(watch)
 
 
 @contextmanager
-def set_up(game: Game) -> Iterator[Table]:
-    """The game at tick 0. Leaving the block ends the controllers' processes."""
+def set_up(game: Game, watched: int | None = None) -> Iterator[Table]:
+    """The game at tick 0. The `watched` side reports its variables. Leaving ends the controllers' processes."""
     warm_up()
     bots = (game.red, game.blue)
-    arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
+    timestep = PREVIEW_TIMESTEP if game.preview else GAME.timestep
+    arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed, timestep)
     with ExitStack() as stack:
         if not game.settings.stock_physics:
             stack.enter_context(accelerated(arena.model))
@@ -97,11 +101,14 @@ def set_up(game: Game) -> Iterator[Table]:
                 players.append(Rejected(rejection))
             else:
                 seed = controller_seed(side, game.seed)
-                players.append(stack.enter_context(start_controller(match, side, bot.controller, seed, game.settings)))
+                controller = start_controller(match, side, bot.controller, seed, game.settings, side == watched)
+                players.append(stack.enter_context(controller))
         yield Table(match, players)
 
 
-def start_controller(match: Match, side: int, source: str, seed: int, settings: Settings) -> Controller:
+def start_controller(
+    match: Match, side: int, source: str, seed: int, settings: Settings, watched: bool = False
+) -> Controller:
     return Controller(
         source,
         seed=seed,
@@ -110,6 +117,7 @@ def start_controller(match: Match, side: int, source: str, seed: int, settings: 
         answer=match.senses.answer,
         limits=settings.limits,
         confined=settings.sandboxed,
+        watched=watched,
     )
 
 

@@ -9,6 +9,7 @@ import mujoco
 import numpy as np
 
 from engine.match.game import Game
+from engine.match.result import OnlyAPreview
 from engine.rules import GAME
 
 _MACHINE = f"{platform.system()} {platform.machine()}"
@@ -16,6 +17,8 @@ PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__vers
 
 
 def game_key(game: Game) -> str:
+    if game.preview:
+        raise OnlyAPreview
     settings = (asdict(game.settings.limits), game.settings.sandboxed)
     inputs = [game.red.digest, game.blue.digest, game.seed, game.max_t, settings, PLATFORM]
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()

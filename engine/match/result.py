@@ -4,12 +4,23 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
+from engine.errors import ArenaError
 from engine.match.score import Combat
 from engine.match.sides import SIDES, Side
 from engine.rules import GAME
 
 Winner = Literal["red", "blue", "tie"]
 Reason = Literal["forfeit_crash", "ring_out", "size_violation", "inactivity", "qacc", "timeout"]
+
+PREVIEW_TIMESTEP = 0.002
+PREVIEW = f"Preview at a {PREVIEW_TIMESTEP * 1000:g} ms step, not a result"
+
+
+class OnlyAPreview(ArenaError):
+    """A preview has no identity and no written form, so it cannot be stored or pass for a game."""
+
+    def __str__(self) -> str:
+        return "A preview is played with a coarser step than the rules', so it cannot be kept as a result."
 
 
 @dataclass(frozen=True)
@@ -74,3 +85,8 @@ class Result:
             "combat": {side: Combat(**terms) for side, terms in fields["combat"].items()},
         }
         return cls(**(fields | nested))
+
+
+class PreviewResult(Result):
+    def to_json(self) -> dict[str, Any]:
+        raise OnlyAPreview

@@ -4,6 +4,7 @@ import marshal
 import struct
 from collections.abc import Callable, Sequence
 
+from engine.sandbox import variables
 from engine.sandbox.child import Program
 from engine.sandbox.errors import ControllerError, SandboxFailure, malformed
 from engine.sandbox.forked import kernel_sandbox_available
@@ -26,7 +27,10 @@ def _program(observer: str) -> Program:
 
 
 class Controller(Sandbox):
-    """One fresh process. `send` takes a frame. The source is loaded in the first call; it is not checked statically."""
+    """One fresh process. `send` takes a frame. The source is loaded in the first call; it is not checked statically.
+
+    If `watched`, each call leaves its global variables in `variables`: JSON, if the controller is honest.
+    """
 
     def __init__(
         self,
@@ -39,10 +43,18 @@ class Controller(Sandbox):
         limits: Limits = _DEFAULT_LIMITS,
         confined: bool = True,
         observer: str = _OBSERVER,
+        watched: bool = False,
     ) -> None:
+        def answer_or_take(request: bytes) -> bytes:
+            if not request.startswith(variables.MARK):
+                return answer(request)
+            self.variables = request[len(variables.MARK) :][: variables.MOST_BYTES]
+            return b""
+
+        self.variables = b""
         self._commands = struct.Struct(f"{len(motors)}f")
-        order = marshal.dumps((source, int(seed), tuple(map(str, motors)), observer, setup))
-        super().__init__(_program(observer), order, answer, limits, confined)
+        order = marshal.dumps((source, int(seed), tuple(map(str, motors)), observer, setup, watched))
+        super().__init__(_program(observer), order, answer_or_take if watched else answer, limits, confined)
 
     def receive(self) -> bytes:
         """The commands in motor order, clipped, as float32s. Raises ControllerError."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from engine.bot import CONTROLLER_FILE
+from engine.sandbox import variables
 from engine.sandbox.commands import Motors
 from engine.sandbox.compiling import compile_controller, python_text
 from engine.sandbox.guest import Link, Step
@@ -31,7 +32,7 @@ np.linalg.inv(np.eye(2))  # BLAS maps its workspace now, outside the controller'
 
 
 def start(order: bytes, link: Link) -> Step:
-    source, seed, names, observer_path, setup = marshal.loads(order)
+    source, seed, names, observer_path, setup, watched = marshal.loads(order)
     observer = resolve_name(observer_path)(setup, link.ask)
     observe, remember = observer.observe, observer.remember
     commands_from, pack = Motors(names).commands, struct.Struct(f"{len(names)}f").pack
@@ -48,7 +49,13 @@ def start(order: bytes, link: Link) -> Step:
         remember(commands)
         return reply
 
-    return step
+    def watched_step(frame: bytes) -> bytes:
+        try:
+            return step(frame)
+        finally:  # The variables matter most after an error.
+            link.ask(variables.MARK + variables.snapshot(namespace)[: variables.MOST_BYTES])
+
+    return watched_step if watched else step
 
 
 def _load(source: str, namespace: dict[str, Any]) -> Callable[[Any], Any]:
