@@ -1,20 +1,26 @@
 """A game that a worker plays while its recording grows here."""
 
 import logging
+import shutil
+import tempfile
 import threading
 import time
+import weakref
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import NamedTuple
 
-from engine.match.game import Game, play
+from engine.match.game import Game, set_up
 from engine.match.recording import Floats, Printed, Recording
 from engine.match.result import Result
+from engine.match.sides import RED
 from studio.events import Event, Post
 from studio.preview import describe_failure
+from studio.trials.trace import Trace, TraceWriter
 
 _BATCH_SECONDS = 0.03
 
@@ -28,22 +34,27 @@ class LiveGame:
     """Connect to the events, then `start`. `ended` comes exactly once, and nothing comes after it.
 
     By then `result` is set, or `failure` is, or neither if the game was stopped.
+    The `trace` of the `traced` side is always as long as the recording, while there is room for it.
     """
 
-    def __init__(self, game: Game, post: Post) -> None:
+    def __init__(self, game: Game, post: Post, traced: int = RED) -> None:
         self.game, self._post = game, post
+        folder = tempfile.mkdtemp(prefix="arena-trace-")
+        self.trace = Trace(Path(folder) / "trace.db", traced)
+        self.discard_trace = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.running = True
         self.recording: Recording | None = None
         self.result: Result | None = None
         self.failure: str | None = None
         self.said: Event[str] = Event()  # what the engine logs, such as a wait for the compiler
         self.began: Event[Recording] = Event()
+        self.grew: Event[[]] = Event()
         self.printed: Event[list[Printed]] = Event()
         self.ended: Event[[]] = Event()
 
     def start(self, executor: Executor) -> None:
         ours, theirs = Pipe()
-        future = executor.submit(_play, self.game, theirs)
+        future = executor.submit(_play, self.game, self.trace, theirs)
         # With this copy closed too, the worker's end or death reads as the end of the pipe.
         future.add_done_callback(lambda _future: theirs.close())
         threading.Thread(target=self._relay, args=(ours, future), daemon=True).start()
@@ -73,11 +84,13 @@ class LiveGame:
         elif isinstance(message, Recording):
             self.recording = message
             self.began.emit(message)
+            self.grew.emit()
         elif self.recording:
             for row in message.rows:
                 self.recording.append(row)
             self.recording.output += message.output
             self.printed.emit(message.output)
+            self.grew.emit()
 
     def _finish(self, future: Future[Result]) -> None:
         if not self.running:
@@ -101,26 +114,30 @@ class _Sender(logging.Handler):
         with suppress(OSError):
             self._pipe.send(record.getMessage())
 
-    def watch(self, recording: Recording) -> None:
+    def watch(self, tracer: TraceWriter, recording: Recording) -> None:
+        tracer.note()
         if not self._rows:
+            tracer.publish()
             self._pipe.send(recording)
             self._rows = len(recording)
         elif time.monotonic() >= self._due:
-            self.catch_up(recording)
+            self.catch_up(tracer, recording)
 
-    def catch_up(self, recording: Recording) -> None:
+    def catch_up(self, tracer: TraceWriter, recording: Recording) -> None:
+        tracer.publish()
         self._pipe.send(_Batch(recording.rows(self._rows), recording.output[self._printed :]))
         self._rows, self._printed = len(recording), len(recording.output)
         self._due = time.monotonic() + _BATCH_SECONDS
 
 
-def _play(game: Game, pipe: Connection) -> Result:
+def _play(game: Game, trace: Trace, pipe: Connection) -> Result:
     sender, log = _Sender(pipe), logging.getLogger("engine")
     log.setLevel(logging.INFO)
     log.addHandler(sender)
     try:
-        result, recording = play(game, sender.watch)
-        sender.catch_up(recording)
+        with set_up(game, trace.side) as table, closing(TraceWriter(trace, game, table)) as tracer:
+            result, recording = table.play(partial(sender.watch, tracer))
+            sender.catch_up(tracer, recording)
         return result
     finally:
         log.removeHandler(sender)

@@ -1,7 +1,10 @@
 """Commands that play games."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,12 +12,16 @@ import typer
 from engine.errors import InputError
 from engine.findings import errors
 from engine.rules import GAME
-from studio.cli.bots import report_json
+from studio.cli.compare import conduct_with_progress
 from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics, ticks
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:
-    from engine.match.game import Game, Played
+    from engine.match.game import Game
+    from engine.match.recording import Printed
+    from engine.match.result import Result
+
+_ROUNDS = len(GAME.qualification_seeds)
 
 
 def match(
@@ -28,6 +35,7 @@ def match(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Play one game."""
+    from engine.match.explain import explain
     from engine.match.game import play
     from studio.cli.progress import game_progress
 
@@ -35,45 +43,54 @@ def match(
     if record and (record.exists() or not record.parent.is_dir()):
         raise InputError(f"--record needs a new file in a folder that exists, and {record} is not one.")
     with game_progress(game) as watch:
-        played = play(game, watch)
+        result, recording = play(game, watch)
     if record:
-        record.write_bytes(played.recording.to_bytes())
-    _tell_controllers_output(played)
+        record.write_bytes(recording.to_bytes())
+    _tell_controllers_output(result, recording.output)
+    sentence = explain(result, game.red.name, game.blue.name, recording)
     if as_json:
-        print_json(_game_json(played))
+        print_json(_game_json(result, sentence, recording.output))
     else:
-        show(_sentence(played))
+        show(sentence)
 
 
 def qualify(
-    bot: BotArgument, stock_physics: StockPhysics = False, as_json: Json = False, no_sandbox: NoSandbox = False
+    bot: BotArgument,
+    layouts: Annotated[
+        int, typer.Option(min=_ROUNDS, max=10_000, help="Starting layouts to play. The competition draws its own.")
+    ] = _ROUNDS,
+    stock_physics: StockPhysics = False,
+    as_json: Json = False,
+    no_sandbox: NoSandbox = False,
 ) -> None:
     """Verify a bot and play its three 20-second rounds against the block. It must lose none."""
-    from engine.match.game import Settings, play
-    from engine.match.qualification import Qualification, qualifying_games
+    from engine.match.game import Settings
+    from engine.match.qualification import Qualification
     from engine.robot.files import load_bot
-    from engine.verify import verify_bot
-    from studio.workers import Workers
+    from studio.store.database import Store
+    from studio.store.versions import History
+    from studio.trials.plans import Qualifier
 
-    loaded, settings = load_bot(bot), Settings(sandboxed=not no_sandbox, stock_physics=stock_physics)
-    report = verify_bot(loaded, settings)
-    rounds: list[Played] = []
-    for finding in errors(report.findings):
-        tell(str(finding))
-    if not errors(report.findings):
-        with Workers() as workers:
-            for played in workers.map(play, qualifying_games(loaded, settings)):
-                rounds.append(played)
-                _tell_controllers_output(played)
-                (tell if as_json else show)(f"Seed {played.result.seed}. {_sentence(played)}")
-    outcome = Qualification([played.result for played in rounds])
+    plan = Qualifier(load_bot(bot), layouts, Settings(sandboxed=not no_sandbox, stock_physics=stock_physics))
+    results, rounds = [], []
+    # Stock physics is a check on the fast kind, so stored games must not stand in for it.
+    with TemporaryDirectory() as scratch, Store(Path(scratch, "arena.db") if stock_physics else None) as store:
+        report = conduct_with_progress(plan, store)
+        for finding in errors(report.findings):
+            tell(str(finding))
+        for bout in report.bouts:
+            _, result, recording = History(store).replay(bout)
+            output = recording.output if recording else []
+            _tell_controllers_output(result, output)
+            (tell if as_json else show)(f"Seed {bout.seed}. {bout.sentence}")
+            results.append(result)
+            rounds.append(_game_json(result, bout.sentence, output))
+    outcome = Qualification(results)
     if as_json:
-        verdict = {"qualified": outcome.qualified, "score": outcome.score, "rounds": [*map(_game_json, rounds)]}
-        print_json(verdict | {"findings": report_json(report)["findings"]})
-    elif outcome.qualified:
-        show(f"{loaded.name} qualifies, with a combat score of {outcome.score:.2f} out of 6.")
+        verdict = {"qualified": outcome.qualified, "score": outcome.score, "summary": report.summary}
+        print_json(verdict | {"rounds": rounds, "findings": [*map(asdict, report.findings)]})
     else:
-        show(f"{loaded.name} does not qualify.")
+        show(f"{plan.bot.name}: {report.summary}" if results else f"{plan.bot.name} does not qualify.")
     raise typer.Exit(0 if outcome.qualified else 1)
 
 
@@ -112,21 +129,14 @@ def _game(red: str, blue: str, seed: int, seconds: float, no_sandbox: bool, stoc
     return Game(load_bot(red), load_bot(blue), seed, ticks(seconds), settings)
 
 
-def _sentence(played: "Played") -> str:
-    from engine.match.explain import explain
-
-    return explain(played.result, *played.recording.names)
+def _game_json(result: "Result", sentence: str, output: Sequence["Printed"]) -> dict[str, Any]:
+    return result.to_json() | {"summary": sentence, "output": [printed._asdict() for printed in output]}
 
 
-def _game_json(played: "Played") -> dict[str, Any]:
-    output = [printed._asdict() for printed in played.recording.output]
-    return played.result.to_json() | {"summary": _sentence(played), "output": output}
-
-
-def _tell_controllers_output(played: "Played") -> None:
-    for tick, side, text in played.recording.output:
+def _tell_controllers_output(result: "Result", output: Sequence["Printed"]) -> None:
+    for tick, side, text in output:
         for line in text.splitlines():
             tell(f"[{side} {tick * GAME.control_dt:.2f} s] {line}")
-    for fault in played.result.controller_errors:
+    for fault in result.controller_errors:
         if fault.traceback:
             tell(f"{fault.color}'s controller failed at step {fault.step}:\n{fault.traceback.rstrip()}")

@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar in a terminal, and for a tournament an occasional line in a log."""
+"""Progress on standard error: a bar in a terminal, and for long work an occasional line in a log."""
 
 import sys
 import time
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.match.game import Game
 from engine.match.recording import Recording
 from engine.rules import GAME
-from studio.cli.output import tell
+from studio.cli.output import plain, tell
 
 if TYPE_CHECKING:
     from studio.tournament.runner import Progress as TournamentProgress
@@ -33,19 +33,26 @@ def game_progress(game: Game) -> Iterator[Callable[[Recording], None] | None]:
 
 @contextmanager
 def tournament_progress() -> Iterator[Callable[["TournamentProgress"], None]]:
+    with progress_bar() as report:
+        yield lambda progress: report(str(progress), progress.done, progress.total)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    """Yields a function that takes a description, the work done and the total."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
     last_line = time.monotonic()
-    columns = (BarColumn(), TextColumn("{task.description}"))
+    columns = (BarColumn(), TextColumn("{task.description}", markup=False))
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Starting", total=None)
 
-        def report(progress: "TournamentProgress") -> None:
+        def report(description: str, done: int, total: int | None) -> None:
             nonlocal last_line
-            bar.update(task, description=str(progress), completed=progress.done, total=progress.total)
+            bar.update(task, description=plain(description), completed=done, total=total)
             if bar.disable and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
-                tell(str(progress))
+                tell(description)
 
         yield report

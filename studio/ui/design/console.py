@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from engine.bot import CONTROLLER_FILE
 from engine.match.recording import Printed
 from engine.match.result import ControllerFault
-from engine.match.sides import Side
+from engine.match.sides import SIDES, Side
 from engine.rules import GAME
 from studio.scenery import TEAM_COLOURS
 from studio.ui import theme
@@ -29,6 +29,7 @@ class Console(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, placeholderText="What your controller prints during a game appears here.")
         self._waiting: deque[tuple[int, Side, str, str]] = deque(maxlen=_MOST_LINES)
+        self.linked: Collection[str] = SIDES  # whose tracebacks lead to a controller that is open
         self._timer = timer(self, 15, self._write_some)
         self.setFont(theme.code_font())
         self.setMaximumBlockCount(_MOST_LINES)
@@ -51,7 +52,7 @@ class Console(QPlainTextEdit):
         if fault.line and not any(map(_PLACE.search, lines)):
             lines.insert(0, f"{CONTROLLER_FILE}, line {fault.line}")
         for line in lines:
-            place = _PLACE.search(line)
+            place = _PLACE.search(line) if fault.color in self.linked else None
             self._waiting.append((fault.step, fault.color, line, f"{fault.color}:{place[1]}" if place else ""))
         self._timer.start()
 

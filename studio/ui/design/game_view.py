@@ -2,31 +2,41 @@
 
 import textwrap
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.match.explain import explain
+from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
+from engine.match.result import PREVIEW, Result
+from engine.rules import GAME
 from studio.live import LiveGame
+from studio.ui.design.trials.parts import compact
 from studio.ui.player import ReplayPlayer
 from studio.ui.services import Services
-from studio.ui.widgets import column, label, tooltip
+from studio.ui.widgets import column, label, push_button, row, tooltip
 
 _LONGEST_VERDICT = 240
 
 
 class GameView(QWidget):
+    replayed = Signal()  # a finished recording has taken the place of the last game
+
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.player = ReplayPlayer(services, "No game yet.\nChoose an opponent and press Run (F5).")
         self.verdict = label(role="strong", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.verdict.setContentsMargins(14, 2, 14, 6)
-        self.setLayout(layout := column(self.player, self.verdict))
+        self._moment = 0
+        self.jump = compact(push_button("", self._go_to_moment), "The moment that decided the game")
+        self.jump.hide()
+        ending = row(self.verdict, self.jump, margins=(14, 2, 10, 4))
+        ending.setStretch(0, 1)
+        self.setLayout(layout := column(self.player, ending))
         layout.setStretch(0, 1)
 
     def follow(self, live: LiveGame) -> None:
         self.player.clear("Setting up the game…")
+        self.player.viewport.set_notice(PREVIEW if live.game.preview else "")
         self._say(f"{live.game.red.name} against {live.game.blue.name}, seed {live.game.seed}")
         live.said.connect(lambda text: self._say(text) if live.recording else self.player.clear(text))
         live.began.connect(lambda recording: self.player.load(recording, growing=True))
@@ -34,21 +44,35 @@ class GameView(QWidget):
 
     def replay(self, recording: Recording, ending: str = "") -> None:
         self.player.load(recording, ending=ending or "The end")
+        self.player.viewport.set_notice("")
         self._say(ending or " against ".join(recording.names))
+        self.replayed.emit()
+
+    def offer_jump(self, result: Result, recording: Recording) -> None:
+        self._moment = deciding_tick(result, recording)
+        self.jump.setText(f"Go to {self._moment * GAME.control_dt:.1f} s")
+        self.jump.setVisible(bool(result.offences))
+
+    def _go_to_moment(self) -> None:
+        self.player.seek(self._moment)
+        self.player.setFocus()  # so that the arrow keys step from there
 
     def _conclude(self, live: LiveGame) -> None:
         if live.result:
-            ending = explain(live.result, live.game.red.name, live.game.blue.name)
+            ending = explain(live.result, live.game.red.name, live.game.blue.name, live.recording)
         else:
             ending = live.failure or "Stopped."
             self.player.step(0)
         if live.recording:
             self.player.finish(ending)
             self._say(ending)
+            if live.result:
+                self.offer_jump(live.result, live.recording)
         else:
             self.player.clear(ending)
             self._say("No game was played.")
 
     def _say(self, text: str) -> None:
+        self.jump.hide()
         self.verdict.setText(textwrap.shorten(text, _LONGEST_VERDICT, placeholder=" …"))
         self.verdict.setToolTip(tooltip(text))

@@ -96,7 +96,7 @@ def test_a_body_that_breaks_the_rules_is_explained(qtbot, with_bot):
 
 
 def test_without_a_sandbox_a_strangers_code_runs_only_by_choice(qtbot, with_bot, answer, monkeypatch):
-    monkeypatch.setattr("studio.ui.design.run_bar.kernel_sandbox_available", lambda: False)
+    monkeypatch.setattr("studio.ui.design.trials.gate.kernel_sandbox_available", lambda: False)
     page = with_bot(rover("return 0"))
     asked = answer("Cancel")
     qtbot.mouseClick(page.run_bar.run_button, LEFT)

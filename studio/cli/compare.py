@@ -1,0 +1,68 @@
+"""The command that says whether a version is better."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import InputError, InvalidBot
+from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seconds, ticks
+from studio.cli.output import print_json, show, tell
+
+if TYPE_CHECKING:
+    from studio.store.database import Store
+    from studio.trials.plans import Plan, Report
+
+
+def compare(
+    old: BotArgument,
+    new: BotArgument,
+    opponents: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...", help="More for --against.")] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="BOT...", help="Both play these bots, instead of each other.")
+    ] = None,
+    seeds: Annotated[int | None, typer.Option(min=1, max=5000, help="Give up, undecided, after this many.")] = None,
+    seconds: Seconds = MATCH_SECONDS,
+    as_json: Json = False,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Say whether NEW is better than OLD, playing paired games only until it is clear."""
+    from engine.match.game import Settings
+    from engine.robot.files import load_bot
+    from studio.store.database import Store
+    from studio.trials.plans import MOST_SEEDS, Comparison
+
+    if opponents and not against:
+        raise InputError(f"Compare two bots at a time. To make {opponents[0]} an opponent, put --against before it.")
+    field = tuple(map(load_bot, [*(against or ()), *(opponents or ())]))
+    settings = Settings(sandboxed=not no_sandbox)
+    plan = Comparison(load_bot(new), load_bot(old), field, seeds or MOST_SEEDS, ticks(seconds), settings)
+    with Store() as store:
+        report = conduct_with_progress(plan, store)
+    if not report.evidence:
+        raise InvalidBot(plan.bot.name, report.findings)
+    if as_json:
+        games = [bout._asdict() for bout in report.bouts]
+        print_json(asdict(report.evidence) | {"summary": report.summary, "games": games})
+    else:
+        show(report.summary)
+
+
+def conduct_with_progress(plan: "Plan", store: "Store") -> "Report":
+    from studio.cli.progress import progress_bar
+    from studio.jobs import Control
+    from studio.trials.bouts import Venue
+    from studio.trials.conduct import conduct
+    from studio.workers import Workers
+
+    workers = Workers()
+    try:
+        with progress_bar() as progress:
+            for report in conduct(plan, Venue(store, workers, Control())):
+                progress(report.summary, len(report.bouts), report.scheduled or None)
+    except KeyboardInterrupt:
+        tell("Stopped. Finished games are kept; the same command carries on from here.")
+        raise
+    finally:
+        workers.shutdown(cancel_futures=True)  # A comparison has games in hand when it knows.
+    return report

@@ -1,0 +1,1 @@
+"""Testing a bot: qualifying, gauntlets, comparisons, its versions, and the debugger."""

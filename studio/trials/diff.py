@@ -1,0 +1,56 @@
+"""What changed between two versions' texts."""
+
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from engine.bot import Bot
+from studio.document import texts_of
+
+MOST_LINES = 2000
+_CONTEXT, _LONGEST_LINE = 3, 400
+
+
+class Line(NamedTuple):
+    kind: Literal["heading", "same", "removed", "added", "blank"]
+    text: str = ""
+    number: int = 0
+
+
+class Diff(NamedTuple):
+    """`old` and `new` are as long as each other, to be read side by side."""
+
+    old: list[Line]
+    new: list[Line]
+    unified: list[Line]
+
+
+def diff(old: Bot, new: Bot) -> Diff:
+    result = Diff([], [], [])
+    for (file, before), after in zip(texts_of(old).items(), texts_of(new).values(), strict=True):
+        _add_file(result, file, before.split("\n"), after.split("\n"))
+    for lines in result:
+        if len(lines) > MOST_LINES:
+            lines[MOST_LINES:] = [Line("heading", f"and {len(lines) - MOST_LINES:,} more lines")]
+    return result
+
+
+def _add_file(result: Diff, file: str, before: list[str], after: list[str]) -> None:
+    hunks = [] if before == after else list(SequenceMatcher(None, before, after).get_grouped_opcodes(_CONTEXT))
+    for lines in result if not hunks else ():
+        lines.append(Line("heading", f"{file}: no change"))
+    for hunk in hunks:
+        for lines in result:
+            lines.append(Line("heading", f"{file}, line {hunk[0][3] + 1}"))
+        for change, old_start, old_stop, new_start, new_stop in hunk:
+            same = change == "equal"
+            left = [Line("same" if same else "removed", _cut(before[at]), at + 1) for at in range(old_start, old_stop)]
+            right = [Line("same" if same else "added", _cut(after[at]), at + 1) for at in range(new_start, new_stop)]
+            result.unified.extend(right if same else left + right)
+            for one, other in zip_longest(left, right, fillvalue=Line("blank")):
+                result.old.append(one)
+                result.new.append(other)
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "…"
