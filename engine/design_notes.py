@@ -2,8 +2,11 @@
 
 import json
 from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 
 from engine.errors import InputError
+from engine.robot.containers import open_container
+from engine.robot.files import find_bots
 
 NOTES_FILE = "design.json"
 
@@ -25,7 +28,7 @@ class DesignNotes:
     def from_json(cls, contents: str | bytes, label: str = NOTES_FILE) -> "DesignNotes":
         """Also reads the competition's bot_artifact.json, whose `generator` is the harness."""
         try:
-            given = json.loads(contents)
+            given = json.loads(contents) if contents.strip() else {}
         except (ValueError, RecursionError) as error:
             raise InputError(f"{label} is not valid JSON: {error}.") from error
         if not isinstance(given, dict):
@@ -36,3 +39,19 @@ class DesignNotes:
         return cls(
             **{key: text.encode(errors="replace").decode() for key, text in texts.items() if isinstance(text, str)}
         )
+
+
+def read_notes(path: Path) -> bytes:
+    """The design.json beside the bot in a folder or zip, as it is. Empty if there is none."""
+    for nested in (False, True) if path.exists() else ():
+        with open_container(path, nested=nested) as entries:
+            for bot in find_bots(entries, path.name):
+                beside = (entry for entry in entries if entry.path.parent == bot.folder)
+                return next((entry.read() for entry in beside if entry.path.name.lower() == NOTES_FILE), b"")
+    return b""
+
+
+def with_note(contents: bytes, field: str, text: str) -> bytes:
+    """A readable design.json with one field changed. Keys that are not ours stay."""
+    given = json.loads(contents) if contents.strip() else {}
+    return (json.dumps(given | {field: text}, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
+from engine.design_notes import NOTES_FILE
 from studio.document import FILES, Document, Texts
 from studio.home import write_json
 from studio.library import Entry
@@ -26,7 +27,8 @@ class Drafts:
             path = self._paths.setdefault(document, self._folder / f"{uuid.uuid4().hex}.json")
             # A second studio may have recovered the draft and then dropped it.
             if self._written.get(document) != document.texts or not path.exists():
-                write_json(path, {"entry": vars(document.entry), "saved": document.saved, "texts": document.texts})
+                texts = {"saved": document.saved, "texts": document.texts, "missing": sorted(document.missing)}
+                write_json(path, {"entry": vars(document.entry), **texts})
                 self._written[document] = dict(document.texts)
         for document in self._paths.keys() - unsaved:
             self._paths.pop(document).unlink(missing_ok=True)
@@ -38,11 +40,15 @@ class Drafts:
         for path in sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns):
             try:
                 draft = json.loads(path.read_bytes())
-                document = Document(Entry(**draft["entry"]), {file: draft["saved"][file] for file in FILES})
-                document.texts = {file: draft["texts"][file] for file in FILES}
+                document = Document(Entry(**draft["entry"]), _texts(draft["saved"]))
+                document.texts, document.missing = _texts(draft["texts"]), set(draft.get("missing", ()))
             except (OSError, ValueError, KeyError, TypeError) as error:
                 log.warning("Cannot recover %s: %r", path, error)
                 continue
             if documents.setdefault(document.entry, document) is document:
                 self._paths[document] = path
         return list(documents.values())
+
+
+def _texts(stored: dict[str, str]) -> Texts:
+    return {file: stored[file] for file in FILES} | {NOTES_FILE: stored.get(NOTES_FILE, "")}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import read_notes
 from engine.errors import InputError
 from engine.robot.export import write_bot
 from engine.robot.files import BLOCK, load_bot, sample_names
@@ -35,13 +36,24 @@ class Entry:
     def name(self) -> str:
         return Path(self.reference).name.removesuffix(".zip")
 
+    @property
+    def path(self) -> Path:
+        return _SAMPLES / self.reference if self.shelf == "sample" else Path(self.reference)
+
     def load(self) -> Bot:
-        return load_bot(_SAMPLES / self.reference if self.shelf == "sample" else self.reference)
+        return load_bot(self.path)
+
+    def notes(self) -> bytes:
+        return read_notes(self.path)
 
     def files(self) -> list[Path]:
         """The bot's files where they can be saved in place: none for a sample, a zip or a folder of folders."""
-        found = [] if self.shelf == "sample" else Path(self.reference).glob("*")
-        return sorted(path for path in found if path.name.lower() in (ROBOT_FILE, CONTROLLER_FILE))
+        return self.named(ROBOT_FILE, CONTROLLER_FILE)
+
+    def named(self, *names: str) -> list[Path]:
+        """The files of the bot's own folder with these names, in any letter case."""
+        found = [] if self.shelf == "sample" else self.path.glob("*")
+        return sorted(path for path in found if path.name.lower() in names)
 
 
 class Library:
@@ -66,13 +78,13 @@ class Library:
             return Entry(path.name, "sample")
         return Entry(str(path), "own" if path.parent == self.folder and path.is_dir() else "opened")
 
-    def add(self, bot: Bot) -> Entry:
+    def add(self, bot: Bot, notes: bytes = b"") -> Entry:
         """Write a new bot of the user's own."""
         if not _NAME.fullmatch(bot.name) or bot.name.lower().endswith(".zip"):
             raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
         if (self.folder / bot.name).exists():
             raise InputError(f"You already have a bot named {bot.name}. Choose another name.")
-        write_bot(bot, self.folder / bot.name)
+        write_bot(bot, self.folder / bot.name, notes)
         return Entry(str(self.folder / bot.name), "own")
 
     def unused_name(self, wanted: str) -> str:

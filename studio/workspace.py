@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE
 from engine.template import template_bot
-from studio.document import Document, texts_of
+from studio.document import Document, read_texts, texts_of
 from studio.drafts import Drafts
 from studio.events import Event
 from studio.library import Entry, Library
@@ -33,7 +33,7 @@ class Workspace:
     def document(self, entry: Entry) -> Document:
         """The open document, with its unsaved text, or else a new one."""
         found = next((document for document in self.documents if document.entry == entry), None)
-        return found or self._track(Document(entry, texts_of(entry.load())))
+        return found or self._track(Document(entry, read_texts(entry)))
 
     def open(self, entry: Entry) -> Document:
         self.current = document = self.document(entry)
@@ -50,7 +50,7 @@ class Workspace:
 
     def duplicate(self, document: Document, name: str) -> Document:
         document.require_text()
-        entry = self.library.add(replace(document.bot, name=name))
+        entry = self.library.add(replace(document.bot, name=name), document.notes_file)
         self._pass_on_trust(document)
         return self.open(entry)
 
@@ -67,7 +67,8 @@ class Workspace:
         else:
             document.require_text()
             self._pass_on_trust(document)
-            document.mark_saved(self.library.add(replace(document.bot, name=self.copy_name(document))))
+            copy = replace(document.bot, name=self.copy_name(document))
+            document.mark_saved(self.library.add(copy, document.notes_file))
         self.keep_drafts()
 
     def keep_drafts(self) -> None:

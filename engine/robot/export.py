@@ -2,14 +2,16 @@
 
 import io
 import os
+import shutil
 import uuid
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import NOTES_FILE, DesignNotes
 from engine.errors import InputError, InvalidBot
-from engine.findings import Finding
+from engine.findings import Finding, errors
 from engine.robot.body import verify_body
 from engine.robot.encoding import declare_utf8
 from engine.robot.fence import FenceError, unfence
@@ -19,6 +21,7 @@ from engine.robot.parts import Parts
 from engine.robot.reader import read_document
 from engine.robot.sections import tidy_sections
 from engine.robot.writer import authored_text
+from engine.sandbox.static import check_controller
 
 # The names that the competition's arena has taken, and the attributes through which a part of that kind is used.
 _ARENA_NAMES = {"body": ("beacon",), "geom": ("beacon_geom", "start_line")}
@@ -36,12 +39,25 @@ def export_bot(bot: Bot) -> Bot:
     return replace(bot, xml=_export_xml(bot.xml), controller=_export_controller(bot))
 
 
-def write_bot(bot: Bot, destination: Path) -> None:
-    """Write a folder, or a zip if the name ends in .zip. No file is replaced until all are safely on disk."""
+def submission(bot: Bot, notes: bytes) -> Bot:
+    """As `export_bot`, but a controller that the static rules reject, or notes that cannot be read, are refused too."""
+    DesignNotes.from_json(notes)
+    if rejections := errors(check_controller(bot.controller or "")):
+        raise InvalidBot(bot.name, rejections)
+    return export_bot(bot)
+
+
+def write_bot(bot: Bot, destination: Path, notes: bytes = b"") -> None:
+    """Write a folder, or a zip if the name ends in .zip. No file is replaced until all are safely on disk.
+
+    `notes` are the contents of design.json, if there is one.
+    """
     texts = {ROBOT_FILE: bot.xml, CONTROLLER_FILE: bot.controller}
     try:
         contents = {name: declare_utf8(text).encode() for name, text in texts.items() if text is not None}
-        if destination.suffix.lower() == ".zip":
+        if notes:
+            contents[NOTES_FILE] = notes
+        if destination.suffix.lower() == ".zip" and not destination.is_dir():
             _replace_files(destination.parent, {destination.name: _zipped(contents)})
         else:
             # A file saved earlier as Robot.XML is this bot's file too, and must not end up beside a twin.
@@ -63,7 +79,9 @@ def _zipped(contents: dict[str, bytes]) -> bytes:
 
 def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    drafts = {name: folder / f".{uuid.uuid4().hex}.part" for name in contents}
+    # A link stays a link: the file that it leads to is the one replaced.
+    targets = {name: (folder / name).resolve() for name in contents}
+    drafts = {name: target.with_name(f".{uuid.uuid4().hex}.part") for name, target in targets.items()}
     try:
         for name, draft in drafts.items():
             if (folder / name).is_dir():
@@ -72,8 +90,10 @@ def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
                 file.write(contents[name])
                 file.flush()
                 os.fsync(file.fileno())
+            if targets[name].exists():
+                shutil.copymode(targets[name], draft)
         for name, draft in drafts.items():
-            draft.replace(folder / name)
+            draft.replace(targets[name])
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

@@ -22,12 +22,16 @@ def new(
     as_json: Json = False,
 ) -> None:
     """Start a bot from a small template that already qualifies."""
+    from engine.design_notes import read_notes
     from engine.robot.export import write_bot
     from engine.robot.files import load_bot
     from engine.template import template_bot
 
     _refuse_to_overwrite(folder, "Choose another name.")
-    write_bot(load_bot(source) if source else template_bot(folder.resolve().stem), folder)
+    if source:
+        write_bot(load_bot(source), folder, read_notes(Path(source)))
+    else:
+        write_bot(template_bot(folder.resolve().stem), folder)
     if as_json:
         print_json({"path": str(folder)})
     else:
@@ -58,13 +62,14 @@ def export(
     as_json: Json = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Verify a bot and write it in the form that the competition takes."""
+    """Verify a bot and write it, with its design notes, in the form that the competition takes."""
+    from engine.design_notes import read_notes
     from engine.match.game import Settings
-    from engine.robot.export import export_bot, write_bot
+    from engine.robot.export import submission, write_bot
     from engine.robot.files import load_bot
     from engine.verify import verify_bot
 
-    loaded = load_bot(bot)
+    loaded, notes = load_bot(bot), read_notes(Path(bot))
     destination = destination or Path(f"{loaded.name}.zip")
     if not force:
         _refuse_to_overwrite(destination, "Name another destination, or add --force.")
@@ -73,7 +78,7 @@ def export(
         raise InvalidBot(loaded.name, findings)
     for finding in findings:
         tell(str(finding))
-    write_bot(export_bot(loaded), destination)
+    write_bot(submission(loaded, notes), destination, notes)
     if as_json:
         print_json({"path": str(destination)})
     else:

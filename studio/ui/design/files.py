@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.errors import InputError
-from engine.robot.export import export_bot, write_bot
+from engine.robot.export import submission, write_bot
 from studio.document import Document
 from studio.preview import describe_failure
 from studio.ui import dialogs
@@ -54,7 +54,7 @@ class FileCommands:
         return self._workspace.current
 
     def _keep_up(self) -> None:
-        for chore in (self._workspace.keep_drafts, *(document.sync for document in self._workspace.documents)):
+        for chore in (*(document.sync for document in self._workspace.documents), self._workspace.keep_drafts):
             try:
                 chore()
             except InputError as error:
@@ -84,17 +84,17 @@ class FileCommands:
             self._services.announced.emit(f"Saved in {self._current.entry.reference}")
 
     def _export(self) -> None:
-        bot = self._current.bot
+        bot, notes = self._current.bot, self._current.notes_file
         if path := dialogs.ask_path(
             self._page, "Export for the competition", "Zips (*.zip)", save_as=f"{bot.name}.zip"
         ):
-            future = self._services.checks.submit(export_bot, bot)
-            future.add_done_callback(lambda done: self._services.post(partial(self._write_export, path, done)))
+            future = self._services.checks.submit(submission, bot, notes)
+            future.add_done_callback(lambda done: self._services.post(partial(self._write_export, path, notes, done)))
 
-    def _write_export(self, path: Path, future: Future[Bot]) -> None:
+    def _write_export(self, path: Path, notes: bytes, future: Future[Bot]) -> None:
         if error := future.exception():
             dialogs.tell(self._page, f"Nothing was exported. {describe_failure(error)}")
             return
         with dialogs.reporting(self._page):
-            write_bot(future.result(), path)
+            write_bot(future.result(), path, notes)
             self._services.announced.emit(f"Exported to {path}")
