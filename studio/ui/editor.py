@@ -1,14 +1,16 @@
 """A code editor with line numbers, syntax colours and markers for findings."""
 
-import os
+from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pygments.lexer import Lexer
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
     QKeyEvent,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -19,8 +21,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from engine.findings import Finding
+from studio.assist.causes import cause
 from studio.ui import indenting, theme
 from studio.ui.highlight import Highlighter, qt_length
+from studio.ui.text_editor import TextEditor
 from studio.ui.widgets import tooltip
 
 # A glyph and a field of theme.Colours, worst first.
@@ -29,48 +33,58 @@ SEVERITIES = {
     "warning": ("alert", "warning"),
     "repair": ("information-outline", "muted"),
 }
+_MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
+_CAUSE_CHARACTERS = 2000  # how far from the start of its line a finding's cause is looked for
+_MOST_MATCHES_SHOWN = 300
 
 
-class CodeEditor(QPlainTextEdit):
-    edited = Signal(str)
+class CodeEditor(TextEditor):
+    typed = Signal(str)  # after every key: what it wrote, a backspace, or nothing
+    hovered = Signal(int, QPoint, str)  # the offset under the mouse, its place on the screen, and the findings there
+    escaped = Signal()
 
     def __init__(self, text: str, lexer: Lexer, indent: int = 4) -> None:
         super().__init__()
-        self.text, self._indent = "", indent
-        self._marks: list[tuple[QTextCursor, Finding]] = []
+        self._indent = indent
+        self.hovered_at: QPoint | None = None
+        self._marks: list[_Mark] = []
+        self._matches: Sequence[tuple[int, int]] = ()
         self._gutter, self._highlighter = _Gutter(self), Highlighter(self, lexer)
         self.setFont(theme.code_font())
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setTabStopDistance(indent * self.fontMetrics().horizontalAdvance(" "))
-        self.textChanged.connect(self._notice_change)
+        self.edited.connect(self._follow_text)
+        self.viewport().setMouseTracking(True)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._matches and self._decorate())
         self.cursorPositionChanged.connect(self._decorate)
         self.updateRequest.connect(lambda *_: self._gutter.update())
         self.setPlainText(text)
 
-    def replace_text(self, text: str) -> None:
-        """As one small edit that can be undone."""
-        if text == self.text:
-            return
-        head = _shared_start(self.text, text)
-        tail = _shared_start(self.text[head:][::-1], text[head:][::-1])
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(qt_length(self.text[:head]))
-        cursor.setPosition(qt_length(self.text[: len(self.text) - tail]), QTextCursor.MoveMode.KeepAnchor)
-        cursor.beginEditBlock()
-        cursor.insertText(text[head : len(text) - tail])
-        cursor.endEditBlock()
-
     def set_findings(self, findings: Sequence[Finding]) -> None:
         """Markers move with their lines until the next call."""
         worst_last = sorted(findings, key=lambda finding: -list(SEVERITIES).index(finding.severity))
-        self._marks = [(self._line_cursor(finding.line), finding) for finding in worst_last]
+        self._marks = list(map(self._mark, worst_last))
+        self._decorate()
+
+    def set_matches(self, matches: Sequence[tuple[int, int]]) -> None:
+        """Tints these ranges of Qt's positions, which are in order."""
+        self._matches = matches
         self._decorate()
 
     def findings_by_line(self) -> dict[int, list[Finding]]:
         found: dict[int, list[Finding]] = {}
-        for cursor, finding in reversed(self._marks):
-            found.setdefault(cursor.blockNumber() + 1, []).append(finding)
+        for mark in reversed(self._marks):
+            found.setdefault(mark.line.blockNumber() + 1, []).append(mark.finding)
         return found
+
+    def findings_at(self, place: QTextCursor) -> list[Finding]:
+        """Those whose cause it touches or, if there are none, those of its line. The worst is first."""
+        marks = self._marks[::-1]
+        touched = [
+            each for each in marks if each.cause.selectionStart() <= place.position() <= each.cause.selectionEnd()
+        ]
+        on_line = [each for each in marks if place.block() in (each.line.block(), each.cause.block())]
+        return [each.finding for each in touched or on_line]
 
     def go_to_line(self, line: int) -> None:
         cursor = self._line_cursor(line)
@@ -80,6 +94,7 @@ class CodeEditor(QPlainTextEdit):
         self.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.text
         if self.isReadOnly():
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -87,8 +102,17 @@ class CodeEditor(QPlainTextEdit):
             self.ensureCursorVisible()
         elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             indenting.shift(self.textCursor(), self._indent if event.key() == Qt.Key.Key_Tab else -self._indent)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
         else:
             super().keyPressEvent(event)
+        if event.key() not in _MODIFIERS:
+            self.hovered_at = None
+            self.typed.emit(event.text() if self.text is not before else "")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.hovered_at = None
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -110,18 +134,28 @@ class CodeEditor(QPlainTextEdit):
         self._fit_gutter()
 
     def _explain(self, event: QHelpEvent) -> None:
-        findings = self.findings_by_line().get(self.cursorForPosition(event.pos()).blockNumber() + 1, [])
-        text = "\n".join(finding.message for finding in findings)
+        point = self.viewport().mapFromGlobal(event.globalPos())
+        place = self.cursorForPosition(point)
+        text = "\n\n".join(f"{finding.message} ({finding.rule})" for finding in self.findings_at(place))
         QToolTip.showText(event.globalPos(), text and tooltip(text), self)
+        # The nearest gap between characters may lie on either side of the mouse.
+        to_the_left = point.x() < self.cursorRect(place).x()
+        if point.x() >= 0 and (not place.atBlockStart() if to_the_left else not place.atBlockEnd()):
+            self.hovered_at = event.globalPos()
+            self.hovered.emit(self.offset(place.position()) - to_the_left, self.hovered_at, text)
 
-    def _notice_change(self) -> None:
-        # toPlainText would turn no-break spaces into spaces.
-        text = self.document().toRawText().replace("\u2029", "\n")
-        if text != self.text:
-            self.text = text
-            self._highlighter.restart(text)
-            self._fit_gutter()
-            self.edited.emit(text)
+    def _follow_text(self, text: str) -> None:
+        self._highlighter.restart(text)
+        self._fit_gutter()
+
+    def _mark(self, finding: Finding) -> "_Mark":
+        line = self._line_cursor(finding.line)
+        start = line.block().position()
+        first = max(start - _CAUSE_CHARACTERS, 0) if finding.rule == "xml" else start
+        above = self.between(first, start).selectedText()
+        text = (above + self.between(start, start + _CAUSE_CHARACTERS).selectedText()).replace("\u2029", "\n")
+        span = cause(finding, text, len(above))
+        return _Mark(finding, line, self.between(*(first + qt_length(text[:at]) for at in span)) if span else line)
 
     def _fit_gutter(self) -> None:
         width = self.fontMetrics().horizontalAdvance("0" * max(2, len(str(self.blockCount())))) + 28
@@ -142,7 +176,13 @@ class CodeEditor(QPlainTextEdit):
         band.setBackground(QColor(theme.colours().raised))
         band.setProperty(QTextFormat.Property.FullWidthSelection, True)
         selections = [_selection(here, band)]
-        for cursor, finding in self._marks:
+        tint, colour = QTextCharFormat(), QColor(theme.colours().warning)
+        colour.setAlpha(70)
+        tint.setBackground(colour)
+        first = bisect_left(self._matches, (self.firstVisibleBlock().position(), 0))
+        for match in self._matches[first : first + _MOST_MATCHES_SHOWN]:
+            selections.append(_selection(self.between(*match), tint))
+        for finding, _, cursor in self._marks:
             if finding.severity != "repair":
                 wave = QTextCharFormat()
                 wave.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
@@ -150,6 +190,12 @@ class CodeEditor(QPlainTextEdit):
                 selections.append(_selection(cursor, wave))
         self.setExtraSelections(selections)
         self._gutter.update()
+
+
+class _Mark(NamedTuple):
+    finding: Finding
+    line: QTextCursor
+    cause: QTextCursor
 
 
 class _Gutter(QWidget):
@@ -175,10 +221,6 @@ class _Gutter(QWidget):
                     painter.drawEllipse(QPointF(10, top + height / 2), 3.5, 3.5)
                 top += editor.blockBoundingRect(block).height()
                 block = block.next()
-
-
-def _shared_start(first: str, second: str) -> int:
-    return len(os.path.commonprefix([first, second]))  # noqa: RUF071 - these are texts, not paths
 
 
 def _colour(finding: Finding) -> QColor:

@@ -1,26 +1,35 @@
-"""The two editors of the current bot. Every open bot keeps its own, and with them its cursor and undo history."""
+"""The current bot's two editors and its notes. Every open bot keeps its editors, with their cursor and undo history."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from pygments.lexers.html import XmlLexer
 from pygments.lexers.python import PythonLexer
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.design_notes import NOTES_FILE
 from engine.findings import Finding
 from studio.document import FILES, Document
+from studio.ui.design.assist.notes import NotesPane
 from studio.ui.editor import CodeEditor
+from studio.ui.text_editor import TextEditor
 from studio.ui.widgets import Card, column, label, push_button, row
 from studio.workspace import Workspace
 
 _LANGUAGES = {ROBOT_FILE: (XmlLexer, 2), CONTROLLER_FILE: (PythonLexer, 4)}
+_NOTES_TITLE = "Notes"
 
 
 class Editors(Card):
+    shown = Signal()  # another tab, or another bot's
+    escaped = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         self._stacks = {file: QStackedWidget() for file in FILES}
-        super().__init__(dict(self._stacks))
+        self.notes = NotesPane(workspace)
+        super().__init__({**self._stacks, _NOTES_TITLE: self.notes})
         self._workspace, self._wrapping = workspace, False
         self._editors: dict[tuple[Document, str], CodeEditor] = {}
         self._conflict_text = label(wrap=True)
@@ -34,10 +43,21 @@ class Editors(Card):
         self.body.insertLayout(1, column(self.conflict, margins=(6, 2, 6, 2)))
         self.setMinimumWidth(300)
         workspace.changed.connect(self._show_state)
+        self.tabs.currentChanged.connect(lambda: self.shown.emit())
 
     @property
-    def active(self) -> CodeEditor:
-        return self.editor(FILES[self.tabs.currentIndex()])
+    def file(self) -> str:
+        """The one on show."""
+        return (*FILES, NOTES_FILE)[self.tabs.currentIndex()]
+
+    @property
+    def code(self) -> CodeEditor | None:
+        """The editor on show, unless the notes are."""
+        return self.editor(self.file) if self.file in FILES and self._workspace.current else None
+
+    @property
+    def active(self) -> TextEditor:
+        return self.code or self.notes.active
 
     def editor(self, file: str) -> CodeEditor:
         document = self._workspace.current
@@ -48,6 +68,7 @@ class Editors(Card):
         for file, stack in self._stacks.items():
             stack.setCurrentWidget(self.editor(file))
         self._show_state()
+        self.shown.emit()
 
     def show_file(self, file: str) -> None:
         self.show_page(self._stacks[file])
@@ -55,7 +76,7 @@ class Editors(Card):
 
     def go_to(self, file: str, line: int) -> None:
         self.show_file(file)
-        self.active.go_to_line(line)
+        self.editor(file).go_to_line(line)
 
     def set_findings(self, findings: Sequence[Finding]) -> None:
         for file in FILES:
@@ -70,6 +91,7 @@ class Editors(Card):
         lexer, indent = _LANGUAGES[file]
         self._editors[document, file] = editor = CodeEditor(document.texts[file], lexer(), indent)
         editor.setAccessibleName(file)
+        editor.escaped.connect(self.escaped)
         editor.edited.connect(partial(document.edit, file))
         document.edited.connect(lambda _file: editor.replace_text(document.texts[file]))
         self._stacks[file].addWidget(editor)
@@ -79,7 +101,8 @@ class Editors(Card):
     def _show_state(self) -> None:
         if document := self._workspace.current:
             for file, stack in self._stacks.items():
-                self.set_title(stack, file + (" •" if document.texts[file] != document.saved[file] else ""))
+                self.set_title(stack, file + " •" * document.is_unsaved(file))
+            self.set_title(self.notes, _NOTES_TITLE + " •" * document.is_unsaved(NOTES_FILE))
             self.conflict.setVisible(bool(document.conflicts))
             self._conflict_text.setText(f"Another program changed {' and '.join(document.conflicts)}, and so did you.")
 

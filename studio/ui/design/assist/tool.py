@@ -1,5 +1,160 @@
+"""Gives the editors completion, help, find and replace, quick fixes and the rules reference."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.findings import Finding
+from studio.assist import comments
+from studio.assist.advisor import Advisor
+from studio.assist.fixes import Fix
+from studio.preview import Preview
+from studio.ui import theme
+from studio.ui.design.assist.completer import Completer
+from studio.ui.design.assist.find_bar import FindBar
 from studio.ui.design.tool import Tool
+from studio.ui.editor import CodeEditor
+from studio.ui.widgets import action, timer
+
+if TYPE_CHECKING:
+    from studio.ui.design.assist.reference import Reference
+    from studio.ui.design.page import DesignPage
+
+# For each file: the characters that open the suggestions, and how lines become comments.
+_LANGUAGES = {ROBOT_FILE: ("</ \"'", comments.toggle_xml), CONTROLLER_FILE: (".[\"'", comments.toggle_python)}
+_REST_MILLISECONDS = 250
 
 
 class AssistTool(Tool):
-    pass
+    def __init__(self, page: "DesignPage") -> None:
+        super().__init__(page)
+        self._advisor = Advisor(page.workspace, page.services.post)
+        self.completer, self.find = Completer(page, self._advisor), FindBar()
+        self.fix_menu = QMenu(page)
+        self._checked: Preview | None = None
+        self._rest = timer(self, _REST_MILLISECONDS, self._mark_fixable)
+        page.editors.body.insertWidget(1, self.find)
+        page.editors.shown.connect(self._attach)
+        page.editors.escaped.connect(self.find.dismiss)
+        page.previewer.ready.connect(self._note_findings)
+        page.problems.fix_wanted.connect(lambda finding, point: self._offer_fixes([finding], point))
+        page.problems.rule_wanted.connect(self._show_rule)
+        self._advisor.failed.connect(page.services.announced.emit)
+        self._menus = self._make_menus()
+
+    @cached_property
+    def reference(self) -> "Reference":
+        from studio.ui.design.assist.reference import Reference
+
+        return Reference(self.page)
+
+    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
+        return self._menus
+
+    def shut_down(self) -> None:
+        self._rest.stop()
+        self.completer.dismiss()
+        self._advisor.close()
+
+    def _make_menus(self) -> dict[str, list[QAction | None]]:
+        command, find = partial(action, self.page), self.find
+
+        def in_code(run: Callable[[CodeEditor], object]) -> Callable[[], object]:
+            return lambda: (editor := self.page.editors.code) and run(editor)
+
+        return {
+            "&Edit": [
+                command("&Find…", partial(find.begin, replacing=False), "Ctrl+F", "magnify"),
+                command("R&eplace…", partial(find.begin, replacing=True), "Ctrl+H"),
+                command("Find &next", partial(find.step, 1), "F3"),
+                command("Find pre&vious", partial(find.step, -1), "Shift+F3"),
+                command("&Go to line…", in_code(self._go_to_line), "Ctrl+G"),
+                None,
+                command("&Suggest", in_code(self._suggest), "Ctrl+Space"),
+                command("&Quick fix…", self._quick_fix, "Ctrl+.", "lightbulb-on-outline"),
+                command("Toggle co&mment", in_code(self._toggle_comment), "Ctrl+/"),
+            ],
+            "&Help": [command("&Rules reference", lambda: self.reference.begin(), "F1", "book-open-variant")],
+        }
+
+    def _attach(self) -> None:
+        editor, file = self.page.editors.code, self.page.editors.file
+        self.find.attach(editor)
+        self.completer.attach(editor, file, _LANGUAGES[file][0] if editor else "")
+        if file == CONTROLLER_FILE:
+            self._advisor.warm_up()
+
+    def _suggest(self, editor: CodeEditor) -> None:
+        editor.setFocus()
+        self.completer.suggest()
+
+    def _go_to_line(self, editor: CodeEditor) -> None:
+        here, last = editor.textCursor().blockNumber() + 1, editor.blockCount()
+        line, chosen = QInputDialog.getInt(self.page, "Go to line", f"Line, from 1 to {last}:", here, 1, last)
+        if chosen:
+            editor.go_to_line(line)
+
+    def _toggle_comment(self, editor: CodeEditor) -> None:
+        selection, document = editor.textCursor(), editor.document()
+        first = document.findBlock(selection.selectionStart())
+        last = document.findBlock(selection.selectionEnd() - selection.hasSelection())
+        start, end = editor.offset(first.position()), editor.offset(last.position() + last.length() - 1)
+        lines = _LANGUAGES[self.page.editors.file][1](editor.text[start:end])
+        had_selection = selection.hasSelection()
+        editor.replace_text(editor.text[:start] + lines + editor.text[end:])
+        if had_selection:
+            editor.setTextCursor(editor.span(start, start + len(lines)))
+
+    def _note_findings(self, preview: Preview) -> None:
+        self._checked = preview
+        self._rest.start()
+
+    def _mark_fixable(self) -> None:
+        if checked := self._checked:
+            self._advisor.fixes("marks", checked.bot.xml, checked.findings, self.page.problems.set_fixable)
+
+    def _quick_fix(self) -> None:
+        problems, editor = self.page.problems, self.page.editors.code
+        if problems.hasFocus():
+            problems.ask_for_fix()
+        elif editor:
+            corner = editor.viewport().mapToGlobal(editor.cursorRect().bottomLeft())
+            self._offer_fixes(editor.findings_at(editor.textCursor()), corner)
+
+    def _offer_fixes(self, findings: Sequence[Finding], point: QPoint) -> None:
+        if not findings:
+            self.page.services.announced.emit("There is no problem on this line.")
+        elif self._checked and self._is_current(xml := self._checked.bot.xml):
+            self._advisor.fixes("menu", xml, findings, partial(self._show_fixes, findings, point))
+
+    def _show_fixes(self, findings: Sequence[Finding], point: QPoint, fixes: Mapping[Finding, list[Fix]]) -> None:
+        menu = self.fix_menu
+        menu.clear()
+        for title, fix in {fix.title: fix for finding in findings for fix in fixes.get(finding, ())}.items():
+            bulb = theme.icon("lightbulb-on-outline", "warning")
+            menu.addAction(bulb, title.replace("&", "&&"), partial(self._apply, fix))
+        menu.addSeparator()
+        for rule in dict.fromkeys(finding.rule for finding in findings):
+            menu.addAction(theme.icon("book-open-variant"), f"Read the rule: {rule}", partial(self._show_rule, rule))
+        menu.popup(point)
+        menu.setActiveAction(next(each for each in menu.actions() if not each.isSeparator()))
+
+    def _apply(self, fix: Fix) -> None:
+        if self._is_current(fix.scene.text):
+            self.page.editors.show_file(ROBOT_FILE)
+            self.page.editors.editor(ROBOT_FILE).replace_text(fix.text())
+
+    def _is_current(self, xml: str) -> bool:
+        """A fix made for older text would undo what was typed since."""
+        document = self.page.workspace.current
+        if not (current := document is not None and document.texts[ROBOT_FILE] == xml):
+            self.page.services.announced.emit("The text is still being checked. Try again in a moment.")
+        return current
+
+    def _show_rule(self, rule: str) -> None:
+        self.reference.begin(rule)

@@ -1,0 +1,1 @@
+"""What the editors know about the game: completion, help and quick fixes."""

@@ -1,0 +1,34 @@
+"""What completion offers, and how it narrows as the user types."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Suggestion(NamedTuple):
+    """`tail` is inserted after the label, with the cursor at its "|" if it has one."""
+
+    label: str
+    hint: str = ""  # a few words beside the label
+    help: str = ""
+    tail: str = ""
+
+
+class Offer(NamedTuple):
+    """Suggestions for the word that begins at `start`. `rest` matches what a choice replaces after the cursor."""
+
+    start: int
+    suggestions: list[Suggestion]
+    rest: str = ""
+
+
+def narrowed(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
+    """Those that start with what was typed, then those that hold it, then those that hold its letters in order."""
+    ranked = [(_rank(each.label.lower(), typed.lower()), each) for each in suggestions]
+    return [each for _, each in sorted((pair for pair in ranked if pair[0] >= 0), key=lambda pair: pair[0])]
+
+
+def _rank(label: str, typed: str) -> int:
+    letters = iter(label)
+    scattered = label[:1] == typed[:1] and all(letter in letters for letter in typed)
+    tests = (label == typed, label.startswith(typed), typed in label, scattered)
+    return tests.index(True) if any(tests) else -1

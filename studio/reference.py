@@ -1,0 +1,200 @@
+"""The rules as a manual, made from the tables that the engine uses. `python -m studio.reference docs` writes it."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from engine.findings import Severity
+from engine.observation.schema import KEYS, Key
+from engine.robot.catalogue import BODY_RULES, SIZE_LIMIT, Rule
+from engine.rules import BUILD, GAME, MATERIALS
+from engine.sandbox import permitted
+from engine.sandbox.limits import Limits
+from studio.assist.records import RECORDS
+from studio.assist.sections import RULE_COLUMN, Section, Table, markdown
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+_CONTROLLER_RULES = {
+    "syntax": Rule("error", "The source is Python 3.10, and defines `policy_step`."),
+    "import": Rule(
+        "error",
+        f"Only {_code(permitted.IMPORTABLE)} and their submodules are imported, never with `*` or relatively. "
+        f"NumPy's {_code(sorted(permitted.EXCLUDED_SUBMODULES))} are excluded.",
+    ),
+    "builtin": Rule(
+        "error",
+        f"No variable or attribute is named {_code(sorted(permitted.REMOVED_BUILTINS))}, `__import__` or "
+        "`__builtins__`.",
+    ),
+    "module-name": Rule(
+        "error", f"None of these stands next to a dot, even in `self.signal`: {_code(sorted(permitted.MODULE_WORDS))}."
+    ),
+    "dunder": Rule("error", "No attribute is like `.__init__`, and no literal key or `hasattr` name holds `__`."),
+    "file": Rule("error", "Nothing uses `.tofile` or `.dump`."),
+    "library": Rule(
+        "error",
+        "On a library, or on what it returns, nothing uses a name that starts with `_`, nor `register`, "
+        f"{_code(sorted(permitted.DENIED_NAMES))}.",
+    ),
+    "pickle": Rule("error", "`allow_pickle` is only ever `False`."),
+    "probe": Rule("error", "The controller loads, and answers the first observation twice as a match requires."),
+    "newer-python": Rule("warning", "A name such as `math.cbrt` is newer than the competition's Python 3.10."),
+    "array-method": Rule(
+        "warning", "`a.std()`, `a.var()` and `a.prod()` may fail in the competition. Use `np.std(a)`."
+    ),
+}
+_MEMORY = Rule("warning", "Two of these robots at rest make more contacts than fit in MuJoCo's default memory.")
+RULES = {"memory": _MEMORY} | BODY_RULES | _CONTROLLER_RULES
+
+
+def rules_sections() -> list[Section]:
+    body = BODY_RULES | {"memory": _MEMORY}
+    return [
+        _game(),
+        _limits(),
+        _materials(),
+        _rules("Body errors", "A robot that breaks one of these cannot play.", body, "error"),
+        _rules("Body warnings", "These are legal, but probably not what you meant.", body, "warning"),
+        _rules("Body repairs", "The game changes these for you, and the robot passes.", body, "repair"),
+        _controller(),
+        _rules("Controller errors", "Checked on all code, even if it never runs.", _CONTROLLER_RULES, "error"),
+        _rules("Controller warnings", "These work here.", _CONTROLLER_RULES, "warning"),
+        _differences(),
+    ]
+
+
+def observation_sections() -> list[Section]:
+    about = (
+        f"`obs` is a new dict on each call, and always has all {len(KEYS)} keys. Units are metres, kilograms, seconds "
+        "and radians, in the world's frame unless stated. `f32[3]` is a NumPy array of three float32, and `f64[3]` "
+        "one of float64. Changing a value affects neither the game nor the opponent."
+    )
+    records = [Section(_record_title(path), [_keys("Field", fields)]) for path, fields in RECORDS.items()]
+    return [Section("Observation keys", [about, _keys("Key", KEYS)]), *records]
+
+
+def documents() -> dict[str, str]:
+    """The Markdown of each page of the manual, by its file's name."""
+    note = "<!-- Written by `python -m studio.reference docs`. Do not edit. -->"
+    return {
+        "rules.md": f"{note}\n\n# The rules of Last Bot Standing\n\n{markdown(rules_sections())}",
+        "observation.md": f"{note}\n\n# What a controller sees\n\n{markdown(observation_sections())}",
+    }
+
+
+def _game() -> Section:
+    def seconds(ticks: int) -> str:
+        return f"{ticks * GAME.control_dt:g} s"
+
+    idle = f"Its centre of mass stays within {GAME.inactivity_distance:g} m for {seconds(GAME.inactivity_ticks)}"
+    endings = [
+        ("`forfeit_crash`", "Its controller raises an error, or returns anything but a number for each motor."),
+        ("`ring_out`", "Any of its geoms touches the floor."),
+        ("`size_violation`", f"It outgrows {SIZE_LIMIT}, measured in its root body's frame."),
+        ("`inactivity`", f"{idle}, even if it is pinned. If both do at once, the higher one wins."),
+        ("`qacc`", "Its motion makes the simulation unstable."),
+    ]
+    return Section(
+        "Winning and losing",
+        [
+            f"Two robots fight on a round platform of radius {GAME.ring_radius:g} m, whose top is "
+            f"{GAME.platform_top:g} m above the floor. A seed sets where they start, each roughly facing the other.",
+            f"The game is judged every {GAME.control_dt:g} s, after {GAME.substeps} physics steps. The first row that "
+            f"applies decides: one offender loses, and two draw. After {seconds(GAME.match_ticks)} it is a draw.",
+            Table(("Reason", "A robot loses when"), endings),
+            f"To qualify, a bot plays {len(GAME.qualification_seeds)} rounds of {seconds(GAME.qualification_ticks)} "
+            "against a block that does not move by itself. It must lose none, and none may be unstable. Draws pass.",
+        ],
+    )
+
+
+def _limits() -> Section:
+    limits = [
+        ("Total mass", f"{BUILD.min_mass:g} to {BUILD.max_mass:g} kg, motors included"),
+        ("Size", f"{SIZE_LIMIT}, at the start and throughout a game"),
+        ("Parts", f"At most {BUILD.max_parts} each of bodies, geoms and motors, and at least one motor"),
+        ("Motor mass", f"{BUILD.motor_mass_per_gear:g} kg for each unit of gear. There is no cap on gear or speed"),
+        ("Damping", f"0 to {BUILD.max_damping:g} on a joint or tendon"),
+        ("Friction loss", f"0 to {BUILD.max_frictionloss:g} on a joint or tendon"),
+    ]
+    return Section(
+        "Build limits",
+        [
+            "A robot is one MJCF file, `robot.xml`, in metres, kilograms and radians, with +X forward, +Y left and "
+            "+Z up. It has one root body with a <freejoint/>.",
+            Table(("Limit", "Value"), limits),
+            "Size is measured on the corners of each primitive's own bounding box, which turns with it. So a "
+            "spinning wheel reaches 1.41 times its radius from the axle. An sdf is measured on its vertices.",
+        ],
+    )
+
+
+def _materials() -> Section:
+    rows = [(f"`{name}`", f"{each.density:,g}", f"{each.friction:g}") for name, each in MATERIALS.items()]
+    about = (
+        "A geom weighs its volume times its material's density, and overlapping geoms each weigh in full. Without a "
+        f"material it is `{BUILD.default_material}`. Against the platform, the material's friction is what counts."
+    )
+    return Section("Materials", [about, Table(("Material", "Density, kg/m³", "Sliding friction"), rows)])
+
+
+def _controller() -> Section:
+    limits = Limits()
+    return Section(
+        "The controller",
+        [
+            f"`controller.py` defines `policy_step(obs)`, which is called every {GAME.control_dt:g} s of the game. "
+            "It returns a dict with exactly the robot's motor names as keys. Each command is clipped to −1 to 1 and "
+            "held until the next call; the motor applies gear × command.",
+            "Global variables last for one game. `print` works, and shows under Output.",
+            f"{_code(permitted.PRELOADED)} are there without an import. There are no files, no network and no clock.",
+            "`random` and `np.random` are seeded from the game's seed and the side, so a game repeats exactly.",
+            f"By default a controller may use {limits.call_cpu_seconds:g} s of CPU in a call, "
+            f"{limits.game_cpu_seconds / 60:g} minutes in a game, and {limits.memory_bytes / 2**30:g} GiB of memory.",
+        ],
+    )
+
+
+def _differences() -> Section:
+    rows = [
+        ("Seeds", f"Qualification plays seeds {', '.join(map(str, GAME.qualification_seeds))}.", "It draws a layout."),
+        ("A NaN command", "The side that returned it loses.", "Both robots' commands are zero for that step."),
+        ("Instability", "The robot with the bad values loses at once.", "Both are reset, and red is blamed first."),
+        ("Controller limits", "CPU time and memory are limited.", "There are no limits."),
+        ("Many contacts", "The game restarts with more memory.", "Contacts are dropped, or the game aborts."),
+        ("Degrees", '<compiler angle="degree"> and eulerseq are refused.', "The numbers are read as radians, in xyz."),
+        ("Loopholes", "Unpriced mass, stored energy and motor damping are refused.", "Some of them pass."),
+        ("Mass on a geom", "Accepted if it is the computed mass. Export removes it.", "Refused."),
+        ("Comments above <mujoco>", "Accepted. Export moves them inside.", "Refused."),
+        ("The arena's own names", "Accepted. Export renames the part.", "Refused."),
+        ("The probe", "Whatever would lose a match fails it.", "Some wrong answers pass, and then lose."),
+        ("Unseeded generators", "They are seeded from the game.", "They differ from run to run."),
+    ]
+    promise = (
+        "A bot that passes here and is exported passes in the competition, sees the same observations and moves the "
+        "same way. Clashes are chaotic, so on another computer it is the odds that carry over, not each game."
+    )
+    return Section("Differences from the competition", [promise, Table(("Case", "Here", "In the competition"), rows)])
+
+
+def _rules(title: str, about: str, rules: Mapping[str, Rule], severity: Severity) -> Section:
+    rows = [(f"`{name}`", rule.description) for name, rule in rules.items() if rule.severity == severity]
+    return Section(title, [about, Table((RULE_COLUMN, "Meaning"), rows)])
+
+
+def _keys(head: str, keys: Mapping[str, Key]) -> Table:
+    return Table((head, "Type", "Meaning"), [(f"`{name}`", f"`{key.type}`", key.meaning) for name, key in keys.items()])
+
+
+def _record_title(path: str) -> str:
+    shown = path.replace("*_robot.", "robot ").replace("*_robot", "my_robot and opponent_robot")
+    return "Fields of " + shown.replace("[].", " ").removesuffix("[]")
+
+
+if __name__ == "__main__":
+    for file, text in documents().items():
+        Path(sys.argv[1], file).write_text(text, "utf-8")

@@ -1,0 +1,168 @@
+"""Completion and hover help in the code editors."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from studio.assist.advisor import Advisor, Place
+from studio.assist.suggestions import Offer, narrowed
+from studio.ui.design.assist.popup import ROWS, Popup
+from studio.ui.editor import CodeEditor
+from studio.ui.widgets import timer, tooltip
+
+_Key = Qt.Key
+_MOVES = {_Key.Key_Down: 1, _Key.Key_Up: -1, _Key.Key_PageDown: ROWS, _Key.Key_PageUp: -ROWS}
+_ACCEPTING = (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Tab)
+_WORD = re.compile(r"""["']?\w*""")
+
+
+class Completer(QObject):
+    """Asks as a word is typed, and narrows the answer itself while that word goes on."""
+
+    def __init__(self, parent: QWidget, advisor: Advisor) -> None:
+        super().__init__(parent)
+        self.popup = Popup(parent)
+        self._parent, self._advisor = parent, advisor
+        self._editor: CodeEditor | None = None
+        self._file, self._opens, self._wanted = "", "", False
+        self._offer: Offer | None = None
+        self._pause = timer(self, 30, self._ask)
+        self.popup.clicked.connect(self._accept)
+        self.popup.highlighted.connect(self._ask_help)
+
+    def attach(self, editor: CodeEditor | None, file: str = "", opens: str = "") -> None:
+        """`opens` holds the characters, beyond those of words, after which suggestions come unasked."""
+        self.dismiss()
+        if self._editor:
+            self._editor.removeEventFilter(self)
+            self._editor.typed.disconnect(self._typed)
+            self._editor.hovered.disconnect(self._hovered)
+            self._editor.verticalScrollBar().valueChanged.disconnect(self._scrolled)
+            self._editor.viewport().removeEventFilter(self)
+        self._editor, self._file, self._opens = editor, file, opens
+        if editor:
+            editor.installEventFilter(self)
+            editor.typed.connect(self._typed)
+            editor.hovered.connect(self._hovered)
+            editor.verticalScrollBar().valueChanged.connect(self._scrolled)
+            editor.viewport().installEventFilter(self)
+
+    def suggest(self) -> None:
+        self._wanted = True
+        self._pause.start()
+
+    def dismiss(self) -> None:
+        self._offer, self._wanted = None, False
+        self._pause.stop()
+        self.popup.hide()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.MouseButtonPress, QEvent.Type.Hide):
+            if not self.popup.underMouse():
+                self.dismiss()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.popup.isVisible():
+            return self._take_key(event)
+        return False
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        key = _Key(event.key())
+        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            return False
+        if key in _MOVES:
+            self.popup.move_by(_MOVES[key])
+        elif key == _Key.Key_Escape:
+            self.dismiss()
+        elif key not in _ACCEPTING or (self.popup.current.label == self._word() and not self.popup.current.tail):
+            return False  # After a word that is complete, Enter is a new line.
+        else:
+            self._accept()
+        return True
+
+    def _typed(self, text: str) -> None:
+        """After every key. `text` is what it wrote, a backspace, or empty."""
+        if self._offer and text and self._word() is not None and self._show():
+            return
+        wanted = text.isalnum() or text == "_" or (text and text in self._opens) or (text == "\b" and self._wanted)
+        self.dismiss()
+        if wanted:
+            self.suggest()
+
+    def _scrolled(self) -> None:
+        self.popup.hide()
+
+    def _ask(self) -> None:
+        if self._editor:
+            place = Place(self._file, self._editor.text, self._editor.offset())
+            self._advisor.complete(place, partial(self._answered, self._editor, place))
+
+    def _answered(self, editor: CodeEditor, place: Place, offer: Offer | None) -> None:
+        """A slow answer still counts if the word that it is for is still being typed."""
+        if offer and self._wanted and editor is self._editor and editor.text.startswith(place.text[: offer.start]):
+            self._offer = offer
+            if self._word() is None or not self._show():
+                self._offer = None
+
+    def _word(self) -> str | None:
+        """What stands between the offer's start and the cursor, unless the cursor has left that word."""
+        if not (self._editor and self._offer) or self._editor.offset() < self._offer.start:
+            return None
+        word = self._editor.text[self._offer.start : self._editor.offset()]
+        return word if _WORD.fullmatch(word) else None
+
+    def _show(self) -> bool:
+        assert self._editor and self._offer
+        word = self._word() or ""
+        suggestions = narrowed(self._offer.suggestions, word)
+        if not suggestions or word[:1] in ('"', "'"):  # Inside a string, the question is another one.
+            return False
+        corner = self._editor.cursorRect(self._editor.span(self._offer.start, self._offer.start))
+        self.popup.offer(
+            suggestions, QRect(self._editor.viewport().mapTo(self._parent, corner.topLeft()), corner.size())
+        )
+        return True
+
+    def _ask_help(self) -> None:
+        """Help on a library's name is costly, so it is fetched only for the one chosen."""
+        chosen = self.popup.current
+
+        def show(text: str) -> None:
+            if self.popup.isVisible() and self.popup.current == chosen:
+                self.popup.show_help(text)
+
+        if self._editor and self._offer and not chosen.help:
+            text, start = self._editor.text, self._offer.start
+            self._advisor.describe(Place(self._file, text[:start] + chosen.label + text[self._end() :], start), show)
+
+    def _end(self) -> int:
+        assert self._editor and self._offer
+        rest = re.compile(self._offer.rest).match(self._editor.text, self._editor.offset())
+        assert rest
+        return rest.end()
+
+    def _accept(self) -> None:
+        assert self._editor and self._offer
+        editor, chosen, end = self._editor, self.popup.current, self._end()
+        before, inside, after = chosen.tail.partition("|")
+        cursor = editor.span(self._offer.start, end)
+        self.dismiss()
+        cursor.beginEditBlock()
+        cursor.insertText(chosen.label + before + after)
+        cursor.endEditBlock()
+        cursor.setPosition(cursor.position() - len(after))
+        editor.setTextCursor(cursor)
+        editor.setFocus()
+        if inside:
+            self.suggest()
+
+    def _hovered(self, offset: int, point: QPoint, findings: str) -> None:
+        editor = self._editor
+
+        def show(text: str) -> None:
+            if text and editor and editor is self._editor and editor.hovered_at == point and not self.popup.isVisible():
+                QToolTip.showText(point, tooltip("\n\n".join(filter(None, (findings, text)))), editor)
+
+        if editor:
+            self._advisor.describe(Place(self._file, editor.text, offset), show)

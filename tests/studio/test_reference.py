@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from engine.match.result import Reason
+from engine.observation.schema import KEYS
+from studio.assist.sections import markdown, search
+from studio.reference import RULES, documents, observation_sections, rules_sections
+
+ROOT = Path(__file__).parents[2]
+SECTIONS = rules_sections() + observation_sections()
+
+
+@pytest.mark.parametrize("name", documents())
+def test_the_manual_is_up_to_date(name):
+    assert (ROOT / "docs" / name).read_text("utf-8") == documents()[name], "Run: python -m studio.reference docs"
+
+
+def test_every_rule_that_a_finding_can_name_is_explained_once():
+    checkers = [ROOT / "engine/verify.py", *(ROOT / "engine/sandbox").glob("*.py")]
+    pattern = r'(?:Finding\(|Problem\(|yield |return )"([a-z-]+)", '
+    named = {rule for path in checkers for rule in re.findall(pattern, path.read_text("utf-8"))}
+    assert {"probe", "dunder", "newer-python"} <= named <= RULES.keys()
+    for rule in RULES:
+        (section,) = search(SECTIONS, f"rule: {rule}")
+        assert [row[0] for row in section.blocks[0].rows] == [f"`{rule}`"]
+
+
+def test_every_key_and_way_to_lose_is_listed():
+    text = markdown(SECTIONS)
+    assert len(KEYS) == 54
+    assert [name for name in (*KEYS, *get_args(Reason)) if f"| `{name}` |" not in text] == ["timeout"]
+
+
+def test_a_search_keeps_only_what_holds_every_word():
+    found = markdown(search(SECTIONS, "Materials TUNGSTEN"))
+    assert "| `tungsten` | 19,300 | 0.4 |" in found and "steel" not in found
+    assert search(SECTIONS, "tungsten yaw") == []
