@@ -15,7 +15,8 @@ from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_points, 
 from engine.physics.descent import descend
 from engine.physics.lanes import Vector
 from engine.physics.objectives import Pair, midsurface_normals
-from engine.physics.vectors import TINY, Pose, box_corners, matrix, minus, moved, norm, plus, times, vector
+from engine.physics.vectors import TINY, Pose, box_corners, matrix, moved, norm, times, vector
+from engine.vectors import minus, plus
 
 Placement = tuple[int, int]
 

@@ -12,7 +12,7 @@ from engine.physics import lanes, machine
 from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_values, point_at, rows, set_point, store_points
 from engine.physics.lanes import WIDTH
 from engine.physics.objectives import Pair, objective_slopes, objective_values
-from engine.physics.vectors import dot, minus, scaled
+from engine.vectors import dot, minus, scaled
 
 _HUGE = 1e10
 _SUFFICIENT_DECREASE = -0.1

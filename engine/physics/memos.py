@@ -13,7 +13,8 @@ from engine.physics.clearance import clearance
 from engine.physics.lanes import Vector
 from engine.physics.objectives import Pair
 from engine.physics.primitives import CAPSULE, CYLINDER, SPHERE
-from engine.physics.vectors import Pose, dot, inverse, matrix, minus, vector
+from engine.physics.vectors import Pose, inverse, matrix, vector
+from engine.vectors import dot, minus
 
 MEMO = np.dtype(
     [

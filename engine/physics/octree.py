@@ -12,19 +12,8 @@ from engine.physics import lanes, machine
 from engine.physics.batches import BATCH_BYTES, CAPACITY, load_points, load_values, point_at, store_points, store_values
 from engine.physics.lanes import WIDTH, Lanes, Vector
 from engine.physics.tables import GRID
-from engine.physics.vectors import (
-    absolute,
-    choose,
-    dot,
-    largest,
-    minus,
-    over,
-    plus,
-    positive_part,
-    scaled,
-    times,
-    vector,
-)
+from engine.physics.vectors import absolute, choose, largest, over, positive_part, times, vector
+from engine.vectors import dot, minus, plus, scaled
 
 INSET = 1e-6  # m: how far inside the root box a point beyond it is read
 _PROBE = 1e-8  # m: the step of the finite difference

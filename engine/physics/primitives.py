@@ -8,20 +8,8 @@ import mujoco
 from engine.jit import inlined, kernel
 from engine.physics import lanes
 from engine.physics.lanes import Lanes, Vector
-from engine.physics.vectors import (
-    absolute,
-    choose,
-    dot,
-    largest,
-    minus,
-    norm,
-    over,
-    plus,
-    positive_part,
-    scaled,
-    times,
-    unit,
-)
+from engine.physics.vectors import absolute, choose, largest, norm, over, positive_part, times, unit
+from engine.vectors import dot, minus, plus, scaled
 
 SPHERE = int(mujoco.mjtGeom.mjGEOM_SPHERE)
 CAPSULE = int(mujoco.mjtGeom.mjGEOM_CAPSULE)

@@ -7,6 +7,7 @@ import numpy as np
 from engine.jit import kernel
 from engine.physics import lanes
 from engine.physics.lanes import Lanes, Vector
+from engine.vectors import dot, plus, scaled
 
 Matrix = tuple[Vector, Vector, Vector]  # rows
 Pose = tuple[Matrix, Vector]  # rotation, then translation
@@ -23,26 +24,6 @@ def vector(values: Any, start: int) -> Vector:
 @kernel
 def matrix(values: Any, start: int) -> Matrix:
     return vector(values, start), vector(values, start + 3), vector(values, start + 6)
-
-
-@kernel
-def dot(a: Vector, b: Vector) -> Any:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@kernel
-def plus(a: Vector, b: Vector) -> Vector:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-@kernel
-def minus(a: Vector, b: Vector) -> Vector:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@kernel
-def scaled(a: Vector, factor: Any) -> Vector:
-    return a[0] * factor, a[1] * factor, a[2] * factor
 
 
 @kernel

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from engine.robot.node import Node, numbers
 from engine.robot.notes import Refusal
+from engine.robot.pieces import lowest_connected
 from engine.robot.shape import Floats
 
 Indices = NDArray[np.int64]
@@ -77,10 +78,5 @@ def _neighbours(mesh: Node, vertices: Floats, faces: Indices) -> Indices:
 
 
 def _shells(neighbours: Indices) -> Indices:
-    """For each face, the lowest face of its connected shell. Groups merge in a logarithmic number of rounds."""
-    labels = np.arange(len(neighbours), dtype=np.int64)
-    while ((lowest := labels[neighbours].min(axis=1)) < labels).any():
-        np.minimum.at(labels, labels.copy(), lowest)
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    return labels
+    """For each face, the lowest face of its connected shell."""
+    return lowest_connected(np.column_stack([np.arange(len(neighbours)), neighbours]), len(neighbours))

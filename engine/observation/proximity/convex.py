@@ -5,19 +5,8 @@ from math import inf, sqrt
 from engine.jit import kernel
 from engine.observation.proximity.simplex import Corner, Simplex, grown
 from engine.observation.proximity.solids import TRIANGLE, Solid, near_point, seen_from, support, to_local, to_parent
-from engine.observation.proximity.vectors import (
-    ORIGIN,
-    Vector,
-    add,
-    add_scaled,
-    clamp,
-    dot,
-    into,
-    out_of,
-    scale,
-    sub,
-    unsigned,
-)
+from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, clamp, into, out_of, unsigned
+from engine.vectors import dot, minus, plus, scaled
 
 # A distance, the point on the first solid and the point on the second. Overlapping solids share a point.
 Gap = tuple[float, Vector, Vector]
@@ -36,8 +25,8 @@ def lower_bound(a: Solid, other: Solid, limit: float) -> float:
     radii = a.radius + b.radius
     spread = unsigned(b.axes)
     centre_from_b = into(b.axes, b.centre)
-    from_a = sub(b.centre, clamp(b.centre, add(a.half, out_of(spread, b.half))))
-    from_b = sub(centre_from_b, clamp(centre_from_b, add(b.half, into(spread, a.half))))
+    from_a = minus(b.centre, clamp(b.centre, plus(a.half, out_of(spread, b.half))))
+    from_b = minus(centre_from_b, clamp(centre_from_b, plus(b.half, into(spread, a.half))))
     bound = sqrt(max(dot(from_a, from_a), dot(from_b, from_b)))
     if bound - radii <= limit:
         apart = _close_points(a, b)[0]
@@ -74,7 +63,7 @@ def convex_gap(a: Solid, other: Solid, limit: float) -> Gap:
             nearest, witness, distance = simplex.nearest, simplex.witness, length
         else:
             stalls += 1
-    towards_b = scale(nearest, -1.0 / distance if distance > 0.0 else 0.0)
+    towards_b = scaled(nearest, -1.0 / distance if distance > 0.0 else 0.0)
     on_a = to_parent(a, add_scaled(witness, towards_b, min(a.radius, distance)))
     if distance - radii < TOUCHING:
         return 0.0, on_a, on_a
@@ -87,11 +76,11 @@ def _close_points(a: Solid, b: Solid) -> Corner:
     on_a = near_point(a.kind, a.half, b.centre)
     on_b = to_parent(b, near_point(b.kind, b.half, to_local(b, on_a)))
     on_a = near_point(a.kind, a.half, on_b)
-    return sub(on_a, on_b), on_a
+    return minus(on_a, on_b), on_a
 
 
 @kernel
 def _farthest_against(a: Solid, b: Solid, way: Vector) -> Corner:
     """The corner of core `a` less core `b` that is least along `way`. `b` is in the frame of `a`."""
-    on_a = support(a.kind, a.half, a.apex, scale(way, -1.0))
-    return sub(on_a, to_parent(b, support(b.kind, b.half, b.apex, into(b.axes, way)))), on_a
+    on_a = support(a.kind, a.half, a.apex, scaled(way, -1.0))
+    return minus(on_a, to_parent(b, support(b.kind, b.half, b.apex, into(b.axes, way)))), on_a

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.observation.proximity.solids import APEX, AXES, CENTRE, HALF, KIND, TRIANGLE, WIDTH
 from engine.observation.proximity.trees import grow_tree
 from engine.observation.proximity.vectors import Floats, Ints
+from engine.robot.pieces import lowest_connected
 
 _CACHE_BYTES = 64 * 2**20
 
@@ -93,13 +94,5 @@ def _surface(boxes: Floats) -> Floats:
 
 
 def _shell_vertices(faces: NDArray[np.int32], count: int) -> Ints:
-    """The lowest vertex of each connected piece. SciPy could say, but takes longer to import than a check may."""
-    leader = np.arange(count)
-    while True:
-        leaders = leader[faces]
-        lowest = leaders.min(axis=1, keepdims=True)
-        if (leaders == lowest).all():
-            return np.flatnonzero(np.bincount(lowest.ravel()))
-        np.minimum.at(leader, leaders, lowest)
-        while (leader != leader[leader]).any():
-            leader = leader[leader]
+    """The lowest vertex of each connected piece."""
+    return np.flatnonzero(np.bincount(lowest_connected(faces, count)[faces[:, 0]]))

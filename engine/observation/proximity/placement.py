@@ -11,16 +11,13 @@ from engine.observation.proximity.vectors import (
     Floats,
     Ints,
     Vector,
-    add,
-    dot,
     out_of,
     read,
     read_axes,
-    scale,
-    sub,
     unsigned,
     write,
 )
+from engine.vectors import dot, minus, plus, scaled
 
 
 @kernel
@@ -40,7 +37,9 @@ def place(solids: Floats, parts: Ints, nodes: Floats, geom_xpos: Floats, geom_xm
             low2, high2 = _span(load(solids, row + link + 1), axes)
             low = min(low[0], low2[0]), min(low[1], low2[1]), min(low[2], low2[2])
             high = max(high[0], high2[0]), max(high[1], high2[1]), max(high[2], high2[2])
-            solid = Solid(BOX, out_of(axes, scale(add(low, high), 0.5)), axes, scale(sub(high, low), 0.5), 0.0, 0.0)
+            solid = Solid(
+                BOX, out_of(axes, scaled(plus(low, high), 0.5)), axes, scaled(minus(high, low), 0.5), 0.0, 0.0
+            )
         else:
             solid = at_geom(solid, parts[row, GEOM], geom_xpos, geom_xmat)
             if parts[row, MESH] != NO_MESH:
@@ -57,5 +56,5 @@ def place(solids: Floats, parts: Ints, nodes: Floats, geom_xpos: Floats, geom_xm
 def _span(solid: Solid, axes: Axes) -> tuple[Vector, Vector]:
     """The least and greatest coordinates along `axes` of a solid's box."""
     seen = seen_from(Solid(BOX, ORIGIN, axes, ORIGIN, 0.0, 0.0), solid)
-    reach = add(out_of(unsigned(seen.axes), solid.half), (solid.radius, solid.radius, solid.radius))
-    return sub(seen.centre, reach), add(seen.centre, reach)
+    reach = plus(out_of(unsigned(seen.axes), solid.half), (solid.radius, solid.radius, solid.radius))
+    return minus(seen.centre, reach), plus(seen.centre, reach)

@@ -5,8 +5,9 @@ from math import sqrt
 from engine.jit import kernel
 from engine.observation.proximity.convex import Gap
 from engine.observation.proximity.scene import BODY, GEOM, ROOT_BODY
-from engine.observation.proximity.vectors import Floats, Ints, Vector, add, cross, dot, read, sub, write
+from engine.observation.proximity.vectors import Floats, Ints, Vector, cross, read, write
 from engine.rules import GAME
+from engine.vectors import dot, minus, plus
 
 KEPT = GAME.proximity_limit + 1  # One more than is reported, to tell whether the list is cut short.
 RED, BLUE, DISTANCE, RED_POINT, BLUE_POINT, CLOSING_SPEED = 0, 1, 2, 3, 6, 9
@@ -39,15 +40,15 @@ def write_rows(rows: Floats, found: Floats, count: int, parts: Ints, cvel: Float
         rows[row, RED], rows[row, BLUE], rows[row, DISTANCE] = parts[red, GEOM], parts[blue, GEOM], distance
         write(rows, row, RED_POINT, on_red)
         write(rows, row, BLUE_POINT, on_blue)
-        way = sub(on_blue, on_red)
+        way = minus(on_blue, on_red)
         length = sqrt(dot(way, way))
         red_velocity = _velocity(parts, red, on_red, cvel, subtree_com)
-        approach = dot(sub(red_velocity, _velocity(parts, blue, on_blue, cvel, subtree_com)), way)
+        approach = dot(minus(red_velocity, _velocity(parts, blue, on_blue, cvel, subtree_com)), way)
         rows[row, CLOSING_SPEED] = approach / length if min(distance, length) > _NO_DIRECTION else 0.0
 
 
 @kernel
 def _velocity(parts: Ints, part: int, point: Vector, cvel: Floats, subtree_com: Floats) -> Vector:
     """MuJoCo gives a body's motion about the centre of mass of its whole tree."""
-    body, lever = parts[part, BODY], sub(point, read(subtree_com, parts[part, ROOT_BODY], 0))
-    return add(read(cvel, body, 3), cross(read(cvel, body, 0), lever))
+    body, lever = parts[part, BODY], minus(point, read(subtree_com, parts[part, ROOT_BODY], 0))
+    return plus(read(cvel, body, 3), cross(read(cvel, body, 0), lever))

@@ -10,8 +10,9 @@ from engine.observation.proximity.placement import at_geom, place
 from engine.observation.proximity.ranking import DISTANCE, KEPT, rank, write_rows
 from engine.observation.proximity.scene import GEOM, MESH, NO_MESH
 from engine.observation.proximity.solids import LINK, load
-from engine.observation.proximity.vectors import Floats, Ints, dot
+from engine.observation.proximity.vectors import Floats, Ints
 from engine.rules import GAME
+from engine.vectors import dot
 
 GAVE_UP = -1
 HEAP_SHAPE = (4096, 2)

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from engine.jit import kernel
-from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, cross, dot, scale, sub
+from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, cross
+from engine.vectors import dot, minus, scaled
 
 # A point of the first solid less one of the second, then that point of the first.
 Corner = tuple[Vector, Vector]
@@ -35,7 +36,7 @@ def grown(old: Simplex, new: Corner) -> Simplex:
 
 @kernel
 def _edge(new: Corner, a: Corner) -> Simplex:
-    along = sub(a[0], new[0])
+    along = minus(a[0], new[0])
     reach = -dot(new[0], along)
     if not reach > 0.0:
         return Simplex(1, new[0], new[1], new, a, a)
@@ -45,12 +46,12 @@ def _edge(new: Corner, a: Corner) -> Simplex:
     nearest = add_scaled(new[0], along, reach / length)
     # Again, since rounding along a long edge would swamp the direction of a small gap.
     nearest = add_scaled(nearest, along, -dot(nearest, along) / length)
-    return Simplex(2, nearest, add_scaled(new[1], sub(a[1], new[1]), reach / length), new, a, a)
+    return Simplex(2, nearest, add_scaled(new[1], minus(a[1], new[1]), reach / length), new, a, a)
 
 
 @kernel
 def _triangle(new: Corner, a: Corner, b: Corner) -> Simplex:
-    to_a, to_b = sub(a[0], new[0]), sub(b[0], new[0])
+    to_a, to_b = minus(a[0], new[0]), minus(b[0], new[0])
     base = dot(to_a, to_a)
     if base > _SLIVER:
         # Square the second side to the first. Cramer's rule fails on the slivers that a cylinder's side makes.
@@ -62,25 +63,25 @@ def _triangle(new: Corner, a: Corner, b: Corner) -> Simplex:
             share_b = -dot(new[0], up) / height
             share_a = -dot(new[0], to_a) * per_base - slant * share_b
             if share_a >= 0.0 and share_b >= 0.0 and share_a + share_b <= 1.0:
-                witness = add_scaled(add_scaled(new[1], sub(a[1], new[1]), share_a), sub(b[1], new[1]), share_b)
+                witness = add_scaled(add_scaled(new[1], minus(a[1], new[1]), share_a), minus(b[1], new[1]), share_b)
                 # Along the normal, not from the weights: the direction then stays true however small the gap.
                 normal = cross(to_a, up)
-                return Simplex(3, scale(normal, dot(normal, new[0]) * per_base / height), witness, new, a, b)
+                return Simplex(3, scaled(normal, dot(normal, new[0]) * per_base / height), witness, new, a, b)
     first, second = _edge(new, a), _edge(new, b)
     return first if dot(first.nearest, first.nearest) <= dot(second.nearest, second.nearest) else second
 
 
 @kernel
 def _tetrahedron(new: Corner, a: Corner, b: Corner, c: Corner) -> Simplex:
-    to_a, to_b, to_c = sub(a[0], new[0]), sub(b[0], new[0]), sub(c[0], new[0])
+    to_a, to_b, to_c = minus(a[0], new[0]), minus(b[0], new[0]), minus(c[0], new[0])
     volume = dot(to_a, cross(to_b, to_c))
     if volume != 0.0:
         shares = dot(new[0], cross(to_c, to_b)), dot(new[0], cross(to_a, to_c)), dot(new[0], cross(to_b, to_a))
-        x, y, z = scale(shares, 1.0 / volume)
+        x, y, z = scaled(shares, 1.0 / volume)
         if x >= 0.0 and y >= 0.0 and z >= 0.0 and x + y + z <= 1.0:
             miss = add_scaled(add_scaled(add_scaled(new[0], to_a, x), to_b, y), to_c, z)
             if dot(miss, miss) <= _ENCLOSED:
-                witness = add_scaled(scale(new[1], 1.0 - x - y - z), a[1], x)
+                witness = add_scaled(scaled(new[1], 1.0 - x - y - z), a[1], x)
                 return Simplex(3, ORIGIN, add_scaled(add_scaled(witness, b[1], y), c[1], z), new, a, b)
     best = _triangle(new, a, b)
     for _ in range(2):

@@ -8,20 +8,8 @@ from math import copysign, sqrt
 from typing import NamedTuple
 
 from engine.jit import kernel
-from engine.observation.proximity.vectors import (
-    Axes,
-    Floats,
-    Vector,
-    add,
-    clamp,
-    dot,
-    into,
-    out_of,
-    read,
-    scale,
-    sub,
-    write,
-)
+from engine.observation.proximity.vectors import Axes, Floats, Vector, clamp, into, out_of, read, write
+from engine.vectors import dot, minus, plus, scaled
 
 BOX, CYLINDER, ELLIPSOID, TRIANGLE = 0.0, 1.0, 2.0, 3.0
 # Columns of a table of solids. In a tree, a node's two children are LINK and LINK + 1 rows on; a leaf has 0.
@@ -55,12 +43,12 @@ def store_pose(table: Floats, row: int, centre: Vector, axes: Axes) -> None:
 
 @kernel
 def to_local(frame: Solid, point: Vector) -> Vector:
-    return into(frame.axes, sub(point, frame.centre))
+    return into(frame.axes, minus(point, frame.centre))
 
 
 @kernel
 def to_parent(frame: Solid, point: Vector) -> Vector:
-    return add(frame.centre, out_of(frame.axes, point))
+    return plus(frame.centre, out_of(frame.axes, point))
 
 
 @kernel
@@ -94,7 +82,7 @@ def support(kind: float, half: Vector, apex: float, way: Vector) -> Vector:
     if kind == ELLIPSOID:
         stretched = half[0] * way[0], half[1] * way[1], half[2] * way[2]
         length = sqrt(dot(stretched, stretched))
-        x, y, z = scale(stretched, 1.0 / length if length > 0.0 else 0.0)
+        x, y, z = scaled(stretched, 1.0 / length if length > 0.0 else 0.0)
         return half[0] * x, half[1] * y, half[2] * z
     return x, y, z
 

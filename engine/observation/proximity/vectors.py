@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.jit import kernel
+from engine.vectors import dot, scaled
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]  # A frame's unit X, Y and Z, as its parent sees them.
@@ -14,28 +15,8 @@ ORIGIN = (0.0, 0.0, 0.0)
 
 
 @kernel
-def add(a: Vector, b: Vector) -> Vector:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-@kernel
-def sub(a: Vector, b: Vector) -> Vector:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@kernel
-def scale(a: Vector, factor: float) -> Vector:
-    return a[0] * factor, a[1] * factor, a[2] * factor
-
-
-@kernel
 def add_scaled(a: Vector, b: Vector, factor: float) -> Vector:
     return a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor
-
-
-@kernel
-def dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @kernel
@@ -56,7 +37,7 @@ def into(axes: Axes, a: Vector) -> Vector:
 
 @kernel
 def out_of(axes: Axes, a: Vector) -> Vector:
-    return add_scaled(add_scaled(scale(axes[0], a[0]), axes[1], a[1]), axes[2], a[2])
+    return add_scaled(add_scaled(scaled(axes[0], a[0]), axes[1], a[1]), axes[2], a[2])
 
 
 @kernel
