@@ -11,6 +11,7 @@ from engine.match.match import Match
 from engine.match.sides import RED
 from engine.match.simulation import Simulation
 from engine.robot.body import BodyReport, Robot, verify_body
+from engine.robot.ghost import find_ghosts, ghost_findings
 from engine.rules import GAME
 from engine.sandbox.controller import ControllerError, warm_up
 from engine.sandbox.static import check_controller
@@ -26,6 +27,7 @@ def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
         warm_up()
         findings += check_controller(bot.controller)
     report = verify_body(bot.xml, needs_motor=bot.digest != BLOCK.digest)
+    findings += ghost_findings(find_ghosts(report.xml or ""), report.masses)
     if report.robot:
         arena = Arena(report.robot, robot_of(BLOCK), seed=0)
         if bot.controller is not None and not errors(findings):
