@@ -1,0 +1,140 @@
+"""The two pages that a shape comes from: a drawn profile, and a file."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSpinBox, QWidget
+
+from studio.meshes.profile import FARTHEST, PRESETS, SWEEPS, Profile
+from studio.meshes.recipe import UNITS, UP_AXES, MeshFile
+from studio.ui import dialogs
+from studio.ui.design.meshes.canvas import Canvas
+from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+
+_MM = 1000
+_MOST = round(FARTHEST * _MM)
+_BLANK = "Custom"
+_SNAPS = {"1 mm": 0.001, "5 mm": 0.005, "1 cm": 0.01, "5 cm": 0.05}
+_HEADINGS = {"Not at all": 0, "90° left": 90, "90° right": -90, "Half round": 180}
+_HINT = "Click to add a point, drag to move it, right-click to delete it. Scroll to zoom."
+
+
+def choice(purpose: str, width: int, options: Iterable[str], changed: Callable[[], object], first: str = "") -> Choice:
+    made = Choice(purpose, width)
+    made.addItems(list(options))
+    made.setCurrentText(first)
+    made.activated.connect(lambda: changed())
+    return made
+
+
+def _number(purpose: str, limits: tuple[int, int], changed: Callable[[], object], unit: str = " mm") -> QSpinBox:
+    made = QSpinBox(suffix=unit, singleStep=10 if unit else 4)
+    made.setRange(*limits)
+    made.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+    made.setKeyboardTracking(False)
+    made.setAccessibleName(purpose)
+    made.setToolTip(purpose)
+    made.setFixedWidth(92)
+    made.valueChanged.connect(lambda: changed())
+    return made
+
+
+class ProfilePage(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas = Canvas()
+        self.preset = choice("Start from", 96, [*PRESETS, _BLANK], self._load_preset)
+        self.sweep = choice("How the profile becomes a solid", 168, SWEEPS, self._show_sweep)
+        self.length = _number("Length of the extrusion", (1, _MOST), self.changed.emit)
+        self.sides = _number("Flat sides around the axis", (3, 128), self.changed.emit, unit="")
+        self.snap = choice("Points snap to this grid", 80, _SNAPS, self._set_snap, "1 cm")
+        self.across, self.up = (_number(f"The point's {way}", (-_MOST, _MOST), self._type) for way in "xy")
+        self._extent, self._point = label(role="muted"), label(role="muted")
+        top = row(self.preset, self.sweep, STRETCH, self._extent, self.length, self.sides)
+        bottom = row(self._point, self.across, self.up, STRETCH, label("Snap", "muted"), self.snap)
+        hint = label(_HINT, "muted", wrap=True)
+        self.setLayout(column(top, self.canvas, bottom, hint, margins=(10, 10, 10, 6), spacing=8))
+        self.canvas.edited.connect(self.changed)
+        self.canvas.selection_changed.connect(self._show_selection)
+        self._load_preset()
+
+    @property
+    def shape(self) -> Profile:
+        return Profile(
+            tuple(self.canvas.points), self.sweep.currentText(), self.length.value() / _MM, self.sides.value()
+        )
+
+    def _load_preset(self) -> None:
+        profile = PRESETS.get(self.preset.currentText(), Profile(()))
+        self.sweep.setCurrentText(profile.sweep)
+        self.length.setValue(round(profile.width * _MM))
+        self.sides.setValue(profile.sides)
+        self.canvas.load(list(profile.points))
+        self._show_sweep()
+
+    def _show_sweep(self) -> None:
+        self.canvas.sweep = sweep = SWEEPS[self.sweep.currentText()]
+        self.length.setVisible(not sweep.revolves)
+        self.sides.setVisible(sweep.revolves)
+        self._extent.setText("Sides" if sweep.revolves else "by")
+        self.canvas.update()
+        self.changed.emit()
+
+    def _set_snap(self) -> None:
+        self.canvas.snap = _SNAPS[self.snap.currentText()]
+
+    def _show_selection(self) -> None:
+        index = self.canvas.selected
+        self._point.setText("Point" if index is None else f"Point {index + 1}")
+        for field, value in zip(
+            (self.across, self.up), (0, 0) if index is None else self.canvas.points[index], strict=True
+        ):
+            field.blockSignals(True)
+            field.setValue(round(value * _MM))
+            field.blockSignals(False)
+            field.setEnabled(index is not None)
+
+    def _type(self) -> None:
+        self.canvas.move_selected((self.across.value() / _MM, self.up.value() / _MM))
+
+
+class FilePage(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._path: Path | None = None
+        self._file = label("No file yet", "muted", wrap=True)
+        self.browse = push_button("Choose a file…", self._browse)
+        self.browse.setAutoDefault(False)
+        self.units = choice("The file's units", 150, UNITS, self.changed.emit)
+        self.up = choice("The file's axis that points up", 150, UP_AXES, self.changed.emit)
+        self.heading = choice("Turn it about the vertical", 150, _HEADINGS, self.changed.emit)
+        form = QGridLayout()
+        for line, (title, field) in enumerate({"Units": self.units, "Up axis": self.up, "Turn": self.heading}.items()):
+            form.addWidget(label(title, "muted"), line, 0)
+            form.addWidget(field, line, 1)
+        form.setColumnStretch(2, 1)
+        about = label(
+            "An STL or OBJ file of a closed solid. Neither format records units or which way is up, so check the size "
+            "and the picture. The shape is copied into robot.xml, and the file is not needed afterwards.",
+            "muted",
+            wrap=True,
+        )
+        chooser = row(self.browse, self._file, spacing=12)
+        chooser.setStretch(1, 1)
+        self.setLayout(column(about, chooser, form, STRETCH, margins=(16, 14, 16, 10), spacing=16))
+
+    @property
+    def shape(self) -> MeshFile | None:
+        heading = _HEADINGS[self.heading.currentText()]
+        return MeshFile(self._path, self.units.currentText(), self.up.currentText(), heading) if self._path else None
+
+    def _browse(self) -> None:
+        if path := dialogs.ask_path(self, "Import a mesh", "Meshes (*.stl *.obj *.STL *.OBJ)"):
+            self._path = path
+            self._file.setText(path.name)
+            self.changed.emit()
