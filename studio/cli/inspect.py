@@ -1,0 +1,75 @@
+"""`arena inspect`: what a body weighs, how large it is and how it drives."""
+
+import math
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import typer
+
+from engine.findings import errors
+from engine.rules import BUILD
+from studio.cli.bots import report_json
+from studio.cli.options import BotArgument, Json
+from studio.cli.output import print_json, print_table, show
+
+if TYPE_CHECKING:
+    from engine.robot.body import BodyReport
+    from engine.robot.mass import MassBreakdown
+    from studio.rig.drive import DriveReport
+
+
+def inspect(bot: BotArgument, as_json: Json = False) -> None:
+    """Weigh and measure a bot's body, or a lone XML file, and test drive it. No controller is run."""
+    from engine.match.game import BLOCK
+    from engine.robot.body import verify_body
+    from engine.robot.files import load_bot
+    from studio.rig.bench import drivable_xml
+    from studio.rig.drive import DriveReport, run_test_drive
+
+    loaded = load_bot(bot, body_only_ok=True)
+    body = verify_body(loaded.xml, needs_motor=loaded.digest != BLOCK.digest)
+    xml = drivable_xml(body)
+    drive = run_test_drive(xml) if xml else DriveReport(notes=["It cannot be driven until its errors are mended."])
+    if as_json:
+        masses = asdict(body.masses) if body.masses else {"geoms": [], "motors": []}
+        swept = body.swept_extents_m and [span if math.isfinite(span) else None for span in body.swept_extents_m]
+        more = {"swept_extents_m": swept, "parts": masses["geoms"], "motors": masses["motors"], "drive": asdict(drive)}
+        print_json(report_json(body) | more)
+    else:
+        if body.masses:
+            _show_masses(body.masses)
+        _show_spans(body)
+        _show_drive(drive)
+        for finding in errors(body.findings):
+            show(str(finding))
+    raise typer.Exit(1 if errors(body.findings) else 0)
+
+
+def _show_masses(masses: "MassBreakdown") -> None:
+    parts = [(geom.name, geom.material, f"{geom.mass_kg:.2f}") for geom in masses.geoms]
+    parts += [(motor.name, f"motor, gear {motor.gear:g}", f"{motor.mass_kg:.2f}") for motor in masses.motors]
+    total = ("Total", f"limit {BUILD.max_mass:g} kg", f"{masses.total_kg:.2f}")
+    print_table(("Part", "Kind", "kg"), [*parts, total], ("Part", "Kind"))
+    show("")
+
+
+def _show_spans(body: "BodyReport") -> None:
+    if body.extents_m and body.swept_extents_m:
+        spans = {"At rest": body.extents_m, "Joints swept": body.swept_extents_m, "Limit": BUILD.max_spans}
+        rows = [(title, *(f"{span:.3f}" for span in each)) for title, each in spans.items()]
+        print_table(("Spans, m", "Length", "Width", "Height"), rows, ("Spans, m",))
+        show("")
+
+
+def _show_drive(drive: "DriveReport") -> None:
+    from studio.rig.drive import MEANINGS
+
+    if drive.can_drive:
+        rows = [(title, figure, MEANINGS[title]) for title, figure in drive.figures().items()]
+        print_table(("Test drive", "Result", "Measured"), rows, ("Test drive", "Measured"))
+        show("")
+    for title, commands in (("Forward", drive.forward), ("Turn left", drive.turn_left)):
+        if commands:
+            show(f"{title}: {', '.join(f'{motor} {command:+d}' for motor, command in commands.items())}")
+    for note in drive.notes:
+        show(note)

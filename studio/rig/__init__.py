@@ -1,0 +1,1 @@
+"""A robot alone, to be driven by hand or measured."""
