@@ -5,7 +5,7 @@ import sys
 import typer
 
 from engine.errors import ArenaError, InputError, InvalidBot
-from studio.cli import bots, exporting, games, judging, ratings, tournaments, window
+from studio.cli import bots, compare, exporting, games, inspect, judging, ratings, tournaments, window
 from studio.cli.output import print_json, tell
 from studio.process import prepare_process
 
@@ -17,9 +17,10 @@ app = typer.Typer(
 )
 app.callback(invoke_without_command=True)(window.open_studio)
 app.command("open")(window.open_bot)
-for command in (bots.new, bots.check, bots.export, games.match, games.qualify, games.observe, window.replay):
+_ON_ONE_BOT = (bots.new, bots.check, inspect.inspect, bots.export)
+_ON_GAMES = (games.match, games.qualify, compare.compare, games.observe, window.replay, ratings.ratings)
+for command in (*_ON_ONE_BOT, *_ON_GAMES):
     app.command()(command)
-app.command()(ratings.ratings)
 tournaments.app.add_typer(judging.app)
 tournaments.app.command()(exporting.export)
 app.add_typer(tournaments.app, name="tournament")
