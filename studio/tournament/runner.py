@@ -108,10 +108,10 @@ class Runner:
         due = [
             line for line in sheet.lines if line.state in ("pending", "failed") and {line.red, line.blue} <= qualified
         ]
-        total = len(sheet.lines)
+        total = contested = len(sheet.lines) - sheet.counts["forfeit"]
         if terms.format is Format.ADAPTIVE:
             total = max(total, adaptive_budget(len(qualified), terms.seeds))
-        progress = Progress(STAGE_TITLES[sheet.stage], len(sheet.lines) - len(due), total)
+        progress = Progress(STAGE_TITLES[sheet.stage], contested - len(due), total)
         self._report(progress)
         games, since = ((line.fixture, game(line)) for line in due), self.control.clock()
         for fixture, stored, simulated in play_stored(

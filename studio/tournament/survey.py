@@ -1,24 +1,21 @@
-"""All that the window shows of a stage. It is worked out in another process: first the fit, then what takes longer."""
+"""All that the window shows of a stage, but for its detail, which takes longer."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.tournament.agreement import Agreement, seed_agreement
 from engine.tournament.outcomes import Floats, Ints, Outcomes
-from engine.tournament.ratings import Rating, elo_history, head_to_head, rate
+from engine.tournament.ratings import head_to_head
 from studio.export.summary import Summary
 from studio.store.database import Store
 from studio.store.tournaments import Entrant, Tournament, get_tournament
+from studio.tournament.detail import digest_of
 from studio.tournament.game_table import GameTable
 from studio.tournament.planning import is_finished
 from studio.tournament.sheet import read_sheet, scheduled_stages
 from studio.tournament.standings import Standing, Standings, standings
-
-_HISTORY_POINTS = 60
 
 
 class LoggedRuling(NamedTuple):
@@ -45,15 +42,6 @@ class Survey:
     rated: list[int]  # positions among the entrants, best first
     points: Floats  # that each of `rated` took from each
     meetings: Ints
-
-
-@dataclass(frozen=True, eq=False)
-class Detail:
-    digest: bytes  # of the outcomes that it was worked out from
-    ratings: dict[str, Rating]  # by name, with intervals
-    agreement: Agreement | None
-    played: Ints
-    history: Floats  # a row for each of `played`, a column for each entrant
 
 
 class _QuickSummary(Summary):
@@ -88,18 +76,8 @@ def survey(name: str, stage: str | None = None) -> Survey:
             for ruling in reversed(sheet.rulings)
         ],
         outcomes=outcomes,
-        digest=_digest(outcomes),
+        digest=digest_of(outcomes),
         rated=rated,
         points=points,
         meetings=meetings,
     )
-
-
-def detail(outcomes: Outcomes) -> Detail:
-    ratings = {row.name: row for row in rate(outcomes).rows}
-    return Detail(_digest(outcomes), ratings, seed_agreement(outcomes), *elo_history(outcomes, _HISTORY_POINTS))
-
-
-def _digest(outcomes: Outcomes) -> bytes:
-    columns = np.stack([outcomes.red, outcomes.blue, outcomes.seed, outcomes.score])
-    return hashlib.sha256(repr(outcomes.names).encode() + columns.tobytes()).digest()

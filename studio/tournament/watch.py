@@ -11,8 +11,9 @@ from studio.events import Event, Post
 from studio.preview import describe_failure
 from studio.store.database import Store
 from studio.store.tournaments import Tournament, list_tournaments
+from studio.tournament.detail import Detail, detail
 from studio.tournament.runner import is_running
-from studio.tournament.survey import Detail, Survey, detail, survey
+from studio.tournament.survey import Survey, survey
 from studio.workers import Workers
 
 log = logging.getLogger(__name__)

@@ -45,6 +45,7 @@ class Plot(QWidget):
         self.canvas = pg.PlotWidget(enableMenu=False)
         self.item = self.canvas.getPlotItem()
         self.item.hideButtons()
+        self.item.layout.setContentsMargins(0, 6, 4, 0)  # Room for a label at the end of an axis.
         self.item.setMouseEnabled(x=False, y=False)
         self.item.getAxis("left").setWidth(46)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -69,6 +69,10 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self.show_page(entries[0].title)
 
+    @property
+    def current_page(self) -> QWidget | None:
+        return self._stack.currentWidget()
+
     def show_page(self, title: str) -> Page:
         if title not in self._pages:
             self._pages[title] = page = self._entries[title].build(self.services)

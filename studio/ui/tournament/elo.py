@@ -4,7 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from studio.tournament.survey import Detail, Survey
+from studio.tournament.detail import Detail
+from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
 from studio.ui.charts import PALETTE, Plot
 from studio.ui.tournament.row_plot import RowPlot

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
@@ -13,9 +14,10 @@ from studio.tournament.submissions import Submission, find_submissions
 from studio.ui import dialogs
 from studio.ui.tournament.parts import ask_folder
 from studio.ui.tournament.table import Cell, Column, Row, Table
-from studio.ui.widgets import STRETCH, column, push_button, row
+from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _COLUMNS = (Column("Bot"), Column("Group", 120, tip="Its model, else its author, else its folder"), Column("State"))
+_LONGEST_PROBLEM = 400
 _SHELVES = {"own": "All my bots", "opened": "All opened bots", "sample": "All samples"}
 
 
@@ -42,11 +44,16 @@ class FieldEditor(QWidget):
                     self.shelves.addAction(f"    {entry.name.replace('&', '&&')}", partial(self.add, str(entry.path)))
                 self.shelves.addSeparator()
         (library_button := QPushButton("Samples and mine")).setMenu(self.shelves)
-        self._adders = push_button("Add folder…", self._add_folder), push_button("Add zip…", self._add_zip)
+        self.add_folder, zip_button = (
+            push_button("Add folder…", self._add_folder),
+            push_button("Add zip…", self._add_zip),
+        )
         self._buttons = QWidget()
-        self._buttons.setLayout(row(*self._adders, library_button, STRETCH, self.challenger, self.remove))
+        self._buttons.setLayout(row(self.add_folder, zip_button, library_button, STRETCH, self.challenger, self.remove))
         (card := QWidget()).setProperty("role", "card")
-        card.setLayout(column(self.table, margins=(6, 2, 6, 6)))
+        self.problem = label(wrap=True)
+        self.problem.setContentsMargins(9, 6, 9, 4)
+        card.setLayout(column(self.table, self.problem, margins=(6, 2, 6, 6)))
         self.setLayout(column(self._buttons, card, spacing=8))
         self.table.picked.connect(self._enable)
         self._show()
@@ -124,6 +131,9 @@ class FieldEditor(QWidget):
 
     def _enable(self) -> None:
         self._buttons.setEnabled(not self.reading)
+        troubled = self._chosen or next((each for each in self.submissions if each.problem), None)
+        self.problem.setText(shorten(f"{troubled.name}: {troubled.problem}", _LONGEST_PROBLEM) if troubled else "")
+        self.problem.setVisible(bool(troubled and troubled.problem))
         self.challenger.setVisible(self._gauntlet)
         for button in (self.remove, self.challenger):
             button.setEnabled(self._chosen is not None)
@@ -132,5 +142,5 @@ class FieldEditor(QWidget):
 def _new_row(submission: Submission, challenger: bool) -> Row:
     state = Cell("Challenger", "accent") if challenger else Cell("Ready", "good")
     if submission.problem:
-        state = Cell(submission.problem, "warning" if submission.bot else "error")
+        state = Cell("Notes left out", "warning") if submission.bot else Cell("Cannot be read, so it forfeits", "error")
     return submission.name, submission.group, state

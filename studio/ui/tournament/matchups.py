@@ -16,7 +16,7 @@ from studio.ui.charts import colour_of
 from studio.ui.tournament.row_plot import RowPlot
 from studio.ui.widgets import STRETCH, column, label, row
 
-_LOST, _EVEN, _WON = "#d9772b", "#7d8499", "#1f9e75"
+_LOST, _EVEN, _WON = "#bf6a30", "#6c7389", "#1d8a68"
 _BARS = {"Red won": TEAM_COLOURS["red"], "Draw": _EVEN, "Blue won": TEAM_COLOURS["blue"]}
 _MOST_NUMBERED = 400
 _CLOSEST_NUMBERS = 16
@@ -32,8 +32,8 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *details: object) -> None:
         super().paint(painter, *details)
-        view, to_pixels = self.viewRect().intersected(self.boundingRect()), painter.transform()
-        if view.width() * view.height() > _MOST_NUMBERED:
+        view, to_pixels = self.mapRectFromParent(self.getViewBox().viewRect()), painter.transform()
+        if round(view.width() * view.height()) > _MOST_NUMBERED:
             return
         painter.resetTransform()
         gap, ink, metrics = pg.mkPen(colour_of("panel"), width=2), pg.mkPen("w"), painter.fontMetrics()

@@ -50,6 +50,7 @@ class Tab(QWidget, Generic[Content]):
             self.built = self._build()
             if layout := self.layout():
                 layout.addWidget(self.built)
+            self.built.show()
         return self.built
 
     def refresh(self) -> None:

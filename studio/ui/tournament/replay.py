@@ -99,6 +99,7 @@ class ReplayView(QWidget):
             button.setVisible(index < len(moments))
         for button, (name, tick) in zip(self.moments, moments, strict=False):
             button.setText(f"{name}, {tick * GAME.control_dt:.2f} s")
+        self.show_finding("Flagged: lost to a controller limit." if line and line.flagged else "", "warning")
         contested = line is not None and line.state != "forfeit"
         offered = replay.game, replay.recording, contested, contested, line and line.flagged
         for button, shown in zip(self.buttons.values(), offered, strict=True):
@@ -114,8 +115,6 @@ class ReplayView(QWidget):
 
     def _show(self, replay: Replay) -> None:
         self.show_verdict(replay)
-        flagged = replay.line is not None and replay.line.flagged
-        self.show_finding("Flagged: lost to a controller limit." if flagged else "", "warning")
         self._side.show()
         self._plots.setVisible(bool(replay.recording))
         self._unplotted = list(_PLOTS) if replay.recording else []

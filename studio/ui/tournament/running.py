@@ -11,6 +11,7 @@ from studio.store.tournaments import Tournament, drop_recordings, stop_recording
 from studio.stored_play import DiskNearlyFull
 from studio.tournament.background import BackgroundRun, Venue
 from studio.tournament.chores import Chores
+from studio.tournament.game_table import GameFilter
 from studio.tournament.runner import Progress
 from studio.tournament.watch import Watch
 from studio.ui import dialogs
@@ -142,7 +143,7 @@ class RunPanel(QWidget):
             return str(progress) if run.progress else "Starting…", progress
         if not (survey := self._watch.survey):
             return "", None
-        total = len(survey.games.rows)
+        total = len(survey.games.rows) - len(survey.games.matching(GameFilter(outcome="forfeit")))
         if survey.finished:
             return f"Finished: {len(survey.outcomes):,} rated games", None
         progress = Progress(

@@ -78,7 +78,8 @@ class StandingsView(QWidget):
         rating, entrant, detail = standing.rating, standing.entrant, self._watch.detail
         waiting = "Not checked yet" if entrant.status == "pending" else ""
         out = entrant.status == "failed" or entrant.id in self._disqualified()
-        remark = Cell(standing.remark or waiting, "error" if out else "muted")
+        failed = "Failed: " if entrant.status == "failed" else ""
+        remark = Cell(failed + (standing.remark or waiting), "error" if out else "muted")
         if rating.elo is None:
             return "", Cell(entrant.name, "muted"), *[""] * 6, remark
         interval: Row = Cell("…", "muted"), Cell("…", "muted")

@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+import pytest
+
+from studio.tournament import judging
+from studio.tournament.detail import detail
+from studio.tournament.formats import Format
+from studio.tournament.game_table import GameFilter
+from studio.tournament.runner import Runner
+from studio.tournament.sheet import read_sheet
+from studio.tournament.survey import survey
+from tests.entrants import SHORT, entered, quitter
+
+
+@pytest.mark.parametrize("kind", [Format.ROUND_ROBIN, Format.GAUNTLET, Format.ADAPTIVE])
+def test_a_tournament_is_finished_only_when_running_it_would_play_nothing(store, pool, kind):
+    terms = replace(SHORT, format=kind)
+    tournament = entered(store, map(quitter, (1, 2, 3)), terms)
+    assert not survey("cup").finished
+    Runner(store, tournament, pool).run()
+    assert survey("cup").finished
+    entered(store, [], replace(terms, seeds=3))
+    assert not survey("cup").finished
+
+
+def test_a_survey_counts_what_the_sheet_holds_after_rulings(store, pool):
+    tournament = entered(store, map(quitter, (1, 3, 2)))
+    Runner(store, tournament, pool).run()
+    before = survey("cup")
+    assert before.rated == [1, 2, 0]
+    assert before.points.tolist() == [[0, 2, 2], [0, 0, 2], [0, 0, 0]]
+
+    first, second = (line.fixture for line in read_sheet(store, tournament).lines if {line.red, line.blue} == {0, 1})
+    judging.void(store, tournament, first, "why")
+    judging.overrule(store, tournament, second, "tie", "why")
+    after = survey("cup")
+    assert after.games.endings() == {"forfeit_crash": [2, 0, 2], "ruled": [0, 1, 0]}
+    for wanted in (GameFilter(ruled=True), GameFilter(0, 1), GameFilter(1, 0)):
+        assert after.games.rows["fixture"][after.games.matching(wanted)].tolist() == [first, second]
+    assert len(after.games.matching(GameFilter(2, outcome="void"))) == 0
+    assert before.digest != after.digest == detail(after.outcomes).digest
