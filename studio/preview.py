@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from engine.bot import Bot
-from engine.compiler import compile_mjcf
+from engine.compiler import compile_mjcf, shared_model
 from engine.errors import ArenaError
 from engine.findings import Finding
 from engine.match.compose import compose
@@ -37,7 +37,7 @@ class Pose:
 
 @dataclass(frozen=True)
 class Preview:
-    """`pose` and `stance` are None when the body cannot be built."""
+    """`pose` is None when the body cannot be built, and `stance` also when it has no free root."""
 
     bot: Bot
     body: BodyReport
@@ -48,7 +48,7 @@ class Preview:
 
 def preview(bot: Bot) -> Preview:
     body, stance = measured_body(bot.xml)
-    pose = _settled(body.xml, legal=body.robot is not None) if stance else None
+    pose = _settled(body.xml, legal=body.robot is not None) if body.xml and body.extents_m else None
     return Preview(bot, body, (*body.findings, *check_controller(bot.controller or "")), pose, stance)
 
 
@@ -103,7 +103,7 @@ class Previewer:
 
 @lru_cache(maxsize=8)
 def _stance(robot_xml: str) -> Stance | None:
-    return measure_stance(compile_mjcf(robot_xml))
+    return measure_stance(shared_model(robot_xml))
 
 
 @lru_cache(maxsize=8)

@@ -17,7 +17,7 @@ from studio.scenery import scenery
 _HIDDEN = (0.0, 0.0, -5.0)
 _LIGHT_DISTANCE = 12.0
 _ROBOT_GROUP = 1
-_TINT, _TINT_SHARE, _GLOW = np.array([0.56, 0.48, 1.0]), 0.55, 0.25
+_TINT, _TINT_SHARE, _GLOW = np.array([0.56, 0.48, 1.0]), 0.75, 0.2
 
 
 @dataclass(frozen=True, eq=False)

@@ -119,9 +119,9 @@ class Assembly:
         """A mesh's vertices or a primitive's box corners, in the geom's own frame."""
         if mesh := self.mesh(geom):
             turn = rotation_from("quat", self.numbers(mesh, "refquat", 1, 0, 0, 0))
-            vertices = np.array(mesh.get("vertex").split(), float).reshape(-1, 3) - self.numbers(
-                mesh, "refpos", 0, 0, 0
-            )
+            count = max(len(mesh.get("vertex").split()) // 3, 1)
+            vertices = self.numbers(mesh, "vertex", *[0] * (3 * count)).reshape(-1, 3)
+            vertices -= self.numbers(mesh, "refpos", 0, 0, 0)
             return np.asarray(vertices @ turn * self.numbers(mesh, "scale", 1, 1, 1))
         return np.asarray(_CORNERS * half_sides(self.kind(geom), self.size(geom)))
 
@@ -147,13 +147,23 @@ class Assembly:
         return [self.joints[name] for name in names if name in self.joints]
 
     def whole(self, node: Node) -> Node:
-        """The outermost body below the root that has this part's geoms and no others: a tyre's wheel."""
+        """What a part stands for: a tyre its wheel, and anything the outermost body that has no other geoms."""
+        if self._is_tyre(node):
+            node = self.parents[node]
         count = len(self.geoms_of(node)) if node.tag in ("body", "geom") else 0
         while count and (parent := self.parents[node]).tag == "body" and parent is not self.root:
             if len(self.geoms_of(parent)) > count:
                 break
             node = parent
         return node
+
+    def _is_tyre(self, node: Node) -> bool:
+        """The largest geom of a body that spins freely, if it is centred on that body."""
+        body = self.parents[node]
+        spins = any(self.kind(joint) == "hinge" and not self.given(joint, "range") for joint in body.all("joint"))
+        if node.tag != "geom" or not spins or self.local(node)[:3, 3].any():
+            return False
+        return node is max(body.all("geom"), key=lambda geom: np.ptp(self.outline(geom), axis=0).prod())
 
     def _nearness(self, node: Node, attribute: str) -> float:
         """Higher for a value from a more deeply nested default, and highest for the element's own."""

@@ -19,8 +19,9 @@ def with_motors(controller: str, added: Mapping[str, str | None], removed: Colle
     except (SyntaxError, ValueError, RecursionError):
         return None
     steps = [node for node in module.body if isinstance(node, ast.FunctionDef) and node.name == "policy_step"]
-    returns = list(_returns(steps[-1])) if steps else []
-    writer = _Writer(controller, module, added, removed)
+    if not steps:
+        return None
+    returns, writer = _returns(steps[-1]), _Writer(controller, steps[-1], added, removed)
     splices = [writer.rewritten(statement) for statement in returns]
     if not splices or None in splices:
         return None
@@ -40,11 +41,11 @@ def _returns(node: ast.AST) -> Iterator[ast.Return]:
 
 class _Writer:
     def __init__(
-        self, text: str, module: ast.Module, added: Mapping[str, str | None], removed: Collection[str]
+        self, text: str, step: ast.FunctionDef, added: Mapping[str, str | None], removed: Collection[str]
     ) -> None:
         self._data, self._added, self._removed = text.encode(), added, removed
         self._lines = [0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
-        self._variable = numbered("commands", {node.id for node in ast.walk(module) if isinstance(node, ast.Name)})
+        self._variable = numbered("commands", {node.id for node in ast.walk(step) if isinstance(node, ast.Name)})
 
     def rewritten(self, statement: ast.Return) -> Sequence[_Splice] | None:
         value = statement.value

@@ -13,7 +13,7 @@ from studio.body.outcome import Outcome
 from studio.body.references import dependants, name_of, names_within, references
 from studio.body.shaping import forget_masses, place, set_numbers
 from studio.body.source import Edit, numbered
-from studio.body.trying import best_of
+from studio.body.trying import best_of, weighed
 
 _SIDE = re.compile(r"(?<![A-Za-z])(left|right|Left|Right|LEFT|RIGHT)(?![a-z])|(?<=[a-z])(Left|Right)")
 _INITIAL = re.compile(r"(?<![A-Za-z])[fmrbFMRB]?[lrLR](?![A-Za-z])")
@@ -49,6 +49,7 @@ def other_side(name: str) -> str:
 def _copyable(assembly: Assembly, node: Node) -> Node:
     if node.tag not in ("body", "geom", "site") or node is assembly.root:
         raise InputError("Select a geom, a site or a body other than the root.")
+    weighed(assembly.source.text)
     return assembly.whole(node)
 
 

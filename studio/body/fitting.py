@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
 from studio.body.assembly import Assembly
 from studio.body.frames import written
@@ -12,7 +11,7 @@ from studio.body.outcome import Outcome
 from studio.body.references import Name
 from studio.body.shaping import forget_masses
 from studio.body.source import Edit, element, numbered
-from studio.preview import measured_body
+from studio.body.trying import weighed
 
 Range = tuple[float, float] | None
 Value = str | tuple[float, ...]
@@ -26,10 +25,8 @@ class Fitting:
     """`hull` is the box, a low and a high corner, around the root's broadest geom."""
 
     def __init__(self, assembly: Assembly) -> None:
-        report, stance = measured_body(assembly.source.text)
-        if not stance or report.mass_kg is None:
-            raise InputError("robot.xml cannot be built. Put right what Problems lists, then try again.")
-        self.assembly, self.stance, self.spare_kg = assembly, stance, BUILD.max_mass - report.mass_kg
+        mass, self.stance = weighed(assembly.source.text)
+        self.assembly, self.spare_kg = assembly, BUILD.max_mass - mass
         self._boxes = np.array([assembly.bounds(geom) for geom in assembly.geoms])
         own = self._boxes[: len(assembly.root.all("geom")) or None]
         self.hull = own[np.ptp(own, axis=1)[:, :2].prod(axis=1).argmax()]

@@ -44,7 +44,7 @@ def handled_part(assembly: Assembly, node: Node, mode: Mode) -> Node | None:
         return None
     if mode == "resize":
         geoms = assembly.geoms_of(node) if node.tag != "joint" else []
-        return geoms[0] if len(geoms) == 1 else None
+        return geoms[0] if len(geoms) == 1 and np.ptp(assembly.outline(geoms[0]), axis=0).all() else None
     whole = assembly.whole(node)
     return whole if same(assembly.placed(whole)[:3, 3], assembly.placed(node)[:3, 3]) else node
 

@@ -38,14 +38,12 @@ class Stance:
 
 
 def measure_stance(model: mujoco.MjModel) -> Stance | None:
-    """`model` is a robot alone. None unless its first body is a root that has geoms."""
+    """`model` is a robot alone. None unless its first body is free and has geoms."""
     geoms = np.flatnonzero(model.body_rootid[model.geom_bodyid] == 1).tolist()
-    if not geoms:
+    if not geoms or model.body_dofnum[1] != 6:
         return None
-    model.body_pos[1], model.body_quat[1] = 0, (1, 0, 0, 0)
     data = mujoco.MjData(model)
-    if model.body_dofnum[1] == 6:
-        data.qpos[:7] = *model.body_pos[1], *model.body_quat[1]
+    data.qpos[:7] = 0, 0, 0, 1, 0, 0, 0
     mujoco.mj_kinematics(model, data)
     mujoco.mj_comPos(model, data)
     heights = {geom: lowest_point(model, data, [geom]) for geom in geoms}

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from engine.errors import InputError
 from engine.findings import Finding
 from studio.body.outcome import Outcome
-from studio.preview import body_report
+from studio.body.stance import Stance
+from studio.preview import body_report, measured_body
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
@@ -21,6 +23,14 @@ def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
         failures.append(([finding for finding in findings if finding.rule in worse], candidate))
     findings, outcome = min(failures, key=lambda failure: _badness(failure[0]))
     return replace(outcome, message=f"{outcome.message} {findings[0].message}")
+
+
+def weighed(text: str) -> tuple[float, Stance]:
+    """The mass in kilograms and the stance of a body that is sound enough to build on."""
+    report, stance = measured_body(text)
+    if not stance or report.mass_kg is None:
+        raise InputError("robot.xml cannot be built. Put right what Problems lists, then try again.")
+    return report.mass_kg, stance
 
 
 def _badness(findings: list[Finding]) -> tuple[int, int]:

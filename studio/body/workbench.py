@@ -118,6 +118,7 @@ class Workbench:
         if self._document and self.assembly and self.offer and self.offer.controller:
             self._watch = MotorWatch(_motors(self.assembly))
             self._document.edit(CONTROLLER_FILE, self.offer.controller)
+            self.announced.emit("Updated what controller.py returns. A new motor copies its twin's command, or gets 0.")
             self.review_offer()
 
     def dismiss_offer(self) -> None:

@@ -105,6 +105,12 @@ def test_a_duplicated_wheel_has_a_motor_and_touches_nothing():
     assert rules_broken(outcome.text) == set()
 
 
+def test_a_tyre_stands_for_its_wheel_but_a_hub_only_for_itself():
+    pusher = (bot_folder("pusher") / "robot.xml").read_text()
+    assert duplicate(*part(pusher, "geom", "tyre_rear_left")).selected == ("body", "wheel_rear_left_2")
+    assert len(line_changes(pusher, delete(*part(pusher, "geom", "hub_rear_left")).text)[0]) == 1
+
+
 def test_whatever_is_deleted_from_a_robot_with_cables_the_rest_still_verifies():
     assembly, _ = part(CRAB, "body", "shell")
     for node in assembly.parts[2:]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from studio.body.frames import carried
@@ -173,6 +173,8 @@ def test_keys_delete_mirror_and_duplicate(qtbot, user):
     assert not user.tool.banner.isVisible()
     qtbot.keyClick(user.editor, Qt.Key.Key_D, CTRL)
     user.wait(lambda: user.selected == "wheel_right_2")
+    rows = [row.value().text(0) for row in QTreeWidgetItemIterator(user.tool.tree)]
+    assert rows == [part.get("name") for part in user.bench.assembly.parts]
 
 
 def test_broken_text_is_never_edited_from_an_old_view(qtbot, user, answer):

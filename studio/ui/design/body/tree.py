@@ -1,5 +1,7 @@
 """The parts of the body as a tree."""
 
+from functools import cache
+
 from PySide6.QtCore import QEvent, QSignalBlocker
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
@@ -17,19 +19,17 @@ _GLYPHS = {
     "motor": ("lightning-bolt", "warning"),
 }
 _TENDON = ("vector-line", "string")
-_MOST_UNFOLDED = 300  # A longer tree opens with only the root unfolded.
+_MOST_UNFOLDED = 300  # In a longer tree only the root starts unfolded.
 
 
 class PartTree(QTreeWidget):
-    """Rows are made only while it shows, and made again only when parts come or go."""
+    """Rows change only while it shows, and only where the parts did, so folds and scrolling outlive an edit."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self._shape: list[tuple[str, int]] = []
-        self._items: list[QTreeWidgetItem] = []
-        self._titles: list[str] = []
-        self._rows: dict[Node, int] = {}
+        self._items: dict[Node, QTreeWidgetItem] = {}
+        self._children: dict[Node | None, list[Node]] = {}
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(13)
@@ -47,50 +47,77 @@ class PartTree(QTreeWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self._shape:
-            self._shape = []  # The icons take the theme's colours.
-            self._fill()
-            self._show_selection()
+        if event.type() == QEvent.Type.StyleChange:
+            for node, item in self._items.items():
+                item.setIcon(0, _icon(node.tag, theme.colours()))
 
     def _fill(self) -> None:
         if not self.isVisible():
             return
-        assembly = self._bench.assembly
-        parts, parents = (assembly.parts, assembly.parents) if assembly else ([], {})
-        self._rows = rows = {node: row for row, node in enumerate(parts)}
-        shape = [(node.tag, rows.get(parents[node], -1)) for node in parts]
-        titles = [node.get("name") or f"({node.tag})" for node in parts]
+        assembly, old_items, old_children = self._bench.assembly, self._items, self._children
+        self._items, self._children = {}, {}
+        if assembly:
+            for node in assembly.parts:
+                parent = assembly.parents[node]
+                self._children.setdefault(parent if parent.tag == "body" else None, []).append(node)
+        pending: list[tuple[QTreeWidgetItem, Node | None, Node | None]] = [(self.invisibleRootItem(), None, None)]
         with QSignalBlocker(self):
-            if shape != self._shape:
-                self._build(shape, titles)
-            for item, old, new in zip(self._items, self._titles, titles, strict=True):
-                if new != old:
-                    item.setText(0, new)
-        self._titles = titles
+            while pending:
+                item, was, now = pending.pop()
+                for old, new in self._match(item, old_children.get(was, []), self._children.get(now, [])):
+                    self._items[new] = old_items[old]
+                    if _title(old) != _title(new):
+                        old_items[old].setText(0, _title(new))
+                    if old in old_children or new in self._children:
+                        pending.append((old_items[old], old, new))
         self.setEnabled(self._bench.is_current)
 
-    def _build(self, shape: list[tuple[str, int]], titles: list[str]) -> None:
-        self.clear()
-        # As pixmaps, since the theme's icons change colour in a row that Qt counts as open.
-        icons = {tag: QIcon(theme.icon(*_GLYPHS.get(tag, _TENDON)).pixmap(16)) for tag in dict(shape)}
-        self._shape, self._titles, self._items = shape, titles, []
-        for row, ((tag, parent), title) in enumerate(zip(shape, titles, strict=True)):
-            # The item's type holds its row.
-            item = QTreeWidgetItem(self._items[parent], [title], row) if parent >= 0 else QTreeWidgetItem([title], row)
-            item.setIcon(0, icons[tag])
-            self._items.append(item)
-        self.addTopLevelItems([item for item, (_, parent) in zip(self._items, shape, strict=True) if parent < 0])
-        if len(shape) > _MOST_UNFOLDED:
-            self._items[0].setExpanded(True)
-        else:
-            self.expandAll()
+    def _match(self, item: QTreeWidgetItem, old: list[Node], new: list[Node]) -> list[tuple[Node, Node]]:
+        """Replaces the children of `item` between those that stay at its two ends, and pairs those off."""
+        if [node.tag for node in old] == [node.tag for node in new]:
+            return list(zip(old, new, strict=True))
+        head = _alike(old, new)
+        tail = _alike(old[head:][::-1], new[head:][::-1])
+        for row in reversed(range(head, len(old) - tail)):
+            item.takeChild(row)
+        added = [part for node in new[head : len(new) - tail] for part in self._make(node)]
+        item.insertChildren(head, [self._items[node] for node in new[head : len(new) - tail]])
+        for node in added if len(added) <= _MOST_UNFOLDED else added[:1]:
+            self._items[node].setExpanded(True)
+        return [*zip(old[:head], new, strict=False), *zip(old[len(old) - tail :], new[len(new) - tail :], strict=True)]
+
+    def _make(self, top: Node) -> list[Node]:
+        """Makes the rows of a part and of all that is in it, and returns those parts."""
+        made, colours = [top], theme.colours()
+        self._items[top] = QTreeWidgetItem([_title(top)])
+        for node in made:
+            self._items[node].setIcon(0, _icon(node.tag, colours))
+            for child in self._children.get(node, ()):
+                self._items[child] = QTreeWidgetItem(self._items[node], [_title(child)])
+                made.append(child)
+        return made
 
     def _show_selection(self) -> None:
         if self.isVisible():
-            row = self._rows.get(self._bench.selected) if self._bench.selected else None
+            item = self._items.get(self._bench.selected) if self._bench.selected else None
             with QSignalBlocker(self):
-                self.setCurrentIndex(self.rootIndex() if row is None else self.indexFromItem(self._items[row]))
+                self.setCurrentIndex(self.indexFromItem(item) if item else self.rootIndex())
 
-    def _choose(self, item: QTreeWidgetItem | None) -> None:
-        if item and self._bench.assembly:
-            self._bench.choose(self._bench.assembly.parts[item.type()])
+    def _choose(self, chosen: QTreeWidgetItem | None) -> None:
+        self._bench.choose(next((node for node, item in self._items.items() if item is chosen), None))
+
+
+def _title(node: Node) -> str:
+    return node.get("name") or f"({node.tag})"
+
+
+def _alike(old: list[Node], new: list[Node]) -> int:
+    """How many at the start are of the same kind and name."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((row for row, (a, b) in pairs if (a.tag, _title(a)) != (b.tag, _title(b))), min(len(old), len(new)))
+
+
+@cache
+def _icon(tag: str, _colours: theme.Colours) -> QIcon:
+    """A fixed picture, since the theme's icons change colour in a row that Qt counts as open."""
+    return QIcon(theme.icon(*_GLYPHS.get(tag, _TENDON)).pixmap(16))
