@@ -54,6 +54,9 @@ class Advisor:
     ) -> None:
         self._ask(purpose, self._thread, partial(find_fixes, xml, findings), then)
 
+    def mend(self, fix: Fix, then: Callable[[str], object]) -> None:
+        self._ask("mend", self._thread, fix.text, then)
+
     def close(self) -> None:
         self._latest.clear()
         self._thread.shutdown(wait=False, cancel_futures=True)

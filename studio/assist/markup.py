@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.rules import BUILD
+
 # No tag or value holds a "<", so a fault never spreads past the next one.
 _TOKEN = re.compile(
     r"""<!--.*?(?:-->|\Z)|<(?P<slash>/?)(?P<name>[\w:.-]*)(?:[^<>"']++|"[^"<]*+"?|'[^'<]*+'?)*+(?P<close>>?)""", re.S
@@ -53,7 +55,8 @@ def tags(text: str) -> Iterator[Tag]:
             continue
         yield Tag(name, inside[-1], token.start(), token[0], bool(token["slash"]), bool(token["close"]))
         if not token["slash"]:
-            if name in _CONTAINERS and not token[0].endswith("/>") and (name, inside[-1]) != ("tendon", "default"):
+            opens = name in _CONTAINERS and len(inside) <= BUILD.max_nesting
+            if opens and not token[0].endswith("/>") and (name, inside[-1]) != ("tendon", "default"):
                 inside.append(name)
         elif name and name in inside:
             while inside.pop() != name:

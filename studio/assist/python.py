@@ -52,7 +52,7 @@ def complete(source: str, position: int) -> Offer:
     own = [each.name for each in found if each.module_name == "__main__" and not each.name.startswith("__")]
     others = sorted((each.name for each in found if not each.name.startswith("_")), key=lambda name: name[0].isupper())
     legal = [name for name in dict.fromkeys(own + others) if iskeyword(name) or _passes(owner + name.rstrip("="))]
-    return Offer(start, [Suggestion(name) for name in legal])
+    return Offer(start, [Suggestion(name) for name in legal], eager=bool(owner))
 
 
 def describe(source: str, position: int) -> str:
@@ -141,4 +141,5 @@ def _script(source: str) -> jedi.Script:
     standard = Path(sysconfig.get_path("stdlib"))
     folders = [standard, standard / "lib-dynload", Path(np.__file__).parents[1]]
     project = jedi.Project(standard, sys_path=list(map(str, folders)), smart_sys_path=False)
+    source = re.sub(r"\bsys\b", "_sy", source)  # jedi would search a folder that the text adds to sys.path.
     return jedi.Script(_PRELUDE + source, project=project, environment=jedi.InterpreterEnvironment())

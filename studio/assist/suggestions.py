@@ -19,6 +19,7 @@ class Offer(NamedTuple):
     start: int
     suggestions: list[Suggestion]
     rest: str = ""
+    eager: bool = True  # whether to show them unasked before a letter is typed
 
 
 def narrowed(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:

@@ -73,6 +73,18 @@ def test_a_part_and_a_line_of_code_are_written_by_completion(qtbot, page):
     assert not page.assist.completer.popup.isVisible()
 
 
+def test_enter_is_a_new_line_after_a_bracket_a_string_or_a_whole_word(qtbot, page):
+    editor, completer = place(page, CONTROLLER_FILE, "\nimport"), page.assist.completer
+    answers, answered = [], completer._answered
+    completer._answered = lambda *answer: answers.append(answered(*answer))
+    for typed in ("x = [", '"a"', "+ abs"):
+        answers.clear()
+        qtbot.keyClicks(editor, typed)
+        qtbot.waitUntil(lambda: bool(answers), timeout=PATIENCE)
+        qtbot.keyClick(editor, Key.Key_Return)
+    assert 'x = [\n"a"\n+ abs\n\nimport' in editor.text
+
+
 def test_a_fault_is_underlined_explained_and_fixed_in_one_undo_step(qtbot, page):
     editor = place(page, ROBOT_FILE, "aluminum", len("aluminum"))
     good, menu = editor.text, page.assist.fix_menu
@@ -84,7 +96,7 @@ def test_a_fault_is_underlined_explained_and_fixed_in_one_undo_step(qtbot, page)
     qtbot.keyClick(editor, Key.Key_Period, CTRL)
     qtbot.waitUntil(menu.isVisible, timeout=PATIENCE)
     qtbot.keyClick(menu, Key.Key_Return)
-    assert editor.text == good
+    qtbot.waitUntil(lambda: editor.text == good, timeout=PATIENCE)
     wait_for(qtbot, page)
     editor.undo()
     assert editor.text == broken
@@ -94,8 +106,16 @@ def test_a_fault_is_underlined_explained_and_fixed_in_one_undo_step(qtbot, page)
     qtbot.mouseClick(page.problems.viewport(), LEFT, pos=page.problems.links(0)["Fix…"].center())
     qtbot.waitUntil(menu.isVisible, timeout=PATIENCE)
     editor.insertPlainText(" ")
-    qtbot.keyClick(menu, Key.Key_Return)
+    with qtbot.waitSignal(page.services.announced, timeout=PATIENCE):
+        qtbot.keyClick(menu, Key.Key_Return)
     assert "aluminium" in editor.text, "a fix for older text must not be applied"
+
+    qtbot.waitUntil(lambda: page.assist._checked.bot.xml == editor.text, timeout=PATIENCE)
+    page.problems.setFocus()
+    qtbot.keyClick(page.problems, Key.Key_Period, CTRL)
+    qtbot.waitUntil(menu.isVisible, timeout=PATIENCE)
+    qtbot.keyClick(menu, Key.Key_Return)
+    wait_for(qtbot, page)
 
 
 def test_a_rejection_is_underlined_and_links_to_its_rule(qtbot, page):

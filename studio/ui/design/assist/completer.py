@@ -27,7 +27,8 @@ class Completer(QObject):
         self.popup = Popup(parent)
         self._parent, self._advisor = parent, advisor
         self._editor: CodeEditor | None = None
-        self._file, self._opens, self._wanted = "", "", False
+        self._file = self._opens = ""
+        self._wanted = self._asked = False
         self._offer: Offer | None = None
         self._pause = timer(self, 30, self._ask)
         self.popup.clicked.connect(self._accept)
@@ -50,8 +51,8 @@ class Completer(QObject):
             editor.verticalScrollBar().valueChanged.connect(self._scrolled)
             editor.viewport().installEventFilter(self)
 
-    def suggest(self) -> None:
-        self._wanted = True
+    def suggest(self, *, asked: bool = False) -> None:
+        self._wanted, self._asked = True, asked
         self._pause.start()
 
     def dismiss(self) -> None:
@@ -115,7 +116,7 @@ class Completer(QObject):
     def _show(self) -> bool:
         assert self._editor and self._offer
         word = self._word() or ""
-        suggestions = narrowed(self._offer.suggestions, word)
+        suggestions = narrowed(self._offer.suggestions, word) if word or self._asked or self._offer.eager else []
         if not suggestions or word[:1] in ('"', "'"):  # Inside a string, the question is another one.
             return False
         corner = self._editor.cursorRect(self._editor.span(self._offer.start, self._offer.start))
@@ -134,7 +135,8 @@ class Completer(QObject):
 
         if self._editor and self._offer and not chosen.help:
             text, start = self._editor.text, self._offer.start
-            self._advisor.describe(Place(self._file, text[:start] + chosen.label + text[self._end() :], start), show)
+            completed = f"{text[:start]}{chosen.label} {text[self._end() :]}"
+            self._advisor.describe(Place(self._file, completed, start), show)
 
     def _end(self) -> int:
         assert self._editor and self._offer
@@ -143,6 +145,9 @@ class Completer(QObject):
         return rest.end()
 
     def _accept(self) -> None:
+        if self._word() is None:  # Something else changed the text meanwhile.
+            self.dismiss()
+            return
         assert self._editor and self._offer
         editor, chosen, end = self._editor, self.popup.current, self._end()
         before, inside, after = chosen.tail.partition("|")

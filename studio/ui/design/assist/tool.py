@@ -91,7 +91,7 @@ class AssistTool(Tool):
 
     def _suggest(self, editor: CodeEditor) -> None:
         editor.setFocus()
-        self.completer.suggest()
+        self.completer.suggest(asked=True)
 
     def _go_to_line(self, editor: CodeEditor) -> None:
         here, last = editor.textCursor().blockNumber() + 1, editor.blockCount()
@@ -137,17 +137,17 @@ class AssistTool(Tool):
         menu.clear()
         for title, fix in {fix.title: fix for finding in findings for fix in fixes.get(finding, ())}.items():
             bulb = theme.icon("lightbulb-on-outline", "warning")
-            menu.addAction(bulb, title.replace("&", "&&"), partial(self._apply, fix))
+            menu.addAction(bulb, title.replace("&", "&&"), partial(self._advisor.mend, fix, partial(self._apply, fix)))
         menu.addSeparator()
         for rule in dict.fromkeys(finding.rule for finding in findings):
             menu.addAction(theme.icon("book-open-variant"), f"Read the rule: {rule}", partial(self._show_rule, rule))
         menu.popup(point)
         menu.setActiveAction(next(each for each in menu.actions() if not each.isSeparator()))
 
-    def _apply(self, fix: Fix) -> None:
+    def _apply(self, fix: Fix, mended: str) -> None:
         if self._is_current(fix.scene.text):
             self.page.editors.show_file(ROBOT_FILE)
-            self.page.editors.editor(ROBOT_FILE).replace_text(fix.text())
+            self.page.editors.editor(ROBOT_FILE).replace_text(mended)
 
     def _is_current(self, xml: str) -> bool:
         """A fix made for older text would undo what was typed since."""
