@@ -25,7 +25,8 @@ _SIZES = (0.005, 2 * max(BUILD.max_spans))  # m; outside them the units must be 
 _WELD_DIGITS = 6  # of the mesh's size
 _FOLDED = np.radians(179.9)
 _SIMPLIFY = "Export it more coarsely, or decimate it: MuJoCo sees no detail finer than a 64th of its size."
-# Materials, textures and normals are no part of a shape, so only vertices and the faces' first indices are kept.
+# Materials, textures and normals are no part of a shape, so they are dropped unread.
+_STL_NORMAL = re.compile("^facet normal.*", re.MULTILINE | re.IGNORECASE)
 _OBJ_SHAPE = re.compile(r"^([vf]) ([^#\n]*)", re.MULTILINE)
 
 
@@ -79,7 +80,7 @@ def _load_stl(contents: bytes) -> Any:
     try:
         return load_stl_binary(io.BytesIO(contents))
     except HeaderError:
-        return load_stl_ascii(io.StringIO(_text(contents)))
+        return load_stl_ascii(io.StringIO(_STL_NORMAL.sub("", _text(contents))))
 
 
 def _load_obj(contents: bytes) -> Any:

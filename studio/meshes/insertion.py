@@ -36,7 +36,8 @@ def inserted(text: str, part: MeshPart) -> tuple[str, str]:
     mesh = source.unused_name(f"{name}_mesh")
     heading = f'<mesh name="{escape(mesh)}" description="{escape(part.description)}"'
     edit.add_to_section("asset", f"{heading}\n{_wrapped('vertex', part.vertex)}\n{_wrapped('face', part.face)}/>")
-    looks = {"pos": part.pos, "quat": "1 0 0 0"} if source.root.all("default") else {"pos": part.pos}
+    # A default may turn every geom, and of the ways to undo that, quat does not override the others.
+    looks = {"pos": part.pos, "euler": "0 0 0"} if source.root.all("default") else {"pos": part.pos}
     geom = element(
         "geom", name=name, type="sdf", mesh=mesh, **looks, material=part.material, description=part.description
     )

@@ -48,6 +48,7 @@ FORMS = {
     "text.stl": TEXT_STL,
     "windows.stl": "\ufeff" + TEXT_STL.upper().replace("\n", "\r\n"),
     "old-mac.stl": TEXT_STL.replace("\n", "\r"),
+    "bad-normals.stl": TEXT_STL.replace("normal -1.0", "normal -1.#IND00"),
     "quads.obj": OBJ,
     "dressed.obj": "mtllib box.mtl\no box\n" + CORNERS + DRESSED,
     "typed.obj": "\ufeff" + OBJ.replace(" ", "\t ").replace("\n", " # note\r\n  "),

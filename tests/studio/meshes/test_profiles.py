@@ -111,6 +111,13 @@ def test_inserting_only_adds_lines_and_finds_free_names(bot):
     assert {finding.rule for finding in verify_body(after).findings} <= {"mass", "size"}
 
 
+def test_a_default_that_turns_every_geom_does_not_turn_the_part():
+    turned = ROBOT.replace("<worldbody>", '<default><geom zaxis="0 1 0"/></default><worldbody>')
+    draft = make_draft(turned, Recipe(PRESETS["Wedge"], material="foam"))
+    before, after = (verify_body(text).extents_m for text in (turned, inserted(turned, draft.part)[0]))
+    assert np.subtract(after, before) == pytest.approx((0.45, 0, 0), abs=1e-4)
+
+
 @pytest.mark.parametrize("text", ["<mujoco><worldbody/></mujoco>", "<mujoco", ROBOT.replace("zaxis", "zaxes")])
 def test_a_broken_robot_is_named_as_the_obstacle(text):
     with pytest.raises(ArenaError, match=r"robot\.xml"):
