@@ -86,7 +86,9 @@ def _contents(value: Any) -> Contents | str:
         return entries | _more(dict.__len__(value) - _MOST_ITEMS)
     if issubclass(kind, np.ndarray):
         array: Any = np.ndarray.view(value, np.ndarray)
-        return _sequence(array if array.ndim else array[None], np.ndarray)
+        if array.ndim <= 1 and array.size <= _MOST_ITEMS:
+            return list(array.reshape(-1).tolist())
+        return _sequence(array, np.ndarray)
     if issubclass(kind, tuple) and type(names := _member(kind, "_fields")) is tuple:
         return _fields(zip(names, tuple.__iter__(value), strict=False), _MOST_ITEMS)
     for base in _SEQUENCES:

@@ -79,6 +79,12 @@ def test_one_key_qualifies_and_a_click_replays_and_debugs_a_round(qtbot, with_bo
     qtbot.keyClick(page.trials.debug.side, KEY.Key_Down)
     until(lambda: (item := page.trials.debug.tree.values.get((VARIABLES,))) and item.text(1) == "no globals")
 
+    with Store() as store:
+        store.write("DELETE FROM recordings")
+    page.reports.show_page(tests)
+    click(qtbot, tests.games.topLevelItem(2))
+    assert until(lambda: page.run_bar.live and page.run_bar.live.result).seed == 2
+
 
 def test_a_gauntlet_can_be_cancelled_and_its_workers_end(qtbot, with_bot, until):
     page = with_bot(rover(f"sum(range(1_000_000))\n{IDLE}"))

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
-from engine.match.result import PREVIEW
 from engine.match.sides import SIDES
 from studio.events import Post
 from studio.trials.debugger import Debugger
@@ -84,7 +83,7 @@ class DebugTab(QWidget):
         self.tree.show_rows(rows := debugger.sight.rows if debugger.sight else ())
         self._tools.setVisible(live is not None)
         if live:
-            hint = PREVIEW if live.game.preview else "" if debugger.curves else "Tick a number to plot it"
+            hint = "Only a preview" if live.game.preview else "" if debugger.curves else "Tick a number to plot it"
             self.remark.setText(text := (remark if rows else "") or hint)
             self.remark.setToolTip(tooltip(text))
             names = [f"{bot.name} ({side})" for bot, side in zip((live.game.red, live.game.blue), SIDES, strict=True)]

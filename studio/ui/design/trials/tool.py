@@ -23,6 +23,7 @@ from studio.ui.widgets import action
 if TYPE_CHECKING:
     from studio.ui.design.page import DesignPage
 
+_SHARE_OF_COLUMN = 0.43
 _NO_BASELINE = "There is no other version to compare with yet. Run or test this one, change something, and ask again."
 
 
@@ -146,13 +147,13 @@ class TrialsTool(Tool):
         self.archive.report(trial, show)
 
     def _make_room(self) -> None:
-        """Debug, Tests and Versions get half of the column, and give it back unless the user has resized it."""
+        """Debug, Tests and Versions get more of the column, and give it back unless the user has resized it."""
         splitter = self.page.reports.parentWidget()
         assert isinstance(splitter, QSplitter)
-        sizes, half = splitter.sizes(), sum(splitter.sizes()) // 2
+        sizes, share = splitter.sizes(), round(_SHARE_OF_COLUMN * sum(splitter.sizes()))
         if self.page.reports.stack.currentWidget() in (self.debug, self.tests, self.versions):
-            if sizes[1] < half and not self._borrowed:
-                splitter.setSizes([sum(sizes) - half, half])
+            if sizes[1] < share and not self._borrowed:
+                splitter.setSizes([sum(sizes) - share, share])
                 self._borrowed = sizes, splitter.sizes()
         elif self._borrowed:
             (before, after), self._borrowed = self._borrowed, None
