@@ -36,7 +36,7 @@ class Tick(NamedTuple):
 
     tick: int
     frame: bytes
-    commands: bytes = b""  # float64s
+    commands: bytes = b""  # float32s
     variables: bytes = b""  # as the call left them; untrusted
 
 
@@ -56,7 +56,8 @@ class TraceWriter:
         match, player = self._table.match, self._table.players[self._trace.side]
         if self._ticks:
             variables = player.variables if isinstance(player, Controller) else b""
-            self._ticks[-1] = Tick(*self._ticks[-1][:2], match.simulation.ctrl[self._motors].tobytes(), variables)
+            commands = match.simulation.ctrl[self._motors].astype("float32").tobytes()
+            self._ticks[-1] = Tick(*self._ticks[-1][:2], commands, variables)
         self._ticks.append(Tick(match.tick, match.senses.frame(self._trace.side)))
 
     def publish(self) -> None:
