@@ -113,7 +113,7 @@ class _Inspector:
         return number_at((self._commands if address[0] == COMMANDS else _variables)(ticks[-1]), address[1:])
 
     def _commands(self, tick: Tick) -> dict[str, float]:
-        return dict(zip(self._motors, np.frombuffer(tick.commands, np.float32).tolist(), strict=False))
+        return dict(zip(self._motors, np.frombuffer(tick.commands).tolist(), strict=False))
 
     def _observe(self, ticks: Sequence[Tick]) -> dict[str, Any]:
         """At the last of the ticks. The others make its histories."""

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from engine.match.game import Game, Table
 from engine.match.sides import SIDES
-from engine.match.team import rows
 from engine.sandbox.controller import Controller
 
 log = logging.getLogger(__name__)
@@ -36,7 +35,7 @@ class Tick(NamedTuple):
 
     tick: int
     frame: bytes
-    commands: bytes = b""  # float32s
+    commands: bytes = b""  # float64s
     variables: bytes = b""  # as the call left them; untrusted
 
 
@@ -45,7 +44,6 @@ class TraceWriter:
 
     def __init__(self, trace: Trace, game: Game, table: Table) -> None:
         self._trace, self._game, self._table = trace, game, table
-        self._motors = rows(table.match.arena.teams[trace.side].motors)
         self._ticks: list[Tick] = []
         self._printed, self._ended = 0, False
         self._database: sqlite3.Connection | None = None
@@ -56,7 +54,7 @@ class TraceWriter:
         match, player = self._table.match, self._table.players[self._trace.side]
         if self._ticks:
             variables = player.variables if isinstance(player, Controller) else b""
-            commands = match.simulation.ctrl[self._motors].astype("float32").tobytes()
+            commands = match.commands[self._trace.side].tobytes()
             self._ticks[-1] = Tick(*self._ticks[-1][:2], commands, variables)
         self._ticks.append(Tick(match.tick, match.senses.frame(self._trace.side)))
 
