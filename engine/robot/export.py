@@ -1,13 +1,11 @@
 """A bot in the form that the competition takes."""
 
 import io
-import os
-import shutil
-import uuid
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+from engine.atomic import write_files
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.design_notes import NOTES_FILE, DesignNotes
 from engine.errors import InputError, InvalidBot
@@ -58,11 +56,11 @@ def write_bot(bot: Bot, destination: Path, notes: bytes = b"") -> None:
         if notes:
             contents[NOTES_FILE] = notes
         if destination.suffix.lower() == ".zip" and not destination.is_dir():
-            _replace_files(destination.parent, {destination.name: _zipped(contents)})
+            write_files({destination: _zipped(contents)})
         else:
             # A file saved earlier as Robot.XML is this bot's file too, and must not end up beside a twin.
             spelled = {path.name.lower(): path.name for path in destination.glob("*")}
-            _replace_files(destination, {spelled.get(name, name): data for name, data in contents.items()})
+            write_files({destination / spelled.get(name, name): data for name, data in contents.items()})
     except (OSError, UnicodeEncodeError) as error:
         raise InputError(f"Cannot write {destination}: {getattr(error, 'strerror', error)}.") from error
 
@@ -75,28 +73,6 @@ def _zipped(contents: dict[str, bytes]) -> bytes:
             info.external_attr = 0o100644 << 16
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    # A link stays a link: the file that it leads to is the one replaced.
-    targets = {name: (folder / name).resolve() for name in contents}
-    drafts = {name: target.with_name(f".{uuid.uuid4().hex}.part") for name, target in targets.items()}
-    try:
-        for name, draft in drafts.items():
-            if (folder / name).is_dir():
-                raise InputError(f"Cannot write {folder / name}: it is a folder.")
-            with draft.open("xb") as file:
-                file.write(contents[name])
-                file.flush()
-                os.fsync(file.fileno())
-            if targets[name].exists():
-                shutil.copymode(targets[name], draft)
-        for name, draft in drafts.items():
-            draft.replace(targets[name])
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
 
 
 def _export_controller(bot: Bot) -> str | None:

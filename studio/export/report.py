@@ -11,15 +11,7 @@ from engine.rules import GAME
 from studio.export import charts
 from studio.export.summary import Summary
 from studio.tournament.formats import DESCRIPTIONS
-
-_ENDINGS = {
-    "ring_out": "Ring-out",
-    "inactivity": "Counted out",
-    "size_violation": "Outgrew the size box",
-    "forfeit_crash": "Controller error",
-    "qacc": "Unstable physics",
-    "timeout": "Time ran out",
-}
+from studio.tournament.game_table import ENDINGS, RULED
 
 
 class _Ending(NamedTuple):
@@ -71,7 +63,7 @@ def _contested(summaries: Sequence[Summary]) -> dict[int, str]:
 def _endings(summary: Summary) -> list[_Ending]:
     """Of the rated games, commonest first. An overruled game's winner owes nothing to how it ended."""
     counts = Counter(
-        ("Decided by a ruling" if line.state == "overruled" else _ENDINGS[line.reason], line.winner)
+        (ENDINGS[RULED if line.state == "overruled" else line.reason], line.winner)
         for line in summary.lines(rated=True)
     )
     endings = []

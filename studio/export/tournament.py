@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+from engine.atomic import write_files
 from engine.errors import InputError
 from studio.export.overwriting import require_free
 from studio.export.report import report_html
 from studio.export.summary import Summary
 from studio.export.tables import games_csv, standings_csv, tournament_json
-from studio.home import replacing
 from studio.store.database import Store
 from studio.store.tournaments import Tournament
 from studio.tournament.formats import MAIN, stages
@@ -35,9 +34,7 @@ def export_tournament(
     files = _files(destination, summaries)
     if not overwrite:
         require_free(*files)
-    with ExitStack() as stack:
-        for path, contents in files.items():
-            stack.enter_context(replacing(path)).write_text(contents(), "utf-8", newline="")
+    write_files({path: contents().encode() for path, contents in files.items()})
     return list(files)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.atomic import replacing
 from engine.errors import ArenaError, InputError
-from studio.home import replacing
 
 SIZE = (1280, 720)
 FRAMES_A_SECOND = 25  # a whole number of ticks each, so that motion is even
@@ -32,7 +32,7 @@ def write_mp4(frames: Iterable[Frame], path: Path) -> None:
     import av
 
     with (
-        replacing(path) as partial,
+        replacing(path) as (partial,),
         # By an open file, FFmpeg cannot take the name for a network address.
         partial.open("wb") as file,
         av.open(file, "w", format="mp4") as video,
