@@ -1,8 +1,8 @@
 """The check that runs as the user types. It runs no controller and needs no Numba."""
 
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import mujoco
 import numpy as np
@@ -18,7 +18,6 @@ from engine.robot.body import BodyReport, verify_body
 from engine.robot.shape import Floats
 from engine.sandbox.static import check_controller
 from studio.body.stance import Stance, measure_stance
-from studio.events import Event, Post
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,38 +66,6 @@ def describe_failure(error: BaseException) -> str:
     if isinstance(error, BrokenExecutor):
         return "The simulator's process ended unexpectedly, perhaps for lack of memory. Try again."
     return str(error) if isinstance(error, ArenaError) else f"Arena Studio failed: {type(error).__name__}: {error}"
-
-
-class Previewer:
-    """At most one check is under way. Of the bots asked for meanwhile, only the last is checked and reported."""
-
-    def __init__(self, executor: Executor, post: Post) -> None:
-        self.ready: Event[Preview] = Event()
-        self.failed: Event[str] = Event()
-        self._executor, self._post = executor, post
-        self._wanted: Bot | None = None
-        self._busy = False
-
-    def request(self, bot: Bot) -> None:
-        self._wanted = bot
-        if not self._busy:
-            self._busy = True
-            future = self._executor.submit(preview, bot)
-            future.add_done_callback(lambda done: self._post(partial(self._finish, bot, done)))
-
-    def forget(self) -> None:
-        """The text has changed, so the check under way must not be reported."""
-        self._wanted = None
-
-    def _finish(self, bot: Bot, future: Future[Preview]) -> None:
-        self._busy = False
-        if self._wanted != bot:
-            if self._wanted:
-                self.request(self._wanted)
-        elif error := future.exception():
-            self.failed.emit(describe_failure(error))
-        else:
-            self.ready.emit(future.result())
 
 
 @lru_cache(maxsize=8)

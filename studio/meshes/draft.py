@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.bot import Bot
-from engine.compiler import compile_mjcf
+from engine.compiler import shared_model
 from engine.errors import InputError
 from engine.findings import Finding, errors
 from engine.robot.ghost import find_ghosts
@@ -106,7 +106,7 @@ def _position(robot_text: str, box: Floats, place: str) -> Floats:
     body = body_report(robot_text)
     if place == "At the origin" or not (body.xml and body.extents_m):
         return np.zeros(3)
-    model = compile_mjcf(body.xml)
+    model = shared_model(body.xml)
     robot = rest_bounds(model, starting_pose(model))[0]
     position = (robot.low + robot.high) / 2 - box.mean(axis=0)
     if place == "On top":

@@ -8,13 +8,15 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from engine.findings import errors
+from engine.findings import Finding, errors
 from engine.match.recording import Printed, Recording
 from studio.document import Document
+from studio.latest import Latest
 from studio.library import Entry
 from studio.live import LiveGame
 from studio.playback import read_recording
-from studio.preview import Preview, Previewer
+from studio.preview import Preview
+from studio.preview import preview as check_bot
 from studio.ui import dialogs
 from studio.ui.design.assist.tool import AssistTool
 from studio.ui.design.body.tool import BodyTool
@@ -49,7 +51,7 @@ class DesignPage(Page):
         self.views = Card({"Robot": self.robot, "Game": self.game})
         self.reports = Card({"Problems": self.problems, "Output": self.console})
         self._name, self._state = label(role="title"), label(role="muted")
-        self.previewer = Previewer(services.checks, services.post)
+        self.previewer = Latest[Preview](services.checks, services.post)
         self._pause = timer(self, _TYPING_PAUSE_MILLISECONDS, self._check)
         self._lay_out()
         self._connect()
@@ -80,6 +82,11 @@ class DesignPage(Page):
         self._show_game()
         self.game.replay(recording, ending)
         self.console.add_prints(recording.output)
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        self.editors.set_findings(findings)
+        self.problems.set_findings(findings)
+        self.reports.set_title(self.problems, f"Problems ({len(findings)})" if findings else "Problems")
 
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         return self._menus
@@ -173,14 +180,11 @@ class DesignPage(Page):
 
     def _check(self) -> None:
         if self.workspace.current:
-            self.previewer.request(self.workspace.current.bot)
+            self.previewer.request(partial(check_bot, self.workspace.current.bot))
 
     def _show_preview(self, preview: Preview) -> None:
-        count = len(preview.findings)
         self.robot.show_preview(preview)
-        self.editors.set_findings(preview.findings)
-        self.problems.set_findings(preview.findings)
-        self.reports.set_title(self.problems, f"Problems ({count})" if count else "Problems")
+        self.show_findings(preview.findings)
         if errors(preview.findings):
             self.reports.show_page(self.problems)
 

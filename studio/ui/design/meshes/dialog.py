@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
 from studio.camera import Camera
+from studio.latest import Latest
 from studio.meshes.draft import MOST_FACES_BLUNTED, Draft, make_draft
-from studio.meshes.latest import Latest
 from studio.meshes.profile import Profile, outline
 from studio.meshes.recipe import PLACES, Recipe, name_from
 from studio.ui import theme

@@ -10,8 +10,8 @@ from engine.bot import ROBOT_FILE
 from engine.robot.ghost import Ghost, find_ghosts, ghost_findings
 from studio.body.source import Source
 from studio.document import Document
+from studio.latest import Latest
 from studio.meshes.insertion import MeshPart, inserted
-from studio.meshes.latest import Latest
 from studio.meshes.overlay import overlay
 from studio.preview import Preview
 from studio.ui import dialogs
@@ -89,10 +89,7 @@ class MeshTool(Tool):
         # After a further edit the lines are out of date, and the next preview lists the ghosts.
         if preview and page.workspace.current and preview.bot == page.workspace.current.bot:
             found = (*preview.findings, *ghost_findings(self._ghosts, preview.body.masses))
-            findings = sorted(found, key=lambda finding: (finding.file != ROBOT_FILE, finding.line))
-            page.editors.set_findings(findings)
-            page.problems.set_findings(findings)
-            page.reports.set_title(page.problems, f"Problems ({len(findings)})" if findings else "Problems")
+            page.show_findings(sorted(found, key=lambda finding: (finding.file != ROBOT_FILE, finding.line)))
 
     def _toggle_surfaces(self) -> None:
         self._draw_surfaces()

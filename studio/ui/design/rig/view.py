@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
 from studio.camera import Camera
-from studio.meshes.latest import Latest
+from studio.latest import Latest
 from studio.preview import Preview
 from studio.rig import floor
 from studio.rig.bench import drivable_xml
