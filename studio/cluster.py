@@ -47,7 +47,8 @@ class Cluster:
         if scheme == "tls" and not Security().tls_ca_file:
             raise ClusterError(f"{address} needs TLS certificates in Dask's configuration. See docs/cluster.md.")
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our own errors say the same, without tracebacks.
-        self._address, self._threads = address, TTLCache[None, int](1, _RECOUNT_SECONDS)
+        self._address = address
+        self._threads: TTLCache[None, int] = TTLCache(1, _RECOUNT_SECONDS)
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:

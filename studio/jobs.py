@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from engine.errors import ArenaError
 from engine.sandbox.controller import SandboxFailure
@@ -36,6 +36,12 @@ class Failure(NamedTuple):
     message: str
 
 
+class Ready(NamedTuple, Generic[Value]):
+    """Stands in for a job whose value is already known."""
+
+    value: Value
+
+
 class Control:
     """Set from any thread. While paused, running jobs finish and no others start."""
 
@@ -64,7 +70,7 @@ class Control:
 
 
 def run_jobs(
-    pool: Pool, jobs: Iterable[tuple[Tag, Callable[[], Value]]], control: Control
+    pool: Pool, jobs: Iterable[tuple[Tag, Callable[[], Value] | Ready[Value]]], control: Control
 ) -> Iterator[tuple[Tag, Value | Failure]]:
     """Yields each job's value as it finishes. `jobs` is read only as places come free.
 
@@ -84,8 +90,11 @@ def run_jobs(
             while not (control.paused or retries or alone or exhausted) and len(running) < places:
                 if (upcoming := next(waiting, None)) is None:
                     exhausted = True
+                elif isinstance(work := upcoming[1], Ready):
+                    yield upcoming[0], work.value
+                    control.check()
                 else:
-                    running[pool.submit(upcoming[1])] = (*upcoming, 1)
+                    running[pool.submit(work)] = (upcoming[0], work, 1)
             if not running and (retries or not exhausted):
                 control.cancelled.wait(_POLL_SECONDS)
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:

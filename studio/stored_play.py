@@ -1,7 +1,6 @@
 """Playing games through the store, so that each is simulated once, ever."""
 
 import shutil
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Generic, NamedTuple
@@ -10,12 +9,14 @@ from engine.errors import ArenaError
 from engine.match.game import Game, play
 from engine.match.identity import game_key
 from engine.match.result import Result
-from studio.jobs import Control, Failure, Pool, Tag, run_jobs
+from studio.jobs import Control, Failure, Pool, Ready, Tag, run_jobs
 from studio.store.database import Store
 from studio.store.games import find_game, save_game
 
 # Left free for the rest of the machine, and for the games in hand.
 DISK_RESERVE = 200_000_000
+
+_Packed = tuple[Result, bytes | None]
 
 
 class DiskNearlyFull(ArenaError):
@@ -32,7 +33,7 @@ def free_bytes(store: Store) -> int:
     return shutil.disk_usage(store.path.parent).free
 
 
-def play_packed(game: Game, keep_recording: bool = True) -> tuple[Result, bytes | None]:
+def play_packed(game: Game, keep_recording: bool = True) -> _Packed:
     """What a worker sends back."""
     result, recording = play(game)
     return result, recording.to_bytes() if keep_recording else None
@@ -42,31 +43,26 @@ def play_stored(
     store: Store, pool: Pool, games: Iterable[tuple[Tag, Game]], control: Control, *, keep_recordings: bool = True
 ) -> Iterator[Finished[Tag]]:
     """Yields every game once it is in the store, in any order. Raises DiskNearlyFull rather than fill the disk."""
-    known: deque[Finished[Tag]] = deque()
     in_hand: dict[str, list[Tag]] = {}
     short_of_space = False
 
-    def unplayed() -> Iterator[tuple[Game, Callable[[], tuple[Result, bytes | None]]]]:
+    def jobs() -> Iterator[tuple[Game, Callable[[], _Packed | int] | Ready[_Packed | int]]]:
         nonlocal short_of_space
         for tag, game in games:
             key = game_key(game)
             if key in in_hand:
                 in_hand[key].append(tag)
-            elif game_id := find_game(store, key):
-                known.append(Finished(tag, game_id, simulated=False))
-            elif short_of_space := free_bytes(store) < DISK_RESERVE:
+                continue
+            game_id = find_game(store, key)
+            if short_of_space := not game_id and free_bytes(store) < DISK_RESERVE:
                 return
-            else:
-                in_hand[key] = [tag]
-                yield game, partial(play_packed, game, keep_recordings)
+            in_hand[key] = [tag]
+            yield game, Ready(game_id) if game_id else partial(play_packed, game, keep_recordings)
 
-    for game, outcome in run_jobs(pool, unplayed(), control):
-        stored = outcome if isinstance(outcome, Failure) else save_game(store, game, *outcome)
+    for game, outcome in run_jobs(pool, jobs(), control):
+        stored = outcome if isinstance(outcome, int | Failure) else save_game(store, game, *outcome)
         for index, tag in enumerate(in_hand.pop(game_key(game))):
-            known.append(Finished(tag, stored, simulated=index == 0 and not isinstance(stored, Failure)))
-        while known:
-            yield known.popleft()
-    yield from known
+            yield Finished(tag, stored, simulated=index == 0 and stored is not outcome)
     if short_of_space:
         raise DiskNearlyFull(
             f"Paused: less than {DISK_RESERVE // 10**6} MB is free on the disk that holds {store.path}. "

@@ -45,6 +45,7 @@ class Entrant(NamedTuple):
     challenger: bool
     status: Status
     reason: str
+    source: str
 
 
 def list_tournaments(store: Store) -> list[Tournament]:
@@ -83,10 +84,10 @@ def save_tournament(store: Store, name: str, terms: Terms) -> Tournament:
 
 def list_entrants(store: Store, tournament: Tournament) -> list[Entrant]:
     """In order of entry."""
-    columns = "id, name, bot, notes, group_name, challenger, status, reason"
+    columns = "id, name, bot, notes, group_name, challenger, status, reason, source"
     return [
-        Entrant(number, name, bot, DesignNotes.from_json(notes), group, bool(challenger), status, reason)
-        for number, name, bot, notes, group, challenger, status, reason in store.rows(
+        Entrant(number, name, bot, DesignNotes.from_json(notes), group, bool(challenger), *rest)
+        for number, name, bot, notes, group, challenger, *rest in store.rows(
             f"SELECT {columns} FROM entrants WHERE tournament = ? ORDER BY id", tournament.id
         )
     ]

@@ -23,13 +23,13 @@ _FINDINGS_SHOWN = 3
 
 def admit(
     store: Store, pool: Pool, entrants: Sequence[Entrant], settings: Settings, control: Control
-) -> Iterator[bool]:
-    """Settles each entrant's status. Yields after each step of the work, whether that step simulated a game.
+) -> Iterator[tuple[bool, list[str]]]:
+    """Settles each entrant's status. After each step, yields whether it simulated a game and who is still awaited.
 
     An entrant whose check fails on our side stays pending, with the reason, and is tried again next time.
     """
     bots = {entrant: stored_bot(store, entrant.bot, entrant.name) for entrant in entrants if entrant.bot}
-    verified = []
+    verified, awaited = [], dict.fromkeys(entrant.name for entrant in bots)
     checks = ((entrant, partial(_errors_of, bot, settings)) for entrant, bot in bots.items())
     for entrant, findings in run_jobs(pool, checks, control):
         if isinstance(findings, Failure):
@@ -38,7 +38,9 @@ def admit(
             set_status(store, entrant, "failed", " ".join(map(str, findings[:_FINDINGS_SHOWN])))
         else:
             verified.append(entrant)
-        yield False
+        if verified[-1:] != [entrant]:
+            del awaited[entrant.name]
+        yield False, list(awaited)
 
     rounds: dict[Entrant, list[int]] = defaultdict(list)
     games = ((entrant, game) for entrant in verified for game in qualifying_games(bots[entrant], settings))
@@ -49,7 +51,8 @@ def admit(
             rounds[entrant].append(game)
             if len(rounds[entrant]) == len(GAME.qualification_seeds):
                 _decide(store, entrant, rounds[entrant])
-        yield simulated
+                del awaited[entrant.name]
+        yield simulated, list(awaited)
 
 
 def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:

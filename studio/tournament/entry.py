@@ -26,14 +26,32 @@ def enter(
     with store.transaction():
         if existing := find_tournament(store, name):
             _check_same_terms(existing, terms)
+        _check_size(2, terms)
         tournament = save_tournament(store, name, terms)
         entered = {entrant.name: entrant for entrant in list_entrants(store, tournament)}
+        names = _entrant_names(submissions, entered)
         for submission in submissions:
-            _add(store, tournament, submission, entered.get(submission.name))
+            known_as = names[submission.name]
+            _add(store, tournament, replace(submission, name=known_as), entered.get(known_as))
         entrants = list_entrants(store, tournament)
         _check_size(len(entrants), terms)
-        _mark_challengers(store, tournament, entrants, challengers)
+        _mark_challengers(store, tournament, entrants, [names.get(each, each) for each in challengers])
     return tournament
+
+
+def _entrant_names(submissions: Sequence[Submission], entered: dict[str, Entrant]) -> dict[str, str]:
+    """An entrant from the same place, or moved unchanged, keeps its name. Newcomers get free ones."""
+    by_source = {entrant.source: entrant.name for entrant in entered.values()}
+    names = {each.name: by_source[each.source] for each in submissions if each.source in by_source}
+    absent = [entered[name] for name in sorted(entered.keys() - names.values())]
+    by_contents = {(entrant.bot, entrant.name.rpartition("/")[2]): entrant.name for entrant in absent}
+    taken = set(entered)
+    for each in submissions:
+        if each.name not in names:
+            moved = each.bot and by_contents.pop((each.bot.digest, each.name.rpartition("/")[2]), None)
+            names[each.name] = moved or next(name for name in each.possible_names() if name not in taken)
+            taken.add(names[each.name])
+    return names
 
 
 def _check_same_terms(existing: Tournament, terms: Terms) -> None:
@@ -64,11 +82,11 @@ def _add(store: Store, tournament: Tournament, submission: Submission, entered: 
     if bot:
         save_bot(store, replace(bot, name=submission.name), submission.notes)
     store.write(
-        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason) "
-        "VALUES (?, ?, ?, ?, ?, 0, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
+        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason, source) "
+        "VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
         "notes = excluded.notes, group_name = excluded.group_name, status = excluded.status, reason = excluded.reason",
         *(tournament.id, submission.name, digest, submission.notes.to_json(), submission.group),
-        *("pending" if bot else "failed", submission.problem),
+        *("pending" if bot else "failed", submission.problem, submission.source),
     )
 
 

@@ -17,7 +17,7 @@ from engine.tournament.schedules import Fixture
 from studio.jobs import Control, Failure, Pool
 from studio.store.bots import stored_bot
 from studio.store.database import Store
-from studio.store.tournaments import Tournament, list_entrants, schedule
+from studio.store.tournaments import Tournament, schedule
 from studio.stored_play import play_stored
 from studio.tournament.admission import admit
 from studio.tournament.formats import STAGE_TITLES, Format, stages
@@ -62,19 +62,21 @@ class Runner:
             for stage in stages(self._tournament.terms.format):
                 # A later stage's field depends on every entrant and every game of the one before.
                 sheet = self._play_stage(stage)
-                if sheet.unplayed or any(entrant.status == "pending" for entrant in sheet.entrants):
+                if sheet.unplayed or sheet.awaited:
                     break
 
     def _admit(self) -> None:
-        pending = [entrant for entrant in list_entrants(self._store, self._tournament) if entrant.status == "pending"]
+        pending = read_sheet(self._store, self._tournament).awaited
         if not pending:
             return
         self._require_same_platform()
         task, steps = "Verifying and qualifying", len(pending) * (1 + len(GAME.qualification_seeds))
         self._report(Progress(task, 0, steps))
-        for done, simulated in enumerate(admit(self._store, self._pool, pending, self._settings, self.control), 1):
+        work = admit(self._store, self._pool, pending, self._settings, self.control)
+        for done, (simulated, awaited) in enumerate(work, 1):
             self.simulated_to_qualify += simulated
-            self._report(Progress(task, done, steps))
+            # Naming the last few shows which entrant to disqualify if one is too slow to simulate.
+            self._report(Progress(f"{task} {', '.join(awaited)}" if 0 < len(awaited) <= 3 else task, done, steps))
 
     def _play_stage(self, stage: str) -> Sheet:
         adaptive = self._tournament.terms.format is Format.ADAPTIVE

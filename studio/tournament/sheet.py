@@ -64,6 +64,12 @@ class Sheet:
         """Ratings are provisional until this is 0."""
         return self.counts["pending"] + self.counts["failed"]
 
+    @property
+    def awaited(self) -> list[Entrant]:
+        """Those still to be verified and qualified."""
+        entrants = enumerate(self.entrants)
+        return [entrant for index, entrant in entrants if entrant.status == "pending" and index not in self.excluded]
+
     def position_of(self, name: str) -> int:
         return position_among(self.entrants, name, self.tournament)
 

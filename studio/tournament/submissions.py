@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path, PurePosixPath
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
@@ -13,6 +14,9 @@ from engine.robot.files import BLOCK, FoundBot, find_bots, load_bot
 
 _NOTES_FILES = (NOTES_FILE, "bot_artifact.json")
 _LONGEST_NAME = 80
+_TOP = PurePosixPath()
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
+_WHAT_IS_TAKEN = f"A bot is a folder or zip with {ROBOT_FILE} and {CONTROLLER_FILE}, at most 4 deep and not a link."
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,17 @@ class Submission:
         """For the staged format: its model, else its author, else the folder that holds it."""
         return self.notes.model or self.notes.author or (self.place[-2] if len(self.place) > 1 else "")
 
+    @property
+    def source(self) -> str:
+        return "/".join(self.place or [self.name]).encode(errors="replace").decode()
+
+    def possible_names(self) -> Iterator[str]:
+        """Its own, then with ever more parent folders, then numbered."""
+        yield self.name
+        for depth in range(self.name.count("/") + 2, len(self.place) + 1):
+            yield _printable("/".join(self.place[-depth:]))
+        yield from (f"{self.name} ({number})" for number in count(2))
+
 
 def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
     """Each reference is a bot, or a folder or zip of bots. Every submission gets a name of its own."""
@@ -42,7 +57,7 @@ def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
         elif inside := list(_in_container(path)):
             found += inside
         else:
-            raise InputError(f"{path} holds no bots. A bot is a folder or zip with {ROBOT_FILE} and {CONTROLLER_FILE}.")
+            raise InputError(f"{path} holds no bots. {_WHAT_IS_TAKEN}")
     return _named_apart(list(dict.fromkeys(found)))
 
 
@@ -54,17 +69,27 @@ def _in_container(path: Path) -> Iterator[Submission]:
     base = path.resolve().parts[1:] if path.is_dir() else (*path.resolve().parts[1:-1], path.stem)
     with open_container(path) as entries:
         bots = find_bots(entries, base[-1])
-        # Whatever lies below a bot's own folder is its author's business: older versions, say.
-        homes = {bot.folder for bot in bots}
-        bots = [bot for bot in bots if homes.isdisjoint(bot.folder.parents)]
+        # What lies below a whole bot is its author's business: older versions, say. Half a bot above others is litter.
+        whole = {bot.folder for bot in bots if len(bot.entries) > 1}
+        above = {parent for bot in bots for parent in bot.folder.parents}
+        bots = [bot for bot in bots if whole.isdisjoint(bot.folder.parents) and bot.folder not in above - whole]
         notes = {(entry.path.parent, entry.path.name.lower()): entry for entry in entries}
         for bot in bots:
             files = [notes[bot.folder, name] for name in _NOTES_FILES if (bot.folder, name) in notes]
             # A zip of one bot usually wraps it in a folder whose name says less than the zip's.
             place = base if len(bots) == 1 and not path.is_dir() else (*base, *bot.folder.parts)
             yield _read(bot, files, place, path.is_dir())
-        strays = [entry for entry in entries if homes.isdisjoint(entry.path.parents)]
-    yield from _strays(path, base, strays, homes)
+    homes = {bot.folder for bot in bots}
+    if _TOP in homes or (len(bots) == 1 and not path.is_dir()):
+        return
+    strays = [entry for entry in entries if homes.isdisjoint(entry.path.parents)]
+    archives = [entry for entry in strays if entry.path.name.lower().endswith(_ARCHIVES)]
+    for entry in archives:
+        yield from _in_archive(entry, (*base, *entry.path.parent.parts, entry.path.stem), path.is_dir())
+    if bots or archives:
+        accounted = {found.parts[0] for found in (*homes, *(entry.path for entry in archives))}
+        for name in sorted(_attempts(path, strays) - accounted):
+            yield _unreadable((*base, name), f"{name} in {path} is not a bot. {_WHAT_IS_TAKEN}")
 
 
 def _read(found: FoundBot, notes: Sequence[Entry], place: tuple[str, ...], on_disk: bool) -> Submission:
@@ -83,28 +108,24 @@ def _read(found: FoundBot, notes: Sequence[Entry], place: tuple[str, ...], on_di
         return replace(submission, problem=f"Its notes were left out. {error}")
 
 
-def _strays(path: Path, base: tuple[str, ...], strays: list[Entry], homes: set[PurePosixPath]) -> Iterator[Submission]:
-    """Zips among the files, and folders that look like an attempt at a bot."""
-    for entry in strays:
-        if _is_zip(entry.path.name):
-            place = (*base, *entry.path.parent.parts, entry.path.stem)
-            try:
-                if not path.is_dir() or Path(entry.label).is_symlink():
-                    raise InputError(
-                        f"{entry.label} is a zip inside a zip, or a link. Unpack it, and import the folder."
-                    )
-                yield from list(_in_container(Path(entry.label))) or [_unreadable(place, _missing(entry.label))]
-            except InputError as error:
-                yield _unreadable(place, str(error))
-    holding_bots = {parent for home in homes for parent in home.parents}
-    attempts = {entry.path.parent for entry in strays if entry.path.suffix.lower() in (".xml", ".py")}
-    for folder in sorted(attempts - holding_bots - {PurePosixPath()}):
-        if attempts.isdisjoint(set(folder.parents) - holding_bots - {PurePosixPath()}):
-            yield _unreadable((*base, *folder.parts), _missing(f"{folder} in {path}"))
+def _in_archive(entry: Entry, place: tuple[str, ...], on_disk: bool) -> list[Submission]:
+    try:
+        if on_disk and _is_zip(entry.path.name) and not Path(entry.label).is_symlink():
+            if found := list(_in_container(Path(entry.label))):
+                return found
+            raise InputError(f"{entry.label} is not a bot. {_WHAT_IS_TAKEN}")
+        raise InputError(f"{entry.label} is not opened: only a real zip in a folder is. Unpack it.")
+    except InputError as error:
+        return [_unreadable(place, str(error))]
 
 
-def _missing(label: str) -> str:
-    return f"{label} has no {ROBOT_FILE} and {CONTROLLER_FILE}."
+def _attempts(path: Path, strays: list[Entry]) -> set[str]:
+    """The container's own folders, and its loose XML files: each may be somebody's entry."""
+    names = {
+        entry.path.parts[0] for entry in strays if len(entry.path.parts) > 1 or entry.path.suffix.lower() == ".xml"
+    }
+    folders = (child.name for child in path.iterdir() if child.is_dir()) if path.is_dir() else ()
+    return names | {name for name in folders if not name.startswith((".", "__"))}
 
 
 def _unreadable(place: tuple[str, ...], problem: str) -> Submission:
@@ -122,12 +143,11 @@ def _named_apart(submissions: list[Submission]) -> list[Submission]:
             break
         for index in clashing:
             depths[index] += 1
-    taken: set[str] = set()
-    for index, name in enumerate(names):
-        candidates = (name if number == 1 else f"{name} ({number})" for number in range(1, len(names) + 2))
-        names[index] = next(candidate for candidate in candidates if candidate not in taken)
-        taken.add(names[index])
-    return [replace(each, name=name) for each, name in zip(submissions, names, strict=True)]
+    named: dict[str, Submission] = {}
+    for each, name in zip(submissions, names, strict=True):
+        free = next(each_name for each_name in replace(each, name=name).possible_names() if each_name not in named)
+        named[free] = replace(each, name=free)
+    return list(named.values())
 
 
 def _printable(name: str) -> str:

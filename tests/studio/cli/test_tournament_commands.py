@@ -80,6 +80,7 @@ def test_results_from_a_spreadsheet_are_rated(arena, tmp_path):
     [
         (("ratings", "nothing"), "no tournament named 'nothing'"),
         (("ratings",), "either"),
+        (("tournament", "run", "cup", "pusher", "block", "--seeds", 10**20), "number of seeds"),
         (("tournament", "run", "cup", "pusher"), "from 2 to"),
         (("tournament", "run", "cup", "pusher", "missing"), "missing"),
         (("tournament", "run", "cup", "pusher", "block", "--call-limit", "nan"), "limit"),

@@ -145,3 +145,12 @@ def test_only_one_runner_at_a_time_and_only_on_its_own_platform(store, pool):
         run(store, tournament, pool, report=lambda _: run(store, tournament, pool))
     with pytest.raises(InputError, match="began on a Mac"):
         run(store, tournament._replace(platform="a Mac"), pool)
+
+
+def test_an_entrant_disqualified_before_it_has_qualified_holds_nothing_up(store, pool):
+    terms = replace(SHORT, format=Format.STAGED)
+    entered(store, map(quitter, (1, 2)), terms)
+    tournament = enter(store, "cup", terms, [submission(rover("while True: pass", name="slow"))])
+    judging.disqualify(store, tournament, "slow", "too slow to simulate")
+    assert run(store, tournament, pool) == 24
+    assert list_entrants(store, tournament)[-1].status == "pending"

@@ -4,9 +4,11 @@ import shutil
 import pytest
 
 from engine.errors import InputError
+from studio.store.tournaments import list_entrants
+from studio.tournament.entry import enter
 from studio.tournament.submissions import find_submissions
 from tests.bots import save
-from tests.entrants import quitter
+from tests.entrants import SHORT, quitter
 
 
 def summary(*references):
@@ -43,7 +45,7 @@ def test_whatever_cannot_be_read_is_listed_with_its_cause(tmp_path):
         "torn": "zip",
         "half": "no controller.py",
         "empty": "is empty",
-        "misnamed": "no robot.xml",
+        "misnamed": "not a bot",
         "thief": "link",
     }
     found = summary(tmp_path)
@@ -62,3 +64,29 @@ def test_samples_and_the_block_enter_by_name_and_once(tmp_path):
     assert summary("pusher", "block", "pusher") == {"pusher": "ok", "block": "ok"}
     with pytest.raises(InputError, match="holds no bots"):
         find_submissions([tmp_path])
+
+
+def test_nothing_that_may_be_an_entry_goes_unmentioned_and_litter_hides_nothing(tmp_path):
+    sent = tmp_path / "sent"
+    save(sent / "alice", quitter(1))
+    save(sent / "deep/1/2/3/4/5", quitter(2))
+    (sent / "linked").symlink_to(save(tmp_path / "elsewhere", quitter(3)))
+    for name in ("controller.py", "carol.tar.gz", "frank.xml"):
+        (sent / name).write_text("x")
+    found = summary(sent)
+    assert found.pop("alice") == "ok"
+    assert set(found) == {"deep", "linked", "carol.tar", "frank.xml"}
+    assert "ok" not in found.values()
+
+
+def test_an_entrant_keeps_its_name_as_others_join_and_is_never_replaced_by_a_namesake(tmp_path, store):
+    def names(*references):
+        tournament = enter(store, "cup", SHORT, find_submissions([*references, "block"]))
+        return [entrant.name for entrant in list_entrants(store, tournament) if entrant.name != "block"]
+
+    save(tmp_path / "sent/alice/bot", quitter(1))
+    assert names(tmp_path / "sent") == ["bot"]
+    save(tmp_path / "sent/bob/bot", quitter(2))
+    assert names(tmp_path / "sent") == ["bot", "bob/bot"]
+    assert names((tmp_path / "sent").rename(tmp_path / "moved")) == ["bot", "bob/bot"]
+    assert names(save(tmp_path / "carol/bot", quitter(3))) == ["bot", "bob/bot", "carol/bot"]
