@@ -46,7 +46,8 @@ def struct(name: str) -> np.dtype[np.void]:
 
 def offset_of(name: str, field: str) -> int:
     """Bytes from the start of a C struct to one of its fields."""
-    return int((struct(name).fields or {})[field][1])
+    fields: Any = struct(name).fields
+    return int(fields[field][1])
 
 
 def _dtype(node: Any) -> np.dtype[Any]:

@@ -20,6 +20,7 @@ class BuildRules:
     default_material: str
     max_source_bytes: int
     max_nesting: int
+    max_sites: int
     max_elements: int
     max_attributes: int
     max_buffer: int

@@ -1,15 +1,17 @@
 """The whole check of a bot: its body, its controller's source, and a probe of the controller in the arena."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.findings import Finding, errors
 from engine.jit import uncompiled
-from engine.match.arena import Arena
+from engine.match.arena import Arena, CannotCompose
 from engine.match.game import BLOCK, Settings, robot_of, start_controller
 from engine.match.match import Match
 from engine.match.sides import RED
 from engine.match.simulation import Simulation
+from engine.physics.accelerator import accelerated
 from engine.robot.body import BodyReport, Robot, verify_body
 from engine.robot.ghost import find_ghosts, ghost_findings
 from engine.rules import GAME
@@ -17,6 +19,7 @@ from engine.sandbox.controller import ControllerError, warm_up
 from engine.sandbox.static import check_controller
 
 _PROBE_CALLS = 2
+_FEW_MESH_GEOMS = 40  # Up to here, stock MuJoCo settles sooner than the fast collider loads.
 _DROP_TO_REST = 0.0015  # from the spawn height into the platform's contact margin
 
 
@@ -29,15 +32,25 @@ def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
     report = verify_body(bot.xml, needs_motor=bot.digest != BLOCK.digest)
     findings += ghost_findings(find_ghosts(report.xml or ""), report.masses)
     if report.robot:
-        arena = Arena(report.robot, robot_of(BLOCK), seed=0)
-        if bot.controller is not None and not errors(findings):
-            findings += _probe(arena, bot.controller, settings)
-        findings += _memory_warning(report.robot, arena)
+        try:
+            findings += _in_the_arena(report.robot, None if errors(findings) else bot.controller, settings)
+        except CannotCompose as error:
+            findings.append(Finding("compose", "error", ROBOT_FILE, 1, f"{error}. Simplify what it names."))
     return replace(report, findings=(*report.findings, *findings))
 
 
-def _probe(arena: Arena, source: str, settings: Settings) -> list[Finding]:
-    match = Match(arena, GAME.qualification_ticks, run=uncompiled)
+def _in_the_arena(robot: Robot, source: str | None, settings: Settings) -> list[Finding]:
+    arena = Arena(robot, robot_of(BLOCK), seed=0)
+    with accelerated(arena.model) if robot.xml.count('type="sdf"') > _FEW_MESH_GEOMS else nullcontext():
+        findings = _memory_warning(robot, arena)
+        match = Match(arena, GAME.qualification_ticks, run=uncompiled)
+    if match.simulation.breakdown:
+        message = "The physics blows up while the robot settles, which loses every game. Soften its stiffest spring."
+        return [*findings, Finding("probe", "error", ROBOT_FILE, 1, message)]
+    return findings if source is None else findings + _probe(match, source, settings)
+
+
+def _probe(match: Match, source: str, settings: Settings) -> list[Finding]:
     with start_controller(match, RED, source, 0, settings) as controller:
         try:
             for _ in range(_PROBE_CALLS):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from engine.compiler import compile_mjcf
+from engine.errors import InputError
 from engine.match import spawn
 from engine.match.compose import compose
 from engine.match.impulses import with_listener
@@ -14,12 +15,19 @@ from engine.robot.body import Robot
 from engine.rules import GAME
 
 
+class CannotCompose(InputError):
+    """Bodies that each compile alone do not compile together."""
+
+
 class Arena:
     def __init__(self, red: Robot, blue: Robot, seed: int, timestep: float = GAME.timestep) -> None:
         robots = (red.xml, blue.xml)
         positions = [(*slot, spawn.spawn_height(xml)) for slot, xml in zip(spawn.slots(seed), robots, strict=True)]
         self.seed, self.xml = seed, compose(robots, positions)
-        self.model = model = compile_mjcf(with_listener(self.xml))
+        try:
+            self.model = model = compile_mjcf(with_listener(self.xml))
+        except ValueError as error:
+            raise CannotCompose(f"MuJoCo refuses the robot once it is in the arena: {error}") from error
         self.default_memory = model.narena
         model.opt.timestep = timestep
         red_root, blue_root = np.unique(model.body_rootid)[-2:]

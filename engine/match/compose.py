@@ -11,7 +11,7 @@ from engine.rules import GAME
 
 _ARENA = files("resources").joinpath("arena.xml").read_text("utf-8")
 _NAMES_AND_REFERENCES = frozenset(
-    {"name", "class", "childclass", "material", "mesh", "joint", "jointinparent", "tendon", "geom", "target"}
+    {"name", "class", "childclass", "material", "mesh", "joint", "jointinparent", "tendon", "geom"}
     | {"site", "refsite", "cranksite", "slidersite", "sidesite"}
 )
 

@@ -13,7 +13,9 @@ from engine.match.result import OnlyAPreview
 from engine.rules import GAME
 
 _MACHINE = f"{platform.system()} {platform.machine()}"
-PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, {_MACHINE}"
+# Python's version matters to controllers: 3.12 changed how sum() rounds.
+_PYTHON = ".".join(platform.python_version_tuple()[:2])
+PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, Python {_PYTHON}, {_MACHINE}"
 
 
 def game_key(game: Game) -> str:

@@ -39,7 +39,7 @@ class Player(Protocol):
         """Show this tick's frame, without waiting."""
 
     def receive(self) -> bytes:
-        """The commands as float32s. Raises ControllerError."""
+        """The commands as float64s. Raises ControllerError."""
 
 
 class Match:
@@ -54,7 +54,8 @@ class Match:
         self.referee = Referee(arena, self.simulation, run)
         self.senses = Senses(arena, self.simulation, self.referee.still_ticks, run)
         self.recording = Recording(arena.xml, model.nq, [team.motor_names(model) for team in arena.teams], names)
-        self._commands = [self.simulation.ctrl[rows(team.motors)] for team in arena.teams]
+        self._given = np.zeros(model.nu)
+        self.commands = [self._given[rows(team.motors)] for team in arena.teams]  # the latest, before rounding
         self._faults: list[ControllerFault] = []
         self._tally = Tally()
         self._recorded = np.array([*map(_SIGNAL_SOURCES.get, SIGNALS), *range(wire.STATE, wire.STATE + model.nq)])
@@ -85,11 +86,12 @@ class Match:
         for side, player in enumerate(players):
             if player:
                 try:
-                    self._commands[side][:] = np.frombuffer(player.receive(), np.float32)
+                    self.commands[side][:] = np.frombuffer(player.receive())
                 except ControllerError as error:
-                    self._commands[side][:] = 0
+                    self.commands[side][:] = 0
                     details = (error.kind, error.message, error.line, error.traceback, error.limit)
                     self._faults.append(ControllerFault(SIDES[side], self.tick, *details))
+        self.simulation.ctrl[:] = self._given
 
     def judge(self) -> None:
         self.verdict = self.referee.judge(self.tick)

@@ -9,7 +9,6 @@ from engine.match.explain import explain
 from engine.match.game import Game, set_up
 from engine.match.match import Match
 from engine.match.sides import RED
-from engine.match.team import rows
 from engine.observation.observer import Observer
 
 
@@ -23,8 +22,7 @@ class Onlooker:
     def look(self) -> dict[str, Any]:
         match, side = self._match, self._side
         if match.tick:
-            commands = match.simulation.ctrl[rows(match.arena.teams[side].motors)]
-            self._observer.remember(dict(zip(match.recording.motors[side], commands.tolist(), strict=True)))
+            self._observer.remember(dict(zip(match.recording.motors[side], match.commands[side].tolist(), strict=True)))
         return self._observer.observe(match.senses.frame(side))
 
 

@@ -19,7 +19,7 @@ class Script:
         pass
 
     def receive(self) -> bytes:
-        return np.asarray(next(self._commands), np.float32).tobytes()
+        return np.asarray(next(self._commands), np.float64).tobytes()
 
 
 class Rejected:

@@ -37,7 +37,7 @@ class Simulation:
 
     def __init__(self, arena: Arena) -> None:
         self.model, self._teams = arena.model, arena.teams
-        self.ctrl = np.zeros(self.model.nu)
+        self.ctrl = np.zeros(self.model.nu, np.float32)  # The competition rounds commands so.
         self.breakdown: list[Offence] = []
         self._substeps = round(GAME.control_dt / self.model.opt.timestep)
         self._default_memory = arena.default_memory

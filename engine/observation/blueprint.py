@@ -1,5 +1,7 @@
 """What never changes about a robot, read from the compiled match model."""
 
+from collections import defaultdict
+
 import mujoco
 import numpy as np
 
@@ -30,7 +32,10 @@ class _Reader:
         self.tendons, self.motors = names(_OBJ.mjOBJ_TENDON, team.tendons), names(_OBJ.mjOBJ_ACTUATOR, team.motors)
 
     def read(self) -> Blueprint:
-        model = self.model
+        model, users = self.model, defaultdict(list)
+        for geom in self.geoms:
+            if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_SDF:
+                users[model.geom_dataid[geom]].append(geom)
         return Blueprint(
             bodies=_table(
                 self.bodies,
@@ -72,11 +77,10 @@ class _Reader:
                 gear=model.actuator_gear,
                 ctrl_range=model.actuator_ctrlrange,
             ),
-            meshes={
-                name: (mesh_vertices(model, geom), mesh_faces(model, geom))
-                for geom, name in self.geoms.items()
-                if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_SDF
-            },
+            meshes=[
+                (mesh_vertices(model, geoms[0]), mesh_faces(model, geoms[0]), [self.geoms[geom] for geom in geoms])
+                for geoms in users.values()
+            ],
             joint_slots=[self._slot(joint) for joint in self.joints],
             initial_qpos=model.qpos0,
         )

@@ -32,7 +32,7 @@ class Blueprint(NamedTuple):
     joints: Table
     tendons: Table
     motors: Table
-    meshes: dict[str, tuple[NDArray[np.float32], NDArray[np.int32]]]  # vertices and faces, by geom
+    meshes: list[tuple[NDArray[np.float32], NDArray[np.int32], list[str]]]  # vertices, faces, the geoms that use them
     joint_slots: list[tuple[int, int, Floats]]  # qpos address, dof address, rows of damping and frictionloss
     initial_qpos: Floats
 
@@ -53,8 +53,11 @@ def robot_parts(blueprint: Blueprint, motion: Floats, qpos: Floats, qvel: Floats
         "motors": _records(blueprint.motors),
         "sites": _records(blueprint.sites, **_moving(rows[first_site : first_site + sites])) if sites else {},
     }
-    for name, (vertices, faces) in blueprint.meshes.items():
-        parts["geoms"][name].update(vertices=vertices.copy(), faces=faces.copy())
+    # One copy a mesh. With one a geom, a bot could make whoever reads its record run out of memory.
+    for vertices, faces, users in blueprint.meshes:
+        mesh = {"vertices": vertices.copy(), "faces": faces.copy()}
+        for name in users:
+            parts["geoms"][name].update(mesh)
     return parts
 
 

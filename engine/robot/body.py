@@ -101,7 +101,8 @@ def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
     advise_on_model(model, parts, drives, notes)
     if extents:
         check_overlaps(model, data, parts, notes)
-    parts.document.take(lambda node: node.tag == "sensor")
+    for node in parts.document.walk():  # Nothing in a game reads these.
+        node.take(lambda child: child.tag in ("sensor", "camera", "light"))
     xml, findings = plain_text(parts.document), notes.findings()
     robot = None if errors(findings) else Robot(xml, tuple(motor.get("name") for motor in parts.motors))
     return BodyReport(findings, mass, extents, xml, robot, masses, swept)

@@ -9,7 +9,8 @@ SIZE_LIMIT = " × ".join(f"{span:g}" for span in BUILD.max_spans) + " m"
 
 _ERRORS = {
     "source-size": f"The file is at most {BUILD.max_source_bytes / 1e6:g} MB and {BUILD.max_elements:,} elements, each "
-    f"with at most {BUILD.max_attributes} attributes and a buffer of at most {BUILD.max_buffer:,} values.",
+    f"with at most {BUILD.max_attributes} attributes and a buffer of at most {BUILD.max_buffer:,} values. "
+    f"It has at most {BUILD.max_sites:,} sites.",
     "nesting": f"Elements nest at most {BUILD.max_nesting} deep.",
     "fence": "A Markdown fence, if there is one, is a single closed block with nothing else around it.",
     "xml": "The file is well-formed XML with one <mujoco> element.",
@@ -46,7 +47,7 @@ _ERRORS = {
     "gear-inherited": "A short gear does not inherit further components from a default.",
     "transmission": "Motors and tendons act only between parts of the robot, never on the root joint.",
     "root": "There is one top-level body, and it has a free joint.",
-    "compose": "There is no mocap body beside the root.",
+    "compose": "There is no mocap body beside the root, and the robot compiles in the arena.",
 }
 _WARNINGS = {
     "degrees": "An angle beyond 2π looks like degrees, but the game reads radians.",

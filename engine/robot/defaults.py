@@ -45,7 +45,7 @@ class Defaults:
             default, givers = stack.pop()
             for child in default.children:
                 kind = _KIND.get(child.tag, child.tag)
-                if kind in ("geom", "joint", "mesh", "motor", "tendon"):
+                if kind in ("geom", "joint", "mesh", "motor", "site", "tendon"):
                     givers[kind] = givers.get(kind, {}) | dict.fromkeys(child.attrib, child)
             if "class" in default.attrib:
                 self._classes[default.get("class")] = givers

@@ -3,7 +3,7 @@
 import re
 
 from engine.robot.node import Node, numbers
-from engine.robot.notes import Notes
+from engine.robot.notes import Notes, Refusal
 from engine.rules import BUILD
 
 _INSTEAD = {
@@ -39,6 +39,9 @@ def remove_forbidden(root: Node, notes: Notes) -> None:
         for actuator in block.take(lambda node: node.tag != "motor"):
             message = f"{actuator} is not allowed. Use a <motor>, and close the loop in the controller."
             notes.add("motor-only", actuator, message)
+    sites = [node for node in root.walk() if node.tag == "site" and "site" not in node.attrib]
+    if len(sites) > BUILD.max_sites:
+        raise Refusal("source-size", sites[-1].line, f"The file is over the limit of {BUILD.max_sites:,} sites.")
     for compiler in root.all("compiler"):
         _check_angles(compiler, notes)
 

@@ -13,7 +13,7 @@ import mujoco
 import numpy as np
 from cachetools import LRUCache, cached
 
-from engine.compiler import compile_mjcf
+from engine.compiler import shared_model
 from engine.findings import Finding
 from engine.physics.tables import Octree
 from engine.robot.mass import MassBreakdown
@@ -55,7 +55,7 @@ def find_ghosts(robot_xml: str) -> tuple[Ghost, ...]:
     """For a body's processed MJCF."""
     if "<mesh" not in robot_xml:
         return ()
-    model = compile_mjcf(robot_xml)
+    model = shared_model(robot_xml)
     data, ghosts = starting_pose(model), []
     for geom in sdf_geoms(model):
         if reach := ghost_reach(model, geom):

@@ -39,6 +39,7 @@ def _material(name: str, line: int) -> Node:
 
 def _remove_advantages(node: Node, notes: Notes) -> None:
     node.attrib.pop("description", None)
+    node.attrib.pop("user", None)  # Nothing reads it, and MuJoCo would pad every element's to the longest.
     for name in ("armature", "gravcomp"):
         if name in node.attrib and not is_zero(node.attrib.pop(name)):
             notes.add(name, node, f"The {name} of {node} is set to zero. You can delete it.")

@@ -52,12 +52,12 @@ class Controller(Sandbox):
             return b""
 
         self.variables = b""
-        self._commands = struct.Struct(f"{len(motors)}f")
+        self._commands = struct.Struct(f"{len(motors)}d")
         order = marshal.dumps((source, int(seed), tuple(map(str, motors)), observer, setup, watched))
         super().__init__(_program(observer), order, answer_or_take if watched else answer, limits, confined)
 
     def receive(self) -> bytes:
-        """The commands in motor order, clipped, as float32s. Raises ControllerError."""
+        """The commands in motor order, clipped, as float64s. Raises ControllerError."""
         reply = Sandbox.receive(self)
         if len(reply) != self._commands.size:
             raise self._fail(malformed("the wrong number of commands"))

@@ -35,7 +35,7 @@ def start(order: bytes, link: Link) -> Step:
     source, seed, names, observer_path, setup, watched = marshal.loads(order)
     observer = resolve_name(observer_path)(setup, link.ask)
     observe, remember = observer.observe, observer.remember
-    commands_from, pack = Motors(names).commands, struct.Struct(f"{len(names)}f").pack
+    commands_from, pack = Motors(names).commands, struct.Struct(f"{len(names)}d").pack
     namespace = controller_globals(seed, link.print)
     link.show_source(CONTROLLER_FILE, source)
     policy_step = None

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.match.game import Settings
+from engine.rules import BUILD
 from engine.verify import verify_bot
 from tests.bots import IDLE, rover
 
@@ -52,3 +53,26 @@ def test_a_bot_that_overflows_the_default_memory_is_warned(feet, warned):
     findings = verify_bot(bot, Settings()).findings
     assert ("memory" in {finding.rule for finding in findings}) == warned
     assert all(finding.severity != "error" for finding in findings)
+
+
+@pytest.mark.parametrize("part", ["camera", "light"])
+def test_a_camera_or_light_may_watch_the_world(part):
+    assert errors_of(rover(parts=f'<{part} mode="targetbody" target="world"/>')) == []
+
+
+def test_what_compiles_alone_but_not_in_the_arena_is_a_finding():
+    depth = BUILD.max_nesting - 2
+    classes = "".join(f'<default class="c{level}">' for level in range(depth))
+    bot = rover(sections=f"<default>{classes}{'</default>' * depth}</default>")
+    assert [finding.rule for finding in errors_of(bot)] == ["compose"]
+
+
+def test_a_bot_that_blows_up_while_settling_fails():
+    spring = '<body pos="0.3 0 0.3"><joint type="slide" stiffness="1e12"/><geom name="bob" size="0.02"/></body>'
+    (finding,) = errors_of(rover(parts=spring))
+    assert (finding.rule, finding.file) == ("probe", "robot.xml")
+
+
+def test_padding_that_mujoco_would_multiply_is_dropped_or_refused():
+    assert "user=" not in verify_bot(rover(parts='<site user="1 2 3"/>'), Settings()).xml
+    assert [finding.rule for finding in errors_of(rover(parts="<site/>" * (BUILD.max_sites + 1)))] == ["source-size"]

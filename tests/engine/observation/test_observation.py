@@ -194,3 +194,17 @@ def test_edits_reach_neither_the_physics_nor_later_ticks_nor_the_opponent():
 def test_the_engine_measures_no_state_that_did_not_occur(request_bytes):
     with pytest.raises(ValueError, match="a request"):
         settled(rover()).senses.answer(request_bytes)
+
+
+def test_a_mesh_is_sent_and_copied_once_however_many_geoms_use_it():
+    mesh = '<asset><mesh name="m" vertex="0 0 0 .1 0 0 0 .1 0 0 0 .1" face="0 2 1 0 1 3 0 3 2 1 2 3"/></asset>'
+    parts = "".join(f'<geom name="{name}" type="sdf" mesh="m"/>' for name in "ab")
+    geoms = Onlooker(settled(rover(), rover(parts=parts, sections=mesh)), 0).look()["opponent_robot"]["geoms"]
+    assert geoms["a"]["vertices"] is geoms["b"]["vertices"]
+    assert (geoms["a"]["vertices"].dtype, geoms["a"]["faces"].shape) == (np.float32, (4, 3))
+
+
+def test_commands_are_remembered_exactly_and_applied_as_float32():
+    game = Game(rover("return {'left': 0.1, 'right': -7}"), BLOCK, max_t=1)
+    assert observation_at(game, 1)["action_history"] == [{"left": 0.1, "right": -1.0}]
+    assert play(game).recording.commands().tolist() == [[float(np.float32(0.1)), -1.0]]

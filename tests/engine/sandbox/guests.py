@@ -59,7 +59,7 @@ def call(sandbox, request=b""):
 
 
 def commands(reply):
-    return struct.unpack(f"{len(reply) // 4}f", reply)
+    return struct.unpack(f"{len(reply) // 8}d", reply)
 
 
 def printed(code, **options):

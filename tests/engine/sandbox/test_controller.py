@@ -32,8 +32,8 @@ def test_globals_persist_and_the_observer_gets_frames_answers_and_commands(confi
             return {"b": 7, "a": len(calls) / 10}
     """
     with controller(source, ("a", "b"), confined=confined) as running:
-        assert call(running, b"x") == np.float32([0.1, 1]).tobytes()
-        assert call(running, b"y") == np.float32([0.2, 1]).tobytes()
+        assert call(running, b"x") == np.float64([0.1, 1]).tobytes()
+        assert call(running, b"y") == np.float64([0.2, 1]).tobytes()
         assert running.output == [
             (0, "b'setup' b'x' b'WHY' None\n"),
             (1, "b'setup' b'y' b'WHY' {'a': 0.1, 'b': 1.0}\n"),

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -74,7 +75,7 @@ def test_sending_to_a_guest_that_does_not_read_ends(afterwards):
     assert caught.value.limit in ("call_cpu_seconds", "blocked_seconds")
 
 
-@pytest.mark.parametrize("reply", [b"", b"\0" * 8, b"\0\0\xc0\x7f", b"\0\0\0\x40"])
+@pytest.mark.parametrize("reply", [b"", bytes(16), struct.pack("d", float("nan")), struct.pack("d", 2)])
 def test_the_host_checks_commands_itself(reply):
     source = f"def policy_step(obs):\n    obs['ask'].__self__._channel.write({DATA}, {reply!r})\n    return {{'a': 0}}"
     with controller(source, ("a",)) as running, pytest.raises(ControllerError, match="BadMessage"):
