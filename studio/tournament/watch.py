@@ -52,6 +52,10 @@ class Watch:
             threading.Thread(target=self._persist, args=(loop,), daemon=True).start()
 
     @property
+    def reading(self) -> bool:
+        return self._choice is not None and self.survey is None
+
+    @property
     def up_to_date(self) -> bool:
         """Whether the detail is of the surveyed games."""
         return bool(self.survey and self.detail and self.survey.digest == self.detail.digest)

@@ -27,6 +27,7 @@ _PLOTS = {
 }
 _MOST_MOMENTS = 4
 _CURSOR_MILLISECONDS = 50
+_PLOT_MILLISECONDS = 40
 
 
 class ReplayView(QWidget):
@@ -65,13 +66,14 @@ class ReplayView(QWidget):
         self.setLayout(row(column(self.player, self._plots), self._side, margins=(1, 6, 12, 6), spacing=12))
         self._follow = timer(self, _CURSOR_MILLISECONDS, self._move_cursors)
         self._plot_next = timer(self, 0, self._plot)
-        self._unplotted: list[str] = []
+        self._unplotted = list(_PLOTS)
+        self._plot_next.start(_PLOT_MILLISECONDS)
         self.player.moved.connect(lambda _: self._follow.isActive() or self._follow.start())
         self.seeds.activated.connect(lambda index: self._show(self._match[index]))
         self.clear(EMPTY)
 
     def clear(self, placeholder: str) -> None:
-        self.replay, self._unplotted = None, []
+        self.replay = None
         self.player.clear(placeholder)
         self._side.hide()
         self._plots.hide()
@@ -117,7 +119,7 @@ class ReplayView(QWidget):
         self.show_verdict(replay)
         self._side.show()
         self._plots.setVisible(bool(replay.recording))
-        self._unplotted = list(_PLOTS) if replay.recording else []
+        self._unplotted = list(_PLOTS)
         if replay.recording:
             self.player.load(replay.recording, ending=replay.evidence[0])
             self.player.setFocus()
@@ -127,19 +129,19 @@ class ReplayView(QWidget):
 
     def _plot(self) -> None:
         """One plot at a time, so that the window keeps answering."""
-        if not (self.replay and self._unplotted):
+        if not self._unplotted:
             return
-        key, signals = self._unplotted.pop(0), self.replay.signals
+        key, signals = self._unplotted.pop(0), self.replay.signals if self.replay else {}
         if key not in self.plots and (layout := self._plots.layout()):
             self.plots[key] = TimePlot(*_PLOTS[key])
             self.plots[key].sought.connect(self.player.seek)
             layout.addWidget(self.plots[key])
         if key in signals:
             self.plots[key].set_series([Series("", signals[key] / 1000, "warning")])
-        else:
+        elif signals:
             self.plots[key].set_series([Series("", signals[f"{side}_{key}"], TEAM_COLOURS[side]) for side in SIDES])
         self._follow.start()
-        self._plot_next.start(_CURSOR_MILLISECONDS // 2)
+        self._plot_next.start(_PLOT_MILLISECONDS)
 
     def _move_cursors(self) -> None:
         if playback := self.player.playback:

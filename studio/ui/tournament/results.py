@@ -17,7 +17,9 @@ from studio.ui.tournament.parts import Tab
 from studio.ui.tournament.replay import ReplayView
 from studio.ui.tournament.rulings import RulingsView
 from studio.ui.tournament.standings import StandingsView
-from studio.ui.widgets import Card
+from studio.ui.widgets import Card, timer
+
+_BUILD_MILLISECONDS = 200
 
 
 class Results(Card):
@@ -38,10 +40,13 @@ class Results(Card):
         self.add_page("Games", self.games)
         self.add_page("Replay", self.replay)
         self.add_page("Rulings", self.rulings)
+        self._builder = timer(self, _BUILD_MILLISECONDS, self._build_a_tab)
 
     def refresh(self) -> None:
         for tab in (self.standings, self.elo, self.matchups, self.games, self.rulings):
             tab.refresh()
+        if self._watch.survey and not self._builder.isActive():
+            self._builder.start()
         rulings = len(self._watch.survey.rulings) if self._watch.survey else 0
         if rulings != self._rulings:
             self._rulings = rulings
@@ -57,6 +62,14 @@ class Results(Card):
 
     def open_folder(self, folder: Path) -> None:
         self.judge.open_folder(self._show_replay(), folder)
+
+    def _build_a_tab(self) -> None:
+        """Ahead of need and one at a time, because building a tab and first painting it are felt if done together."""
+        for tab in (self.games, self.replay, self.elo, self.matchups):
+            if tab.built is None:
+                tab.content.ensurePolished()
+                self._builder.start()
+                return
 
     def _show_replay(self) -> ReplayView:
         self.show_page(self.replay)

@@ -19,11 +19,11 @@ from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import column, label, push_button, row
 
 _COLUMNS = (
-    Column("#", 48, numeric=True),
+    Column("#", 44, numeric=True),
     Column("Entrant"),
-    Column("Elo", 74, numeric=True),
+    Column("Elo", 68, numeric=True),
     Column("95%", 70, numeric=True, tip="The rating's 95% interval"),
-    Column("Places", 78, numeric=True, tip="The best and worst plausible place"),
+    Column("Places", 82, numeric=True, tip="The best and worst plausible place"),
     Column("Won", 56, numeric=True),
     Column("Drawn", 62, numeric=True),
     Column("Lost", 56, numeric=True),
@@ -43,7 +43,7 @@ class StandingsView(QWidget):
     def __init__(self, watch: Watch, chores: Chores) -> None:
         super().__init__()
         self._watch, self._chosen = watch, ""
-        self.table = Table("Standings", _COLUMNS, "Reading the results…")
+        self.table = Table("Standings", _COLUMNS)
         self.notes, self.entrant = Paragraphs("Notes on the standings"), EntrantPanel(chores)
         self.notes.setFixedHeight(84)
         self.setLayout(row(column(self.table, self.notes, spacing=8), self.entrant, margins=(12, 0, 12, 6), spacing=16))
@@ -55,6 +55,7 @@ class StandingsView(QWidget):
         index = next((index for index, (_, each) in enumerate(placed) if each.entrant.name == self._chosen), None)
         if index is None and placed:
             index = 0
+        self.table.placeholder = "Reading the results…" if watch.reading else "No tournament is chosen."
         self.table.fill(len(placed), lambda index: self._row(*placed[index]), index)
         self.entrant.show_standing(None if index is None else placed[index][1], self._disqualified())
         notes = list(survey.notes) if survey else []
