@@ -11,13 +11,13 @@ from studio.ui.charts import PALETTE, Plot
 from studio.ui.tournament.row_plot import RowPlot
 from studio.ui.widgets import row
 
-_MOST_CURVES = 40
+_MOST_CURVES, _MOST_NAMED = 40, 4
 _OTHERS = "#8d95ab"
 
 
 class IntervalPlot(RowPlot):
     def __init__(self) -> None:
-        super().__init__("Elo, with 95% intervals")
+        super().__init__("")
         self._dots = pg.ScatterPlotItem(pen=None)
         self._dots.setZValue(1)
         self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, _OTHERS)]
@@ -34,6 +34,7 @@ class IntervalPlot(RowPlot):
         self.set_rows([each.name for each in ratings])
         self.clear()
         rows, few = np.arange(len(elo)), len(elo) <= _MOST_CURVES
+        self.title = "Elo, with 95% intervals" + ("" if few else ". Scroll to zoom, drag to pan")
         ends = np.column_stack([elo - reach, elo + reach]).ravel()
         self.add_curve(ends, np.repeat(rows, 2).astype(float), "muted", 2 if few else 1, connect="pairs")
         self._dots.setData(elo, rows, size=11 if few else 5, brush=[self._brushes[min(i, len(PALETTE))] for i in rows])
@@ -56,8 +57,10 @@ class EloView(QWidget):
         self.intervals.show_ratings(survey, detail)
         self.history.clear()
         rated = survey.rated if survey else []
-        whose = f"The top {_MOST_CURVES}'s " if len(rated) > _MOST_CURVES else ""
-        self.history.title = f"{whose}Elo by games played, coloured as on the left" if rated else "No rated games yet"
+        self.history.title = "Elo by games played, coloured as on the left" if rated else "No rated games yet"
+        if len(rated) > _MOST_CURVES:
+            self.history.title = f"Top {_MOST_CURVES}, by games played"
+            self.history.set_legend(list(zip(self.intervals.names[:_MOST_NAMED], PALETTE, strict=False)))
         if not (detail and rated and len(detail.played)):
             return
         drawn = [position for position in rated[:_MOST_CURVES] if position < detail.history.shape[1]]

@@ -36,6 +36,8 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
         if round(view.width() * view.height()) > _MOST_NUMBERED:
             return
         painter.resetTransform()
+        (font := painter.font()).setPixelSize(min(max(round(to_pixels.m11() / 4.2), 8), 13))
+        painter.setFont(font)
         gap, ink, metrics = pg.mkPen(colour_of("panel"), width=2), pg.mkPen("w"), painter.fontMetrics()
         for down in range(int(view.top()), min(math.ceil(view.bottom()), len(self.games))):
             for across in range(int(view.left()), min(math.ceil(view.right()), len(self.games))):
@@ -97,7 +99,7 @@ class EndingsPlot(RowPlot):
         for bars in self._bars:
             self.item.addItem(bars)
         self.item.setMouseEnabled(x=False, y=False)
-        self.item.getAxis("bottom").setStyle(maxTextLevel=0, maxTickLevel=0)
+        self.item.hideAxis("bottom")
         self.set_legend(list(_BARS.items()))
 
     def show_endings(self, endings: dict[str, list[int]]) -> None:
@@ -124,7 +126,7 @@ class MatchupsView(QWidget):
         self._watch = watch
         self._rated: list[int] = []
         self.heat_map, self.endings = HeatMap(), EndingsPlot()
-        self.endings.setFixedSize(370, 300)
+        self.endings.setFixedSize(370, 250)
         hint = label("Click a cell or a bar to list its games.\nScroll on the map to zoom, and drag to pan.", "muted")
         hint.setIndent(12)
         side = column(self.endings, hint, STRETCH, spacing=16)
