@@ -23,7 +23,8 @@ QHeaderView::section {
     background: transparent; color: palette(placeholder-text); padding: 6px 9px;
     border: none; border-bottom: 1px solid palette(mid);
 }
-QProgressBar { background: palette(mid); border: none; border-radius: 2px; }
+QProgressBar { background: palette(mid); color: transparent; border: none; border-radius: 2px; max-height: 4px; }
+QProgressDialog { min-width: 340px; }
 QProgressBar::chunk { background: palette(link); border-radius: 2px; }
 QDoubleSpinBox {
     background: palette(base); border: 1px solid palette(mid); border-radius: 7px; padding: 5px 8px; min-height: 17px;
