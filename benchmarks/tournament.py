@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.fields import Field, Style
 from benchmarks.report import print_table
-from benchmarks.window import _wait
+from benchmarks.window import run_until
 from engine.match.game import Game, play
 from engine.match.recording import Recording
 from engine.robot.files import load_bot
@@ -90,7 +90,7 @@ def _steps(window: "MainWindow", store: Store, tournament: Tournament) -> Iterat
             return bool(finished) and time.perf_counter() > finished[0] + _SETTLE_SECONDS
 
         (trigger := timer(window, 0, act)).start()
-        beats = _wait(settled)
+        beats = run_until(settled)
         elapsed, cpu = (max(b[clock] - a[clock] for a, b in pairwise(beats)) for clock in (0, 1))
         return title, f"{finished[0] - started:.2f} s", f"{1000 * elapsed:.0f} ms", f"{1000 * cpu:.0f} ms"
 

@@ -74,7 +74,7 @@ def _start_seconds() -> tuple[float, float]:
 def _typing(page: DesignPage, workspace: Workspace) -> Iterator[Row]:
     for reference, target in _TYPING_TARGETS.items():
         name = workspace.open(workspace.library.find(reference)).entry.name
-        _wait(lambda: page.robot.viewport.picture is not None)
+        run_until(lambda: page.robot.viewport.picture is not None)
         editor = page.editors.active
         if not (editor.find("<geom ") and editor.find('name="')):
             raise RuntimeError(f"{name} has no named geom to edit.")
@@ -89,7 +89,7 @@ def _keystroke_seconds(page: DesignPage, count: int) -> float:
     """Types one more letter of a geom's name, and waits for a picture of the model that has it."""
     viewport, started = page.robot.viewport, time.perf_counter()
     QTest.keyClicks(page.editors.active, "Q")
-    _wait(lambda: viewport.picture is not None and f"red_{'Q' * count}" in viewport.picture.shot.model_xml)
+    run_until(lambda: viewport.picture is not None and f"red_{'Q' * count}" in viewport.picture.shot.model_xml)
     return time.perf_counter() - started
 
 
@@ -101,14 +101,14 @@ def _watching(page: DesignPage, workspace: Workspace) -> Iterator[Row]:
     page.window().resize(2000, 1000)
     page.run_bar.opponent.setCurrentText("dome-skirt")
     timer(page, 10, page.run_bar.run.trigger).start()
-    beats = _wait(lambda: bool(frames) and time.perf_counter() > frames[0] + _WATCHED_SECONDS)
+    beats = run_until(lambda: bool(frames) and time.perf_counter() > frames[0] + _WATCHED_SECONDS)
     yield "Frames a second at 1280×720, live", f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}", "30"
     for title, clock in (("elapsed", 0), ("its own CPU time", 1)):
         longest = max(later[clock] - earlier[clock] for earlier, later in pairwise(beats))
         yield f"Longest hold-up of the window's thread, {title}", f"{1000 * longest:.0f} ms", "50 ms"
 
 
-def _wait(done: Callable[[], bool]) -> list[tuple[float, float]]:
+def run_until(done: Callable[[], bool]) -> list[tuple[float, float]]:
     """Runs the window until `done`. Returns the clock and the thread's CPU time at each beat of a 2 ms timer."""
     loop, beats = QEventLoop(), [(time.perf_counter(), time.thread_time())]
 

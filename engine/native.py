@@ -22,6 +22,7 @@ _SCALARS = {
     "size_t": "u8",
     "uint64_t": "u8",
     "uintptr_t": "u8",
+    "unsigned int": "u4",
 }
 
 

@@ -1,5 +1,6 @@
 """MuJoCo's drawing, on one thread with the application's one OpenGL context, so the window never waits for it."""
 
+import ctypes
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFor
 
 from engine.errors import ArenaError
 from engine.match.recording import Floats
+from engine.native import library, offset_of
 from studio.camera import Camera
 from studio.quality import Quality
 from studio.stage import Emphasis, Stage
@@ -19,6 +21,9 @@ _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
     "Install your graphics driver, or Mesa (libgl1-mesa-dri on Debian and Ubuntu)."
 )
+_EMPTY_SCENE = """<mujoco><visual><global offwidth="1" offheight="1"/>
+<quality shadowsize="16" offsamples="0" numslices="4" numstacks="4" numquads="1"/></visual></mujoco>"""
+_FONT = int(mujoco.mjtFontScale.mjFONTSCALE_50)
 _LARGEST_SIDE = 4096  # pixels
 
 
@@ -75,7 +80,13 @@ class Renderer:
     def _open(self) -> bool:
         self._gl = QOpenGLContext()
         self._gl.setFormat(self._format)
-        return self._gl.create() and self._gl.makeCurrent(self._surface)
+        if not (self._gl.create() and self._gl.makeCurrent(self._surface)):
+            return False
+        try:  # Through the bindings, an OpenGL that is too old raises instead of ending the process.
+            mujoco.MjrContext(mujoco.MjModel.from_xml_string(_EMPTY_SCENE), _FONT).free()
+        except mujoco.FatalError:
+            return False
+        return True
 
     def _draw(self, view: int, shot: Shot) -> Picture:
         if not self._opened.result():
@@ -88,6 +99,14 @@ class Renderer:
         if self._gl:
             self._gl.doneCurrent()
         self._gl = None
+
+
+def _drawing_context(model: mujoco.MjModel) -> mujoco.MjrContext:
+    """The bindings' constructor would hold the GIL, and so the window, for a tenth of a second."""
+    context = mujoco.MjrContext()
+    address = context.fogRGBA.ctypes.data - offset_of("mjrContext", "fogRGBA")
+    library().mjr_makeContext(ctypes.c_void_p(model._address), ctypes.c_void_p(address), _FONT)
+    return context
 
 
 class _Canvas:
@@ -114,7 +133,7 @@ class _Canvas:
         stage = Stage(shot.model_xml, dark=shot.dark)
         if not self._context or stage.assets != self.stage.assets:
             self.free()
-            self._context = mujoco.MjrContext(stage.model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            self._context = _drawing_context(stage.model)
         self.stage, self._shown = stage, (shot.model_xml, shot.dark)
         self._scene = mujoco.MjvScene(stage.model, stage.model.ngeom + stage.model.nwrap * 2)
 
