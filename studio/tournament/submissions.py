@@ -1,5 +1,6 @@
 """Finding the bots in what an organizer was sent. A submission that cannot be read is listed, never skipped."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,7 +56,9 @@ def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
             bot = load_bot(reference)
             found.append(Submission(bot.name, bot, place=(bot.name,)))
         elif inside := list(_in_container(path)):
-            found += inside
+            # Problems are published with the standings, so they name no folder above this one.
+            above = f"{path.parent}{os.sep}" if path.parent.name else ""
+            found += [replace(each, problem=each.problem.replace(above, "")) for each in inside]
         else:
             raise InputError(f"{path} holds no bots. {_WHAT_IS_TAKEN}")
     return _named_apart(list(dict.fromkeys(found)))

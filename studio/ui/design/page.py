@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from engine.findings import Finding, errors
 from engine.match.recording import Printed, Recording
 from studio.document import Document
 from studio.latest import Latest
@@ -21,6 +20,7 @@ from studio.ui import dialogs
 from studio.ui.design.assist.tool import AssistTool
 from studio.ui.design.body.tool import BodyTool
 from studio.ui.design.bot_list import BotList
+from studio.ui.design.checking import Checking
 from studio.ui.design.console import Console
 from studio.ui.design.editors import Editors
 from studio.ui.design.files import FileCommands
@@ -55,9 +55,10 @@ class DesignPage(Page):
         self._pause = timer(self, _TYPING_PAUSE_MILLISECONDS, self._check)
         self._lay_out()
         self._connect()
+        checking = Checking(self)
         self.body, self.meshes, self.assist = BodyTool(self), MeshTool(self), AssistTool(self)
         self.trials, self.rig = TrialsTool(self), RigTool(self)
-        self._tools = (self.body, self.meshes, self.assist, self.trials, self.rig)
+        self._tools = (checking, self.body, self.meshes, self.assist, self.trials, self.rig)
         self._menus = self._make_menus()
         for tool in self._tools:
             for title, commands in tool.menus().items():
@@ -82,11 +83,6 @@ class DesignPage(Page):
         self._show_game()
         self.game.replay(recording, ending)
         self.console.add_prints(recording.output)
-
-    def show_findings(self, findings: Sequence[Finding]) -> None:
-        self.editors.set_findings(findings)
-        self.problems.set_findings(findings)
-        self.reports.set_title(self.problems, f"Problems ({len(findings)})" if findings else "Problems")
 
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         return self._menus
@@ -124,7 +120,7 @@ class DesignPage(Page):
         self.workspace.switched.connect(self._switch)
         self.workspace.edited.connect(self._edited)
         self.workspace.changed.connect(self._show_state)
-        self.previewer.ready.connect(self._show_preview)
+        self.previewer.ready.connect(self.robot.show_preview)
         self.previewer.failed.connect(self.robot.show_trouble)
         self.problems.chosen.connect(self.editors.go_to)
         self.console.line_chosen.connect(self._go_to_fault)
@@ -181,12 +177,6 @@ class DesignPage(Page):
     def _check(self) -> None:
         if self.workspace.current:
             self.previewer.request(partial(check_bot, self.workspace.current.bot))
-
-    def _show_preview(self, preview: Preview) -> None:
-        self.robot.show_preview(preview)
-        self.show_findings(preview.findings)
-        if errors(preview.findings):
-            self.reports.show_page(self.problems)
 
     def _show_state(self) -> None:
         if document := self.workspace.current:

@@ -51,6 +51,7 @@ def test_whatever_cannot_be_read_is_listed_with_its_cause(tmp_path):
     found = summary(tmp_path)
     assert found.keys() == causes.keys()
     assert all(causes[name] in found[name] for name in causes), found
+    assert str(tmp_path) not in str(found)
 
 
 def test_damaged_notes_do_not_cost_a_bot_its_place(tmp_path):

@@ -141,3 +141,11 @@ def test_a_page_is_built_once_and_only_when_shown(page):
     assert built == ["A"]
     assert window.show_page("B") is window.show_page("B")
     assert built == ["A", "B"]
+
+
+def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, page):
+    document = page.workspace.current
+    document.edit(CONTROLLER_FILE, "def policy_step(obs):\n    return {}\n")
+    qtbot.waitUntil(lambda: [finding.rule for finding in page.problems.findings] == ["probe"], timeout=60_000)
+    document.revert()
+    qtbot.waitUntil(lambda: not page.problems.findings, timeout=60_000)

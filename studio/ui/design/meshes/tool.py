@@ -1,4 +1,4 @@
-"""New meshes, the warning for ghost surfaces, and the overlay that shows them."""
+"""New meshes, and the overlay that shows where they really collide."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 
 from engine.bot import ROBOT_FILE
-from engine.robot.ghost import Ghost, find_ghosts, ghost_findings
 from studio.body.source import Source
 from studio.document import Document
 from studio.latest import Latest
@@ -26,8 +25,6 @@ _DECORATION = "collision surfaces"
 
 
 class MeshTool(Tool):
-    """Ghosts are looked for after each preview, so that the picture never waits for them."""
-
     def __init__(self, page: "DesignPage") -> None:
         super().__init__(page)
         services = page.services
@@ -35,13 +32,9 @@ class MeshTool(Tool):
         self.show_surfaces = action(page, "Show &collision surfaces", self._toggle_surfaces)
         self.show_surfaces.setCheckable(True)
         self._preview: Preview | None = None
-        self._ghosts: tuple[Ghost, ...] = ()
-        self._finder: Latest[tuple[Ghost, ...]] = Latest(services.checks, services.post)
         self._painter: Latest[str] = Latest(services.games, services.post)
-        self._finder.ready.connect(self._found)
         self._painter.ready.connect(partial(page.robot.set_decoration, _DECORATION))
-        for jobs in (self._finder, self._painter):
-            jobs.failed.connect(services.announced.emit)
+        self._painter.failed.connect(services.announced.emit)
         page.previewer.ready.connect(self._previewed)
         page.workspace.switched.connect(self._switched)
 
@@ -61,35 +54,14 @@ class MeshTool(Tool):
         return bool(self._preview and "<mesh" in (self._preview.body.xml or ""))
 
     def _switched(self, _document: Document) -> None:
-        self._preview, self._ghosts = None, ()
-        self._finder.forget()
+        self._preview = None
         self._draw_surfaces()
 
     def _previewed(self, preview: Preview) -> None:
         changed = not self._preview or preview.body.xml != self._preview.body.xml
         self._preview = preview
-        if changed:
-            if self._has_meshes:
-                self._finder.request(partial(find_ghosts, preview.body.xml or ""))
-            else:
-                self._finder.forget()
-                self._ghosts = ()
-            if preview.pose and self.show_surfaces.isChecked():
-                self._draw_surfaces()
-        if self._ghosts:
-            self._list_findings()
-
-    def _found(self, ghosts: tuple[Ghost, ...]) -> None:
-        if ghosts != self._ghosts:
-            self._ghosts = ghosts
-            self._list_findings()
-
-    def _list_findings(self) -> None:
-        page, preview = self.page, self._preview
-        # After a further edit the lines are out of date, and the next preview lists the ghosts.
-        if preview and page.workspace.current and preview.bot == page.workspace.current.bot:
-            found = (*preview.findings, *ghost_findings(self._ghosts, preview.body.masses))
-            page.show_findings(sorted(found, key=lambda finding: (finding.file != ROBOT_FILE, finding.line)))
+        if changed and preview.pose and self.show_surfaces.isChecked():
+            self._draw_surfaces()
 
     def _toggle_surfaces(self) -> None:
         self._draw_surfaces()
