@@ -35,5 +35,5 @@ lock: .tools/bin/uv
 	@echo "Installing Arena Studio and its Python packages into .venv"
 	@.tools/bin/uv venv --quiet --allow-existing .venv
 	@.tools/bin/uv pip install --quiet --python .venv --compile-bytecode --requirement requirements.txt --editable .
-	@$(BIN)/python -m compileall -q engine studio
+	@$(BIN)/python -m compileall -q engine harnesses studio
 	@touch $@

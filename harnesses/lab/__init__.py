@@ -1,0 +1,1 @@
+"""The Design Lab: a model with tools and a workspace."""

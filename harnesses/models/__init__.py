@@ -1,0 +1,1 @@
+"""Model files, keys, calls and what they cost."""
