@@ -7,7 +7,7 @@ wanted=""
 for group in "$@"; do
     case $group in
     python) python3 -c "import ensurepip" 2>/dev/null || wanted="$wanted python3-venv ca-certificates" ;;
-    window) wanted="$wanted libseccomp2 libgl1 libegl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libx11-xcb1
+    window) wanted="$wanted bubblewrap libseccomp2 libgl1 libegl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libx11-xcb1
         libxkbcommon-x11-0 libxcb-cursor0 libxcb-glx0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0
         libxcb-render-util0 libxcb-render0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-util1 libxcb-xfixes0
         libxcb-xkb1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 fonts-dejavu-core" ;;

@@ -1,0 +1,1 @@
+"""A model's files, and its code run on them in bubblewrap. Nothing here knows the game."""

@@ -1,0 +1,111 @@
+"""The workspace as a table of names and contents.
+
+No name that a model chose is ever opened on this computer, so there is no path or link to escape by and no FIFO to
+wait on. Contents are stored under their digests, and nothing changes until `apply`, so a killed command leaves no trace.
+"""
+
+import hashlib
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from engine.atomic import write_files
+from engine.errors import ArenaError
+from harnesses.lab.workspace.caps import Caps
+
+HOME = "/workspace"
+FOLDER = ""  # stands in a folder's entry for the digest
+
+Changes = dict[str, str | None]  # None deletes
+
+_LONGEST_NAME, _LONGEST_PATH = 255, 1024
+
+
+class Refused(ArenaError):
+    """The model asked for something that cannot be done, and is told why."""
+
+
+def inside(path: str) -> str:
+    """The plain form of a path in the workspace, which is itself "."."""
+    encoded = path.encode(errors="replace")
+    if "\0" in path or len(encoded) > _LONGEST_PATH or max(map(len, encoded.split(b"/"))) > _LONGEST_NAME:
+        raise Refused(f"That is not a usable path. A name has up to {_LONGEST_NAME} bytes, a path {_LONGEST_PATH}.")
+    whole = PurePosixPath(posixpath.normpath(posixpath.join(HOME, encoded.decode())))
+    if not whole.is_relative_to(HOME):
+        raise Refused(f"{path} is outside the workspace. Give a path inside it, such as notes.md.")
+    return str(whole.relative_to(HOME))
+
+
+def parents(path: str) -> list[str]:
+    return [str(parent) for parent in PurePosixPath(path).parents[:-1]]
+
+
+class Files:
+    """`reference` gives folders of ours that appear at the top of the workspace, read-only."""
+
+    def __init__(self, store: Path, caps: Caps, reference: Mapping[str, Path]) -> None:
+        store.mkdir(parents=True, exist_ok=True)
+        self.store, self.caps, self.reference = store.resolve(), caps, reference
+        self.entries: dict[str, str] = {}
+        self._shelf = {
+            posixpath.normpath(f"{name}/{path.relative_to(folder)}"): path
+            for name, folder in reference.items()
+            for path in (folder, *folder.rglob("*"))
+            if "__pycache__" not in path.parts
+        }
+
+    def read(self, path: str) -> bytes:
+        source = self._source(inside(path))
+        if source.is_dir():
+            raise Refused(f"{path} is a folder.")
+        return source.read_bytes()
+
+    def listing(self, path: str) -> dict[str, int | None]:
+        """The size of each file in a folder, and None for each folder in it."""
+        folder = inside(path)
+        if not self._source(folder).is_dir():
+            raise Refused(f"{path} is a file, not a folder.")
+        names = sorted(name for name in (*self.entries, *self._shelf) if (posixpath.dirname(name) or ".") == folder)
+        sources = {posixpath.basename(name): self._source(name) for name in names}
+        return {name: None if source.is_dir() else source.stat().st_size for name, source in sources.items()}
+
+    def writing(self, contents: Mapping[str, bytes]) -> Changes:
+        """The changes that would write these files."""
+        written = {inside(path): data for path, data in contents.items()}
+        folders = {parent: FOLDER for path in written for parent in parents(path)}
+        for path in written:
+            if path.partition("/")[0] in self.reference:
+                raise Refused(f"{path} is read-only.")
+            if path == "." or self.entries.get(path) == FOLDER:
+                raise Refused(f"{path} is a folder.")
+        if file := next((folder for folder in folders if self.entries.get(folder)), None):
+            raise Refused(f"{file} is a file, not a folder.")
+        if len({*self.entries, *folders, *written}) > self.caps.files:
+            raise Refused(self.caps.explain("files"))
+        others = (self.store / digest for path, digest in self.entries.items() if digest and path not in written)
+        if sum(file.stat().st_size for file in others) + sum(map(len, written.values())) > self.caps.disk_bytes:
+            raise Refused(self.caps.explain("disk"))
+        return {**folders, **{path: self.put(data) for path, data in written.items()}}
+
+    def put(self, data: bytes) -> str:
+        digest = hashlib.sha256(data).hexdigest()
+        if not (self.store / digest).exists():
+            write_files({self.store / digest: data})
+        return digest
+
+    def apply(self, changes: Changes) -> None:
+        self.entries = {path: digest for path, digest in (self.entries | changes).items() if digest is not None}
+
+    def prune(self) -> None:
+        """Deletes contents that no file has any more."""
+        needed = set(self.entries.values())
+        for stored in self.store.iterdir():
+            if stored.name not in needed:
+                stored.unlink()
+
+    def _source(self, path: str) -> Path:
+        if path in self._shelf:
+            return self._shelf[path]
+        if path != "." and path not in self.entries:
+            raise Refused(f"There is no {path} in the workspace.")
+        return self.store / self.entries.get(path, FOLDER)
