@@ -7,7 +7,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from studio.assist import records
+from engine.reference import records
 from studio.assist.markup import own_names
 from studio.assist.suggestions import Offer, Suggestion
 

@@ -15,8 +15,8 @@ from engine.match.recording import Floats
 from engine.observation import wire
 from engine.observation.observer import Observer
 from engine.observation.schema import KEYS, Key
+from engine.reference.records import fields, inside
 from engine.rules import GAME
-from studio.assist.records import fields, inside
 from studio.trials.trace import Tick, Trace, TraceReader
 from studio.trials.tree import Address, Row, number_at, rows_of
 

@@ -3,7 +3,8 @@ import pytest
 from engine.match.game import Game
 from engine.match.onlooker import observation_at
 from engine.observation.schema import KEYS
-from studio.assist import keys, python, records
+from engine.reference import records
+from studio.assist import keys, python
 from studio.workers import Workers
 from tests.bots import named
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QTextBrowser, QWidget
 
-from studio.assist.sections import RULE_QUERY, Section, markdown, search
-from studio.reference import observation_sections, rules_sections
+from engine.reference.manual import observation_sections, rules_sections
+from engine.reference.sections import RULE_QUERY, Section, markdown, search
 from studio.ui import theme
 from studio.ui.widgets import action, column, row, timer
 

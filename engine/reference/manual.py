@@ -1,4 +1,4 @@
-"""The rules as a manual, made from the tables that the engine uses. `python -m studio.reference docs` writes it."""
+"""The rules as a manual. `python -m engine.reference.manual docs` writes its pages."""
 
 import sys
 from collections.abc import Iterable, Mapping
@@ -6,39 +6,40 @@ from pathlib import Path
 
 from engine.findings import Severity
 from engine.observation.schema import KEYS, Key
+from engine.reference.records import RECORDS
+from engine.reference.sections import RULE_COLUMN, Section, Table, markdown
 from engine.robot.catalogue import BODY_RULES, SIZE_LIMIT, Rule
 from engine.rules import BUILD, GAME, MATERIALS
 from engine.sandbox import permitted
 from engine.sandbox.limits import Limits
-from studio.assist.records import RECORDS
-from studio.assist.sections import RULE_COLUMN, Section, Table, markdown
 
 
-def _code(names: Iterable[str]) -> str:
+def code_list(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-_CONTROLLER_RULES = {
+CONTROLLER_RULES = {
     "syntax": Rule("error", "The source is Python 3.10, and defines `policy_step`."),
     "import": Rule(
         "error",
-        f"Only {_code(permitted.IMPORTABLE)} and their submodules are imported, never with `*` or relatively. "
-        f"NumPy's {_code(sorted(permitted.EXCLUDED_SUBMODULES))} are excluded.",
+        f"Only {code_list(permitted.IMPORTABLE)} and their submodules are imported, never with `*` or relatively. "
+        f"NumPy's {code_list(sorted(permitted.EXCLUDED_SUBMODULES))} are excluded.",
     ),
     "builtin": Rule(
         "error",
-        f"No variable or attribute is named {_code(sorted(permitted.REMOVED_BUILTINS))}, `__import__` or "
+        f"No variable or attribute is named {code_list(sorted(permitted.REMOVED_BUILTINS))}, `__import__` or "
         "`__builtins__`.",
     ),
     "module-name": Rule(
-        "error", f"None of these stands next to a dot, even in `self.signal`: {_code(sorted(permitted.MODULE_WORDS))}."
+        "error",
+        f"None of these stands next to a dot, even in `self.signal`: {code_list(sorted(permitted.MODULE_WORDS))}.",
     ),
     "dunder": Rule("error", "No attribute is like `.__init__`, and no literal key or `hasattr` name holds `__`."),
     "file": Rule("error", "Nothing uses `.tofile` or `.dump`."),
     "library": Rule(
         "error",
         "On a library, or on what it returns, nothing uses a name that starts with `_`, nor `register`, "
-        f"{_code(sorted(permitted.DENIED_NAMES))}.",
+        f"{code_list(sorted(permitted.DENIED_NAMES))}.",
     ),
     "pickle": Rule("error", "`allow_pickle` is only ever `False`."),
     "probe": Rule("error", "The controller loads, and answers the first observation twice as a match requires."),
@@ -48,21 +49,21 @@ _CONTROLLER_RULES = {
     ),
 }
 _MEMORY = Rule("warning", "Two of these robots at rest make more contacts than fit in MuJoCo's default memory.")
-RULES = {"memory": _MEMORY} | BODY_RULES | _CONTROLLER_RULES
+RULES = {"memory": _MEMORY} | BODY_RULES | CONTROLLER_RULES
 
 
 def rules_sections() -> list[Section]:
     body = BODY_RULES | {"memory": _MEMORY}
     return [
-        _game(),
-        _limits(),
-        _materials(),
+        game_section(),
+        limits_section(),
+        materials_section(),
         _rules("Body errors", "A robot that breaks one of these cannot play.", body, "error"),
         _rules("Body warnings", "These are legal, but probably not what you meant.", body, "warning"),
         _rules("Body repairs", "The game changes these for you, and the robot passes.", body, "repair"),
         _controller(),
-        _rules("Controller errors", "Checked on all code, even if it never runs.", _CONTROLLER_RULES, "error"),
-        _rules("Controller warnings", "These work here.", _CONTROLLER_RULES, "warning"),
+        _rules("Controller errors", "Checked on all code, even if it never runs.", CONTROLLER_RULES, "error"),
+        _rules("Controller warnings", "These work here.", CONTROLLER_RULES, "warning"),
         _differences(),
     ]
 
@@ -79,14 +80,14 @@ def observation_sections() -> list[Section]:
 
 def documents() -> dict[str, str]:
     """The Markdown of each page of the manual, by its file's name."""
-    note = "<!-- Written by `python -m studio.reference docs`. Do not edit. -->"
+    note = "<!-- Written by `python -m engine.reference.manual docs`. Do not edit. -->"
     return {
         "rules.md": f"{note}\n\n# The rules of Last Bot Standing\n\n{markdown(rules_sections())}",
         "observation.md": f"{note}\n\n# What a controller sees\n\n{markdown(observation_sections())}",
     }
 
 
-def _game() -> Section:
+def game_section() -> Section:
     def seconds(ticks: int) -> str:
         return f"{ticks * GAME.control_dt:g} s"
 
@@ -112,7 +113,7 @@ def _game() -> Section:
     )
 
 
-def _limits() -> Section:
+def limits_section() -> Section:
     limits = [
         ("Total mass", f"{BUILD.min_mass:g} to {BUILD.max_mass:g} kg, motors included"),
         ("Size", f"{SIZE_LIMIT}, at the start and throughout a game"),
@@ -133,7 +134,7 @@ def _limits() -> Section:
     )
 
 
-def _materials() -> Section:
+def materials_section() -> Section:
     rows = [(f"`{name}`", f"{each.density:,g}", f"{each.friction:g}") for name, each in MATERIALS.items()]
     about = (
         "A geom weighs its volume times its material's density, and overlapping geoms each weigh in full. Without a "
@@ -151,7 +152,7 @@ def _controller() -> Section:
             "It returns a dict with exactly the robot's motor names as keys. Each command is clipped to −1 to 1 and "
             "held until the next call; the motor applies gear × command.",
             "Global variables last for one game. `print` works, and shows under Output.",
-            f"{_code(permitted.PRELOADED)} are there without an import. There are no files, no network and no clock.",
+            f"{code_list(permitted.PRELOADED)} are there without an import. There are no files, no network and no clock.",
             "`random` and `np.random` are seeded from the game's seed and the side, so a game repeats exactly.",
             f"By default a controller may use {limits.call_cpu_seconds:g} s of CPU in a call, "
             f"{limits.game_cpu_seconds / 60:g} minutes in a game, and {limits.memory_bytes / 2**30:g} GiB of memory.",

@@ -6,16 +6,16 @@ import pytest
 
 from engine.match.result import Reason
 from engine.observation.schema import KEYS
-from studio.assist.sections import markdown, search
-from studio.reference import RULES, documents, observation_sections, rules_sections
+from engine.reference.manual import RULES, documents, observation_sections, rules_sections
+from engine.reference.sections import markdown, search
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SECTIONS = rules_sections() + observation_sections()
 
 
 @pytest.mark.parametrize("name", documents())
 def test_the_manual_is_up_to_date(name):
-    assert (ROOT / "docs" / name).read_text("utf-8") == documents()[name], "Run: python -m studio.reference docs"
+    assert (ROOT / "docs" / name).read_text("utf-8") == documents()[name], "Run: python -m engine.reference.manual docs"
 
 
 def test_every_rule_that_a_finding_can_name_is_explained_once():
