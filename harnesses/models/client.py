@@ -1,0 +1,185 @@
+"""Calling a model: under its provider's limit and the spending caps, with retries, accounting for every attempt."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from harnesses.contract import Reply
+from harnesses.models.budget import POLL_SECONDS, Budget, Spend
+from harnesses.models.errors import BadKey, CallCancelled, CapReached, ProviderFailure
+from harnesses.models.events import Transcript
+from harnesses.models.failures import Failure
+from harnesses.models.files import Model
+from harnesses.models.keys import MaySendKey, Redactor, key_for
+from harnesses.models.library import load_litellm
+from harnesses.models.prices import Estimate, Usage, cost, estimate, most_tokens, worst_usage
+from harnesses.models.request import build_request
+from harnesses.models.settings import OUTPUT_CAPS
+from harnesses.models.slots import DEFAULT_LIMIT, slot
+
+__all__ = ["Attempt", "Client", "Estimate", "estimate", "test_connection"]
+
+DEFAULT_RETRIES = 3
+DEFAULT_TIMEOUT = 6000.0  # seconds; a healthy call may think in silence for over an hour
+FIRST_PAUSE, LONGEST_PAUSE = 3.0, 900.0  # seconds
+CHARACTERS_PER_TOKEN = 3  # on the dear side, for usage that nobody reported
+UNSEEN_TOKENS_PER_SECOND = 200  # what a model that never finished may have been thinking
+LONGEST_REASON = 600  # characters
+
+
+@dataclass(frozen=True)
+class Attempt:
+    number: int  # from 1, within its call
+    outcome: str  # the reply's ending, or "failed" or "cancelled"
+    usage: Usage
+    cost_usd: float | None  # None if the price is unknown; then `usage.total` counts against the token cap
+    seconds: float
+    estimated: bool = False  # the provider did not report the usage
+    error: str = ""
+
+
+def _nothing(_: object) -> None:
+    pass
+
+
+def _never(*_: object) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Client:
+    """Safe to share between threads. Callbacks run on the thread that calls `complete`."""
+
+    model: Model
+    budget: Budget
+    on_attempt: Callable[[Attempt], None] = _nothing
+    may_send_key: MaySendKey = _never
+
+    def complete(
+        self, prompt: str, on_text: Callable[[str], None] = _nothing, cancelled: Callable[[], bool] = _never
+    ) -> Reply:
+        """Blocks. After a failed attempt has been reported, `on_text` starts again from the reply's beginning."""
+        key = key_for(self.model, self.may_send_key)
+        load_litellm()
+        retries = self.model.settings.get("num_retries")
+        attempts = 1 + (DEFAULT_RETRIES if retries is None else retries)
+        number, pause = 1, FIRST_PAUSE
+        while True:
+            with slot(
+                self.model.endpoint.host, self.model.settings.get("max_parallel_requests") or DEFAULT_LIMIT, cancelled
+            ):
+                outcome = self._attempt(number, prompt, key, on_text, cancelled)
+            if isinstance(outcome, Reply):
+                return outcome
+            if outcome.final or number == attempts:
+                raise (outcome.final or ProviderFailure)(self._explain(outcome, number, key))
+            asked = outcome.retry_after
+            _wait(min(LONGEST_PAUSE, pause * random.uniform(1, 1.25) if asked is None else asked), cancelled)
+            number, pause = number + 1, pause * 3
+
+    def _attempt(
+        self, number: int, prompt: str, key: str | None, on_text: Callable[[str], None], cancelled: Callable[[], bool]
+    ) -> Reply | Failure:
+        from harnesses.models.exchange import exchange  # httpx and asyncio stay out of start-up.
+
+        request, worst = build_request(self.model, prompt), worst_usage(self.model, most_tokens(prompt))
+        redactor = Redactor(key)
+        heard = Transcript(
+            self.model.endpoint.owner or self.model.provider, lambda piece: _show(redactor.feed(piece), on_text)
+        )
+        with self._reserve(worst, cancelled):
+            started = time.monotonic()
+            failure: Failure | None = Failure("Cancelled", CallCancelled)  # stands if a callback raises, or on Ctrl+C
+            try:
+                exchange(request, key, heard, self.model.settings.get("timeout") or DEFAULT_TIMEOUT, cancelled)
+                failure = None
+            except Failure as error:
+                reason = " ".join(redactor.hide(error.reason).split())[:LONGEST_REASON]
+                failure = replace(error, reason="".join(filter(str.isprintable, reason)))
+            finally:
+                self._settle(number, heard, failure, prompt, worst, time.monotonic() - started)
+        if failure:
+            return failure
+        _show(redactor.rest(), on_text)
+        return _reply(heard, redactor)
+
+    def _reserve(self, worst: Usage, cancelled: Callable[[], bool]) -> ExitStack:
+        held = ExitStack()
+        try:
+            held.enter_context(self.budget.reserve(self._spend(worst), cancelled))
+        except CapReached as error:
+            raise CapReached(f"{error}{self._smaller_cap(worst)}") from None
+        return held
+
+    def _spend(self, usage: Usage) -> Spend:
+        return Spend.of(cost(self.model, usage), usage.total)
+
+    def _smaller_cap(self, worst: Usage) -> str:
+        """Advice, if a shorter reply would fit."""
+        whole, prompt, left = self._spend(worst), self._spend(replace(worst, output=0)), self.budget.left()
+        if whole.usd > prompt.usd:
+            tokens = int(worst.output * (left.usd - prompt.usd) / (whole.usd - prompt.usd))
+        else:
+            tokens = 0 if whole.usd else left.tokens - prompt.tokens
+        setting = next((key for key in OUTPUT_CAPS if self.model.settings.get(key)), "max_tokens")
+        return f" Or set {setting} to {tokens} or less in {self.model.name}'s file." if tokens >= 1000 else ""
+
+    def _settle(
+        self, number: int, heard: Transcript, failure: Failure | None, prompt: str, worst: Usage, seconds: float
+    ) -> None:
+        estimated = not heard.final_usage and (failure is None or failure.billable or heard.characters > 0)
+        usage = heard.usage or Usage()
+        if estimated:
+            unseen = int(seconds * UNSEEN_TOKENS_PER_SECOND) if failure else 0
+            output = max(usage.output, -(-heard.characters // CHARACTERS_PER_TOKEN), unseen)
+            given = usage.input or -(-len(prompt) // CHARACTERS_PER_TOKEN)
+            usage = replace(usage, input=given, output=min(output, worst.output))
+        usd = heard.billed_usd if heard.billed_usd and not estimated else cost(self.model, usage)
+        self.budget.charge(Spend(usd or 0.0, 0 if cost(self.model, usage) else usage.total))
+        outcome = str(heard.ending) if failure is None else "cancelled" if failure.final is CallCancelled else "failed"
+        self.on_attempt(Attempt(number, outcome, usage, usd, seconds, estimated, failure.reason if failure else ""))
+
+    def _explain(self, failure: Failure, attempts: int, key: str | None) -> str:
+        if failure.final is CallCancelled:
+            return "Cancelled."
+        tries = f", after {attempts} attempts" if attempts > 1 else ""
+        text = f"{self.model.name} at {self.model.endpoint.host}{tries}: {failure.reason.rstrip('.')}."
+        if failure.final is not BadKey:
+            return text
+        return (
+            f"{text} {'Check' if key else 'No key was sent. Set'} {self.model.key_variable or 'api_key in its file'}."
+        )
+
+
+def _show(text: str, on_text: Callable[[str], None]) -> None:
+    if text:
+        on_text(text.encode(errors="replace").decode())
+
+
+def _reply(heard: Transcript, redactor: Redactor) -> Reply:
+    text = "".join(heard.text)
+    if heard.ending == "complete" and not text.strip():  # Kimi K2 may answer in its reasoning.
+        text = "".join(heard.thinking)
+    # JSON can split a surrogate pair between events, or hold half of one, which could not be stored.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Reply(redactor.hide(text), heard.ending or "complete")
+
+
+def _wait(seconds: float, cancelled: Callable[[], bool]) -> None:
+    """Ends early on a cancel, which the next attempt then raises."""
+    until = time.monotonic() + seconds
+    while time.monotonic() < until and not cancelled():
+        time.sleep(POLL_SECONDS)
+
+
+def test_connection(model: Model, may_send_key: MaySendKey = _never, cancelled: Callable[[], bool] = _never) -> Attempt:
+    """One short call with the model's own settings, tried once. Raises what a run would."""
+    thinking = (model.settings.get("thinking") or {}).get("budget_tokens")
+    cap = min(worst_usage(model, 0).output, 256 + (thinking if isinstance(thinking, int) else 0))
+    settings = {key: value for key, value in model.settings.items() if key not in OUTPUT_CAPS}
+    brief = replace(model, settings=settings | {"max_tokens": cap, "num_retries": 0, "timeout": 120})
+    attempts: list[Attempt] = []
+    Client(brief, Budget(), attempts.append, may_send_key).complete("Reply with the word OK.", cancelled=cancelled)
+    return attempts[0]

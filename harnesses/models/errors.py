@@ -1,0 +1,27 @@
+"""Why a call gave no reply. None of these is the model's fault, so none is ever scored."""
+
+from engine.errors import ArenaError
+
+
+class BadKey(ArenaError):
+    """The key is missing, or the provider rejects it."""
+
+
+class KeyWithheld(BadKey):
+    """The user has not allowed this key to go to this host."""
+
+
+class CapReached(ArenaError):
+    """The call's worst case does not fit under a cap."""
+
+
+class ProviderFailure(ArenaError):
+    """The provider rejected the request, or failed on every attempt."""
+
+
+class PromptTooLong(ProviderFailure):
+    """The prompt does not fit in the model's context."""
+
+
+class CallCancelled(ArenaError):
+    """The caller gave up."""

@@ -1,0 +1,157 @@
+"""One attempt on the wire: LiteLLM words and sends one request, and its stream is read until it ends or is given up."""
+
+import asyncio
+import json
+import ssl
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import cache
+from typing import Any
+
+import httpx
+
+from engine.errors import InputError
+from harnesses.models.budget import POLL_SECONDS
+from harnesses.models.errors import CallCancelled, ProviderFailure
+from harnesses.models.events import Transcript
+from harnesses.models.failures import Failure, status_failure
+from harnesses.models.library import load_litellm
+from harnesses.models.providers import Endpoint
+from harnesses.models.request import Request
+
+CONNECT_SECONDS = 30
+MAX_REPLY = 20_000_000  # characters of a reply, and bytes of one event
+NO_KEY = "none"  # Given no key at all, LiteLLM would look for one itself.
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+class _OneRequest(httpx.AsyncClient):
+    """Sends once, to one host, and follows no redirect: LiteLLM's own retries would be neither reserved nor charged."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(verify=_certificates(), trust_env=not endpoint.local)  # Loopback never goes by a proxy.
+        self._home = httpx.URL(endpoint.base)
+        self.sent = False
+        self.response: httpx.Response | None = None
+        self.failure: Failure | None = None
+
+    async def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
+        if self.sent or (request.url.scheme, request.url.netloc) != (self._home.scheme, self._home.netloc):
+            raise Failure("LiteLLM tried a request that was not asked for")
+        self.sent = True
+        request.extensions["timeout"] = httpx.Timeout(None, connect=CONNECT_SECONDS).as_dict()
+        try:
+            response = await super().send(request, stream=True, follow_redirects=False)
+            if response.is_success:
+                if not _is_stream(response):
+                    response = httpx.Response(200, content=await _whole(response), request=request)
+                self.response = response
+                return response
+            body = (await _whole(response)).decode(errors="replace")
+            self.failure = status_failure(response.status_code, body, response.headers)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            self.failure = Failure(f"cannot connect ({error or 'timed out'})", billable=False)
+        except httpx.HTTPError:
+            self.failure = Failure("the connection was cut before the reply began")
+        raise self.failure
+
+
+def exchange(
+    request: Request, key: str | None, heard: Transcript, patience: float, cancelled: Callable[[], bool]
+) -> None:
+    """Fills `heard` up to its ending, or raises Failure. `patience` is in seconds without a new word."""
+    try:
+        asyncio.run(_watch(request, key, heard, patience, cancelled))
+    except Failure:
+        if heard.ending is None:  # Otherwise the reply is whole and paid for, and only its usage may be missing.
+            raise
+
+
+async def _watch(
+    request: Request, key: str | None, heard: Transcript, patience: float, cancelled: Callable[[], bool]
+) -> None:
+    async with _OneRequest(Endpoint(request.arguments["api_base"])) as http:
+        task = asyncio.create_task(_converse(request, key, http, heard))
+        characters, since = 0, time.monotonic()
+        try:
+            while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
+                if cancelled():
+                    raise Failure("Cancelled", CallCancelled, billable=http.sent)
+                if heard.characters > characters or not http.sent:
+                    characters, since = heard.characters, time.monotonic()
+                elif time.monotonic() - since > patience:
+                    raise Failure(f"the model was silent for {patience:g} s, its file's timeout")
+            task.result()
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+
+async def _converse(request: Request, key: str | None, http: _OneRequest, heard: Transcript) -> None:
+    response = await _open(request, key, http)
+    try:
+        async for data in _payloads(response):
+            if data == b"[DONE]":
+                break
+            try:
+                heard.read(request.format, json.loads(data))
+            except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+                raise Failure("the server's answer is not a model's reply; check api_base") from None
+            if heard.characters > MAX_REPLY:
+                raise Failure("the reply does not end", ProviderFailure)
+            if heard.done:
+                break
+    except httpx.HTTPError:
+        raise Failure("the stream was cut before the reply ended") from None
+    if heard.ending is None:
+        raise Failure("the stream was cut before the reply ended" if heard.characters else "the server sent no reply")
+
+
+async def _open(request: Request, key: str | None, http: _OneRequest) -> httpx.Response:
+    litellm = load_litellm()
+    call = litellm.aresponses if request.format == "responses" else litellm.acompletion
+    handler = litellm.llms.custom_httpx.http_handler.AsyncHTTPHandler(client=http)
+    try:
+        stream = await call(**request.arguments, api_key=key or NO_KEY, client=handler, num_retries=0)
+        if not http.sent:  # Gemini's request waits for its first reader.
+            await stream.fetch_stream()
+    except Exception as error:  # LiteLLM rewraps whatever happened, so the HTTP client's own account is used.
+        if http.response is None:
+            raise http.failure or Failure(f"LiteLLM cannot send these settings: {error}", InputError, False) from None
+    if http.response is None:
+        raise Failure("LiteLLM sent no request", ProviderFailure, billable=False)
+    return http.response
+
+
+def _is_stream(response: httpx.Response) -> bool:
+    return "application/json" not in response.headers.get("content-type", "application/json")
+
+
+async def _whole(response: httpx.Response) -> bytes:
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > MAX_REPLY:
+            break
+    return bytes(body)
+
+
+async def _payloads(response: httpx.Response) -> AsyncIterator[bytes]:
+    """Each server-sent event's data. httpx's own lines would also break at U+2028, which a model may write."""
+    if not _is_stream(response):
+        yield response.content
+        return
+    pending = bytearray()
+    async for chunk in response.aiter_bytes():
+        pending += chunk
+        if b"\n" in chunk:
+            *lines, pending = pending.split(b"\n")
+            for line in lines:
+                if line.startswith(b"data:") and (data := line[5:].strip()):
+                    yield bytes(data)
+        if len(pending) > MAX_REPLY:
+            raise Failure("the reply does not end", ProviderFailure)

@@ -1,0 +1,69 @@
+"""YAML from strangers: plain data of bounded size, with errors that never quote a line, which may hold a key."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import InputError
+
+MAX_BYTES = 100_000
+MAX_DEPTH = 20
+MAX_EXPANDED = 1_000_000  # characters, once every alias is written out
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML 1.1 reads 3e-6 as text, but whoever writes it means a number."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), "-+0123456789")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            return parse_yaml(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_yaml(text: str | bytes, name: str) -> dict[str, Any]:
+    if len(text) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 1000} kB.")
+    try:
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        if not isinstance(root, yaml.MappingNode) or root.tag != loader.DEFAULT_MAPPING_TAG:
+            raise InputError(f"{name} must hold settings, one `name: value` a line.")
+        _measure(root, name, 0)
+        return dict(loader.construct_document(root))
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = re.sub(r"'[^' ]{14,}'", "here", error.problem or "")
+    except yaml.YAMLError:
+        line, problem = "", "save it as UTF-8 text"
+    except RecursionError:
+        line, problem = "", "it is nested too deeply"
+    except (ValueError, KeyError, AttributeError):  # PyYAML's own, for a date, a number or a tag that does not fit.
+        line, problem = "", "a value is not the date, number or truth value that it looks like, so put it in quotes"
+    raise InputError(f"{name}{line} is not valid YAML: {problem}.")
+
+
+def _measure(node: yaml.Node, name: str, depth: int) -> int:
+    """The size with aliases written out. Gives up as soon as it is too large, and refuses a repeated key."""
+    if isinstance(node, yaml.ScalarNode):
+        return len(node.value) + 20
+    children = node.value
+    if isinstance(node, yaml.MappingNode):
+        children = [child for pair in node.value for child in pair]
+        keys = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in keys:
+                raise InputError(f"{name}, line {key.start_mark.line + 1} repeats a setting. Keep one of the two.")
+            keys.add(key.value)
+    size = 20
+    for child in children:
+        if depth > MAX_DEPTH or (size := size + _measure(child, name, depth + 1)) > MAX_EXPANDED:
+            raise InputError(f"{name} is nested too deeply, or is too large once its aliases are written out.")
+    return size

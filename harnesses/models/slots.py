@@ -1,0 +1,31 @@
+"""The limit on calls in flight to one provider, shared by all of this process's runs."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from harnesses.models.budget import POLL_SECONDS
+from harnesses.models.errors import CallCancelled
+
+DEFAULT_LIMIT = 4
+
+_in_flight: Counter[str] = Counter()
+_freed = threading.Condition()
+
+
+@contextmanager
+def slot(host: str, limit: int, cancelled: Callable[[], bool]) -> Iterator[None]:
+    while True:
+        if cancelled():
+            raise CallCancelled("Cancelled.")
+        with _freed:
+            if _freed.wait_for(lambda: _in_flight[host] < limit, POLL_SECONDS):
+                _in_flight[host] += 1
+                break
+    try:
+        yield
+    finally:
+        with _freed:
+            _in_flight[host] -= 1
+            _freed.notify_all()
