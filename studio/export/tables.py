@@ -23,12 +23,12 @@ _WINNER = GAME_COLUMNS.index("winner")
 
 
 def standings_csv(summary: Summary) -> str:
-    return _csv(_STANDING_COLUMNS, ([row[column] for column in _STANDING_COLUMNS] for row in _standings(summary)))
+    return csv_text(_STANDING_COLUMNS, ([row[column] for column in _STANDING_COLUMNS] for row in _standings(summary)))
 
 
 def games_csv(summary: Summary, *, rated: bool) -> str:
     """The rated games stand alone, so that any program that reads them gets the tournament's ratings."""
-    return _csv(GAME_COLUMNS, (_game_cells(summary.sheet, line) for line in summary.lines(rated=rated)))
+    return csv_text(GAME_COLUMNS, (_game_cells(summary.sheet, line) for line in summary.lines(rated=rated)))
 
 
 def tournament_json(summaries: Sequence[Summary]) -> str:
@@ -71,17 +71,17 @@ def _game_cells(sheet: Sheet, line: Line) -> list[Any]:
     return cells
 
 
-def _csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+def csv_text(columns: Sequence[str], rows: Iterable[Sequence[Any]], decimals: int = 2) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # Without it, Excel misreads UTF-8.
     # All text is quoted, or a spreadsheet that also splits at semicolons could start a cell inside a name.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(columns)
-    writer.writerows(map(_as_shown, row) for row in rows)
+    writer.writerows([_as_shown(cell, decimals) for cell in row] for row in rows)
     return text.getvalue()
 
 
-def _as_shown(cell: object) -> object:
+def _as_shown(cell: object, decimals: int) -> object:
     if isinstance(cell, float):
-        return round(cell, 2)
+        return round(cell, decimals)
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,1 @@
+"""Language models designing bots: stored runs, whole studies, and their results."""

@@ -1,0 +1,80 @@
+"""Runs and studies as files."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from engine.atomic import write_files
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.design_notes import NOTES_FILE
+from engine.errors import InputError
+from engine.robot.export import export_bot
+from harnesses.contract import Revision
+from studio.design_runs.outcome import artifact_among, run_summary
+from studio.design_runs.results import TABLES, Results
+from studio.export.overwriting import require_free
+from studio.export.tables import csv_text
+from studio.store.calls import list_calls
+from studio.store.database import Store
+from studio.store.revisions import list_revisions
+from studio.store.runs import RunRecord
+
+
+def export_results(results: Results, destination: Path, *, overwrite: bool = True) -> list[Path]:
+    """Returns the files written: one .json, NAME-TABLE.csv for each table of NAME.csv, or both kinds in a folder."""
+    kind = "" if destination.is_dir() else destination.suffix.lower()
+    if kind not in ("", ".json", ".csv"):
+        raise InputError(f"Cannot export to {destination}. Give a .json or .csv file, or a folder.")
+    texts = {}
+    if kind != ".csv":
+        texts[destination if kind else destination / "study.json"] = json.dumps(results.to_json()) + "\n"
+    if kind != ".json":
+        for name, (_, columns) in TABLES.items():
+            path = destination.with_stem(f"{destination.stem}-{name}") if kind else destination / f"{name}.csv"
+            texts[path] = csv_text(columns, (list(row.values()) for row in results.tables[name]), decimals=6)
+    return _write(texts, overwrite)
+
+
+def run_document(store: Store, run: RunRecord) -> dict[str, object]:
+    """Everything about a run but its transcript and its bots' texts."""
+    plan, options = run.plan, run.plan.options
+    bots = {"start": options.start and options.start.name, "sparring": [bot.name for bot in options.sparring]}
+    revisions = [
+        asdict(revision) | {"bot": revision.bot and revision.bot.name, "games": [bout.game for bout in bouts]}
+        for revision, bouts in list_revisions(store, run.id)
+    ]
+    terms = {"model_settings": plan.model.settings, "options": vars(options) | bots, "caps": asdict(plan.caps)}
+    return run_summary(store, run) | {"created": run.created} | terms | {"revisions": revisions}
+
+
+def transcript(store: Store, run: RunRecord) -> list[dict[str, object]]:
+    return [
+        call._asdict() | {"reply": call.reply and asdict(call.reply), "attempts": list(map(asdict, call.attempts))}
+        for call in list_calls(store, run.id)
+    ]
+
+
+def export_run(store: Store, run: RunRecord, folder: Path, *, overwrite: bool = True) -> list[Path]:
+    """The artifact at the top as the competition takes it, so that the folder is a bot; each revision as written."""
+    documents = {"run.json": run_document(store, run), "transcript.json": transcript(store, run)}
+    texts = {folder / name: json.dumps(document, indent=2) + "\n" for name, document in documents.items()}
+    revisions = [each.revision for each in list_revisions(store, run.id)]
+    for revision in revisions:
+        texts |= _bot_files(folder / "revisions" / f"{revision.number:02}", revision)
+    if (artifact := artifact_among(run, revisions)) and artifact.bot:
+        texts |= _bot_files(folder, replace(artifact, bot=export_bot(artifact.bot)))
+    return _write(texts, overwrite)
+
+
+def _bot_files(folder: Path, revision: Revision) -> dict[Path, str]:
+    if not (bot := revision.bot):
+        return {}
+    texts = {ROBOT_FILE: bot.xml, CONTROLLER_FILE: bot.controller or "", NOTES_FILE: revision.notes.to_json()}
+    return {folder / name: text for name, text in texts.items()}
+
+
+def _write(texts: dict[Path, str], overwrite: bool) -> list[Path]:
+    if not overwrite:
+        require_free(*texts)
+    write_files({path: text.encode(errors="replace") for path, text in texts.items()})
+    return list(texts)

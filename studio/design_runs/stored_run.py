@@ -1,0 +1,171 @@
+"""The `Run` that a harness is given: a model, the store and the worker pool."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.bot import Bot
+from engine.errors import ArenaError
+from engine.match.game import Game, Played
+from engine.match.result import Result
+from engine.robot.body import BodyReport
+from engine.verify import verify_bot
+from harnesses.contract import Reply, Revision
+from harnesses.models.budget import POLL_SECONDS, Budget, Spend
+from harnesses.models.client import Attempt, Client
+from harnesses.models.keys import MaySendKey
+from studio.design_runs.live import Live
+from studio.home import arena_home
+from studio.jobs import Control, Failure, Pool, run_jobs
+from studio.store import calls
+from studio.store.database import Store
+from studio.store.games import stored_result
+from studio.store.revisions import save_revision
+from studio.store.runs import RunRecord
+from studio.stored_play import play_stored
+from studio.tournament.judging import recording_of
+
+
+class OurFailure(ArenaError):
+    """A worker failed every time, which is never held against the model."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(f"A simulation failed on our side, and is tried again on resuming. {failure.message}")
+
+
+@dataclass(frozen=True)
+class Means:
+    """What a study's runs have in common."""
+
+    pool: Pool
+    control: Control
+    may_send_key: MaySendKey
+    budget: Budget | None = None  # the study's
+
+
+class _Call(threading.local):
+    """The call that this thread is making, and the row of its attempt while one is in flight."""
+
+    number = 0
+    attempt: int | None = None
+
+
+class _JournalledBudget(Budget):
+    """Stores each reservation before its request is sent, so that an attempt cut off by a crash still counts."""
+
+    def __init__(self, record: RunRecord, parent: Budget | None, call: _Call) -> None:
+        caps, charged = record.plan.caps, record.spent.charged
+        super().__init__(caps.usd, caps.tokens, parent, charged.usd, charged.tokens)
+        self._run, self._call = record.id, call
+
+    @contextmanager
+    def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
+        with super().reserve(worst, cancelled):
+            with Store() as store:
+                self._call.attempt = calls.begin_attempt(store, self._run, self._call.number, worst)
+            try:
+                yield
+            finally:
+                self._call.attempt = None
+
+
+class StoredRun:
+    """Every method opens the store for itself, since a connection belongs to one thread."""
+
+    def __init__(self, record: RunRecord, means: Means, live: Live) -> None:
+        self.options, self.settings = record.plan.options, record.plan.settings
+        self._id, self._plan, self._live = record.id, record.plan, live
+        self._pool, self._control, self._may_send_key = means.pool, means.control, means.may_send_key
+        self._call = _Call()
+        self._budget = _JournalledBudget(record, means.budget, self._call)
+
+    @property
+    def folder(self) -> Path:
+        folder = arena_home() / "runs" / str(self._id)
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def ask(self, call: int, prompt: str) -> Reply:
+        with Store() as store:
+            if reply := calls.find_reply(store, self._id, call):
+                return reply
+            calls.save_prompt(store, self._id, call, prompt)
+            self._call.number, caller = call, threading.get_ident()
+
+            def settle(attempt: Attempt) -> None:
+                calls.settle_attempt(store, self._call.attempt or 0, attempt)
+                if attempt.error:
+                    pieces.clear()
+                    self._live.activity = f"Call {call}, attempt {attempt.number} failed: {attempt.error}"
+
+            def cancelled() -> bool:
+                # The client asks this while it queues and backs off too, which is where a pause holds it.
+                if threading.get_ident() == caller and self._call.attempt is None:
+                    self._wait_while_paused()
+                return self.cancelled()
+
+            with self._live.streaming(call) as pieces:
+                client = Client(self._plan.model, self._budget, settle, self._may_send_key)
+                reply = client.complete(prompt, pieces.append, cancelled)
+                calls.save_reply(store, self._id, call, reply)
+            return reply
+
+    def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
+        with Store() as store:
+            if (text := calls.find_memo(store, self._id, call, key)) is None:
+                value = produce()
+                calls.save_memo(store, self._id, call, key, value)
+                text = json.dumps(value)  # So that it reads the same now as after a resume.
+        return json.loads(text)
+
+    def verify(self, bot: Bot) -> BodyReport:
+        report: BodyReport = self.compute(partial(verify_bot, bot, self.settings))
+        return report
+
+    def results(self, games: Sequence[Game]) -> list[Result]:
+        with Store() as store:
+            return [stored_result(store, game) for game in self._play(store, games)]
+
+    def played(self, game: Game) -> Played:
+        with Store() as store:
+            (stored,) = self._play(store, [game])
+            recording = recording_of(store, self._pool, stored, (game.red.name, game.blue.name), self._control)
+            return Played(stored_result(store, stored), recording)
+
+    def compute(self, job: Callable[[], Any]) -> Any:
+        ((_, value),) = run_jobs(self._pool, [(None, job)], self._control)
+        if isinstance(value, Failure):
+            raise OurFailure(value)
+        return value
+
+    def keep(self, revision: Revision) -> None:
+        if revision.call:  # Otherwise it is the bot that the run was given to start from.
+            credited = replace(revision.notes, model=self._plan.model.name, harness=self._plan.harness)
+            revision = replace(revision, notes=credited)
+        with Store() as store:
+            save_revision(store, self._id, revision)
+
+    def tell(self, activity: str) -> None:
+        self._live.activity = activity
+        self._wait_while_paused()
+        self._control.check()
+
+    def cancelled(self) -> bool:
+        return self._control.cancelled.is_set()
+
+    def _wait_while_paused(self) -> None:
+        while self._control.paused and not self._control.cancelled.wait(POLL_SECONDS):
+            pass
+
+    def _play(self, store: Store, games: Sequence[Game]) -> list[int]:
+        stored = {}
+        for index, game, _ in play_stored(store, self._pool, enumerate(games), self._control):
+            if isinstance(game, Failure):
+                raise OurFailure(game)
+            stored[index] = game
+        return [stored[index] for index in range(len(games))]

@@ -1,0 +1,110 @@
+"""A run's transcript: prompts, attempts, replies and tool results."""
+
+import json
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from harnesses.contract import Ending, Reply
+from harnesses.models.budget import Spend
+from harnesses.models.client import Attempt
+from harnesses.models.prices import Usage
+from studio.store.database import Store
+from studio.store.revisions import storable
+
+
+class Spending(NamedTuple):
+    """`usd` and `tokens` are those of attempts that ended. One that has not is in `charged`, at its worst case."""
+
+    usd: float | None  # None if a price is unknown
+    tokens: int
+    charged: Spend  # against the caps
+    unsettled: int  # attempts in flight, now or when a process died
+
+    def to_json(self) -> dict[str, Any]:
+        return {"cost_usd": self.usd, "tokens": self.tokens, "unsettled_attempts": self.unsettled}
+
+    def __str__(self) -> str:
+        return f"{self.tokens:,} tokens, {'cost unknown' if self.usd is None else f'${self.usd:,.2f}'}"
+
+
+class Call(NamedTuple):
+    number: int
+    prompt: str
+    reply: Reply | None
+    attempts: list[Attempt]  # those that ended
+    tool_results: dict[str, Any]  # whatever the harness remembered, in order
+
+
+def save_prompt(store: Store, run: int, call: int, prompt: str) -> None:
+    sql = "INSERT INTO calls (run, number, prompt) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET prompt = excluded.prompt"
+    store.write(sql, run, call, storable(prompt))
+
+
+def save_reply(store: Store, run: int, call: int, reply: Reply) -> None:
+    store.write(
+        "UPDATE calls SET reply = ?, ending = ? WHERE run = ? AND number = ?", reply.text, reply.ending, run, call
+    )
+
+
+def find_reply(store: Store, run: int, call: int) -> Reply | None:
+    rows = store.rows("SELECT reply, ending FROM calls WHERE run = ? AND number = ? AND ending IS NOT NULL", run, call)
+    return Reply(*rows[0]) if rows else None
+
+
+def endings(store: Store, run: int) -> list[Ending | None]:
+    return [ending for (ending,) in store.rows("SELECT ending FROM calls WHERE run = ?", run)]
+
+
+def begin_attempt(store: Store, run: int, call: int, worst: Spend) -> int:
+    sql = "INSERT INTO attempts (run, call, settled, tokens, cost_usd, details) VALUES (?, ?, 0, ?, ?, '{}')"
+    return store.write(sql, run, call, worst.tokens, worst.usd or None)
+
+
+def settle_attempt(store: Store, number: int, attempt: Attempt) -> None:
+    sql = "UPDATE attempts SET settled = 1, tokens = ?, cost_usd = ?, details = ? WHERE id = ?"
+    store.write(sql, attempt.usage.total, attempt.cost_usd, json.dumps(asdict(attempt)), number)
+
+
+def spending(store: Store, run: int) -> Spending:
+    return _spending(store, "run = ?", run)
+
+
+def study_spending(store: Store, study: int) -> Spending:
+    return _spending(store, "run IN (SELECT id FROM runs WHERE study = ?)", study)
+
+
+def save_memo(store: Store, run: int, call: int, key: str, value: Any) -> None:
+    store.write("INSERT OR IGNORE INTO memos VALUES (?, ?, ?, ?)", run, call, storable(key), json.dumps(value))
+
+
+def find_memo(store: Store, run: int, call: int, key: str) -> str | None:
+    """As JSON, since the value itself may be None."""
+    text: str | None = store.value(
+        "SELECT value FROM memos WHERE run = ? AND call = ? AND key = ?", run, call, storable(key)
+    )
+    return text
+
+
+def list_calls(store: Store, run: int) -> list[Call]:
+    sql = "SELECT number, prompt, reply, ending FROM calls WHERE run = ? ORDER BY number"
+    calls = {
+        number: Call(number, prompt, ending and Reply(text, ending), [], {})
+        for number, prompt, text, ending in store.rows(sql, run)
+    }
+    for call, details in store.rows("SELECT call, details FROM attempts WHERE run = ? AND settled ORDER BY id", run):
+        if call in calls:
+            fields = json.loads(details)
+            calls[call].attempts.append(Attempt(**fields | {"usage": Usage(**fields["usage"])}))
+    for call, key, value in store.rows("SELECT call, key, value FROM memos WHERE run = ? ORDER BY rowid", run):
+        if call in calls:
+            calls[call].tool_results[key] = json.loads(value)
+    return list(calls.values())
+
+
+def _spending(store: Store, condition: str, number: int) -> Spending:
+    ((usd, tokens, unknown, charged_usd, charged_tokens, unsettled),) = store.rows(
+        "SELECT total(cost_usd * settled), total(tokens * settled), total(cost_usd IS NULL), total(cost_usd), "
+        f"total(tokens * (coalesce(cost_usd, 0) = 0)), total(NOT settled) FROM attempts WHERE {condition}",
+        number,
+    )
+    return Spending(None if unknown else usd, int(tokens), Spend(charged_usd, int(charged_tokens)), int(unsettled))

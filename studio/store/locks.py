@@ -1,0 +1,46 @@
+"""One process at a time works on a run or a study. The lock dies with its process, which tells a crash from work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from engine.errors import InputError
+from studio.store.database import Store
+
+Table = Literal["runs", "studies"]
+State = Literal["waiting", "running", "interrupted", "suspended", "finished"]
+
+
+def true_state(store: Store, table: Table, number: int, stored: State) -> State:
+    if stored != "running":
+        return stored
+    try:
+        with _lock(store, table, number).acquire(blocking=False):
+            # Read again, since it may have ended properly a moment ago.
+            now: State = store.value(f"SELECT state FROM {table} WHERE id = ?", number)
+            return "interrupted" if now == "running" else now
+    except Timeout:
+        return "running"
+
+
+@contextmanager
+def claimed(store: Store, table: Table, number: int, title: str) -> Iterator[None]:
+    lock = _lock(store, table, number)
+    try:
+        lock.acquire(timeout=1)  # Longer than `true_state` holds it.
+    except Timeout as error:
+        raise InputError(f"{title} is already being run by another window or command.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def set_state(store: Store, table: Table, number: int, state: State, reason: str = "") -> None:
+    store.write(f"UPDATE {table} SET state = ?, reason = ? WHERE id = ?", state, reason, number)
+
+
+def _lock(store: Store, table: Table, number: int) -> BaseFileLock:
+    return FileLock(store.path.parent / "locks" / f"{table}-{number}.lock")
