@@ -22,7 +22,7 @@ _LISTED = 20
 
 
 def check_steps(bot: Bot, report: BodyReport) -> list[str]:
-    """The body, then the controller, up to the first that fails. The competition gives no warnings, so nor does this."""
+    """The body, then the controller, up to the first that fails. As in the competition, no warnings are given."""
     told = [finding for finding in report.findings if finding.severity != "warning"]
     body = [finding for finding in told if finding.file == ROBOT_FILE]
     controller = [finding for finding in told if finding.file != ROBOT_FILE]
