@@ -59,6 +59,8 @@ class Fail:
 @dataclass
 class Garbage:
     body: bytes = b"<html>\xff\x00 not a model</html>"
+    content_type: str = "text/event-stream"
+    status: int | None = 200  # None hangs up without a word
 
 
 class Silence:
@@ -98,8 +100,9 @@ class Handler(BaseHTTPRequestHandler):
                 case Fail(status, message, headers):
                     error = {"type": "error", "error": {"type": "api_error", "code": status, "message": message}}
                     self.whole(status, json.dumps(error).encode(), {"Content-Type": "application/json", **headers})
-                case Garbage(body):
-                    self.whole(200, body, {"Content-Type": "text/event-stream"})
+                case Garbage(body, content_type, status):
+                    if status:
+                        self.whole(status, body, {"Content-Type": content_type})
                 case Silence():
                     self.await_hang_up()
                 case say:
@@ -193,6 +196,7 @@ def model_server(monkeypatch):
         for variable in (provider.variable, f"{name.upper()}_BASE_URL", f"{name.upper()}_API_BASE"):
             monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setattr("keyring.core._keyring_backend", None)
     monkeypatch.setattr("harnesses.models.client.FIRST_PAUSE", 0.0)
     with ModelServer() as server:
         yield server

@@ -97,9 +97,10 @@ class Budget:
     def _shortfall(self, worst: Spend, scope: str) -> str:
         needed = self.spent + worst
         if worst.usd:
+            enough = math.ceil(needed.usd * 100) / 100
             return (
                 f"The next call could cost ${worst.usd:,.2f}, and ${self.spent.usd:,.2f} of the {scope}'s spending cap "
-                f"of ${self.cap.usd:,.2f} is spent. Raise that cap to ${math.ceil(needed.usd * 100) / 100:,.2f} or more."
+                f"of ${self.cap.usd:,.2f} is spent. Raise that cap to ${enough:,.2f} or more."
             )
         return (
             f"The next call has no price and could use {worst.tokens:,} tokens, and {self.spent.tokens:,} of the "

@@ -82,18 +82,17 @@ class Client:
     def _attempt(
         self, number: int, prompt: str, key: str | None, on_text: Callable[[str], None], cancelled: Callable[[], bool]
     ) -> Reply | Failure:
-        from harnesses.models.exchange import exchange  # httpx and asyncio stay out of start-up.
+        from harnesses.models.exchange import Listener, exchange  # httpx and asyncio stay out of start-up.
 
         request, worst = build_request(self.model, prompt), worst_usage(self.model, most_tokens(prompt))
         redactor = Redactor(key)
-        heard = Transcript(
-            self.model.endpoint.owner or self.model.provider, lambda piece: _show(redactor.feed(piece), on_text)
-        )
+        heard = Transcript(self.model.endpoint.owner or self.model.provider)
+        listener = Listener(lambda piece: _show(redactor.feed(piece), on_text), cancelled)
         with self._reserve(worst, cancelled):
             started = time.monotonic()
             failure: Failure | None = Failure("Cancelled", CallCancelled)  # stands if a callback raises, or on Ctrl+C
             try:
-                exchange(request, key, heard, self.model.settings.get("timeout") or DEFAULT_TIMEOUT, cancelled)
+                exchange(request, key, heard, listener, self.model.settings.get("timeout") or DEFAULT_TIMEOUT)
                 failure = None
             except Failure as error:
                 reason = " ".join(redactor.hide(error.reason).split())[:LONGEST_REASON]

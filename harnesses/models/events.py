@@ -4,7 +4,6 @@ LiteLLM's chunks will not do: they pass an OpenAI refusal off as a finished repl
 server left out, as 0 for Anthropic.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +24,6 @@ class Transcript:
     """What has arrived so far. Without an `ending` it is no reply."""
 
     provider: str
-    on_text: Callable[[str], None]
     text: list[str] = field(default_factory=list)
     thinking: list[str] = field(default_factory=list)
     characters: int = 0
@@ -45,8 +43,6 @@ class Transcript:
         if isinstance(piece, str) and piece:
             self.characters += len(piece)
             (self.thinking if thinking else self.text).append(piece)
-            if not thinking:
-                self.on_text(piece)
 
     def end(self, reason: str | None) -> None:
         if not reason:

@@ -5,6 +5,7 @@ import json
 import ssl
 import time
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -15,13 +16,19 @@ from harnesses.models.budget import POLL_SECONDS
 from harnesses.models.errors import CallCancelled, ProviderFailure
 from harnesses.models.events import Transcript
 from harnesses.models.failures import Failure, status_failure
-from harnesses.models.library import load_litellm
+from harnesses.models.library import load_litellm, stream_unlisted
 from harnesses.models.providers import Endpoint
 from harnesses.models.request import Request
 
 CONNECT_SECONDS = 30
 MAX_REPLY = 20_000_000  # characters of a reply, and bytes of one event
 NO_KEY = "none"  # Given no key at all, LiteLLM would look for one itself.
+
+
+@dataclass(frozen=True)
+class Listener:
+    on_text: Callable[[str], None]
+    cancelled: Callable[[], bool]
 
 
 @cache
@@ -40,6 +47,8 @@ class _OneRequest(httpx.AsyncClient):
         self.failure: Failure | None = None
 
     async def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
+        if self.failure:
+            raise self.failure
         if self.sent or (request.url.scheme, request.url.netloc) != (self._home.scheme, self._home.netloc):
             raise Failure("LiteLLM tried a request that was not asked for")
         self.sent = True
@@ -60,27 +69,25 @@ class _OneRequest(httpx.AsyncClient):
         raise self.failure
 
 
-def exchange(
-    request: Request, key: str | None, heard: Transcript, patience: float, cancelled: Callable[[], bool]
-) -> None:
+def exchange(request: Request, key: str | None, heard: Transcript, listener: Listener, patience: float) -> None:
     """Fills `heard` up to its ending, or raises Failure. `patience` is in seconds without a new word."""
     try:
-        asyncio.run(_watch(request, key, heard, patience, cancelled))
+        asyncio.run(_watch(request, key, heard, listener, patience))
     except Failure:
         if heard.ending is None:  # Otherwise the reply is whole and paid for, and only its usage may be missing.
             raise
 
 
-async def _watch(
-    request: Request, key: str | None, heard: Transcript, patience: float, cancelled: Callable[[], bool]
-) -> None:
+async def _watch(request: Request, key: str | None, heard: Transcript, listener: Listener, patience: float) -> None:
     async with _OneRequest(Endpoint(request.arguments["api_base"])) as http:
-        task = asyncio.create_task(_converse(request, key, http, heard))
+        task = asyncio.create_task(_converse(request, key, http, heard, listener))
         characters, since = 0, time.monotonic()
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
-                if cancelled():
-                    raise Failure("Cancelled", CallCancelled, billable=http.sent)
+                if listener.cancelled():
+                    http.failure = Failure("Cancelled", CallCancelled, billable=http.sent)
+                    if http.sent:  # Until then LiteLLM is wording the request on a thread, and `send` will refuse it.
+                        raise http.failure
                 if heard.characters > characters or not http.sent:
                     characters, since = heard.characters, time.monotonic()
                 elif time.monotonic() - since > patience:
@@ -91,16 +98,20 @@ async def _watch(
             await asyncio.wait([task])
 
 
-async def _converse(request: Request, key: str | None, http: _OneRequest, heard: Transcript) -> None:
+async def _converse(
+    request: Request, key: str | None, http: _OneRequest, heard: Transcript, listener: Listener
+) -> None:
     response = await _open(request, key, http)
     try:
         async for data in _payloads(response):
             if data == b"[DONE]":
                 break
+            shown = len(heard.text)
             try:
                 heard.read(request.format, json.loads(data))
             except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
                 raise Failure("the server's answer is not a model's reply; check api_base") from None
+            listener.on_text("".join(heard.text[shown:]))
             if heard.characters > MAX_REPLY:
                 raise Failure("the reply does not end", ProviderFailure)
             if heard.done:
@@ -114,13 +125,15 @@ async def _converse(request: Request, key: str | None, http: _OneRequest, heard:
 async def _open(request: Request, key: str | None, http: _OneRequest) -> httpx.Response:
     litellm = load_litellm()
     call = litellm.aresponses if request.format == "responses" else litellm.acompletion
+    if request.format == "responses":
+        stream_unlisted(request.arguments["model"], request.arguments["custom_llm_provider"])
     handler = litellm.llms.custom_httpx.http_handler.AsyncHTTPHandler(client=http)
     try:
         stream = await call(**request.arguments, api_key=key or NO_KEY, client=handler, num_retries=0)
         if not http.sent:  # Gemini's request waits for its first reader.
             await stream.fetch_stream()
     except Exception as error:  # LiteLLM rewraps whatever happened, so the HTTP client's own account is used.
-        if http.response is None:
+        if http.response is None:  # Otherwise it only tripped over a response that we read ourselves.
             raise http.failure or Failure(f"LiteLLM cannot send these settings: {error}", InputError, False) from None
     if http.response is None:
         raise Failure("LiteLLM sent no request", ProviderFailure, billable=False)

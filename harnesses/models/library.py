@@ -23,3 +23,12 @@ def load_litellm() -> Any:
         litellm.disable_hf_tokenizer_download = True
         logging.getLogger("LiteLLM").disabled = True  # It quotes requests and servers' errors.
         return litellm
+
+
+def stream_unlisted(model: str, provider: str) -> None:
+    """LiteLLM would not ask the Responses API to stream a model that is newer than its table."""
+    litellm = load_litellm()
+    with _importing:
+        if not {model, model.partition("/")[2]} & litellm.model_cost.keys():
+            entry = {"litellm_provider": provider, "mode": "responses", "supports_native_streaming": True}
+            litellm.register_model({model: entry})

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
@@ -63,7 +64,7 @@ class Estimate:
 @cache
 def _table() -> dict[str, Any]:
     path = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
-    return dict(json.loads(path.read_text("utf-8")))
+    return dict(json.loads(Path(str(path)).read_bytes()))
 
 
 def listing(model: Model) -> Mapping[str, Any]:

@@ -40,7 +40,8 @@ def build_request(model: Model, prompt: str) -> Request:
         arguments["input"] = prompt
     else:
         arguments |= {"messages": [{"role": "user", "content": prompt}], "_skip_responses_api_bridge": True}
-    arguments |= {"model": settings["model"], "custom_llm_provider": model.provider, "api_base": model.endpoint.base}
+    base = model.endpoint.base.removesuffix("/v1") if form == "anthropic" else model.endpoint.base  # LiteLLM adds it.
+    arguments |= {"model": settings["model"], "custom_llm_provider": model.provider, "api_base": base}
     arguments |= {"stream": True, "extra_body": body, "extra_headers": settings.get("extra_headers")}
     return Request(form, arguments)
 

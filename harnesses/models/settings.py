@@ -24,8 +24,9 @@ NOT_SENT = frozenset(
 )
 
 _HEADERS = ("anthropic-beta", "anthropic-version", "openai-beta", "http-referer", "x-title")
-_MAPPINGS = ("extra_body", "extra_headers", "reasoning", "thinking", "output_config")
+_MAPPINGS = ("extra_body", "extra_headers", "reasoning", "thinking", "output_config", "generationConfig")
 _COUNTS = dict.fromkeys((*OUTPUT_CAPS, "max_parallel_requests"), 1) | {"num_retries": 0}
+_KNOWN = NOT_SENT | {*SAMPLING, *_MAPPINGS, "reasoning_effort"}
 _SECRET_NAME = re.compile(
     r"(.*[_-])?(api[_-]?key|key|secret|password|authorization|credentials?|(access|auth|ad)_token)"
 )
@@ -82,7 +83,11 @@ def _check_entry(path: tuple[str, ...], value: object) -> None:
     if path == ("api_key",):
         return
     name, key = ".".join(path), path[-1]
-    if _SECRET_NAME.fullmatch(key.lower()) or (isinstance(value, str) and _SECRET_VALUE.search(value)):
+    meant = key.lower().replace("-", "_").partition(".")[0]
+    if len(path) == 1 and meant != key and meant in _KNOWN:  # Passed through, it would silently do nothing.
+        raise InputError(f"{name} should be written {meant}, with any settings of its own indented below it.")
+    named_secret = _SECRET_NAME.fullmatch(key.lower()) and key != "prompt_cache_key"
+    if named_secret or (isinstance(value, str) and _SECRET_VALUE.search(value)):
         raise InputError(f"{name} looks like a secret, and would be stored with the run. A key belongs in api_key.")
     if isinstance(value, str) and value.startswith(FROM_ENVIRONMENT) and path != ("api_base",):
         raise InputError(

@@ -1,0 +1,18 @@
+import pytest
+
+from harnesses.models.budget import Budget
+from harnesses.models.client import Client
+from tests.model_server import model_server as model_server
+
+
+@pytest.fixture
+def attempts():
+    return []
+
+
+@pytest.fixture
+def client(model_server, attempts):
+    def make(form="chat", budget=None, **settings):
+        return Client(model_server.model(form, **settings), budget or Budget(), attempts.append)
+
+    return make
