@@ -1,4 +1,7 @@
-"""What every prompt starts with. Its numbers and lists come from the tables that the engine plays by."""
+"""What every prompt starts with. Its numbers and lists come from the tables that the engine plays by.
+
+It holds no whole bot, which would steer every design and let a model qualify by copying.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -12,7 +15,6 @@ from engine.robot.body import verify_body
 from engine.robot.catalogue import BODY_RULES, Rule
 from engine.rules import BUILD, GAME
 from engine.sandbox import permitted
-from engine.template import template_bot
 from harnesses.text import render
 
 # What the brief says in its own words, and limits that no reply is long enough to reach.
@@ -37,11 +39,11 @@ def _rules() -> str:
         body_errors=_described(BODY_RULES, "error"),
         body_repairs=_described(BODY_RULES, "repair"),
         controller_errors=_described(CONTROLLER_RULES, "error"),
+        array_methods=CONTROLLER_RULES["array-method"].description,
         preloaded=code_list(permitted.PRELOADED),
         keys=_keys(KEYS),
         records=_records(),
-        example=template_bot("example"),
-    )
+    ).rstrip()
 
 
 def _described(rules: Mapping[str, Rule], severity: str) -> list[str]:

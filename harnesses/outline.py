@@ -38,7 +38,7 @@ class Outline:
     """`thinking` stays true if the reply ends in the middle of it."""
 
     def __init__(self, text: str) -> None:
-        self.thinking = False
+        self.thinking = self._has_thought = False
         self._restart()
         for line in io.StringIO(text.removeprefix("\ufeff"), newline=None):
             self._read(line.removesuffix("\n"))
@@ -51,10 +51,10 @@ class Outline:
     def _read(self, line: str) -> None:
         in_code = self._open or self.parts[-1].has_bare_code
         if not self.thinking and not self._open and _THINKING_STARTS.match(line):
-            self.thinking = True
+            self.thinking = self._has_thought = True
         end = _THINKING_ENDS.match(line) if in_code and not self.thinking else _THINKING_ENDS.search(line)
         if end:
-            if not self.thinking:  # Some servers put the opening tag in the prompt.
+            if not self._has_thought:  # Some servers put the opening tag in the prompt.
                 self._restart()
             self.thinking, line = False, line[end.end() :]
         if self.thinking:
