@@ -41,6 +41,8 @@ def parse_yaml(text: str | bytes, name: str) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = re.sub(r"'[^' ]{14,}'", "here", error.problem or "")
+        if problem.startswith("mapping values"):
+            problem += ". Check the indent, and that each colon here and just above has an ordinary space after it"
     except yaml.YAMLError:
         line, problem = "", "save it as UTF-8 text"
     except RecursionError:

@@ -54,6 +54,8 @@ def test_api_base_loses_its_route_and_may_come_from_the_environment(monkeypatch)
         pytest.param("#" * 100_000, "100 kB", id="large"),
         ("x: 2027-13-45", "in quotes"),
         ("x: 2027-01-01", "in quotes"),
+        ("x:\xa01\ny: 2", "line 6"),
+        (" x: 1", "ordinary space"),
         ("x: .nan", "finite"),
         ("max_tokens: 5", "line 5 repeats"),
         ("Max_Tokens: 5", "written max_tokens"),
