@@ -16,7 +16,7 @@ from harnesses.lab.workspace.files import HOME
 SCRATCH = ("/tmp", "/dev/shm")
 
 _SYSTEM = [
-    *(f"{top}/{name}" for top in ("/usr", "") for name in ("bin", "lib", "lib64", "libexec")),
+    *(f"{top}/{name}" for top in ("/usr", "") for name in ("bin", "sbin", "lib", "lib64", "libexec")),
     "/etc/alternatives",
     "/etc/ld.so.cache",
 ]
@@ -80,8 +80,8 @@ def command_line(view: View, disk_bytes: int, filter_descriptor: int) -> list[st
         line += ["--ro-bind", str(source), place]
     for folder in (*covers, "/proc", "/dev", "/"):
         line += ["--remount-ro", folder]
-    for name, value in {**_environment(), **view.environment}.items():
-        line += ["--setenv", name, value]
+    for variable, value in {**_environment(), **view.environment}.items():
+        line += ["--setenv", variable, value]
     return [*line, "--chdir", HOME, "--"]
 
 

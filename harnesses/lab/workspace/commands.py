@@ -121,5 +121,7 @@ def _read_report(reply: IO[bytes], files: Files, caps: Caps) -> Finished:
     if report["undone"]:
         notices.append("This call's changes to the workspace were undone.")
     if report["dropped"]:
-        notices.append(f"Only plain files and folders with printable names are kept: not {', '.join(report['dropped'])}.")
+        notices.append(
+            f"Only plain files and folders with printable names are kept: not {', '.join(report['dropped'])}."
+        )
     return Finished(report["status"], report["output"], tuple(notices), changes)

@@ -1,7 +1,7 @@
 """The workspace as a table of names and contents.
 
 No name that a model chose is ever opened on this computer, so there is no path or link to escape by and no FIFO to
-wait on. Contents are stored under their digests, and nothing changes until `apply`, so a killed command leaves no trace.
+wait on. Contents are stored under their digests, and nothing changes until `apply`, so a kill leaves no trace.
 """
 
 import hashlib
@@ -28,7 +28,7 @@ class Refused(ArenaError):
 def inside(path: str) -> str:
     """The plain form of a path in the workspace, which is itself "."."""
     encoded = path.encode(errors="replace")
-    if "\0" in path or len(encoded) > _LONGEST_PATH or max(map(len, encoded.split(b"/"))) > _LONGEST_NAME:
+    if not path.isprintable() or len(encoded) > _LONGEST_PATH or max(map(len, encoded.split(b"/"))) > _LONGEST_NAME:
         raise Refused(f"That is not a usable path. A name has up to {_LONGEST_NAME} bytes, a path {_LONGEST_PATH}.")
     whole = PurePosixPath(posixpath.normpath(posixpath.join(HOME, encoded.decode())))
     if not whole.is_relative_to(HOME):

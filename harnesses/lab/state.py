@@ -1,0 +1,115 @@
+"""What the lab remembers. Tools only describe a change, as an `Outcome`; `Lab.apply` makes it.
+
+Outcomes are stored, so a resumed run gets its state back by applying them again.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import DesignNotes
+from engine.findings import Finding
+from engine.match.game import BLOCK
+from engine.match.qualification import qualifying_games
+from engine.robot.encoding import declare_utf8
+from harnesses.contract import Revision, Run
+from harnesses.lab.workspace.files import Changes, Files, Refused
+from harnesses.text import clipped
+
+DRAFT, STATIONARY = "draft", "stationary"
+REF_WORDS = (DRAFT, STATIONARY, BLOCK.name, "latest")
+NAME_CHARACTERS = 60
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`text` is the result that the model reads, and `gist` its line in the journal. All fields are plain JSON."""
+
+    text: str
+    gist: str = "ok"
+    changes: Changes = field(default_factory=dict)
+    checked: tuple[str, str] | None = None  # a bot's digest, and what a check said of it
+    saved: Record | None = None
+    match: Record | None = None
+    analysed: str | None = None  # the match that `text` is an analysis of
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    red: Bot
+    blue: Bot
+    seeds: int
+    turn: int
+    gist: str
+    text: str
+    analyses: list[str] = field(default_factory=list)
+
+
+class Lab:
+    def __init__(self, run: Run, files: Files) -> None:
+        self.run, self.files = run, files
+        self.turn = 0
+        self.journal: list[str] = []
+        self.checks: dict[str, str] = {}
+        self.revisions: list[Revision] = []
+        self.library: dict[str, Revision] = {}
+        self.matches: dict[str, StoredMatch] = {}
+        self.finished = False
+        self.sparring = {
+            f"sparring-{number}-{clipped(bot.name, NAME_CHARACTERS)}": bot
+            for number, bot in enumerate(run.options.sparring, 1)
+        }
+
+    def text(self, path: str) -> str | None:
+        return self.files.read(path).decode(errors="replace") if self.files.entries.get(path) else None
+
+    def draft(self) -> Bot | None:
+        xml, controller = self.text(ROBOT_FILE), self.text(CONTROLLER_FILE)
+        return None if xml is None or controller is None else Bot(DRAFT, declare_utf8(xml), declare_utf8(controller))
+
+    def bot(self, ref: str) -> Bot:
+        if ref in (STATIONARY, BLOCK.name):
+            return BLOCK
+        if ref in self.sparring:
+            raise Refused(f"{ref} can only be blue in run_match.")
+        if ref != DRAFT and ref not in self.library:
+            known = ", ".join([DRAFT, STATIONARY, *self.library, *self.sparring])
+            raise Refused(f"There is no bot {clipped(ref, NAME_CHARACTERS)!r}. The refs are: {known}.")
+        if bot := self.draft() if ref == DRAFT else self.library[ref].bot:
+            return bot
+        raise Refused(f"The draft needs both {ROBOT_FILE} and {CONTROLLER_FILE}. Make them with write_file.")
+
+    def apply(self, outcome: Outcome) -> None:
+        self.files.apply(outcome.changes)
+        self.finished |= outcome.finished
+        if outcome.checked:
+            digest, verdict = outcome.checked
+            self.checks[digest] = f"{verdict} (turn {self.turn})"
+        if outcome.saved:
+            self._keep(outcome.saved)
+        if match := outcome.match:
+            bots = Bot(**match["red"]), Bot(**match["blue"])
+            self.matches[match["id"]] = StoredMatch(*bots, match["seeds"], self.turn, outcome.gist, outcome.text)
+        if outcome.analysed:
+            self.matches[outcome.analysed].analyses.append(outcome.text)
+
+    def _keep(self, saved: Record) -> None:
+        bot = Bot(**saved["bot"])
+        revision = Revision(
+            number=len(self.revisions) + 1,
+            call=self.turn,
+            status=saved["status"],
+            bot=bot,
+            notes=DesignNotes(**saved["notes"]),
+            rationale=saved["summary"],
+            feedback=saved["feedback"],
+            findings=tuple(Finding(**finding) for finding in saved["findings"]),
+            games=tuple(qualifying_games(bot, self.run.settings)) if saved["played"] else (),
+            score=saved["score"],
+        )
+        self.revisions.append(revision)
+        self.library[bot.name] = revision
+        self.run.keep(revision)

@@ -1,0 +1,16 @@
+import pytest
+
+from harnesses.lab import require_bubblewrap
+from harnesses.lab.workspace.bubblewrap import NoBubblewrap
+
+
+def _obstacle():
+    try:
+        require_bubblewrap()
+    except NoBubblewrap as error:
+        return error.args[0]
+    return None
+
+
+_OBSTACLE = _obstacle()
+needs_bubblewrap = pytest.mark.skipif(_OBSTACLE is not None, reason=f"bubblewrap does not work here: {_OBSTACLE}")
