@@ -25,10 +25,12 @@ def best_of(commits: Iterable[Attempt]) -> Attempt | None:
 
 def ledger(commits: Sequence[Attempt]) -> str:
     best, entries = best_of(commits), []
+    best_before: Attempt | None = None
     first_with_body: dict[str, int] = {}
     for index, commit in enumerate(commits):
         most = _RECENT_CHARACTERS if index >= len(commits) - _RECENT else _OLDER_CHARACTERS
-        lines = [f"Commit {commit.number}, {commit.design.name}: {_status(commit, best, best_of(commits[:index]))}"]
+        lines = [f"Commit {commit.number}, {commit.design.name}: {_status(commit, best, best_before)}"]
+        best_before = best_of([best_before, commit] if best_before else [commit])
         lines.append(_score(commit))
         for title, section in (("Plan", "improvement_plan"), ("Changes", "change_summary")):
             if section in commit.design.prose:
