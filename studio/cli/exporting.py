@@ -30,6 +30,10 @@ def export(
 
     with opened(name) as (store, tournament):
         paths = export_tournament(store, tournament, destination, stage, overwrite=force)
+    report_files(paths, as_json)
+
+
+def report_files(paths: list[Path], as_json: bool) -> None:
     if as_json:
         print_json({"files": list(map(str, paths))})
     else:

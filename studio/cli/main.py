@@ -5,7 +5,20 @@ import sys
 import typer
 
 from engine.errors import ArenaError, InputError, InvalidBot
-from studio.cli import bots, compare, exporting, games, inspect, judging, ratings, tournaments, window
+from studio.cli import (
+    bots,
+    compare,
+    exporting,
+    games,
+    harness,
+    inspect,
+    judging,
+    ratings,
+    runs,
+    study,
+    tournaments,
+    window,
+)
 from studio.cli.output import print_json, tell
 from studio.process import prepare_process
 
@@ -19,11 +32,13 @@ app.callback(invoke_without_command=True)(window.open_studio)
 app.command("open")(window.open_bot)
 _ON_ONE_BOT = (bots.new, bots.check, inspect.inspect, bots.export)
 _ON_GAMES = (games.match, games.qualify, compare.compare, games.observe, window.replay, ratings.ratings)
-for command in (*_ON_ONE_BOT, *_ON_GAMES):
+for command in (*_ON_ONE_BOT, *_ON_GAMES, harness.harness, study.study):
     app.command()(command)
 tournaments.app.add_typer(judging.app)
 tournaments.app.command()(exporting.export)
 app.add_typer(tournaments.app, name="tournament")
+app.add_typer(runs.app, name="runs")
+app.add_typer(study.app, name="studies")
 
 
 def main() -> None:

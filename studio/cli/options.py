@@ -1,6 +1,6 @@
 """Arguments and options that several commands take."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,3 +29,7 @@ def ticks(seconds: float) -> int:
     if not GAME.control_dt <= seconds <= MAX_SECONDS:
         raise InputError(f"--seconds must be between {GAME.control_dt} and {MAX_SECONDS}, not {seconds:g}.")
     return round(seconds / GAME.control_dt)
+
+
+def those_given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from studio.cli.options import Json, NoSandbox, StockPhysics, ticks
+from studio.cli.options import Json, NoSandbox, StockPhysics, those_given, ticks
 from studio.cli.output import print_json, print_table, show, tell
 from studio.cli.ratings import Stage, print_ratings
 from studio.tournament.formats import Format, stages
@@ -70,10 +70,10 @@ def run(
             tell(f"{submission.name}: {submission.problem}")
     with Store() as store, Cluster(cluster) if cluster else Workers(workers) as pool:
         terms = existing.terms if (existing := find_tournament(store, name)) else Terms()
-        limits = _given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit)
-        limits |= _given(memory_bytes=memory_limit and memory_limit << 20)
+        limits = those_given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit)
+        limits |= those_given(memory_bytes=memory_limit and memory_limit << 20)
         settings = replace(terms.settings, limits=replace(terms.settings.limits, **limits), sandboxed=not no_sandbox)
-        given = _given(format=kind, seeds=seeds, max_t=max_t, keep_recordings=recordings)
+        given = those_given(format=kind, seeds=seeds, max_t=max_t, keep_recordings=recordings)
         tournament = enter(store, name, replace(terms, settings=settings, **given), submissions, challenger or [])
         if (estimate := estimate_rest(store, tournament)).games:
             tell(str(estimate))
@@ -152,7 +152,3 @@ def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]],
         )
     else:
         show(f"No {kind}.")
-
-
-def _given(**options: object) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}

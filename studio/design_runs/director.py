@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
-from engine.errors import ArenaError, InputError
+from engine.errors import ArenaError
 from harnesses.models.budget import Budget
 from harnesses.models.files import Model
 from harnesses.models.keys import MaySendKey
@@ -19,7 +19,7 @@ from studio.design_runs.stored_run import Means
 from studio.jobs import Control
 from studio.store.database import Store
 from studio.store.locks import claimed, set_state
-from studio.store.runs import RunRecord, get_run, list_runs
+from studio.store.runs import RunRecord, get_run, list_runs, require_alone
 from studio.store.studies import get_study
 from studio.workers import Workers
 
@@ -95,9 +95,7 @@ class Director:
     def _lone_run(self, run: int, models: list[Model], means: Means, live: Live) -> None:
         with Store() as store:
             record = get_run(store, run)
-            if record.study:
-                name = get_study(store, record.study).plan.name
-                raise InputError(f"Run {run} belongs to the study '{name}' and counts against its cap. Resume that.")
+            require_alone(store, record)
         self._run(record, models, means, live)
 
     def _run(self, record: RunRecord, models: list[Model], means: Means, live: Live) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from harnesses.models.prices import estimate
-from studio.design_runs.plans import StudyPlan
+from studio.design_runs.plans import RunPlan, StudyPlan
 from studio.store.calls import Spending
 from studio.store.database import Store
 from studio.store.runs import list_runs
@@ -13,12 +13,16 @@ from studio.store.studies import find_study
 @dataclass(frozen=True)
 class StudyEstimate:
     plan: StudyPlan
-    runs: int  # still to finish
+    due: list[RunPlan]  # the runs that are still to finish
     calls: int  # still to make
     usd: float  # for calls of a typical size, to the models that have a price
     unpriced: tuple[str, ...]  # the other models
     spent: Spending | None  # so far, if the study has begun
     withdrawn: int  # runs with answered calls that this plan no longer calls for
+
+    @property
+    def runs(self) -> int:
+        return len(self.due)
 
     def __str__(self) -> str:
         plan = self.plan
@@ -44,14 +48,17 @@ def estimate_study(store: Store, plan: StudyPlan) -> StudyEstimate:
     runs = list_runs(store, study.id, withdrawn_too=True) if study else []
     stored = {(run.plan.identity, run.repeat): run for run in runs}
     prices = {model.name: estimate(model).usd for model in plan.models}
-    left = []
+    due, calls, usd = [], 0, 0.0
     for run, repeat in plan.runs():
         begun = stored.pop((run.identity, repeat), None)
         if not begun or begun.state != "finished":
-            left.append((run.options.calls - (begun.calls if begun else 0), prices[run.model.name] or 0.0))
+            left = run.options.calls - (begun.calls if begun else 0)
+            due.append(run)
+            calls += left
+            usd += left * (prices[run.model.name] or 0.0)
     current = {run.id for run in list_runs(store, study.id)} if study else set()
     return StudyEstimate(
-        *(plan, len(left), sum(calls for calls, _ in left), sum(calls * price for calls, price in left)),
+        *(plan, due, calls, usd),
         unpriced=tuple(name for name, price in prices.items() if price is None),
         spent=study and study.spent,
         withdrawn=sum(run.calls > 0 and run.id in current for run in stored.values()),

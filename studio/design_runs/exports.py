@@ -19,6 +19,8 @@ from studio.store.database import Store
 from studio.store.revisions import list_revisions
 from studio.store.runs import RunRecord
 
+_RUN, _TRANSCRIPT, _REVISIONS = "run.json", "transcript.json", "revisions"
+
 
 def export_results(results: Results, destination: Path, *, overwrite: bool = True) -> list[Path]:
     """Returns the files written: one .json, NAME-TABLE.csv for each table of NAME.csv, or both kinds in a folder."""
@@ -47,20 +49,23 @@ def run_document(store: Store, run: RunRecord) -> dict[str, object]:
     return run_summary(store, run) | {"created": run.created} | terms | {"revisions": revisions}
 
 
-def transcript(store: Store, run: RunRecord) -> list[dict[str, object]]:
-    return [
-        call._asdict() | {"reply": call.reply and asdict(call.reply), "attempts": list(map(asdict, call.attempts))}
-        for call in list_calls(store, run.id)
-    ]
+def require_room(folder: Path, *, overwrite: bool) -> None:
+    """Raises now what exporting a run there would raise after it has been paid for."""
+    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
+        raise InputError(f"Cannot export to {folder}: a file is in the way. Give a folder.")
+    if not overwrite:
+        require_free(
+            *(folder / name for name in (_RUN, _TRANSCRIPT, _REVISIONS, ROBOT_FILE, CONTROLLER_FILE, NOTES_FILE))
+        )
 
 
 def export_run(store: Store, run: RunRecord, folder: Path, *, overwrite: bool = True) -> list[Path]:
     """The artifact at the top as the competition takes it, so that the folder is a bot; each revision as written."""
-    documents = {"run.json": run_document(store, run), "transcript.json": transcript(store, run)}
+    documents = {_RUN: run_document(store, run), _TRANSCRIPT: [call.to_json() for call in list_calls(store, run.id)]}
     texts = {folder / name: json.dumps(document, indent=2) + "\n" for name, document in documents.items()}
     revisions = [each.revision for each in list_revisions(store, run.id)]
     for revision in revisions:
-        texts |= _bot_files(folder / "revisions" / f"{revision.number:02}", revision)
+        texts |= _bot_files(folder / _REVISIONS / f"{revision.number:02}", revision)
     if (artifact := artifact_among(run, revisions)) and artifact.bot:
         texts |= _bot_files(folder, replace(artifact, bot=export_bot(artifact.bot)))
     return _write(texts, overwrite)

@@ -26,14 +26,17 @@ def failure_of(revision: Revision) -> str | None:
     return _FAILURES.get(revision.status)
 
 
-def why_no_artifact(revisions: Sequence[Revision], endings: Iterable[str | None]) -> str:
+def why_no_artifact(revisions: Sequence[Revision], endings: Sequence[str | None]) -> str:
     """`endings` are those of the run's calls."""
     if revisions:
         counts = Counter(filter(None, map(failure_of, revisions)))
         return " ".join(["No design was eligible.", *_tally(counts, len(revisions))])
-    calls = list(endings)
-    counts = Counter(_FAILURES[ending] for ending in calls if ending in _FAILURES)
-    return " ".join(["The model saved no bot.", *_tally(counts, len(calls))])
+    return " ".join(["The model saved no bot.", *_tally(Counter(lost_turns(endings)), len(endings))])
+
+
+def lost_turns(endings: Iterable[str | None]) -> list[str]:
+    """Why each of a lab's cut-off or refused replies ran nothing. They leave no revision to tell of it."""
+    return [_FAILURES[ending] for ending in endings if ending in _FAILURES]
 
 
 def artifact_among(run: RunRecord, revisions: Iterable[Revision]) -> Revision | None:

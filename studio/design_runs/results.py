@@ -8,9 +8,9 @@ from typing import Any
 
 from engine.tournament.ratings import Rating
 from harnesses.contract import Revision
-from studio.design_runs.outcome import artifact_among, failure_of
+from studio.design_runs.outcome import artifact_among, failure_of, lost_turns
 from studio.design_runs.traits import Traits, traits_of
-from studio.store.calls import Spending
+from studio.store.calls import Spending, endings
 from studio.store.database import Store
 from studio.store.revisions import list_revisions
 from studio.store.runs import RunRecord, list_runs
@@ -82,11 +82,6 @@ class _Entry:
     def artifact(self) -> Revision | None:
         return artifact_among(self.run, self.revisions)
 
-    @property
-    def designs(self) -> list[Revision]:
-        """The model's own, without a bot that it was given to start from."""
-        return [revision for revision in self.revisions if revision.call]
-
     def row(self) -> Row:
         run, artifact = self.run, self.artifact
         return {
@@ -121,7 +116,7 @@ def study_results(store: Store, study: StudyRecord) -> Results:
         "champions": [by_title[each.name].row() | asdict(each) | {"place": place} for place, each in placed],
         "cells": sorted(map(_cell, cells.values()), key=lambda row: _best_first(row["mean_elo"])),
         "runs": [entry.row() for entry in entries],
-        "failures": [row for cell in cells.values() for row in _failures(cell)],
+        "failures": [row for cell in cells.values() for row in _failures(store, cell)],
         "progress": [row for cell in cells.values() for row in _progress(cell)],
         "traits": [row for entry in entries if (row := _traits(entry))],
     }
@@ -146,7 +141,7 @@ def _notes(study: StudyRecord) -> list[str]:
 
 def _cell(entries: list[_Entry]) -> Row:
     elos = [entry.rating.elo for entry in entries if entry.rating and entry.rating.elo is not None]
-    designs = [design for entry in entries for design in entry.designs]
+    designs = [design for entry in entries for design in entry.revisions]
     spent: list[Spending] = [entry.run.spent for entry in entries if entry.run.state == "finished"]
     costs = [each.usd for each in spent if each.usd is not None]
     return entries[0].row() | {
@@ -161,15 +156,17 @@ def _cell(entries: list[_Entry]) -> Row:
     }
 
 
-def _failures(entries: list[_Entry]) -> list[Row]:
-    counts = Counter(reason for entry in entries for design in entry.designs if (reason := failure_of(design)))
+def _failures(store: Store, entries: list[_Entry]) -> list[Row]:
+    counts = Counter(reason for entry in entries for design in entry.revisions if (reason := failure_of(design)))
+    if entries[0].run.plan.harness == "dlh":
+        counts.update(reason for entry in entries for reason in lost_turns(endings(store, entry.run.id)))
     return [entries[0].row() | {"reason": reason, "designs": count} for reason, count in counts.most_common()]
 
 
 def _progress(entries: list[_Entry]) -> list[Row]:
     by_place = defaultdict(list)
     for entry in entries:
-        for place, design in enumerate(entry.designs, 1):
+        for place, design in enumerate(entry.revisions, 1):
             by_place[place].append(design)
     return [
         {

@@ -1,7 +1,6 @@
 """A study's top-three round and Champion Round, as ordinary tournaments."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import chain, count
 
 from engine.errors import ArenaError
@@ -55,8 +54,7 @@ def _qualified_winners(store: Store, study: StudyRecord) -> dict[str, Submission
     for run in list_runs(store, study.id):
         artifact = artifact_of(store, run)
         if artifact and artifact.status == "qualified":
-            notes = replace(artifact.notes, model=run.plan.model.name, harness=run.plan.harness)
-            winners[run.title] = Submission(run.title, artifact.bot, notes)
+            winners[run.title] = Submission(run.title, artifact.bot, artifact.notes)
     return winners
 
 

@@ -144,11 +144,9 @@ class StoredRun:
         return value
 
     def keep(self, revision: Revision) -> None:
-        if revision.call:  # Otherwise it is the bot that the run was given to start from.
-            credited = replace(revision.notes, model=self._plan.model.name, harness=self._plan.harness)
-            revision = replace(revision, notes=credited)
+        credited = replace(revision.notes, model=self._plan.model.name, harness=self._plan.harness)
         with Store() as store:
-            save_revision(store, self._id, revision)
+            save_revision(store, self._id, replace(revision, notes=credited))
 
     def tell(self, activity: str) -> None:
         self._live.activity = activity

@@ -34,6 +34,12 @@ class Call(NamedTuple):
     attempts: list[Attempt]  # those that ended
     tool_results: dict[str, Any]  # whatever the harness remembered, in order
 
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "reply": self.reply and asdict(self.reply),
+            "attempts": list(map(asdict, self.attempts)),
+        }
+
 
 def save_prompt(store: Store, run: int, call: int, prompt: str) -> None:
     sql = "INSERT INTO calls (run, number, prompt) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET prompt = excluded.prompt"

@@ -6,7 +6,7 @@ from engine.errors import InputError
 from studio.design_runs.plans import RunPlan
 from studio.store.calls import Spending, spending
 from studio.store.database import Store
-from studio.store.locks import State, true_state
+from studio.store.locks import State, claimed, true_state
 from studio.store.plans import run_plan_from_json, run_plan_to_json
 
 
@@ -34,9 +34,17 @@ def create_run(store: Store, plan: RunPlan) -> int:
 
 def revise_run(store: Store, run: int, plan: RunPlan) -> None:
     """Changes its caps, or how its model is reached. Takes effect when it is next started."""
-    if get_run(store, run).plan.identity != plan.identity:
+    record = get_run(store, run)
+    if record.plan.identity != plan.identity:
         raise InputError(f"Run {run} began with another harness, model or options. Keep to those, or start afresh.")
-    store.write("UPDATE runs SET plan = ? WHERE id = ?", run_plan_to_json(store, plan), run)
+    require_alone(store, record)
+    with claimed(store, "runs", run, f"Run {run}"):
+        store.write("UPDATE runs SET plan = ? WHERE id = ?", run_plan_to_json(store, plan), run)
+
+
+def require_alone(store: Store, run: RunRecord) -> None:
+    if name := store.value("SELECT name FROM studies WHERE id = ?", run.study):
+        raise InputError(f"Run {run.id} belongs to the study '{name}', and counts against its cap. Resume the study.")
 
 
 def get_run(store: Store, run: int) -> RunRecord:

@@ -65,6 +65,10 @@ def named_study(store: Store, name: str) -> StudyRecord:
     raise InputError(f"There is no study named '{name}'. The studies are: {names}.")
 
 
+def finished_runs(store: Store, study: int) -> int:
+    return int(store.value("SELECT count(*) FROM runs WHERE study = ? AND NOT withdrawn AND state = 'finished'", study))
+
+
 def _studies(store: Store, condition: str, *parameters: object) -> list[StudyRecord]:
     sql = f"SELECT id, name, plan, state, reason, top_three, champions, created FROM studies WHERE {condition}"
     studies = []

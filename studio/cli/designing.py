@@ -1,0 +1,60 @@
+"""What `arena harness` and `arena study` share: asking the user, and following the work."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import InputError
+from studio.cli.output import plain
+
+if TYPE_CHECKING:
+    from studio.design_runs.director import Director, Task
+    from studio.design_runs.plans import RunPlan
+
+_REPORT_SECONDS = 0.25
+
+AllowHost = Annotated[
+    list[str] | None,
+    typer.Option(help="Let a model's key go to this host, which is not its provider's. This is remembered."),
+]
+WorkerCount = Annotated[int | None, typer.Option(min=1, max=4096, help="Games at once. By default one a core.")]
+
+
+def agrees(question: str, option: str) -> bool:
+    if not sys.stdin.isatty():
+        raise InputError(f"{question} There is no terminal to ask on. To agree, add {option}.")
+    return typer.confirm(plain(question), err=True)
+
+
+@contextmanager
+def directing(plans: Sequence["RunPlan"], allowed: Iterable[str], workers: int | None) -> Iterator["Director"]:
+    """First settles whatever would stop one of the runs at once, so that nothing is spent on the others."""
+    from harnesses.lab.workspace.commands import require_bubblewrap
+    from harnesses.models.keys import key_for
+    from studio.design_runs.consent import Consent
+    from studio.design_runs.director import Director
+
+    hosts = {host.lower() for host in allowed}
+
+    def ask(key_name: str, host: str) -> bool:
+        return host in hosts or agrees(f"Send {key_name} to {host}, which is not its provider?", f"--allow-host {host}")
+
+    if any(plan.harness == "dlh" for plan in plans):
+        require_bubblewrap()
+    for model in dict.fromkeys(plan.model for plan in plans):
+        key_for(model, Consent(ask))
+    with Director(ask, workers) as director:
+        yield director
+
+
+def follow(task: "Task", status: Callable[[], tuple[str, int, int]]) -> None:
+    """Shows `status`, which is a description, the work done and the total, until the task ends."""
+    from studio.cli.progress import progress_bar
+
+    with progress_bar() as report:
+        while not wait([task.done], _REPORT_SECONDS).done:
+            report(*status())
