@@ -12,6 +12,7 @@ from engine.findings import Finding
 from engine.match.game import BLOCK
 from engine.match.qualification import qualifying_games
 from engine.robot.encoding import declare_utf8
+from engine.rules import BUILD
 from harnesses.contract import Revision, Run
 from harnesses.lab.workspace.files import Changes, Files, Refused
 from harnesses.text import clipped
@@ -78,9 +79,12 @@ class Lab:
         if ref != DRAFT and ref not in self.library:
             known = ", ".join([DRAFT, STATIONARY, *self.library, *self.sparring])
             raise Refused(f"There is no bot {clipped(ref, NAME_CHARACTERS)!r}. The refs are: {known}.")
-        if bot := self.draft() if ref == DRAFT else self.library[ref].bot:
-            return bot
-        raise Refused(f"The draft needs both {ROBOT_FILE} and {CONTROLLER_FILE}. Make them with write_file.")
+        bot = self.draft() if ref == DRAFT else self.library[ref].bot
+        if bot is None:
+            raise Refused(f"The draft needs both {ROBOT_FILE} and {CONTROLLER_FILE}. Make them with write_file.")
+        if max(len(bot.xml), len(bot.controller or "")) > BUILD.max_source_bytes:
+            raise Refused(f"A file of the draft is larger than the limit of {BUILD.max_source_bytes // 10**6} MB.")
+        return bot
 
     def apply(self, outcome: Outcome) -> None:
         self.files.apply(outcome.changes)

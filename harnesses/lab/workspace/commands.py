@@ -58,12 +58,11 @@ def execute(
         "skipped": list(files.reference),
         "disks": [HOME, *SCRATCH],
     }
-    with TemporaryDirectory(prefix="arena-lab-") as given, TemporaryFile() as reply:
-        for name, data in (inputs or {}).items():
-            Path(given, name).write_bytes(data)
-        ours = {INPUTS: Path(given), _STORE: files.store, _WARDEN: Path(__file__).with_name("warden.py")}
-        reference = {f"{HOME}/{name}": folder for name, folder in files.reference.items()}
-        view = replace(view, readable={**view.readable, **reference, **ours})
+    given = {f"{INPUTS}/{name}": files.store / files.put(data) for name, data in (inputs or {}).items()}
+    reference = {f"{HOME}/{name}": folder for name, folder in files.reference.items()}
+    ours = {_STORE: files.store, _WARDEN: Path(__file__).with_name("warden.py")}
+    view = replace(view, readable={**view.readable, **given, **reference, **ours})
+    with TemporaryFile() as reply:
         _run_warden(json.dumps(order).encode(), reply, view, caps, heed)
         reply.seek(0)
         return _read_report(reply, files, caps)

@@ -116,7 +116,7 @@ def entries(skipped: list[str]) -> Iterator[tuple[Path, os.stat_result]]:
     folders = [Path()]
     while folders:
         folder = folders.pop()
-        folder.chmod(0o700)
+        folder.absolute().chmod(0o700)
         for path in folder.iterdir():
             if str(path) not in skipped:
                 status = path.lstat()

@@ -190,6 +190,11 @@ class TestLab:
         assert left["gear_per_inertia"] == pytest.approx(40 / min(wheel["inertia"]), 1e-4)
         assert 'my_pos: {"shape": [3]' in seen and "opponent_mass: 342" in seen
 
+    def test_a_draft_past_the_source_limit_is_not_saved(self, tmp_path):
+        grow = call("run_bash", cmd="truncate -s 21M robot.xml")
+        run = lab_run(tmp_path, drafting(crasher()) + grow + call("save_bot", name="Huge"))
+        assert "limit of 20 MB" in results(run)[3] and run.revisions == {}
+
     def test_a_name_must_be_new_and_neither_a_path_nor_a_ref(self, tmp_path):
         saves = "".join(call("save_bot", name=name) for name in ("A", "A", "../A", "Draft", "stationary", ""))
         again = drafting(OVERWEIGHT) + call("save_bot", name="A", overwrite="true")

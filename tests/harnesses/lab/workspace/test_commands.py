@@ -55,6 +55,11 @@ def test_files_and_folders_last_from_one_command_to_the_next(files):
     assert bash(files, "ls; ls /tmp | grep scratch").output.split() == ["a", "docs", "empty", "new.txt"]
 
 
+def test_files_that_were_made_unreadable_are_kept(files):
+    bash(files, "mkdir d; echo hi > d/f; chmod 0 d/f d .")
+    assert files.read("d/f") == b"hi\n"
+
+
 def test_a_file_outside_cannot_be_read_or_changed_even_by_a_link(files, tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("hunter2")
@@ -70,10 +75,12 @@ def test_only_the_workspace_and_scratch_folders_are_writable(files, tmp_path):
     assert bash(files, script, View({"/given": tmp_path / "docs"})).output.split() == [".", "/tmp", "/dev/shm"]
 
 
-def test_a_hidden_folder_among_the_libraries_appears_empty(files):
+def test_a_hidden_folder_among_the_libraries_shows_only_what_is_listed(files):
     package = Path(psutil.__file__).parent
     assert "__init__.py" in bash(files, f"ls {package}").output
     assert bash(files, f"ls {package}", View(hidden=(package,))).output == ""
+    but_one = View({psutil.__file__: Path(psutil.__file__)}, hidden=(package,))
+    assert bash(files, f"ls {package}", but_one).output == "__init__.py\n"
 
 
 def test_a_loopback_server_cannot_be_reached(files):
