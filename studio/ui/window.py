@@ -34,6 +34,7 @@ class Deferred:
 PAGES = (
     PageEntry("Design", "pencil-ruler", DesignPage),
     PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournament.page", "TournamentPage")),
+    PageEntry("Models", "creation-outline", Deferred("studio.ui.harness.page", "ModelsPage")),
 )
 
 _FIRST_SIZE = QSize(1560, 940)

@@ -1,0 +1,139 @@
+"""Runs and studies for the window, in a process of their own.
+
+Even on another thread, importing LiteLLM would stall the window, and so would every full collection after it.
+"""
+
+import multiprocessing
+import threading
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from studio.design_runs.director import Director, Task
+from studio.events import Event, Post
+from studio.models.reading import Key, runs_of
+from studio.preview import describe_failure
+from studio.store.database import Store
+from studio.workers import Workers
+
+_REPORT_SECONDS = 0.1
+_PATIENCE_SECONDS = 8
+
+
+class Report(NamedTuple):
+    activities: dict[Key, str]
+    runs: dict[int, str]  # the activity of each that is under way
+    streams: dict[int, dict[int, str]]  # the watched run's replies so far, by call
+    ended: dict[Key, str]  # since the last report, with what went wrong
+
+
+class Host:
+    """Its events and fields belong to the thread that `post` leads to. `orders` has the latest for each in hand."""
+
+    def __init__(self, post: Post) -> None:
+        self.orders: dict[Key, str] = {}
+        self.report = Report({}, {}, {}, {})
+        self.changed: Event[[]] = Event()
+        self.ended: Event[[Key, str]] = Event()
+        self._post, self._process, self._watched = post, Workers(1), 0
+        self._line: Connection | None = None
+        self._thread: threading.Thread | None = None
+
+    def order(self, order: str, key: Key) -> None:
+        """One of start, pause, resume and cancel."""
+        if not self._line:
+            self._line, far_end = multiprocessing.Pipe()
+            self._thread = threading.Thread(target=self._follow, args=(self._line, far_end), daemon=True)
+            self._thread.start()
+            self._send("watch", self._watched)
+        self.orders[key] = order
+        self._send(order, key)
+        self.changed.emit()
+
+    def watch(self, run: int) -> None:
+        self._watched = run
+        self._send("watch", run)
+
+    def close(self) -> None:
+        """Cancels everything, and waits for the attempts in flight to be accounted for."""
+        self._send("close", None)
+        if self._thread:
+            self._thread.join(_PATIENCE_SECONDS)
+        self._process.shutdown(cancel_futures=True)
+
+    def _send(self, order: str, subject: object) -> None:
+        if self._line:
+            with suppress(ConnectionError):  # The process has died, which `_lose` is about to say.
+                self._line.send((order, subject))
+
+    def _follow(self, line: Connection, far_end: Connection) -> None:
+        try:
+            future = self._process.submit(_serve, far_end)
+            future.add_done_callback(lambda _: far_end.close())
+            with suppress(EOFError, OSError):
+                while True:
+                    self._post(partial(self._take, line.recv()))
+            error = future.exception()
+        except OSError as failure:
+            error = failure
+        self._post(partial(self._lose, describe_failure(error) if error else ""))
+
+    def _take(self, report: Report) -> None:
+        self.report = report
+        for key, trouble in report.ended.items():
+            self.orders.pop(key, None)
+            self.ended.emit(key, trouble)
+        self.changed.emit()
+
+    def _lose(self, trouble: str) -> None:
+        self._line = None
+        self._take(Report({}, {}, {}, dict.fromkeys(self.orders, trouble)))
+
+
+class _Server:
+    def __init__(self, director: Director) -> None:
+        self._director, self._watched = director, 0
+        self._tasks: dict[Key, tuple[Task, list[int]]] = {}  # with their runs
+
+    def obey(self, order: str, subject: Key | int) -> None:
+        if isinstance(subject, int):
+            self._watched = subject
+        elif order == "start":
+            with Store() as store:
+                runs = [run.id for run in runs_of(store, subject)]
+            start = self._director.start_study if subject.table == "studies" else self._director.start_run
+            self._tasks[subject] = start(subject.id), runs
+        elif subject in self._tasks:
+            control = self._tasks[subject][0].control
+            {"pause": control.pause, "resume": control.resume, "cancel": control.cancelled.set}[order]()
+
+    def report(self) -> Report:
+        done = {key: task for key, (task, _) in self._tasks.items() if task.done.done()}
+        self._tasks = {key: entry for key, entry in self._tasks.items() if key not in done}
+        lives = {run: live for _, runs in self._tasks.values() for run in runs if (live := self._director.live(run))}
+        return Report(
+            {key: task.live.activity for key, (task, _) in self._tasks.items()},
+            {run: live.activity for run, live in lives.items()},
+            {run: live.streams() for run, live in lives.items() if run == self._watched},
+            {key: _trouble(task) for key, task in done.items()},
+        )
+
+
+def _trouble(task: Task) -> str:
+    error = task.done.exception()
+    return describe_failure(error) if error and not task.control.cancelled.is_set() else ""
+
+
+def _serve(line: Connection) -> None:
+    """The window has asked about keys and hosts before it orders a start, so here the answer to a new one is no."""
+    with line, Director(lambda _key, _host: False) as director:
+        server, sent = _Server(director), None
+        while True:
+            if line.poll(_REPORT_SECONDS):
+                order, subject = line.recv()
+                if order == "close":
+                    return
+                server.obey(order, subject)
+            if (report := server.report()) != sent or report.ended:
+                line.send(sent := report)

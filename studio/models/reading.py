@@ -1,0 +1,129 @@
+"""What the page shows of studies, runs and calls."""
+
+from typing import NamedTuple
+
+from engine.bot import Bot
+from harnesses.contract import Kind, Revision
+from studio.design_runs.results import Results, study_results
+from studio.store.calls import Spending, list_calls
+from studio.store.database import Store
+from studio.store.locks import State, Table
+from studio.store.revisions import Bout, list_revisions
+from studio.store.runs import RunRecord, get_run, list_runs
+from studio.store.studies import get_study, list_studies
+
+
+class Key(NamedTuple):
+    """A study, or a run that belongs to none."""
+
+    table: Table
+    id: int
+
+
+class Job(NamedTuple):
+    key: Key
+    name: str
+    state: State
+    reason: str
+    spent: Spending
+    cap_usd: float
+    created: str  # UTC
+
+
+class RunLine(NamedTuple):
+    id: int
+    model: str
+    harness: Kind
+    repeat: int
+    state: State
+    remark: str
+    calls: int
+    most_calls: int
+    spent: Spending
+
+
+class Step(NamedTuple):
+    """A revision, or a call that made none."""
+
+    call: int
+    revision: Revision | None = None
+    bouts: tuple[Bout, ...] = ()
+
+
+class History(NamedTuple):
+    steps: list[Step]
+    artifact: int | None
+    start: Bot | None
+    last_reply: str
+
+
+class Exchange(NamedTuple):
+    prompt: str = ""
+    reply: str = ""
+    tool_results: str = ""
+    account: str = ""  # of its attempts
+
+
+def read_jobs(store: Store) -> list[Job]:
+    """Newest first."""
+    jobs = [
+        Job(
+            Key("studies", each.id),
+            each.plan.name,
+            each.state,
+            each.reason,
+            each.spent,
+            each.plan.caps.usd,
+            each.created,
+        )
+        for each in list_studies(store)
+    ]
+    jobs += [
+        Job(Key("runs", each.id), each.title, each.state, each.reason, each.spent, each.plan.caps.usd, each.created)
+        for each in (get_run(store, run) for (run,) in store.rows("SELECT id FROM runs WHERE study IS NULL"))
+    ]
+    return sorted(jobs, key=lambda job: (job.created, job.key), reverse=True)
+
+
+def runs_of(store: Store, key: Key) -> list[RunRecord]:
+    return list_runs(store, key.id) if key.table == "studies" else [get_run(store, key.id)]
+
+
+def read_runs(store: Store, key: Key) -> list[RunLine]:
+    return [
+        RunLine(
+            *(run.id, run.plan.model.name, run.plan.harness, run.repeat, run.state),
+            f"Chose revision {run.artifact}" if run.artifact is not None else run.reason,
+            *(run.calls, run.plan.options.calls, run.spent),
+        )
+        for run in runs_of(store, key)
+    ]
+
+
+def read_history(store: Store, run: int) -> History:
+    record = get_run(store, run)
+    steps = [Step(revision.call, revision, bouts) for revision, bouts in list_revisions(store, run)]
+    calls = {call for (call,) in store.rows("SELECT number FROM calls WHERE run = ?", run)}
+    steps += map(Step, calls - {step.call for step in steps})
+    last = store.value("SELECT reply FROM calls WHERE run = ? AND ending IS NOT NULL ORDER BY number DESC LIMIT 1", run)
+    return History(sorted(steps, key=lambda step: step.call), record.artifact, record.plan.options.start, last or "")
+
+
+def read_exchange(store: Store, run: int, call: int) -> Exchange:
+    found = next((each for each in list_calls(store, run) if each.number == call), None)
+    if not found:
+        return Exchange()
+    # The lab remembers its prompt beside its tools' results, each of which has a `text`.
+    results = {key: value for key, value in found.tool_results.items() if key not in ("prompt", "replays")}
+    tools = (f"── {key}\n{value['text'] if isinstance(value, dict) else value}" for key, value in results.items())
+    attempts = (
+        f"{each.outcome.capitalize()} after {each.seconds:,.1f} s: {each.usage.input:,} tokens in, "
+        f"{each.usage.output:,} out{' (estimated)' * each.estimated}, "
+        f"{'cost unknown' if each.cost_usd is None else f'${each.cost_usd:,.4f}'}. {each.error}"
+        for each in found.attempts[-3:]
+    )
+    return Exchange(found.prompt, found.reply.text if found.reply else "", "\n\n".join(tools), "\n".join(attempts))
+
+
+def read_results(store: Store, study: int) -> Results:
+    return study_results(store, get_study(store, study))

@@ -1,0 +1,87 @@
+"""Ticking models, and picking bots."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from harnesses.models.files import Model
+from studio.library import Entry
+from studio.ui.harness.catalogue import Catalogue, key_cell
+from studio.ui.tournament.table import Cell, Column, Row, Table
+
+_COLUMNS = (
+    Column("", 34),
+    Column("Model", 165),
+    Column("Price", 155, tip="For a million tokens"),
+    Column("Key"),
+)
+
+
+class ModelChoice(Table):
+    """A click, Space or Enter ticks a row."""
+
+    changed = Signal()
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__("Models to compare", _COLUMNS, "Reading the models…")
+        self._catalogue = catalogue
+        self._ticked: set[str] = set()
+        self.opened.connect(self._toggle)
+        catalogue.changed.connect(self._show)
+        self._show()
+
+    @property
+    def chosen(self) -> tuple[Model, ...]:
+        return tuple(each.model for each in self._catalogue.offers if each.model and each.name in self._ticked)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.selected is not None:
+            self._toggle(self.selected)
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, index: int) -> None:
+        self._ticked ^= {self._catalogue.offers[index].name}
+        self._show()
+
+    def _show(self) -> None:
+        offers = self._catalogue.offers
+
+        def cells(index: int) -> Row:
+            offer = offers[index]
+            tick = Cell("☑", "accent") if offer.name in self._ticked else Cell("☐", "muted")
+            return tick if offer.model else "", offer.name, Cell(offer.price or "Unknown", "muted"), key_cell(offer)
+
+        self.fill(len(offers), cells, self.selected if (self.selected or 0) < len(offers) else None)
+        self.changed.emit()
+
+
+class BotChoice(QPushButton):
+    def __init__(self, purpose: str, nothing: str, library: Sequence[Entry], *, several: bool = True) -> None:
+        super().__init__(nothing)
+        self.setAccessibleName(purpose)
+        self.setToolTip(purpose)
+        self._nothing, self._several = nothing, several
+        self._entries: list[Entry] = []
+        self.setMenu(menu := QMenu(self))
+        self._ticks = {
+            entry: menu.addAction(entry.name.replace("&", "&&"), partial(self._toggle, entry)) for entry in library
+        }
+        for tick in self._ticks.values():
+            tick.setCheckable(True)
+
+    @property
+    def chosen(self) -> list[Entry]:
+        return list(self._entries) if self.isEnabled() else []
+
+    def _toggle(self, entry: Entry) -> None:
+        others = [each for each in self._entries if each != entry and self._several]
+        self._entries = others if entry in self._entries else [*others, entry]
+        for each, tick in self._ticks.items():
+            tick.setChecked(each in self._entries)
+        text = f"{'Against' if self._several else 'From'} {', '.join(each.name for each in self._entries)}"
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30)
+        self.setText(text.replace("&", "&&") if self._entries else self._nothing)

@@ -1,0 +1,51 @@
+"""A revision's qualification and sparring games."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from studio.store.database import Store
+from studio.store.games import stored_result
+from studio.store.revisions import Bout
+from studio.tournament.chores import Chores
+from studio.tournament.replay import Replay, _stored
+from studio.ui import dialogs
+from studio.ui.services import Services
+from studio.ui.tournament.exports import export_video
+from studio.ui.tournament.replay import ReplayView
+
+_OUTCOMES = {"red": "red won", "blue": "blue won", "tie": "a draw"}
+
+
+class GamesView(ReplayView):
+    def __init__(self, services: Services, chores: Chores) -> None:
+        super().__init__(services)
+        self._services, self._chores = services, chores
+        self._bouts: Sequence[Bout] | None = None
+        self.asked.connect(self._save_video)
+
+    def show_bouts(self, bouts: Sequence[Bout]) -> None:
+        if bouts != self._bouts:
+            self._bouts = bouts
+            self.clear("Reading the games…" if bouts else "It played no game. Only a valid bot does.")
+            if bouts:
+                self._chores.run(partial(_replays, bouts), partial(self._take, bouts), partial(dialogs.tell, self))
+
+    def _take(self, bouts: Sequence[Bout], replays: list[Replay]) -> None:
+        if bouts is self._bouts:
+            self.show_games(replays)
+
+    def _save_video(self) -> None:
+        if self.replay:
+            self.player.step(0)
+            export_video(self, self._services, self._chores, self.replay, self.player.cameras["top"].isChecked())
+
+
+def _replays(bouts: Sequence[Bout], store: Store) -> list[Replay]:
+    """With no stored game named, the view offers no rulings and no second simulation."""
+    replays = []
+    for game, names in bouts:
+        result = stored_result(store, game)
+        title = f"Against {names[1]}, seed {result.seed}: {_OUTCOMES[result.winner]}"
+        replays.append(replace(_stored(store, game, title, names), game=None))
+    return replays

@@ -1,0 +1,99 @@
+"""A study's results as plots. A model has one colour in all of them, and a harness one shape."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
+import pyqtgraph as pg
+
+from studio.design_runs.results import Row as Record
+from studio.ui.charts import Plot
+from studio.ui.harness.wording import HARNESSES, dollars
+from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.widgets import tooltip
+
+Colours = Mapping[str, str]  # by model
+
+_SHAPES = {"sh": ("o", "●"), "vgh": ("s", "■"), "dlh": ("t1", "▲")}
+_MOST_IN_LEGEND = 6
+
+
+class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(pen=None, size=11, hoverable=True, tip=lambda x, y, data: tooltip(data))
+        self.setZValue(1)
+        plot.item.addItem(self)
+
+    def place(self, records: Sequence[Record], colours: Colours, x: Sequence[float], y: Sequence[float]) -> None:
+        brushes = {model: pg.mkBrush(colour) for model, colour in colours.items()}
+        self.setData(
+            *(np.array(x, float), np.array(y, float)),
+            brush=[brushes[each["model"]] for each in records],
+            symbol=[_SHAPES[each["harness"]][0] for each in records],
+            data=[_describe(each) for each in records],
+        )
+
+
+class EloPlot(RowPlot):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self.dots = _Dots(self)
+
+    def show_ratings(
+        self, names: Sequence[str], rows: Sequence[int], records: Sequence[Record], colours: Colours
+    ) -> None:
+        """Each record is drawn in its one of `rows`, with its interval if it has the row to itself."""
+        self.set_rows(names)
+        self.clear()
+        ends = elos = [each["elo"] for each in records]
+        if len(set(rows)) == len(rows):
+            ends = [each[end] or each["elo"] for each in records for end in ("low", "high")]
+            self.add_curve(np.array(ends, float), np.repeat(rows, 2).astype(float), "muted", 2, connect="pairs")
+        self.dots.place(records, colours, elos, rows)
+        self.item.setXRange(min(ends, default=800) - 10, max(ends, default=1200) + 10)
+
+
+class CostPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.dots = _Dots(self)
+
+    def show_runs(self, rated: Sequence[Record], colours: Colours) -> None:
+        priced = [each for each in rated if each["cost_usd"] is not None]
+        unpriced = f", without {len(rated) - len(priced)} of unknown cost" * (len(priced) < len(rated))
+        self.title = f"Elo against a run's cost in dollars{unpriced}"
+        costs, elos = ([each[key] for each in priced] for key in ("cost_usd", "elo"))
+        self.dots.place(priced, colours, costs, elos)
+        self.item.setXRange(0, max(costs, default=0) or 1, padding=0.06)
+        self.item.setYRange(min(elos, default=800) - 10, max(elos, default=1200) + 10, padding=0.08)
+        self.update()
+
+
+class ProgressPlot(Plot):
+    def __init__(self, title: str, key: str) -> None:
+        super().__init__(title)
+        self._key, self.dots = key, _Dots(self)
+        self.item.setYRange(0, 1, padding=0.08)
+        self.item.getAxis("left").setTicks([[(share, f"{share:.0%}") for share in (0, 0.5, 1)]])
+
+    def show_progress(self, records: Sequence[Record], colours: Colours) -> None:
+        """Of one harness."""
+        self.clear()
+        for model, own in groupby(records, lambda each: each["model"]):
+            x, y = np.array([(each["revision"], each[self._key]) for each in own], float).T
+            self.add_curve(x, y, colours[model], 2)
+        places, shares = ([each[key] for each in records] for key in ("revision", self._key))
+        self.dots.place(records, colours, places, shares)
+        last = max([2, *places])
+        self.item.setXRange(1, last, padding=0.05)
+        self.item.getAxis("bottom").setTicks([[(place, str(place)) for place in range(1, last + 1, -(-last // 12))]])
+        self.set_legend(list(colours.items()) if len(colours) <= _MOST_IN_LEGEND else [])
+
+
+def cell_name(record: Record) -> str:
+    return f"{record['model']} {_SHAPES[record['harness']][1]} {HARNESSES[record['harness']]}"
+
+
+def _describe(record: Record) -> str:
+    rating = f"\n{record['artifact']}: Elo {record['elo']:.1f}" if "elo" in record else ""
+    return cell_name(record) + rating + (f", cost {dollars(record['cost_usd'])}" if "cost_usd" in record else "")

@@ -1,0 +1,142 @@
+"""The tabs of a study's results."""
+
+from itertools import cycle
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from studio.design_runs.results import Results
+from studio.design_runs.results import Row as Record
+from studio.ui.charts import PALETTE
+from studio.ui.harness.plots import Colours, CostPlot, EloPlot, ProgressPlot, cell_name
+from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS, RecordTable
+from studio.ui.harness.wording import HARNESSES
+from studio.ui.tournament.parts import Paragraphs
+from studio.ui.widgets import STRETCH, Choice, column, push_button, row
+
+_MARGINS = (12, 6, 12, 6)
+_ROUNDS = {"champions": "Champion Round", "runs": "Top-three round"}
+
+
+class ResultsView(QWidget):
+    """Each is shown None while the results are being worked out."""
+
+    run_asked = Signal(int)
+    games_asked = Signal(str)  # a tournament's name
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: Results | None = None
+
+    def show_results(self, results: Results | None) -> None:
+        if results is not self.results:
+            self.results = results
+            self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _records(self, table: str) -> list[Record]:
+        return self.results.tables[table] if self.results else []
+
+    def _rated(self, table: str) -> list[Record]:
+        return [each for each in self._records(table) if each["elo"] is not None]
+
+    @property
+    def _colours(self) -> Colours:
+        models = self.results.study.plan.models if self.results else ()
+        return dict(zip((model.name for model in models), cycle(PALETTE)))
+
+    def _link(self, table: RecordTable) -> None:
+        table.opened.connect(lambda index: self.run_asked.emit(table.records[index]["run"]))
+
+
+class LeaderboardView(ResultsView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = RecordTable("Leaderboard", LEADERS, "Bots are rated once every run has finished.")
+        self.plot, self.notes = EloPlot("Elo, with 95% intervals"), Paragraphs("Notes on the leaderboard")
+        self.round, self.games = Choice("Round", 170), push_button("Open its games", self._ask_for_games)
+        for table, title in _ROUNDS.items():
+            self.round.addItem(title, table)
+        self.notes.setFixedHeight(64)
+        (body := row(self.table, self.plot, spacing=12)).setStretch(0, 3)
+        body.setStretch(1, 2)
+        self.setLayout(column(row(self.round, self.games, STRETCH), body, self.notes, margins=_MARGINS, spacing=6))
+        self.round.activated.connect(lambda _: self.refresh())
+        self._link(self.table)
+        self.refresh()
+
+    def refresh(self) -> None:
+        rated = self._rated(self._table)
+        self.table.show_records([{"place": place} | each for place, each in enumerate(rated, 1)])
+        self.plot.show_ratings([each["artifact"] for each in rated], range(len(rated)), rated, self._colours)
+        self.notes.show_text([("", "\n".join(self.results.notes) if self.results else "Working out the results…")])
+        self.round.setVisible(bool(self._records("champions")))
+        self.plot.setVisible(bool(rated))
+        self.games.setVisible(bool(rated))
+
+    @property
+    def _table(self) -> str:
+        return str(self.round.currentData()) if self._records("champions") else "runs"
+
+    def _ask_for_games(self) -> None:
+        if self.results:
+            study = self.results.study
+            self.games_asked.emit(study.top_three if self._table == "runs" else study.champions)
+
+
+class ComparisonView(ResultsView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = RecordTable("Models and harnesses", CELLS, "Working out the results…")
+        self.elo, self.cost = EloPlot("Each run's Elo, by model and harness"), CostPlot()
+        self.setLayout(layout := column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8))
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.refresh()
+
+    def refresh(self) -> None:
+        cells, rated = self._records("cells"), self._rated("runs")
+        names = [cell_name(each) for each in cells if each["mean_elo"] is not None]
+        self.table.show_records(cells)
+        self.elo.show_ratings(names, [names.index(cell_name(each)) for each in rated], rated, self._colours)
+        self.cost.show_runs(rated, self._colours)
+        for plot in (self.elo, self.cost):
+            plot.setVisible(bool(rated))
+
+
+class ProgressView(ResultsView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.harness = Choice("Harness", 170)
+        self.plots = ProgressPlot("Valid, by revision", "valid_rate"), ProgressPlot("Qualified", "qualified_rate")
+        self.failures = RecordTable("Reasons for failing", FAILURES, "No design has failed.")
+        parts = row(self.harness, STRETCH), row(*self.plots, spacing=12), self.failures
+        self.setLayout(layout := column(*parts, margins=_MARGINS, spacing=8))
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.harness.activated.connect(lambda _: self.refresh())
+
+    def refresh(self) -> None:
+        kinds = self.results.study.plan.harnesses if self.results else ()
+        if list(kinds) != [self.harness.itemData(index) for index in range(self.harness.count())]:
+            self.harness.clear()
+            for kind in kinds:
+                self.harness.addItem(HARNESSES[kind], kind)
+        self.harness.setVisible(len(kinds) > 1)
+        shown = [each for each in self._records("progress") if each["harness"] == self.harness.currentData()]
+        for plot in self.plots:
+            plot.show_progress(shown, self._colours)
+        self.failures.show_records(self._records("failures"))
+
+
+class TraitsView(ResultsView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = RecordTable("Design traits", TRAITS, "Each run's final bot is described here.")
+        self.setLayout(column(self.table, margins=_MARGINS))
+        self._link(self.table)
+
+    def refresh(self) -> None:
+        self.table.show_records(self._records("traits"))

@@ -1,0 +1,106 @@
+"""Starting, pausing and stopping the chosen study or run, and showing how far it has come."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from studio.models.desk import Desk
+from studio.models.launching import Resumption, plan_resumption, revise
+from studio.models.reading import Job, Key
+from studio.ui import dialogs
+from studio.ui.harness.budget import ResumeDialog
+from studio.ui.harness.consent import may_run_models_code, with_consent
+from studio.ui.harness.wording import STATES, dollars
+from studio.ui.widgets import column, label, push_button, row
+
+_INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is kept, so you can resume."
+
+
+class RunPanel(QWidget):
+    """`buttons` and `state` are for the page's heading."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._preparing = desk, False
+        self._troubles: dict[Key, str] = {}
+        self.dialog: ResumeDialog | None = None
+        self.start = push_button("Resume", self._resume, "primary")
+        self.pause = push_button("Pause", partial(self._order, "pause"))
+        self.stop = push_button("Cancel", partial(self._order, "cancel"))
+        self.pause.setToolTip("Calls and games in hand still finish.")
+        self.stop.setToolTip("Calls in hand are dropped. Finished ones are kept, and you can resume later.")
+        self.buttons, self.state = row(self.stop, self.pause, self.start), label(role="muted")
+        self.bar, self.trouble = QProgressBar(textVisible=False), label(role="banner", wrap=True)
+        self.bar.setFixedHeight(4)
+        self.trouble.setMargin(9)
+        self.setLayout(column(self.bar, self.trouble, margins=(2, 0, 2, 6), spacing=6))
+        desk.host.ended.connect(self._troubles.__setitem__)
+
+    def launch(self, key: Key) -> None:
+        self._preparing = False
+        self._troubles.pop(key, None)
+        self._desk.host.order("start", key)
+
+    def refresh(self) -> None:
+        job, runs = self._desk.job, self._desk.runs.value or []
+        order = self._desk.host.orders.get(job.key) if job else None
+        idle = bool(job and not order and job.state not in ("running", "finished"))
+        self.stop.setVisible(order is not None)
+        self.pause.setVisible(order not in (None, "pause"))
+        self.start.setVisible(idle or order == "pause")
+        for button in (self.stop, self.pause, self.start):
+            button.setEnabled(order != "cancel" and not self._preparing)
+        self.trouble.setText(self._trouble(job) if job and idle else "")
+        self.trouble.setVisible(bool(self.trouble.text()))
+        self.state.setText(f"{self._state(job, order)} · {_spending(job)}" if job else "")
+        self.bar.setVisible(bool(job and job.state != "finished"))
+        self.bar.setRange(0, max(1, sum(run.most_calls for run in runs)))
+        self.bar.setValue(sum(run.most_calls if run.state == "finished" else run.calls for run in runs))
+
+    def _trouble(self, job: Job) -> str:
+        stored = _INTERRUPTED if job.state == "interrupted" else job.reason * (job.reason != "Stopped.")
+        return self._troubles.get(job.key) or stored
+
+    def _state(self, job: Job, order: str | None) -> str:
+        if order:
+            activity = self._desk.host.report.activities.get(job.key, "Starting…")
+            return {"pause": "Paused", "cancel": "Stopping…"}.get(order, activity)
+        return "Running in another window or command" if job.state == "running" else STATES[job.state].text
+
+    def _order(self, order: str) -> None:
+        if self._desk.key:
+            self._desk.host.order(order, self._desk.key)
+
+    def _resume(self) -> None:
+        if self._desk.key in self._desk.host.orders:
+            self._order("resume")
+        elif job := self._desk.job:
+            self._set_preparing(True)
+            self._desk.chores.run_apart(partial(plan_resumption, key=job.key), partial(self._ask, job), self._refuse)
+
+    def _ask(self, job: Job, resumption: Resumption) -> None:
+        self.dialog = dialog = ResumeDialog(self, job, resumption)
+        agreed, (plan, _, models) = dialog.exec(), dialog.resumption
+        dialog.deleteLater()
+        self.dialog, chores = None, self._desk.chores
+        if agreed and may_run_models_code(self, plan.settings):
+            begin = partial(chores.run_apart, partial(revise, key=job.key, plan=plan), self.launch, self._refuse)
+            with_consent(self.window(), chores, models, begin, partial(self._set_preparing, False))
+        else:
+            self._set_preparing(False)
+
+    def _set_preparing(self, preparing: bool) -> None:
+        self._preparing = preparing
+        self.refresh()
+
+    def _refuse(self, message: str) -> None:
+        self._set_preparing(False)
+        dialogs.tell(self, message)
+
+
+def _spending(job: Job) -> str:
+    spent, cap = job.spent, dollars(job.cap_usd)
+    cost = f"{dollars(spent.usd)} of {cap}"
+    if spent.usd is None:
+        cost = "cost unknown" + f", with {dollars(spent.charged.usd)} of {cap} taken" * bool(spent.charged.usd)
+    return f"{spent.tokens:,} tokens · {cost}"

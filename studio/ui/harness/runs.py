@@ -1,0 +1,77 @@
+"""A study's runs as they go, with the chosen one's reply as it is written."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from studio.models.desk import Desk
+from studio.models.reading import RunLine
+from studio.ui.harness.plain_text import PlainText
+from studio.ui.harness.wording import HARNESSES, STATES, dollars, run_title
+from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.widgets import column, label, push_button, row, splitter
+
+_COLUMNS = (
+    Column("Model", 180),
+    Column("Harness", 96),
+    Column("Repeat", 66, numeric=True),
+    Column("Calls", 70, numeric=True),
+    Column("Tokens", 92, numeric=True),
+    Column("Cost", 84, numeric=True),
+    Column("State", 100),
+    Column("Remark"),
+)
+
+
+class RunsView(QWidget):
+    revisions_asked = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.table, self.stream = Table("Runs", _COLUMNS, "Reading the runs…"), PlainText("The reply", follow=True)
+        self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.revisions = push_button("See its revisions", self.revisions_asked.emit)
+        (top := row(self.heading, self.revisions, margins=(4, 0, 0, 0))).setStretch(0, 1)
+        self.reason.setIndent(4)
+        (below := QWidget()).setLayout(column(top, self.reason, self.stream, spacing=4))
+        halves = splitter("models-runs", Qt.Orientation.Vertical, {self.table: 240, below: 300})
+        self.setLayout(column(halves, margins=(12, 0, 12, 4)))
+        self.table.picked.connect(self._pick)
+        self.table.doubleClicked.connect(self.revisions_asked)
+
+    def refresh(self) -> None:
+        desk, runs, run = self._desk, self._desk.runs.value or [], self._desk.run
+        self.table.fill(len(runs), lambda index: self._row(runs[index]), runs.index(run) if run else None)
+        self.revisions.setEnabled(run is not None)
+        self.reason.setText(run.remark if run else "")
+        self.reason.setVisible(bool(run and run.state == "suspended"))
+        streams = desk.host.report.streams.get(run.id, {}) if run else {}
+        call = next((call for call, text in streams.items() if text), None)
+        if run and call:
+            others = f", with {len(streams) - 1} more under way" * (len(streams) > 1)
+            self.heading.setText(f"{run_title(run)}: writing reply {call}{others}")
+            self.stream.show_text(streams[call])
+        else:
+            last = desk.history.value.last_reply if desk.history.value else ""
+            self.heading.setText(run_title(run) + ": its latest reply" * bool(last) if run else "")
+            self.stream.show_text(last, "Waiting for the model. Some think for many minutes first." * bool(streams))
+
+    def _pick(self) -> None:
+        if self._desk.runs.value and self.table.selected is not None:
+            self._desk.choose_run(self._desk.runs.value[self.table.selected].id)
+
+    def _row(self, run: RunLine) -> Row:
+        host = self._desk.host
+        activity = host.report.runs.get(run.id)
+        paused = activity and self._desk.key and host.orders.get(self._desk.key) == "pause"
+        figures = f"{run.calls} of {run.most_calls}", f"{run.spent.tokens:,}", dollars(run.spent.usd)
+        state = Cell("Paused", "warning") if paused else STATES[run.state]
+        return (
+            run.model,
+            HARNESSES[run.harness],
+            str(run.repeat),
+            *figures,
+            state,
+            Cell(activity or run.remark, "muted"),
+        )

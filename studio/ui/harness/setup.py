@@ -1,0 +1,149 @@
+"""Planning a study, and confirming what it may cost."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+
+from engine.errors import InputError
+from engine.match.game import Settings
+from engine.rules import GAME
+from engine.sandbox.forked import kernel_sandbox_available
+from harnesses.contract import Options
+from studio.design_runs.estimate import StudyEstimate, estimate_study
+from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
+from studio.library import Entry
+from studio.models.launching import create_study, prepare_study
+from studio.models.reading import Key
+from studio.ui import dialogs
+from studio.ui.harness.budget import BudgetFields
+from studio.ui.harness.catalogue import Catalogue
+from studio.ui.harness.choosing import BotChoice, ModelChoice
+from studio.ui.harness.consent import may_run_models_code, with_consent
+from studio.ui.harness.parts import card, form
+from studio.ui.harness.wording import counted, dollars
+from studio.ui.tournament.setup import _decimal, _whole
+from studio.ui.widgets import STRETCH, column, label, push_button, row
+
+_WIDTH = 250
+
+
+class StudyDialog(QDialog):
+    created = Signal(object)  # the study's Key
+    models_asked = Signal()
+
+    def __init__(self, parent: QWidget, catalogue: Catalogue, library: Sequence[Entry]) -> None:
+        super().__init__(parent)
+        self._chores, self._busy, self._asked = catalogue.chores, False, 0
+        self.name = QLineEdit(placeholderText="Spring study", maxLength=80)
+        self.models = ModelChoice(catalogue)
+        self.harnesses = {kind: QCheckBox(title) for kind, title in HARNESS_TITLES.items()}
+        self.harnesses["vgh"].setChecked(True)
+        self.repeats = _whole(3, 1, 100, " for each model and harness")
+        self.calls = _whole(Options.calls, 1, MAX_CALLS, " a run")
+        self.seconds = _decimal(GAME.match_ticks * GAME.control_dt, 3600, " s, then a draw")
+        self.ledger = QCheckBox("Keep a ledger of all revisions")
+        self.ledger.setToolTip("Otherwise each prompt shows only the previous revision.")
+        self.start_from = BotChoice("A bot to refine", "From nothing", library, several=False)
+        self.sparring = BotChoice("Opponents whose games become feedback", "None, as in the competition", library)
+        self.budget = BudgetFields(Caps())
+        self.estimate, self.start = label(role="muted", wrap=True), push_button("Start…", self._prepare)
+        self.edit_models = push_button("Models and keys…", self.models_asked.emit)
+        self._lay_out()
+        toggles = (box.toggled for box in self.harnesses.values())
+        for change in (*toggles, self.name.textChanged, self.models.changed, self.repeats.valueChanged):
+            change.connect(lambda *_: self._review())
+        self.calls.valueChanged.connect(lambda _: self._review())
+        self._review()
+
+    def _plan(self) -> StudyPlan:
+        """Without its bots, which take a while to read."""
+        kinds = tuple(kind for kind, box in self.harnesses.items() if box.isChecked())
+        if not (self.models.chosen and kinds):
+            raise InputError("Choose a harness." if self.models.chosen else "Tick the models to compare.")
+        max_t = round(self.seconds.value() / GAME.control_dt)
+        options = Options(self.calls.value(), self.ledger.isEnabled() and self.ledger.isChecked(), max_t=max_t)
+        return StudyPlan(
+            *(self.name.text().strip() or "Unnamed", self.models.chosen, kinds, self.repeats.value(), options),
+            *(self.budget.run_caps, self.budget.study.value(), Settings(sandboxed=kernel_sandbox_available())),
+        )
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle("New study")
+        rows = (
+            ("Name", self.name),
+            *(("Harnesses" * (kind == "sh"), box) for kind, box in self.harnesses.items()),
+            ("Repeats", self.repeats),
+            ("Calls", self.calls),
+            ("Games", self.seconds),
+            ("Refinement", self.ledger),
+            ("", self.start_from),
+            ("Sparring", self.sparring),
+            *self.budget.rows,
+        )
+        for _, control in rows:
+            control.setFixedWidth(_WIDTH)
+        models = column(row(label("Models", "muted"), STRETCH, self.edit_models), card(self.models), spacing=8)
+        (body := row(form(*rows), models, spacing=20)).setStretch(1, 1)
+        (foot := row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)).setStretch(0, 100)
+        self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
+        self.resize(1040, 540)
+        self.start.setDefault(True)
+        self.name.setFocus()
+
+    def _review(self) -> None:
+        refining, lab = (self.harnesses[kind].isChecked() for kind in ("vgh", "dlh"))
+        self.ledger.setEnabled(refining)
+        self.start_from.setEnabled(refining)
+        self.sparring.setEnabled(refining or lab)
+        self._asked += 1
+        try:
+            plan = self._plan()
+        except InputError as error:
+            self.estimate.setText(str(error))
+            self.start.setEnabled(False)
+            return
+        self.budget.set_size(plan.size)
+        self.start.setEnabled(bool(self.name.text().strip()) and not self._busy)
+        show = partial(self._show_estimate, self._asked)
+        self._chores.run_apart(partial(estimate_study, plan=plan), show, show)
+
+    def _show_estimate(self, asked: int, estimate: StudyEstimate | str) -> None:
+        if asked == self._asked:
+            hint = "" if self.name.text().strip() else " Give it a name to start."
+            self.estimate.setText((estimate if isinstance(estimate, str) else _in_brief(estimate)) + hint)
+
+    def _prepare(self) -> None:
+        self._set_busy(True)
+        work = partial(prepare_study, plan=self._plan(), start=self.start_from.chosen, sparring=self.sparring.chosen)
+        self._chores.run_apart(work, self._confirm, self._refuse)
+
+    def _confirm(self, estimate: StudyEstimate) -> None:
+        plan = estimate.plan
+        question = f"Start '{plan.name}'?\n\n{estimate}"
+        if self.isVisible() and dialogs.ask(self, question, "Start") and may_run_models_code(self, plan.settings):
+            create = partial(self._chores.run_apart, partial(create_study, plan=plan), self._finish, self._refuse)
+            with_consent(self, self._chores, plan.models, create, partial(self._set_busy, False))
+        else:
+            self._set_busy(False)
+
+    def _set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        self._review()
+
+    def _refuse(self, message: str) -> None:
+        self._set_busy(False)
+        dialogs.tell(self, message)
+
+    def _finish(self, study: Key) -> None:
+        self.accept()
+        self.created.emit(study)
+
+
+def _in_brief(estimate: StudyEstimate) -> str:
+    plan, unpriced = estimate.plan, estimate.unpriced
+    cost = f"about {dollars(estimate.usd)}" + f" and the unknown cost of {', '.join(unpriced)}" * bool(unpriced)
+    if len(unpriced) == len(plan.models):
+        cost = "an unknown cost"
+    return f"{counted(plan.size, 'run')} of at most {counted(estimate.calls, 'call')} in all, for {cost}."

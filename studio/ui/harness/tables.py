@@ -1,0 +1,82 @@
+"""A study's results as tables."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from studio.design_runs.results import Row as Record
+from studio.ui.harness.wording import HARNESSES, dollars
+from studio.ui.tournament.table import Cell, Column, Table
+
+_Field = tuple[Column, Callable[[Record], Cell | str]]
+
+
+def _number(key: str, title: str, width: int, style: str = ",", tip: str = "", colour: str = "text") -> _Field:
+    def cell(record: Record) -> Cell:
+        value: Any = record[key]
+        return Cell("–", "muted") if value is None else Cell(format(value, style), colour)
+
+    return Column(title, width, numeric=True, tip=tip), cell
+
+
+def _interval(record: Record) -> str:
+    return "" if record["high"] is None else f"± {record['high'] - record['elo']:.0f}"
+
+
+_WHO: tuple[_Field, ...] = (
+    (Column("Model"), lambda record: record["model"]),
+    (Column("Harness", 96), lambda record: HARNESSES[record["harness"]]),
+)
+_ARTIFACT: _Field = Column("Bot"), lambda record: record["artifact"] or ""
+_ELO = _number("elo", "Elo", 68, ".1f", colour="accent")
+
+LEADERS: Sequence[_Field] = (
+    _number("place", "#", 44, colour="muted"),
+    *_WHO,
+    _ARTIFACT,
+    _ELO,
+    (Column("95%", 70, numeric=True, tip="The rating's 95% interval"), _interval),
+    _number("games", "Games", 66),
+)
+CELLS: Sequence[_Field] = (
+    *_WHO,
+    _number("mean_elo", "Mean Elo", 84, ".1f", "Of its runs' bots, in the top-three round", "accent"),
+    _number("best_elo", "Best Elo", 80, ".1f"),
+    (Column("Runs qualified", 116, numeric=True), lambda record: f"{record['qualified_runs']} of {record['runs']}"),
+    _number("designs", "Designs", 76),
+    _number("qualification_rate", "Qualified", 84, ".0%", "The share of all its designs that qualified"),
+    _number("tokens", "Tokens a run", 108),
+    (
+        Column("Cost a run", 92, numeric=True),
+        lambda record: "–" if record["tokens"] is None else dollars(record["cost_usd"]),
+    ),
+)
+FAILURES: Sequence[_Field] = (
+    (Column("Model", 170), _WHO[0][1]),
+    _WHO[1],
+    (Column("Why designs failed"), lambda record: record["reason"]),
+    _number("designs", "Designs", 76),
+)
+TRAITS: Sequence[_Field] = (
+    *_WHO,
+    _ARTIFACT,
+    _ELO,
+    _number("mass_kg", "Mass, kg", 82, ".1f"),
+    _number("wheels", "Wheels", 70),
+    _number("meshes", "Meshes", 72),
+    _number("tendons", "Tendons", 78),
+    _number("motors", "Motors", 70),
+    _number("powered_mechanisms", "Mechanisms", 104, tip="Motors that drive something other than a wheel"),
+    _number("controller_lines", "Code lines", 92, tip="Of the controller, without blank lines and comments"),
+)
+
+
+class RecordTable(Table):
+    def __init__(self, purpose: str, fields: Sequence[_Field], placeholder: str) -> None:
+        super().__init__(purpose, [column for column, _ in fields], placeholder)
+        self._fields = fields
+        self.records: Sequence[Record] = ()
+
+    def show_records(self, records: Sequence[Record]) -> None:
+        if records != self.records:
+            self.records = records
+            self.fill(len(records), lambda index: [cell(records[index]) for _, cell in self._fields])
