@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from studio.cli.output import plain
+from studio.cli.output import plain, tell
 
 if TYPE_CHECKING:
     from studio.design_runs.director import Director, Task
@@ -56,5 +56,9 @@ def follow(task: "Task", status: Callable[[], tuple[str, int, int]]) -> None:
     from studio.cli.progress import progress_bar
 
     with progress_bar() as report:
-        while not wait([task.done], _REPORT_SECONDS).done:
-            report(*status())
+        try:
+            while not wait([task.done], _REPORT_SECONDS).done:
+                report(*status())
+        except KeyboardInterrupt:
+            tell("Stopping. Finished calls and games are kept, and the same command resumes.")
+            raise

@@ -15,7 +15,7 @@ from studio.design_runs.consent import Consent
 from studio.design_runs.live import Live
 from studio.design_runs.rounds import play_rounds
 from studio.design_runs.running import run_to_the_end, under_way
-from studio.design_runs.stored_run import Means
+from studio.design_runs.stored_run import RUNS_AT_ONCE, Means
 from studio.jobs import Control
 from studio.store.database import Store
 from studio.store.locks import claimed, set_state
@@ -23,7 +23,6 @@ from studio.store.runs import RunRecord, get_run, list_runs, require_alone
 from studio.store.studies import get_study
 from studio.workers import Workers
 
-RUNS_AT_ONCE = 64
 _PATIENCE_SECONDS = 5
 
 

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from harnesses.models.client import Attempt, Client
 from harnesses.models.keys import MaySendKey
 from studio.design_runs.live import Live
 from studio.home import arena_home
-from studio.jobs import Control, Failure, Pool, run_jobs
+from studio.jobs import Control, Failure, Pool, Value, run_jobs
 from studio.store import calls
 from studio.store.database import Store
 from studio.store.games import stored_result
@@ -29,6 +29,8 @@ from studio.store.revisions import save_revision
 from studio.store.runs import RunRecord
 from studio.stored_play import play_stored
 from studio.tournament.judging import recording_of
+
+RUNS_AT_ONCE = 64
 
 
 class OurFailure(ArenaError):
@@ -46,6 +48,8 @@ class Means:
     control: Control
     may_send_key: MaySendKey
     budget: Budget | None = None  # the study's
+    # Whoever waits for games holds the store open, and a large study's hundreds of threads would run out of files.
+    seats: threading.Semaphore = field(default_factory=partial(threading.Semaphore, RUNS_AT_ONCE + 32))
 
 
 class _Call(threading.local):
@@ -81,7 +85,7 @@ class StoredRun:
         self.options, self.settings = record.plan.options, record.plan.settings
         self._id, self._plan, self._live = record.id, record.plan, live
         self._pool, self._control, self._may_send_key = means.pool, means.control, means.may_send_key
-        self._call = _Call()
+        self._seats, self._call = means.seats, _Call()
         self._budget = _JournalledBudget(record, means.budget, self._call)
 
     @property
@@ -91,36 +95,34 @@ class StoredRun:
         return folder
 
     def ask(self, call: int, prompt: str) -> Reply:
-        with Store() as store:
-            if reply := calls.find_reply(store, self._id, call):
-                return reply
-            calls.save_prompt(store, self._id, call, prompt)
-            self._call.number, caller = call, threading.get_ident()
-
-            def settle(attempt: Attempt) -> None:
-                calls.settle_attempt(store, self._call.attempt or 0, attempt)
-                if attempt.error:
-                    pieces.clear()
-                    self._live.activity = f"Call {call}, attempt {attempt.number} failed: {attempt.error}"
-
-            def cancelled() -> bool:
-                # The client asks this while it queues and backs off too, which is where a pause holds it.
-                if threading.get_ident() == caller and self._call.attempt is None:
-                    self._wait_while_paused()
-                return self.cancelled()
-
-            with self._live.streaming(call) as pieces:
-                client = Client(self._plan.model, self._budget, settle, self._may_send_key)
-                reply = client.complete(prompt, pieces.append, cancelled)
-                calls.save_reply(store, self._id, call, reply)
+        if reply := self._stored(calls.find_reply, call):
             return reply
+        self._stored(calls.save_prompt, call, prompt)
+        self._call.number, caller = call, threading.get_ident()
+
+        def settle(attempt: Attempt) -> None:
+            with Store() as store:
+                calls.settle_attempt(store, self._call.attempt or 0, attempt)
+            if attempt.error:
+                pieces.clear()
+                self._live.activity = f"Call {call}, attempt {attempt.number} failed: {attempt.error}"
+
+        def cancelled() -> bool:
+            # The client asks this while it queues and backs off too, which is where a pause holds it.
+            if threading.get_ident() == caller and self._call.attempt is None:
+                self._wait_while_paused()
+            return self.cancelled()
+
+        with self._live.streaming(call) as pieces:
+            client = Client(self._plan.model, self._budget, settle, self._may_send_key)
+            reply = client.complete(prompt, pieces.append, cancelled)
+            self._stored(calls.save_reply, call, reply)
+        return reply
 
     def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
-        with Store() as store:
-            if (text := calls.find_memo(store, self._id, call, key)) is None:
-                value = produce()
-                calls.save_memo(store, self._id, call, key, value)
-                text = json.dumps(value)  # So that it reads the same now as after a resume.
+        if (text := self._stored(calls.find_memo, call, key)) is None:
+            text = json.dumps(produce())  # So that it reads the same now as after a resume.
+            self._stored(calls.save_memo, call, key, text)
         return json.loads(text)
 
     def verify(self, bot: Bot) -> BodyReport:
@@ -128,11 +130,11 @@ class StoredRun:
         return report
 
     def results(self, games: Sequence[Game]) -> list[Result]:
-        with Store() as store:
+        with self._seats, Store() as store:
             return [stored_result(store, game) for game in self._play(store, games)]
 
     def played(self, game: Game) -> Played:
-        with Store() as store:
+        with self._seats, Store() as store:
             (stored,) = self._play(store, [game])
             recording = recording_of(store, self._pool, stored, (game.red.name, game.blue.name), self._control)
             return Played(stored_result(store, stored), recording)
@@ -145,8 +147,7 @@ class StoredRun:
 
     def keep(self, revision: Revision) -> None:
         credited = replace(revision.notes, model=self._plan.model.name, harness=self._plan.harness)
-        with Store() as store:
-            save_revision(store, self._id, replace(revision, notes=credited))
+        self._stored(save_revision, replace(revision, notes=credited))
 
     def tell(self, activity: str) -> None:
         self._live.activity = activity
@@ -155,6 +156,10 @@ class StoredRun:
 
     def cancelled(self) -> bool:
         return self._control.cancelled.is_set()
+
+    def _stored(self, operation: Callable[..., Value], *arguments: object) -> Value:
+        with Store() as store:
+            return operation(store, self._id, *arguments)
 
     def _wait_while_paused(self) -> None:
         while self._control.paused and not self._control.cancelled.wait(POLL_SECONDS):

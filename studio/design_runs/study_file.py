@@ -1,6 +1,7 @@
 """Study files. Paths in one count from its own folder."""
 
 import math
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -115,7 +116,7 @@ def harness_named(name: str) -> Kind:
 
 
 def _path(reference: str, folder: Path) -> Path:
-    return folder / Path(reference.replace("\\", "/")).expanduser()
+    return folder / os.path.expanduser(reference.replace("\\", "/"))  # noqa: PTH111  Path's raises on a stranger's ~name.
 
 
 @contextmanager

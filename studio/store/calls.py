@@ -79,8 +79,8 @@ def study_spending(store: Store, study: int) -> Spending:
     return _spending(store, "run IN (SELECT id FROM runs WHERE study = ?)", study)
 
 
-def save_memo(store: Store, run: int, call: int, key: str, value: Any) -> None:
-    store.write("INSERT OR IGNORE INTO memos VALUES (?, ?, ?, ?)", run, call, storable(key), json.dumps(value))
+def save_memo(store: Store, run: int, call: int, key: str, as_json: str) -> None:
+    store.write("INSERT OR IGNORE INTO memos VALUES (?, ?, ?, ?)", run, call, storable(key), as_json)
 
 
 def find_memo(store: Store, run: int, call: int, key: str) -> str | None:
@@ -113,4 +113,6 @@ def _spending(store: Store, condition: str, number: int) -> Spending:
         f"total(tokens * (coalesce(cost_usd, 0) = 0)), total(NOT settled) FROM attempts WHERE {condition}",
         number,
     )
-    return Spending(None if unknown else usd, int(tokens), Spend(charged_usd, int(charged_tokens)), int(unsettled))
+    return Spending(
+        None if unknown else round(usd, 10), int(tokens), Spend(charged_usd, int(charged_tokens)), int(unsettled)
+    )
