@@ -123,7 +123,9 @@ def _print(results: "Results", as_json: bool) -> None:
     for name, (title, columns) in TABLES.items():
         if rows := results.tables[name]:
             show(f"\n{title}")
-            print_table(columns, ([_cell(*pair) for pair in row.items()] for row in rows), _TEXT_COLUMNS)
+            cells = {column.replace("_", " "): [_cell(column, row[column]) for row in rows] for column in columns}
+            filled = {heading: values for heading, values in cells.items() if set(values) - {None, ""}}
+            print_table(list(filled), zip(*filled.values(), strict=True), _TEXT_COLUMNS)
     show("\n".join(filter(None, [results.study.reason, *results.notes, f"Spent: {results.study.spent}."])))
 
 

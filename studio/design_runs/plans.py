@@ -75,7 +75,7 @@ class StudyPlan:
 
     def __post_init__(self) -> None:
         if not self.name.strip() or not self.name.isprintable():
-            raise InputError("A study needs a name, on one line.")
+            raise InputError("A study needs a name, on one line and with no invisible characters or joined emoji.")
         for kind, names in (("models", [model.name for model in self.models]), ("harnesses", list(self.harnesses))):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise InputError(f"The study's {kind} include {repeated[0]} twice.")

@@ -98,7 +98,7 @@ def _plan(given: dict[str, Any], path: Path) -> StudyPlan:
         max_t=round(given["seconds"] / GAME.control_dt) if "seconds" in given else Options.max_t,
     )
     return StudyPlan(
-        name=given.get("name", path.stem),
+        name=" ".join(given.get("name", path.stem).split()),
         models=models,
         harnesses=each("harnesses", harness_named) if "harnesses" in given else StudyPlan.harnesses,
         repeats=int(given.get("repeats", StudyPlan.repeats)),
