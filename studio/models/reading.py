@@ -1,16 +1,19 @@
 """What the page shows of studies, runs and calls."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.bot import Bot
 from harnesses.contract import Kind, Revision
+from harnesses.models.files import Model
+from harnesses.models.prices import price_of
 from studio.design_runs.results import Results, study_results
 from studio.store.calls import Spending, list_calls
 from studio.store.database import Store
 from studio.store.locks import State, Table
 from studio.store.revisions import Bout, list_revisions
 from studio.store.runs import RunRecord, get_run, list_runs
-from studio.store.studies import get_study, list_studies
+from studio.store.studies import StudyRecord, get_study, list_studies
 
 
 class Key(NamedTuple):
@@ -40,6 +43,7 @@ class RunLine(NamedTuple):
     calls: int
     most_calls: int
     spent: Spending
+    artifact: int | None
 
 
 class Step(NamedTuple):
@@ -66,22 +70,9 @@ class Exchange(NamedTuple):
 
 def read_jobs(store: Store) -> list[Job]:
     """Newest first."""
-    jobs = [
-        Job(
-            Key("studies", each.id),
-            each.plan.name,
-            each.state,
-            each.reason,
-            each.spent,
-            each.plan.caps.usd,
-            each.created,
-        )
-        for each in list_studies(store)
-    ]
-    jobs += [
-        Job(Key("runs", each.id), each.title, each.state, each.reason, each.spent, each.plan.caps.usd, each.created)
-        for each in (get_run(store, run) for (run,) in store.rows("SELECT id FROM runs WHERE study IS NULL"))
-    ]
+    jobs = [_job("studies", study, study.plan.name, study.plan.models) for study in list_studies(store)]
+    alone = (get_run(store, run) for (run,) in store.rows("SELECT id FROM runs WHERE study IS NULL"))
+    jobs += [_job("runs", run, run.title, [run.plan.model]) for run in alone]
     return sorted(jobs, key=lambda job: (job.created, job.key), reverse=True)
 
 
@@ -93,8 +84,8 @@ def read_runs(store: Store, key: Key) -> list[RunLine]:
     return [
         RunLine(
             *(run.id, run.plan.model.name, run.plan.harness, run.repeat, run.state),
-            f"Chose revision {run.artifact}" if run.artifact is not None else run.reason,
-            *(run.calls, run.plan.options.calls, run.spent),
+            f"Chose revision {run.artifact}" if run.artifact is not None else _reason(run),
+            *(run.calls, run.plan.options.calls, _spent(run.spent, [run.plan.model]), run.artifact),
         )
         for run in runs_of(store, key)
     ]
@@ -127,3 +118,18 @@ def read_exchange(store: Store, run: int, call: int) -> Exchange:
 
 def read_results(store: Store, study: int) -> Results:
     return study_results(store, get_study(store, study))
+
+
+def _job(table: Table, record: StudyRecord | RunRecord, name: str, models: Iterable[Model]) -> Job:
+    spent, cap = _spent(record.spent, models), record.plan.caps.usd
+    return Job(Key(table, record.id), name, record.state, _reason(record), spent, cap, record.created)
+
+
+def _reason(record: StudyRecord | RunRecord) -> str:
+    """The user needs no telling that they stopped it."""
+    return "" if record.reason == "Stopped." else record.reason
+
+
+def _spent(spent: Spending, models: Iterable[Model]) -> Spending:
+    """An unknown price is no 0, even before the first call."""
+    return spent if all(map(price_of, models)) else spent._replace(usd=None)

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from harnesses.models.files import Model
 from studio.library import Entry
+from studio.ui import theme
 from studio.ui.harness.catalogue import Catalogue, key_cell
 from studio.ui.tournament.table import Cell, Column, Row, Table
 
 _COLUMNS = (
     Column("", 34),
-    Column("Model", 165),
-    Column("Price", 155, tip="For a million tokens"),
+    Column("Model", 160),
+    Column("Price", 145, tip="For a million tokens"),
     Column("Key"),
 )
 
@@ -64,6 +65,8 @@ class BotChoice(QPushButton):
         super().__init__(nothing)
         self.setAccessibleName(purpose)
         self.setToolTip(purpose)
+        self.setStyleSheet("QPushButton { text-align: left; padding-left: 8px }")
+        theme.set_icon(self, "chevron-down")
         self._nothing, self._several = nothing, several
         self._entries: list[Entry] = []
         self.setMenu(menu := QMenu(self))
@@ -83,5 +86,5 @@ class BotChoice(QPushButton):
         for each, tick in self._ticks.items():
             tick.setChecked(each in self._entries)
         text = f"{'Against' if self._several else 'From'} {', '.join(each.name for each in self._entries)}"
-        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30)
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 50)
         self.setText(text.replace("&", "&&") if self._entries else self._nothing)

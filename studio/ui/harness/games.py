@@ -14,7 +14,7 @@ from studio.ui.services import Services
 from studio.ui.tournament.exports import export_video
 from studio.ui.tournament.replay import ReplayView
 
-_OUTCOMES = {"red": "red won", "blue": "blue won", "tie": "a draw"}
+_OUTCOMES = {"red": "won", "blue": "lost", "tie": "drew"}
 
 
 class GamesView(ReplayView):
@@ -34,6 +34,8 @@ class GamesView(ReplayView):
     def _take(self, bouts: Sequence[Bout], replays: list[Replay]) -> None:
         if bouts is self._bouts:
             self.show_games(replays)
+            if not self.isVisible():
+                self.player.step(0)
 
     def _save_video(self) -> None:
         if self.replay:

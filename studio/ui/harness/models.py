@@ -26,6 +26,7 @@ class ModelsDialog(QDialog):
     def __init__(self, parent: QWidget, catalogue: Catalogue) -> None:
         super().__init__(parent)
         self._catalogue, self._chosen, self._saved = catalogue, "", ("", "")
+        self._calling = False
         self.table = Table("Models", _COLUMNS, "Reading the models…")
         self.name, self.editor = QLineEdit(maxLength=80), CodeEditor("", YamlLexer(), indent=2)
         self.editor.setAccessibleName("The model's settings")
@@ -61,13 +62,14 @@ class ModelsDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Models")
-        (listing := card(self.table)).setFixedWidth(320)
+        (listing := card(self.table)).setMinimumWidth(320)
         left = column(listing, row(self.add_file, self.add_server, STRETCH, self.remove), spacing=8)
         facts = form(("Price", self.price), ("Key", self.key))
         buttons = row(self.keyring, self.test, STRETCH, self.close_button, self.save)
         parts = form(("Name", self.name)), card(self.editor), label(_HINT, "muted"), facts, self.outcome, buttons
         (right := column(*parts, spacing=8)).setStretch(1, 1)
-        self.setLayout(row(left, right, margins=(18, 18, 18, 14), spacing=20))
+        self.setLayout(whole := row(left, right, margins=(18, 18, 18, 14), spacing=20))
+        whole.setStretch(1, 1)
         self.resize(960, 540)
         for button in (self.add_file, self.add_server, self.remove, self.keyring, self.test, self.close_button):
             button.setAutoDefault(False)
@@ -92,7 +94,7 @@ class ModelsDialog(QDialog):
         model = offer.model if offer else None
         self.save.setEnabled(self._modified)
         self.remove.setEnabled(bool(offer and offer.own))
-        self.test.setEnabled(model is not None)
+        self.test.setEnabled(model is not None and not self._calling)
         self.keyring.setEnabled(bool(model and model.key_variable))
         price = f"{offer.price}, for a million tokens" if offer and offer.price else "Unknown, so a token cap holds it"
         self.price.setText(price if model else "–")
@@ -104,6 +106,7 @@ class ModelsDialog(QDialog):
     def _choose(self, name: str) -> None:
         self._chosen, self._saved = name, (self.name.text(), self.editor.text)
         self.outcome.clear()
+        self._enable()
 
     def _pick(self) -> None:
         if (index := self.table.selected) is not None and self._may_leave():
@@ -165,9 +168,13 @@ class ModelsDialog(QDialog):
 
     def _call(self, model: Model) -> None:
         def show(colour: str, text: str) -> None:
+            self._calling = False
+            self._enable()
             if model.name == self._chosen:
                 self._say(colour, text)
 
+        self._calling = True
+        self._enable()
         self._say("muted", f"Calling {model.endpoint.host}…")
         run_in_process(self._catalogue.chores, partial(try_model, model), partial(show, "good"), partial(show, "error"))
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
 
 from studio.jobs import Value
 from studio.tournament.chores import Chores
-from studio.ui.widgets import column, label
+from studio.ui.widgets import Card, column, label
 
 
 def run_in_process(
@@ -20,6 +20,14 @@ def card(content: QWidget) -> QWidget:
     (made := QWidget()).setProperty("role", "card")
     made.setLayout(column(content, margins=(6, 4, 6, 6)))
     return made
+
+
+def offer_tab(tabs: Card, page: QWidget, offered: bool) -> None:
+    if tabs.tabs.isTabVisible(index := tabs.stack.indexOf(page)) != offered:
+        if tabs.tabs.currentIndex() == index:
+            tabs.tabs.setCurrentIndex(0)
+        tabs.tabs.setTabVisible(index, offered)
+        tabs.tabs.updateGeometry()
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

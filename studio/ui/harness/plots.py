@@ -15,7 +15,9 @@ from studio.ui.widgets import tooltip
 Colours = Mapping[str, str]  # by model
 
 _SHAPES = {"sh": ("o", "●"), "vgh": ("s", "■"), "dlh": ("t1", "▲")}
-_MOST_IN_LEGEND = 6
+_MOST_IN_LEGEND = 8
+
+SHAPES_KEY = "  ".join(f"{_SHAPES[kind][1]} {title}" for kind, title in HARNESSES.items())
 
 
 class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
@@ -70,30 +72,33 @@ class CostPlot(Plot):
 
 
 class ProgressPlot(Plot):
-    def __init__(self, title: str, key: str) -> None:
-        super().__init__(title)
-        self._key, self.dots = key, _Dots(self)
-        self.item.setYRange(0, 1, padding=0.08)
-        self.item.getAxis("left").setTicks([[(share, f"{share:.0%}") for share in (0, 0.5, 1)]])
+    def __init__(self) -> None:
+        super().__init__("By revision")
+        self.dots = _Dots(self)
 
-    def show_progress(self, records: Sequence[Record], colours: Colours) -> None:
-        """Of one harness."""
+    def show_progress(self, records: Sequence[Record], key: str, colours: Colours) -> None:
+        """Of one harness. `key` is a rate, or the score."""
         self.clear()
-        for model, own in groupby(records, lambda each: each["model"]):
-            x, y = np.array([(each["revision"], each[self._key]) for each in own], float).T
+        known = [each for each in records if each[key] is not None]
+        for model, own in groupby(known, lambda each: each["model"]):
+            x, y = np.array([(each["revision"], each[key]) for each in own], float).T
             self.add_curve(x, y, colours[model], 2)
-        places, shares = ([each[key] for each in records] for key in ("revision", self._key))
-        self.dots.place(records, colours, places, shares)
+        places, values = ([each[name] for each in known] for name in ("revision", key))
+        self.dots.place(known, colours, places, values)
         last = max([2, *places])
-        self.item.setXRange(1, last, padding=0.05)
+        self.item.setXRange(1, last, padding=0.03)
+        self.item.setYRange(min([0, *values]), max([1, *values]), padding=0.08)
         self.item.getAxis("bottom").setTicks([[(place, str(place)) for place in range(1, last + 1, -(-last // 12))]])
+        shares = [[(share, f"{share:.0%}") for share in (0, 0.5, 1)]]
+        self.item.getAxis("left").setTicks(shares if key.endswith("_rate") else None)
         self.set_legend(list(colours.items()) if len(colours) <= _MOST_IN_LEGEND else [])
 
 
 def cell_name(record: Record) -> str:
-    return f"{record['model']} {_SHAPES[record['harness']][1]} {HARNESSES[record['harness']]}"
+    return f"{record['model']} {_SHAPES[record['harness']][1]}"
 
 
 def _describe(record: Record) -> str:
     rating = f"\n{record['artifact']}: Elo {record['elo']:.1f}" if "elo" in record else ""
-    return cell_name(record) + rating + (f", cost {dollars(record['cost_usd'])}" if "cost_usd" in record else "")
+    cost = f", cost {dollars(record['cost_usd'])}" if "cost_usd" in record else ""
+    return f"{record['model']}, {HARNESSES[record['harness']]}{rating}{cost}"

@@ -8,13 +8,18 @@ from PySide6.QtWidgets import QWidget
 from studio.design_runs.results import Results
 from studio.design_runs.results import Row as Record
 from studio.ui.charts import PALETTE
-from studio.ui.harness.plots import Colours, CostPlot, EloPlot, ProgressPlot, cell_name
+from studio.ui.harness.plots import SHAPES_KEY, Colours, CostPlot, EloPlot, ProgressPlot, cell_name
 from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS, RecordTable
 from studio.ui.harness.wording import HARNESSES
 from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import STRETCH, Choice, column, push_button, row
 
 _MARGINS = (12, 6, 12, 6)
+_MEASURES = {
+    "qualified_rate": "Share that qualified",
+    "valid_rate": "Share that was valid",
+    "mean_score": "Mean combat score",
+}
 _ROUNDS = {"champions": "Champion Round", "runs": "Top-three round"}
 
 
@@ -69,7 +74,8 @@ class LeaderboardView(ResultsView):
 
     def refresh(self) -> None:
         rated = self._rated(self._table)
-        self.table.show_records([{"place": place} | each for place, each in enumerate(rated, 1)])
+        elos = [each["elo"] for each in rated]  # Equal ratings share a place.
+        self.table.show_records([each | {"place": elos.index(elo) + 1} for each, elo in zip(rated, elos, strict=True)])
         self.plot.show_ratings([each["artifact"] for each in rated], range(len(rated)), rated, self._colours)
         self.notes.show_text([("", "\n".join(self.results.notes) if self.results else "Working out the results…")])
         self.round.setVisible(bool(self._records("champions")))
@@ -90,7 +96,7 @@ class ComparisonView(ResultsView):
     def __init__(self) -> None:
         super().__init__()
         self.table = RecordTable("Models and harnesses", CELLS, "Working out the results…")
-        self.elo, self.cost = EloPlot("Each run's Elo, by model and harness"), CostPlot()
+        self.elo, self.cost = EloPlot(f"Each run's Elo:  {SHAPES_KEY}"), CostPlot()
         self.setLayout(layout := column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8))
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
@@ -110,13 +116,16 @@ class ProgressView(ResultsView):
     def __init__(self) -> None:
         super().__init__()
         self.harness = Choice("Harness", 170)
-        self.plots = ProgressPlot("Valid, by revision", "valid_rate"), ProgressPlot("Qualified", "qualified_rate")
+        self.measure, self.plot = Choice("Measure", 210), ProgressPlot()
+        for key, title in _MEASURES.items():
+            self.measure.addItem(title, key)
         self.failures = RecordTable("Reasons for failing", FAILURES, "No design has failed.")
-        parts = row(self.harness, STRETCH), row(*self.plots, spacing=12), self.failures
+        parts = row(self.measure, self.harness, STRETCH), self.plot, self.failures
         self.setLayout(layout := column(*parts, margins=_MARGINS, spacing=8))
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
-        self.harness.activated.connect(lambda _: self.refresh())
+        for choice in (self.measure, self.harness):
+            choice.activated.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
         kinds = self.results.study.plan.harnesses if self.results else ()
@@ -126,8 +135,7 @@ class ProgressView(ResultsView):
                 self.harness.addItem(HARNESSES[kind], kind)
         self.harness.setVisible(len(kinds) > 1)
         shown = [each for each in self._records("progress") if each["harness"] == self.harness.currentData()]
-        for plot in self.plots:
-            plot.show_progress(shown, self._colours)
+        self.plot.show_progress(shown, self.measure.currentData(), self._colours)
         self.failures.show_records(self._records("failures"))
 
 

@@ -11,6 +11,7 @@ from studio.ui.harness.changes import ChangesView
 from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
+from studio.ui.harness.parts import offer_tab
 from studio.ui.harness.transcript import TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
 from studio.ui.services import Services
@@ -54,10 +55,14 @@ class RevisionsView(QWidget):
                 self.run.addItem(run_title(each), each.id)
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
         self.table.fill(len(steps), lambda index: self._row(steps[index]), steps.index(step) if steps else None)
-        self.detail.tabs.setTabVisible(self.detail.tabs.count() - 1, bool(run and run.harness == "dlh"))
+        offer_tab(self.detail, self.texts["tool_results"], bool(run and run.harness == "dlh"))
         self.hand_over.offer(step.revision)
         for tab in self.detail.findChildren(Tab):
             tab.refresh()
+
+    def show_final(self) -> None:
+        self._picked = None
+        self.refresh()
 
     @property
     def _steps(self) -> list[Step]:

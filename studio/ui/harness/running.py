@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from studio.models.desk import Desk
 from studio.models.launching import Resumption, plan_resumption, revise
-from studio.models.reading import Job, Key
+from studio.models.reading import Job, Key, RunLine
 from studio.ui import dialogs
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.harness.consent import may_run_models_code, with_consent
@@ -23,7 +23,6 @@ class RunPanel(QWidget):
         super().__init__()
         self._desk, self._preparing = desk, False
         self._troubles: dict[Key, str] = {}
-        self.dialog: ResumeDialog | None = None
         self.start = push_button("Resume", self._resume, "primary")
         self.pause = push_button("Pause", partial(self._order, "pause"))
         self.stop = push_button("Cancel", partial(self._order, "cancel"))
@@ -52,14 +51,13 @@ class RunPanel(QWidget):
             button.setEnabled(order != "cancel" and not self._preparing)
         self.trouble.setText(self._trouble(job) if job and idle else "")
         self.trouble.setVisible(bool(self.trouble.text()))
-        self.state.setText(f"{self._state(job, order)} · {_spending(job)}" if job else "")
+        self.state.setText(f"{self._state(job, order)} · {_spending(job, runs)}" if job else "")
         self.bar.setVisible(bool(job and job.state != "finished"))
         self.bar.setRange(0, max(1, sum(run.most_calls for run in runs)))
         self.bar.setValue(sum(run.most_calls if run.state == "finished" else run.calls for run in runs))
 
     def _trouble(self, job: Job) -> str:
-        stored = _INTERRUPTED if job.state == "interrupted" else job.reason * (job.reason != "Stopped.")
-        return self._troubles.get(job.key) or stored
+        return self._troubles.get(job.key) or (_INTERRUPTED if job.state == "interrupted" else job.reason)
 
     def _state(self, job: Job, order: str | None) -> str:
         if order:
@@ -79,10 +77,10 @@ class RunPanel(QWidget):
             self._desk.chores.run_apart(partial(plan_resumption, key=job.key), partial(self._ask, job), self._refuse)
 
     def _ask(self, job: Job, resumption: Resumption) -> None:
-        self.dialog = dialog = ResumeDialog(self, job, resumption)
+        dialog = ResumeDialog(self, job, resumption)
         agreed, (plan, _, models) = dialog.exec(), dialog.resumption
         dialog.deleteLater()
-        self.dialog, chores = None, self._desk.chores
+        chores = self._desk.chores
         if agreed and may_run_models_code(self, plan.settings):
             begin = partial(chores.run_apart, partial(revise, key=job.key, plan=plan), self.launch, self._refuse)
             with_consent(self.window(), chores, models, begin, partial(self._set_preparing, False))
@@ -98,9 +96,10 @@ class RunPanel(QWidget):
         dialogs.tell(self, message)
 
 
-def _spending(job: Job) -> str:
-    spent, cap = job.spent, dollars(job.cap_usd)
-    cost = f"{dollars(spent.usd)} of {cap}"
-    if spent.usd is None:
-        cost = "cost unknown" + f", with {dollars(spent.charged.usd)} of {cap} taken" * bool(spent.charged.usd)
-    return f"{spent.tokens:,} tokens · {cost}"
+def _spending(job: Job, runs: list[RunLine]) -> str:
+    cost, cap = "cost unknown", dollars(job.cap_usd)
+    if job.spent.usd is not None:
+        cost = f"{dollars(job.spent.usd)} of {cap}"
+    elif known := [run.spent.usd for run in runs if run.spent.usd is not None]:
+        cost = f"{dollars(sum(known))} of {cap}, and an unknown cost"
+    return f"{job.spent.tokens:,} tokens · {cost}"

@@ -45,7 +45,7 @@ class RunsView(QWidget):
         self.table.fill(len(runs), lambda index: self._row(runs[index]), runs.index(run) if run else None)
         self.revisions.setEnabled(run is not None)
         self.reason.setText(run.remark if run else "")
-        self.reason.setVisible(bool(run and run.state == "suspended"))
+        self.reason.setVisible(bool(run and run.remark and run.artifact is None))
         streams = desk.host.report.streams.get(run.id, {}) if run else {}
         call = next((call for call, text in streams.items() if text), None)
         if run and call:

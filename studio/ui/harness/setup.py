@@ -52,9 +52,10 @@ class StudyDialog(QDialog):
         self.edit_models = push_button("Models and keys…", self.models_asked.emit)
         self._lay_out()
         toggles = (box.toggled for box in self.harnesses.values())
-        for change in (*toggles, self.name.textChanged, self.models.changed, self.repeats.valueChanged):
+        counts = self.repeats.valueChanged, self.calls.valueChanged
+        for change in (*toggles, *counts, self.name.textChanged, self.models.changed):
             change.connect(lambda *_: self._review())
-        self.calls.valueChanged.connect(lambda _: self._review())
+        self.finished.connect(lambda _: self.models.blockSignals(True))
         self._review()
 
     def _plan(self) -> StudyPlan:

@@ -1,6 +1,5 @@
 """The tabs of a study, and the ways from one to another."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -8,6 +7,7 @@ from studio.models.desk import Desk
 from studio.store.tournaments import get_tournament
 from studio.ui import dialogs
 from studio.ui.harness.handing_over import show_tournament
+from studio.ui.harness.parts import offer_tab
 from studio.ui.harness.results import ComparisonView, LeaderboardView, ProgressView, ResultsView, TraitsView
 from studio.ui.harness.revisions import RevisionsView
 from studio.ui.harness.runs import RunsView
@@ -26,7 +26,7 @@ class Tabs(Card):
         self.revisions = Tab(partial(RevisionsView, services, desk), RevisionsView.refresh)
         self.leaderboard, self.comparison = self._results_tab(LeaderboardView), self._results_tab(ComparisonView)
         self.progress, self.traits = self._results_tab(ProgressView), self._results_tab(TraitsView)
-        self._results: Sequence[Tab[Any]] = self.leaderboard, self.comparison, self.progress, self.traits
+        self._results: list[Tab[Any]] = [self.leaderboard, self.comparison, self.progress, self.traits]
         self.add_page("Runs", self.runs)
         self.add_page("Revisions", self.revisions)
         for title, tab in zip(("Leaderboard", "Models and cost", "Progress", "Traits"), self._results, strict=True):
@@ -35,13 +35,11 @@ class Tabs(Card):
 
     def refresh(self) -> None:
         is_study = bool(self._desk.key and self._desk.key.table == "studies")
-        if not is_study and self.stack.currentWidget() in self._results:
-            self.show_page(self.runs)
         for tab in self._results:
-            if self.tabs.isTabVisible(index := self.stack.indexOf(tab)) != is_study:
-                self.tabs.setTabVisible(index, is_study)
-        for each in (self.runs, self.revisions, *self._results):
-            each.refresh()
+            offer_tab(self, tab, is_study)
+            tab.refresh()
+        self.runs.refresh()
+        self.revisions.refresh()
 
     def _spare_the_cores(self) -> None:
         """Results that are still changing are worked out only while they are in view."""
@@ -69,6 +67,7 @@ class Tabs(Card):
     def _open_run(self, run: int) -> None:
         self._desk.choose_run(run)
         self.show_page(self.revisions)
+        self.revisions.content.show_final()
 
     def _open_tournament(self, name: str) -> None:
         find = partial(get_tournament, name=name)
