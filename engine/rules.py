@@ -36,6 +36,7 @@ class GameRules:
     substeps: int
     control_dt: float
     match_ticks: int
+    max_seconds: float
     qualification_ticks: int
     qualification_seeds: Sequence[int]
     ring_radius: float

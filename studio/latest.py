@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 
 Value = TypeVar("Value")
 

@@ -19,7 +19,7 @@ from engine.match.recording import Floats, Printed, Recording
 from engine.match.result import Result
 from engine.match.sides import RED
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.trials.trace import Trace, TraceWriter
 
 _BATCH_SECONDS = 0.03

@@ -1,6 +1,5 @@
 """The check that runs as the user types. It runs no controller and needs no Numba."""
 
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from engine.bot import Bot
 from engine.compiler import compile_mjcf, shared_model
-from engine.errors import ArenaError
 from engine.findings import Finding
 from engine.match.compose import compose
 from engine.match.simulation import settle
@@ -59,13 +57,6 @@ def body_report(xml: str) -> BodyReport:
 def measured_body(xml: str) -> tuple[BodyReport, Stance | None]:
     report = body_report(xml)
     return report, _stance(report.xml) if report.xml and report.extents_m else None
-
-
-def describe_failure(error: BaseException) -> str:
-    """For whatever a worker's job ended with."""
-    if isinstance(error, BrokenExecutor):
-        return "The simulator's process ended unexpectedly, perhaps for lack of memory. Try again."
-    return str(error) if isinstance(error, ArenaError) else f"Arena Studio failed: {type(error).__name__}: {error}"
 
 
 @lru_cache(maxsize=8)

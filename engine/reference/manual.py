@@ -152,7 +152,8 @@ def _controller() -> Section:
             "It returns a dict with exactly the robot's motor names as keys. Each command is clipped to −1 to 1 and "
             "held until the next call; the motor applies gear × command.",
             "Global variables last for one game. `print` works, and shows under Output.",
-            f"{code_list(permitted.PRELOADED)} are there without an import. There are no files, no network and no clock.",
+            f"{code_list(permitted.PRELOADED)} are there without an import. "
+            "There are no files, no network and no clock.",
             "`random` and `np.random` are seeded from the game's seed and the side, so a game repeats exactly.",
             f"By default a controller may use {limits.call_cpu_seconds:g} s of CPU in a call, "
             f"{limits.game_cpu_seconds / 60:g} minutes in a game, and {limits.memory_bytes / 2**30:g} GiB of memory.",

@@ -12,7 +12,7 @@ from studio.assist import keys, robot
 from studio.assist.fixes import Fix, find_fixes
 from studio.assist.suggestions import Offer
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.workers import Workers
 from studio.workspace import Workspace
 

@@ -18,7 +18,8 @@ from studio.body.properties import set_property
 from studio.body.references import Name, name_of, names_within
 from studio.document import Document
 from studio.events import Event, Post
-from studio.preview import Preview, describe_failure
+from studio.failures import describe_failure
+from studio.preview import Preview
 
 # Runs in the checker's process, on the body and the selected part.
 Command = Callable[[Assembly, Node | None], Outcome]

@@ -7,7 +7,6 @@ import typer
 from engine.errors import InputError
 from engine.rules import GAME
 
-MAX_SECONDS = 3600
 MATCH_SECONDS = GAME.match_ticks * GAME.control_dt
 
 BotArgument = Annotated[
@@ -26,8 +25,8 @@ NoSandbox = Annotated[
 
 
 def ticks(seconds: float) -> int:
-    if not GAME.control_dt <= seconds <= MAX_SECONDS:
-        raise InputError(f"--seconds must be between {GAME.control_dt} and {MAX_SECONDS}, not {seconds:g}.")
+    if not GAME.control_dt <= seconds <= GAME.max_seconds:
+        raise InputError(f"--seconds must be between {GAME.control_dt} and {GAME.max_seconds}, not {seconds:g}.")
     return round(seconds / GAME.control_dt)
 
 

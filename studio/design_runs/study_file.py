@@ -19,12 +19,11 @@ from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, MAX_RUNS, Caps, 
 
 Item = TypeVar("Item")
 
-_MAX_SECONDS = 3600
 # Each number's least and greatest value, and whether it is whole.
 _NUMBERS = {
     "repeats": (1, MAX_RUNS, True),
     "calls": (1, MAX_CALLS, True),
-    "seconds": (GAME.control_dt, _MAX_SECONDS, False),
+    "seconds": (GAME.control_dt, GAME.max_seconds, False),
     "cap_usd": (0, 10**9, False),
     "run_cap_usd": (0, 10**9, False),
     "run_token_cap": (0, 10**12, True),

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from studio.design_runs.director import Director, Task
 from studio.events import Event, Post
+from studio.failures import describe_failure
 from studio.models.reading import Key, runs_of
-from studio.preview import describe_failure
 from studio.store.database import Store
 from studio.workers import Workers
 

@@ -14,7 +14,7 @@ import numpy as np
 from engine.robot.shape import Floats
 from engine.rules import GAME
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.rig.bench import Bench, Breakdown, open_bench
 from studio.rig.steering import Steering, find_steering
 

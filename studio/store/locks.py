@@ -1,4 +1,4 @@
-"""One process at a time works on a run or a study. The lock dies with its process, which tells a crash from work."""
+"""One process at a time works on a run, study or tournament. Its lock dies with it, which tells a crash from work."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,27 +9,31 @@ from filelock import BaseFileLock, FileLock, Timeout
 from engine.errors import InputError
 from studio.store.database import Store
 
-Table = Literal["runs", "studies"]
+Table = Literal["runs", "studies", "tournaments"]
 State = Literal["waiting", "running", "interrupted", "suspended", "finished"]
 
 
 def true_state(store: Store, table: Table, number: int, stored: State) -> State:
-    if stored != "running":
+    if stored != "running" or is_claimed(store, table, number):
         return stored
+    # Read again, since it may have ended properly a moment ago, or just been taken up.
+    now: State = store.value(f"SELECT state FROM {table} WHERE id = ?", number)
+    return "interrupted" if now == "running" and not is_claimed(store, table, number) else now
+
+
+def is_claimed(store: Store, table: Table, number: int) -> bool:
     try:
         with _lock(store, table, number).acquire(blocking=False):
-            # Read again, since it may have ended properly a moment ago.
-            now: State = store.value(f"SELECT state FROM {table} WHERE id = ?", number)
-            return "interrupted" if now == "running" else now
+            return False
     except Timeout:
-        return "running"
+        return True
 
 
 @contextmanager
 def claimed(store: Store, table: Table, number: int, title: str) -> Iterator[None]:
     lock = _lock(store, table, number)
     try:
-        lock.acquire(timeout=1)  # Longer than `true_state` holds it.
+        lock.acquire(timeout=1)  # Longer than `is_claimed` holds it.
     except Timeout as error:
         raise InputError(f"{title} is already being run by another window or command.") from error
     try:

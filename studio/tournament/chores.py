@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from studio.events import Event, Post
+from studio.failures import describe_failure
 from studio.jobs import Control, Value
-from studio.preview import describe_failure
 from studio.store.database import Store
 from studio.workers import Workers
 
@@ -55,7 +55,8 @@ class Chores:
 
     def apart(self, work: Callable[[Store], Value]) -> Value:
         """Waits for another process to do it, so `work` and its value are pickled."""
-        return self.pool.submit(_with_store, work).result()
+        value: Value = self.pool.submit(_with_store, work).result()
+        return value
 
     def close(self) -> None:
         self.control.cancelled.set()

@@ -62,14 +62,14 @@ class GameTable:
         if wanted.outcome:
             chosen &= rows["outcome"] == _OUTCOME_CODES[wanted.outcome]
         if wanted.flagged:
-            chosen &= rows["flagged"] > 0
+            chosen &= rows["flagged"].astype(bool)
         if wanted.ruled:
             chosen &= np.isin(rows["state"], _RULED_STATES)
         return np.flatnonzero(chosen)
 
     def endings(self) -> dict[str, list[int]]:
         """By key of ENDINGS, commonest first: red's wins, draws and blue's wins among the rated games."""
-        cells = self.rows["outcome"].astype(np.intp) * len(WINNERS) + self.rows["winner"]
+        cells = self.rows["outcome"].astype(np.intp) * len(WINNERS) + self.rows["winner"].astype(np.intp)
         counts = np.bincount(cells, minlength=len(OUTCOMES) * len(WINNERS)).reshape(len(OUTCOMES), -1)[:, :3].tolist()
         happened = [(ending, games) for ending, games in zip(ENDINGS, counts, strict=False) if any(games)]
         return dict(sorted(happened, key=lambda item: -sum(item[1])))

@@ -1,12 +1,9 @@
 """Playing whatever a tournament still lacks. All state is in the store, so a killed run resumes where it stood."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
-
-from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.bot import Bot
 from engine.errors import InputError
@@ -17,6 +14,7 @@ from engine.tournament.schedules import Fixture
 from studio.jobs import Control, Failure, Pool
 from studio.store.bots import stored_bot
 from studio.store.database import Store
+from studio.store.locks import claimed, is_claimed
 from studio.store.tournaments import Tournament, schedule
 from studio.stored_play import play_stored
 from studio.tournament.admission import admit
@@ -57,7 +55,7 @@ class Runner:
         self._busy_seconds = 0.0
 
     def run(self) -> None:
-        with _only_runner(self._store, self._tournament):
+        with claimed(self._store, "tournaments", self._tournament.id, f"'{self._tournament.name}'"):
             self._admit()
             for stage in stages(self._tournament.terms.format):
                 # A later stage's field depends on every entrant and every game of the one before.
@@ -138,25 +136,4 @@ class Runner:
 
 def is_running(store: Store, tournament: Tournament) -> bool:
     """In any window or command."""
-    try:
-        with _lock(store, tournament).acquire(blocking=False):
-            return False
-    except Timeout:
-        return True
-
-
-def _lock(store: Store, tournament: Tournament) -> BaseFileLock:
-    return FileLock(f"{store.path}.tournament-{tournament.id}.lock")
-
-
-@contextmanager
-def _only_runner(store: Store, tournament: Tournament) -> Iterator[None]:
-    lock = _lock(store, tournament)
-    try:
-        lock.acquire(timeout=1)  # Longer than `is_running` holds it.
-    except Timeout as error:
-        raise InputError(f"'{tournament.name}' is already being run by another window or command.") from error
-    try:
-        yield
-    finally:
-        lock.release()
+    return is_claimed(store, "tournaments", tournament.id)

@@ -60,7 +60,7 @@ def survey(name: str, stage: str | None = None) -> Survey:
     outcomes = summary.outcomes
     position = {name: index for index, name in enumerate(outcomes.names)}
     rated = [position[row.entrant.name] for place, row in summary.placed if place]
-    points, meetings = (table[np.ix_(rated, rated)] for table in head_to_head(outcomes))
+    points, meetings = head_to_head(outcomes)
     return Survey(
         tournament=tournament,
         stage=sheet.stage,
@@ -78,6 +78,6 @@ def survey(name: str, stage: str | None = None) -> Survey:
         outcomes=outcomes,
         digest=digest_of(outcomes),
         rated=rated,
-        points=points,
-        meetings=meetings,
+        points=points[np.ix_(rated, rated)],
+        meetings=meetings[np.ix_(rated, rated)],
     )

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.store.database import Store
 from studio.store.tournaments import Tournament, list_tournaments
 from studio.tournament.detail import Detail, detail

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from engine.bot import Bot
 from engine.match.game import Game, Played
 from studio.events import Event, Post
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.trials.plans import Bout, Report, Version
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from engine.match.recording import Floats
 from engine.match.result import Result
 from engine.rules import GAME
 from studio.events import Event, Post
+from studio.failures import describe_failure
 from studio.live import LiveGame
-from studio.preview import describe_failure
 from studio.trials import inspector
 from studio.trials.curve import Curve
 from studio.trials.inspector import Sight

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from studio.events import Event, Post
+from studio.failures import describe_failure
 from studio.jobs import Control
-from studio.preview import describe_failure
 from studio.trials.plans import Comparison, Plan, Report, title_of
 from studio.workers import Workers
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.match.recording import Floats
 from studio.camera import Camera
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.quality import BEST, Governor, Quality
 from studio.scenery import TEAM_COLOURS
 from studio.stage import Emphasis

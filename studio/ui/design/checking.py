@@ -32,7 +32,7 @@ class Checking(Tool):
         self._checker.failed.connect(page.services.announced.emit)
         page.previewer.ready.connect(self._previewed)
         page.workspace.switched.connect(self._switched)
-        page.workspace.edited.connect(lambda document, _file: document is page.workspace.current and self._stop())
+        page.workspace.edited.connect(self._edited)
 
     def shut_down(self) -> None:
         self._stop()
@@ -40,6 +40,10 @@ class Checking(Tool):
     def _stop(self) -> None:
         self._pause.stop()
         self._checker.forget()
+
+    def _edited(self, document: Document, _file: str) -> None:
+        if document is self.page.workspace.current:
+            self._stop()
 
     def _switched(self, _document: Document) -> None:
         self._stop()

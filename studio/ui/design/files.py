@@ -11,7 +11,7 @@ from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.errors import InputError
 from engine.robot.export import submission, write_bot
 from studio.document import Document
-from studio.preview import describe_failure
+from studio.failures import describe_failure
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.widgets import action, timer

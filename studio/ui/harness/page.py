@@ -20,7 +20,7 @@ from studio.ui.harness.tabs import Tabs
 from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.tournament.exports import KINDS
-from studio.ui.tournament.parts import STYLE, empty_state
+from studio.ui.tournament.parts import empty_state
 from studio.ui.widgets import STRETCH, Card, action, column, label, push_button, row, splitter
 
 _WELCOME = "No studies yet.\nPick language models, have them design bots, and see whose are best."
@@ -33,7 +33,6 @@ class ModelsPage(Page):
         self.services, self.desk = services, Desk(services.post)
         self.setup: StudyDialog | None = None
         self.models: ModelsDialog | None = None
-        self.setStyleSheet(STYLE)
         self.catalogue, self._exports = Catalogue(self, self.desk.chores), Exports(self, services, self.desk.chores)
         self.tabs, self.running = Tabs(services, self.desk), RunPanel(self.desk)
         self.new = action(self, "&New study…", self._set_up, QKeySequence.StandardKey.New, "plus")

@@ -19,7 +19,7 @@ from studio.ui import dialogs
 from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.tournament import exports
-from studio.ui.tournament.parts import STYLE, ask_folder, empty_state
+from studio.ui.tournament.parts import ask_folder, empty_state
 from studio.ui.tournament.results import Results
 from studio.ui.tournament.running import RunPanel
 from studio.ui.tournament.setup import SetupDialog, format_title
@@ -35,7 +35,6 @@ class TournamentPage(Page):
         self.services = services
         self.tournament: Tournament | None = None
         self.setup: SetupDialog | None = None
-        self.setStyleSheet(STYLE)
         self.watch, self.chores = Watch(services.post), Chores(services.post)
         self.results, self.running = (
             Results(services, self.watch, self.chores),

@@ -14,25 +14,6 @@ from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 Content = TypeVar("Content", bound=QWidget)
 
-STYLE = """
-QTableView, QTextBrowser { background: transparent; border: none; outline: none; }
-QTableView::item { padding: 0 6px; border: none; }
-QTableView::item:selected { background: palette(highlight); }
-QHeaderView { background: transparent; }
-QHeaderView::section {
-    background: transparent; color: palette(placeholder-text); padding: 6px 9px;
-    border: none; border-bottom: 1px solid palette(mid);
-}
-QProgressBar { background: palette(mid); color: transparent; border: none; border-radius: 2px; max-height: 4px; }
-QProgressDialog { min-width: 340px; }
-QProgressBar::chunk { background: palette(link); border-radius: 2px; }
-QDoubleSpinBox {
-    background: palette(base); border: 1px solid palette(mid); border-radius: 7px; padding: 5px 8px; min-height: 17px;
-}
-QDoubleSpinBox:focus { border-color: palette(link); }
-QPushButton:checked { background: palette(highlight); border-color: palette(link); }
-QPushButton::menu-indicator { width: 0; }
-"""
 _LONGEST_PARAGRAPH = 6000
 
 

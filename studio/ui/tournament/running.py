@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from studio.failures import describe_failure
 from studio.jobs import Cancelled
-from studio.preview import describe_failure
 from studio.store.tournaments import Tournament, drop_recordings, stop_recording
 from studio.stored_play import DiskNearlyFull
 from studio.tournament.background import BackgroundRun, Venue

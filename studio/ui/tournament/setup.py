@@ -62,7 +62,7 @@ class SetupDialog(QDialog):
         self.format.addItems([format_title(kind) for kind in Format])
         self.format.setCurrentIndex(list(Format).index(terms.format))
         self.seeds = _whole(terms.seeds, terms.seeds if existing else 1, 10_000, " a pair, in both colours")
-        self.seconds = _decimal(terms.max_t * GAME.control_dt, 3600, " s, then a draw")
+        self.seconds = _decimal(terms.max_t * GAME.control_dt, GAME.max_seconds, " s, then a draw")
         self.call_limit = _decimal(limits.call_cpu_seconds, 86_400, " CPU s a call")
         self.game_limit = _decimal(limits.game_cpu_seconds, 864_000, " CPU s a game")
         self.memory_limit = _whole(limits.memory_bytes >> 20, 16, 2**30, " MiB of memory")

@@ -25,7 +25,6 @@ class Reference(QDialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(270)
         self.query.setFixedWidth(270)
-        self.page.setStyleSheet("QTextBrowser { background: transparent; border: none; }")
         self.page.document().setDocumentMargin(16)
         card = QFrame()
         card.setProperty("role", "card")
