@@ -23,7 +23,7 @@ class Resumption(NamedTuple):
     estimate: StudyEstimate | None  # a study's
     models: list[Model]  # those that still have calls to make
 
-    def with_caps(self, run_caps: Caps, study_usd: float) -> "Resumption":
+    def with_caps(self, run_caps: Caps, study_usd: float | None) -> "Resumption":
         if isinstance(self.plan, RunPlan):
             return self._replace(plan=replace(self.plan, caps=run_caps))
         plan = replace(self.plan, run_caps=run_caps, cap_usd=study_usd)

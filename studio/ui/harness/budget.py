@@ -32,6 +32,10 @@ class BudgetFields(QObject):
     def run_caps(self) -> Caps:
         return Caps(self.run.value(), round(self.tokens.value()))
 
+    @property
+    def study_usd(self) -> float | None:
+        return None if self._summed else self.study.value()
+
     def set_size(self, runs: int) -> None:
         self._size = runs
         if self._summed:
@@ -49,13 +53,17 @@ class ResumeDialog(QDialog):
     def __init__(self, parent: QWidget, job: Job, resumption: Resumption) -> None:
         super().__init__(parent)
         self.resumption, plan = resumption, resumption.plan
-        alone = isinstance(plan, RunPlan)
-        self.budget = BudgetFields(plan.caps if isinstance(plan, RunPlan) else plan.run_caps, plan.caps.usd)
+        if isinstance(plan, RunPlan):
+            self.budget = BudgetFields(plan.caps)
+            rows = [each for each in self.budget.rows if each[1] is not self.budget.study]
+        else:
+            self.budget = BudgetFields(plan.run_caps, plan.cap_usd)
+            self.budget.set_size(plan.size)
+            rows = list(self.budget.rows)
         self.estimate, self.resume = label(f"Spent so far: {job.spent}.", wrap=True), push_button("Resume", self.accept)
-        fields = form(*(each for each in self.budget.rows if not (alone and each[1] is self.budget.study)))
         heading = label(f"Resume '{job.name}'? No finished call is repeated.", "strong", wrap=True)
         buttons = row(STRETCH, push_button("Cancel", self.reject), self.resume)
-        self.setLayout(column(heading, self.estimate, fields, buttons, margins=(18, 16, 18, 14), spacing=12))
+        self.setLayout(column(heading, self.estimate, form(*rows), buttons, margins=(18, 16, 18, 14), spacing=12))
         self.setWindowTitle("Resume")
         self.setMinimumWidth(480)
         self.resume.setDefault(True)
@@ -63,7 +71,7 @@ class ResumeDialog(QDialog):
         self._review()
 
     def _review(self) -> None:
-        self.resumption = self.resumption.with_caps(self.budget.run_caps, self.budget.study.value())
+        self.resumption = self.resumption.with_caps(self.budget.run_caps, self.budget.study_usd)
         if self.resumption.estimate:
             self.estimate.setText(str(self.resumption.estimate))
 

@@ -149,7 +149,8 @@ class ModelsDialog(QDialog):
     def _ask_key(self) -> None:
         assert self._offer and self._offer.model
         variable = str(self._offer.model.key_variable)
-        key, agreed = QInputDialog.getText(self, "Put a key in the keyring", variable, QLineEdit.EchoMode.Password)
+        question = f"The key for the system keyring to keep as {variable}:"
+        key, agreed = QInputDialog.getText(self, "Put a key in the keyring", question, QLineEdit.EchoMode.Password)
         if agreed and key.strip():
             run_in_process(
                 self._catalogue.chores,

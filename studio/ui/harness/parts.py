@@ -1,12 +1,13 @@
 """Small parts of this page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
 
 from studio.jobs import Value
 from studio.tournament.chores import Chores
-from studio.ui.widgets import Card, column, label
+from studio.ui.widgets import Card, Choice, column, label
 
 
 def run_in_process(
@@ -28,6 +29,14 @@ def offer_tab(tabs: Card, page: QWidget, offered: bool) -> None:
             tabs.tabs.setCurrentIndex(0)
         tabs.tabs.setTabVisible(index, offered)
         tabs.tabs.updateGeometry()
+
+
+def offer_choices(choice: Choice, titles: Mapping[Any, str]) -> None:
+    """Titles by value. The choice made stands for as long as they stay the same."""
+    if dict(titles) != {choice.itemData(index): choice.itemText(index) for index in range(choice.count())}:
+        choice.clear()
+        for value, title in titles.items():
+            choice.addItem(title, value)
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

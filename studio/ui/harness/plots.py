@@ -15,14 +15,14 @@ from studio.ui.widgets import tooltip
 Colours = Mapping[str, str]  # by model
 
 _SHAPES = {"sh": ("o", "●"), "vgh": ("s", "■"), "dlh": ("t1", "▲")}
-_MOST_IN_LEGEND = 8
+_MOST_IN_LEGEND, _MOST_LARGE_DOTS = 8, 40
 
 SHAPES_KEY = "  ".join(f"{_SHAPES[kind][1]} {title}" for kind, title in HARNESSES.items())
 
 
 class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
     def __init__(self, plot: Plot) -> None:
-        super().__init__(pen=None, size=11, hoverable=True, tip=lambda x, y, data: tooltip(data))
+        super().__init__(pen=None, hoverable=True, tip=lambda x, y, data: tooltip(data))
         self.setZValue(1)
         plot.item.addItem(self)
 
@@ -30,6 +30,7 @@ class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
         brushes = {model: pg.mkBrush(colour) for model, colour in colours.items()}
         self.setData(
             *(np.array(x, float), np.array(y, float)),
+            size=11 if len(records) <= _MOST_LARGE_DOTS else 6,
             brush=[brushes[each["model"]] for each in records],
             symbol=[_SHAPES[each["harness"]][0] for each in records],
             data=[_describe(each) for each in records],

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from studio.design_runs.results import Results
 from studio.design_runs.results import Row as Record
 from studio.ui.charts import PALETTE
+from studio.ui.harness.parts import offer_choices
 from studio.ui.harness.plots import SHAPES_KEY, Colours, CostPlot, EloPlot, ProgressPlot, cell_name
 from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS, RecordTable
 from studio.ui.harness.wording import HARNESSES
@@ -62,8 +63,7 @@ class LeaderboardView(ResultsView):
         self.table = RecordTable("Leaderboard", LEADERS, "Bots are rated once every run has finished.")
         self.plot, self.notes = EloPlot("Elo, with 95% intervals"), Paragraphs("Notes on the leaderboard")
         self.round, self.games = Choice("Round", 170), push_button("Open its games", self._ask_for_games)
-        for table, title in _ROUNDS.items():
-            self.round.addItem(title, table)
+        offer_choices(self.round, _ROUNDS)
         self.notes.setFixedHeight(64)
         (body := row(self.table, self.plot, spacing=12)).setStretch(0, 3)
         body.setStretch(1, 2)
@@ -115,28 +115,29 @@ class ComparisonView(ResultsView):
 class ProgressView(ResultsView):
     def __init__(self) -> None:
         super().__init__()
-        self.harness = Choice("Harness", 170)
+        self.harness, self.model = Choice("Harness", 170), Choice("Model", 210)
         self.measure, self.plot = Choice("Measure", 210), ProgressPlot()
-        for key, title in _MEASURES.items():
-            self.measure.addItem(title, key)
+        offer_choices(self.measure, _MEASURES)
         self.failures = RecordTable("Reasons for failing", FAILURES, "No design has failed.")
-        parts = row(self.measure, self.harness, STRETCH), self.plot, self.failures
+        parts = row(self.measure, self.harness, self.model, STRETCH), self.plot, self.failures
         self.setLayout(layout := column(*parts, margins=_MARGINS, spacing=8))
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
-        for choice in (self.measure, self.harness):
+        for choice in (self.measure, self.harness, self.model):
             choice.activated.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
         kinds = self.results.study.plan.harnesses if self.results else ()
-        if list(kinds) != [self.harness.itemData(index) for index in range(self.harness.count())]:
-            self.harness.clear()
-            for kind in kinds:
-                self.harness.addItem(HARNESSES[kind], kind)
+        offer_choices(self.harness, {kind: HARNESSES[kind] for kind in kinds})
+        offer_choices(self.model, {"": "All models"} | {model: model for model in self._colours})
         self.harness.setVisible(len(kinds) > 1)
-        shown = [each for each in self._records("progress") if each["harness"] == self.harness.currentData()]
-        self.plot.show_progress(shown, self.measure.currentData(), self._colours)
-        self.failures.show_records(self._records("failures"))
+        colours = {model: colour for model, colour in self._colours.items() if self.model.currentData() in ("", model)}
+        progress, failures = (
+            [each for each in self._records(table) if each["model"] in colours] for table in ("progress", "failures")
+        )
+        shown = [each for each in progress if each["harness"] == self.harness.currentData()]
+        self.plot.show_progress(shown, self.measure.currentData(), colours)
+        self.failures.show_records(failures)
 
 
 class TraitsView(ResultsView):

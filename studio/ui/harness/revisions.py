@@ -11,7 +11,7 @@ from studio.ui.harness.changes import ChangesView
 from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
-from studio.ui.harness.parts import offer_tab
+from studio.ui.harness.parts import offer_choices, offer_tab
 from studio.ui.harness.transcript import TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
 from studio.ui.services import Services
@@ -49,10 +49,7 @@ class RevisionsView(QWidget):
 
     def refresh(self) -> None:
         runs, run, steps, step = self._desk.runs.value or [], self._desk.run, self._steps, self._step
-        if [each.id for each in runs] != [self.run.itemData(index) for index in range(self.run.count())]:
-            self.run.clear()
-            for each in runs:
-                self.run.addItem(run_title(each), each.id)
+        offer_choices(self.run, {each.id: run_title(each) for each in runs})
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
         self.table.fill(len(steps), lambda index: self._row(steps[index]), steps.index(step) if steps else None)
         offer_tab(self.detail, self.texts["tool_results"], bool(run and run.harness == "dlh"))

@@ -10,7 +10,7 @@ from studio.models.reading import Job, Key, RunLine
 from studio.ui import dialogs
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.harness.consent import may_run_models_code, with_consent
-from studio.ui.harness.wording import STATES, dollars
+from studio.ui.harness.wording import STATES, counted, dollars
 from studio.ui.widgets import column, label, push_button, row
 
 _INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is kept, so you can resume."
@@ -57,7 +57,7 @@ class RunPanel(QWidget):
         self.bar.setValue(sum(run.most_calls if run.state == "finished" else run.calls for run in runs))
 
     def _trouble(self, job: Job) -> str:
-        return self._troubles.get(job.key) or (_INTERRUPTED if job.state == "interrupted" else job.reason)
+        return _INTERRUPTED if job.state == "interrupted" else self._troubles.get(job.key) or job.reason
 
     def _state(self, job: Job, order: str | None) -> str:
         if order:
@@ -102,4 +102,6 @@ def _spending(job: Job, runs: list[RunLine]) -> str:
         cost = f"{dollars(job.spent.usd)} of {cap}"
     elif known := [run.spent.usd for run in runs if run.spent.usd is not None]:
         cost = f"{dollars(sum(known))} of {cap}, and an unknown cost"
+    if job.spent.unsettled and job.state != "running":
+        cost += f", not counting {counted(job.spent.unsettled, 'call')} cut off by a crash"
     return f"{job.spent.tokens:,} tokens · {cost}"

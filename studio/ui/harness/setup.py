@@ -67,7 +67,7 @@ class StudyDialog(QDialog):
         options = Options(self.calls.value(), self.ledger.isEnabled() and self.ledger.isChecked(), max_t=max_t)
         return StudyPlan(
             *(self.name.text().strip() or "Unnamed", self.models.chosen, kinds, self.repeats.value(), options),
-            *(self.budget.run_caps, self.budget.study.value(), Settings(sandboxed=kernel_sandbox_available())),
+            *(self.budget.run_caps, self.budget.study_usd, Settings(sandboxed=kernel_sandbox_available())),
         )
 
     def _lay_out(self) -> None:
