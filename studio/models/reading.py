@@ -110,7 +110,9 @@ def read_exchange(store: Store, run: int, call: int) -> Exchange:
     attempts = (
         f"{each.outcome.capitalize()} after {each.seconds:,.1f} s: {each.usage.input:,} tokens in, "
         f"{each.usage.output:,} out{' (estimated)' * each.estimated}, "
-        f"{'cost unknown' if each.cost_usd is None else f'${each.cost_usd:,.4f}'}. {each.error * (each.outcome == 'failed')}"
+        f"{'cost unknown' if each.cost_usd is None else f'${each.cost_usd:,.4f}'}. "
+        + each.error
+        * (each.outcome == "failed")
         for each in found.attempts[-3:]
     )
     return Exchange(found.prompt, found.reply.text if found.reply else "", "\n\n".join(tools), "\n".join(attempts))
