@@ -44,13 +44,13 @@ def fixture_replay(store: Store, tournament: Tournament, fixture: int) -> Replay
         paragraphs = [_UNPLAYED.get(line.state, _UNPLAYED["pending"]), line.reason, *sorted(reasons)]
         replay = Replay(title, names, list(filter(None, paragraphs)))
     else:
-        replay = _stored(store, line.game, title, names)
+        replay = stored_replay(store, line.game, title, names)
     return replace(replay, line=line, rulings=judging.rulings_on(sheet, line))
 
 
 def qualifying_replay(store: Store, entrant: Entrant, game: int) -> Replay:
     title = f"Qualification, seed {stored_result(store, game).seed}"
-    return _stored(store, game, title, (entrant.name, BLOCK.name))
+    return stored_replay(store, game, title, (entrant.name, BLOCK.name))
 
 
 def folder_replays(folder: Path) -> list[Replay]:
@@ -67,7 +67,7 @@ def folder_replays(folder: Path) -> list[Replay]:
     ]
 
 
-def _stored(store: Store, game: int, title: str, names: tuple[str, str]) -> Replay:
+def stored_replay(store: Store, game: int, title: str, names: tuple[str, str]) -> Replay:
     result, recording = stored_result(store, game), stored_recording(store, game, names)
     signals = recording.signals() if recording else {}
     return Replay(title, names, judging.grounds(result, names), recording, signals, _moments(result), game)

@@ -8,7 +8,7 @@ from engine.bot import Bot
 from harnesses.contract import Revision
 from studio.latest import Latest
 from studio.trials.diff import Diff, Line, diff
-from studio.ui.design.trials.diff_dialog import _Lines
+from studio.ui.design.trials.diff_dialog import DiffLines
 from studio.ui.services import Services
 from studio.ui.widgets import column, label
 
@@ -16,7 +16,7 @@ from studio.ui.widgets import column, label
 class ChangesView(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self.heading, self.lines = label(role="muted"), _Lines("Changes")
+        self.heading, self.lines = label(role="muted"), DiffLines("Changes")
         self._differ = Latest[Diff](services.checks, services.post)
         self._differ.ready.connect(self._show)
         self._differ.failed.connect(self.heading.setText)

@@ -8,7 +8,7 @@ from studio.store.database import Store
 from studio.store.games import stored_result
 from studio.store.revisions import Bout
 from studio.tournament.chores import Chores
-from studio.tournament.replay import Replay, _stored
+from studio.tournament.replay import Replay, stored_replay
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.tournament.exports import export_video
@@ -49,5 +49,5 @@ def _replays(bouts: Sequence[Bout], store: Store) -> list[Replay]:
     for game, names in bouts:
         result = stored_result(store, game)
         title = f"Against {names[1]}, seed {result.seed}: {_OUTCOMES[result.winner]}"
-        replays.append(replace(_stored(store, game, title, names), game=None))
+        replays.append(replace(stored_replay(store, game, title, names), game=None))
     return replays

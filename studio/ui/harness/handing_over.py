@@ -69,7 +69,7 @@ class HandOver:
     def _enter(self, revision: Revision | None, tournament: Tournament | None) -> None:
         def set_up(existing: Survey | None) -> None:
             page = show_tournament(self._owner, tournament)
-            page._set_up(existing)
+            page.set_up(existing)
             assert page.setup
             page.setup.field.add(str(entry.path))
 

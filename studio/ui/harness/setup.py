@@ -23,7 +23,7 @@ from studio.ui.harness.choosing import BotChoice, ModelChoice
 from studio.ui.harness.consent import may_run_models_code, with_consent
 from studio.ui.harness.parts import card, form
 from studio.ui.harness.wording import counted, dollars
-from studio.ui.tournament.setup import _decimal, _whole
+from studio.ui.number_boxes import decimal_box, whole_box
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _WIDTH = 250
@@ -40,9 +40,9 @@ class StudyDialog(QDialog):
         self.models = ModelChoice(catalogue)
         self.harnesses = {kind: QCheckBox(title) for kind, title in HARNESS_TITLES.items()}
         self.harnesses["vgh"].setChecked(True)
-        self.repeats = _whole(3, 1, 100, " for each model and harness")
-        self.calls = _whole(Options.calls, 1, MAX_CALLS, " a run")
-        self.seconds = _decimal(GAME.match_ticks * GAME.control_dt, 3600, " s, then a draw")
+        self.repeats = whole_box(3, 1, 100, " for each model and harness")
+        self.calls = whole_box(Options.calls, 1, MAX_CALLS, " a run")
+        self.seconds = decimal_box(GAME.match_ticks * GAME.control_dt, GAME.max_seconds, " s, then a draw")
         self.ledger = QCheckBox("Keep a ledger of all revisions")
         self.ledger.setToolTip("Otherwise each prompt shows only the previous revision.")
         self.start_from = BotChoice("A bot to refine", "From nothing", library, several=False)

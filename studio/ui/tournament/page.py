@@ -40,9 +40,9 @@ class TournamentPage(Page):
             Results(services, self.watch, self.chores),
             RunPanel(services, self.watch, self.chores),
         )
-        self.new = action(self, "&New tournament…", self._set_up, QKeySequence.StandardKey.New, "plus")
+        self.new = action(self, "&New tournament…", self.set_up, QKeySequence.StandardKey.New, "plus")
         self.open_match = action(self, "&Open a competition match…", self._open_match, "Ctrl+O", "folder-play-outline")
-        self.extend = action(self, "&Add bots or seeds…", lambda: self._set_up(self.watch.survey), "Ctrl+Shift+N")
+        self.extend = action(self, "&Add bots or seeds…", lambda: self.set_up(self.watch.survey), "Ctrl+Shift+N")
         self.drop = action(self, "&Drop recordings…", self.running.drop_recordings)
         self.exports = {
             suffix: action(self, f"Export &{title}…", partial(self._export, suffix))
@@ -167,7 +167,7 @@ class TournamentPage(Page):
         self._message.setText(message)
         self.services.announced.emit(message)
 
-    def _set_up(self, existing: Survey | None = None) -> None:
+    def set_up(self, existing: Survey | None = None) -> None:
         venue = self.running.venue(existing.tournament) if existing else Venue()
         self.setup = SetupDialog(self, self.chores, self.services.workspace.library.entries(), venue, existing)
         self.setup.entered.connect(self._start)

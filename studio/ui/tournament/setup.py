@@ -5,13 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QCheckBox,
     QDialog,
-    QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
-    QSpinBox,
     QWidget,
 )
 
@@ -29,6 +26,7 @@ from studio.tournament.entry import enter
 from studio.tournament.formats import DESCRIPTIONS, Format
 from studio.tournament.survey import Survey
 from studio.ui import dialogs
+from studio.ui.number_boxes import decimal_box, whole_box
 from studio.ui.tournament.field import FieldEditor
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
 from studio.workers import usable_cores
@@ -61,12 +59,12 @@ class SetupDialog(QDialog):
         self.format, self._description = Choice("Format", _WIDTH), label(role="muted", wrap=True)
         self.format.addItems([format_title(kind) for kind in Format])
         self.format.setCurrentIndex(list(Format).index(terms.format))
-        self.seeds = _whole(terms.seeds, terms.seeds if existing else 1, 10_000, " a pair, in both colours")
-        self.seconds = _decimal(terms.max_t * GAME.control_dt, GAME.max_seconds, " s, then a draw")
-        self.call_limit = _decimal(limits.call_cpu_seconds, 86_400, " CPU s a call")
-        self.game_limit = _decimal(limits.game_cpu_seconds, 864_000, " CPU s a game")
-        self.memory_limit = _whole(limits.memory_bytes >> 20, 16, 2**30, " MiB of memory")
-        self.workers = _whole(venue.workers or usable_cores(), 1, 4096, " on this computer")
+        self.seeds = whole_box(terms.seeds, terms.seeds if existing else 1, 10_000, " a pair, in both colours")
+        self.seconds = decimal_box(terms.max_t * GAME.control_dt, GAME.max_seconds, " s, then a draw")
+        self.call_limit = decimal_box(limits.call_cpu_seconds, 86_400, " CPU s a call")
+        self.game_limit = decimal_box(limits.game_cpu_seconds, 864_000, " CPU s a game")
+        self.memory_limit = whole_box(limits.memory_bytes >> 20, 16, 2**30, " MiB of memory")
+        self.workers = whole_box(venue.workers or usable_cores(), 1, 4096, " on this computer")
         self.cluster = QLineEdit(venue.cluster, placeholderText="A Dask scheduler's address")
         self.recordings = QCheckBox("Keep recordings")
         self.recordings.setChecked(terms.keep_recordings)
@@ -178,22 +176,3 @@ class SetupDialog(QDialog):
 
 def format_title(kind: Format) -> str:
     return kind.replace("-", " ").capitalize()
-
-
-class _Decimal(QDoubleSpinBox):
-    def textFromValue(self, value: float) -> str:
-        return self.locale().toString(value, "g", 8).replace(self.locale().groupSeparator(), "")
-
-
-def _whole(value: int, least: int, most: int, suffix: str) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, suffix=suffix)
-    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-    box.setValue(value)
-    return box
-
-
-def _decimal(value: float, most: float, suffix: str) -> QDoubleSpinBox:
-    box = _Decimal(minimum=0.01, maximum=most, suffix=suffix)
-    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-    box.setValue(value)
-    return box

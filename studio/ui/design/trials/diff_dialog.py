@@ -34,7 +34,7 @@ class DiffDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Compare versions")
         self.resize(1100, 620)
-        self.old, self.new, self.unified = (_Lines(name) for name in ("Old text", "New text", "Changes"))
+        self.old, self.new, self.unified = (DiffLines(name) for name in ("Old text", "New text", "Changes"))
         for one, other in ((self.old, self.new), (self.new, self.old)):
             one.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
             one.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
@@ -66,7 +66,7 @@ class DiffDialog(QDialog):
             view.setVisible((view is self.unified) == bool(self.layout_choice.currentIndex()))
 
 
-class _Lines(Rows):
+class DiffLines(Rows):
     def __init__(self, name: str) -> None:
         super().__init__(name, (64,), "Comparing…", muted_column=0)
         self.setRootIsDecorated(False)
