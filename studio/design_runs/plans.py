@@ -12,14 +12,15 @@ from engine.match.game import Settings
 from harnesses.contract import Kind, Options
 from harnesses.models.budget import DEFAULT_TOKENS, DEFAULT_USD
 from harnesses.models.files import Model
-from harnesses.models.settings import PRICES
+from harnesses.models.settings import OUTPUT_CAPS, PRICES
 
 HARNESS_TITLES: dict[Kind, str] = {"sh": "Sampling", "vgh": "Verifier-Grounded Refinement", "dlh": "Design Lab"}
 MAX_CALLS = 1000
 MAX_RUNS = 2000
 
-# These say how a model is reached and billed, and may change in the middle of a run.
-_TRANSPORT = {"api_base", "api_key", "timeout", "num_retries", "max_parallel_requests", *PRICES}
+# These may change in the middle of a run: how a model is reached and billed, and the output cap, which a suspended
+# run may advise lowering.
+_ADJUSTABLE = {"api_base", "api_key", "timeout", "num_retries", "max_parallel_requests", *PRICES, *OUTPUT_CAPS}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class RunPlan:
     def identity(self) -> str:
         """The same for plans that would put the same questions to the same model."""
         options = self.options
-        model = {key: value for key, value in self.model.settings.items() if key not in _TRANSPORT}
+        model = {key: value for key, value in self.model.settings.items() if key not in _ADJUSTABLE}
         bots = [bot and bot.digest for bot in (options.start, *options.sparring)]
         facts = [self.harness, self.model.name, model, options.calls, options.ledger, options.max_t, bots]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

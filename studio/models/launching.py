@@ -70,6 +70,6 @@ def _require_new(store: Store, plan: StudyPlan) -> None:
 
 
 def _as_now(model: Model) -> Model:
-    """With the address, key and prices that the user has since given it, if it is otherwise the same."""
+    """With the address, key, prices and output cap that the user has since given it, if it is otherwise the same."""
     saved = saved_version(model)
     return saved if saved and RunPlan("sh", saved).identity == RunPlan("sh", model).identity else model

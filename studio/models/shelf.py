@@ -64,9 +64,9 @@ def import_models(path: Path) -> tuple[list[str], list[str]]:
 
 
 def saved_version(model: Model) -> Model | None:
-    """The user's own of that name, unless this one came from a file elsewhere."""
-    path = _folder() / f"{model.name}.yaml"
-    return _own(path).model if model.source in (None, path) and path.exists() else None
+    """What its file says now. One that came from no file is looked for among the user's own."""
+    path = model.source or _folder() / f"{model.name}.yaml"
+    return _own(path).model if path.exists() else None
 
 
 def remove_model(name: str) -> None:

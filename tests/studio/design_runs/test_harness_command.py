@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import threading
@@ -143,3 +144,16 @@ def test_with_no_terminal_a_key_goes_to_no_other_host(arena, model_server, tmp_p
 def test_bad_usage_starts_nothing(arena, store, arguments, message):
     assert message in arena("harness", *arguments.split(), status=2)[1]
     assert list_runs(store) == []
+
+
+@pytest.mark.parametrize("more", [[], ["--resume", 1]])
+def test_following_the_advice_to_lower_max_tokens_pays_for_no_call_twice(arena, model_server, tmp_path, more):
+    model_server.script(Say(GARBAGE, output=3000), GARBAGE)
+    model = model_server.model_file(tmp_path, **PRICES)
+    command = ("harness", "vgh", "--model", model, "--calls", 2, "--cap", 0.6, "--json")
+    stopped, _ = arena(*command, status=2)
+    advised = int(re.search(r"set max_tokens to (\d+)", stopped["error"])[1])
+    model_server.model_file(tmp_path, max_tokens=advised, **PRICES)
+    done, _ = arena(*command, *more)
+    assert (stopped["calls"], done["run"], done["calls"]) == (1, 1, 2)
+    assert [request.body["max_completion_tokens"] for request in model_server.requests] == [4000, advised]

@@ -2,10 +2,10 @@ import pytest
 
 from engine.errors import InputError
 from harnesses.models.errors import BadKey
-from harnesses.models.files import presets
+from harnesses.models.files import load_models, presets
 from studio.design_runs.plans import StudyPlan
-from studio.models.launching import create_study, plan_resumption, prepare_study
-from studio.models.reading import read_jobs, read_runs
+from studio.models.launching import create_study, plan_resumption, prepare_study, revise
+from studio.models.reading import read_jobs, read_runs, runs_of
 from studio.models.shelf import save_model
 from studio.store.database import Store
 
@@ -45,3 +45,18 @@ def test_resuming_takes_a_models_new_timeout_but_not_its_new_settings(store, mod
     assert plan_resumption(store, key).plan.models == (patient,)
     save_model(model_server.model(temperature=0.1), replace=True)
     assert plan_resumption(store, key).plan.models == (first,)
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_resuming_takes_a_lower_output_cap_and_keeps_the_runs(store, model_server, tmp_path, elsewhere):
+    def saved(cap):
+        if elsewhere:
+            return load_models(model_server.model_file(tmp_path, max_tokens=cap))[0]
+        return save_model(model_server.model(max_tokens=cap), replace=True)
+
+    key = create_study(store, plan(saved(9000)))
+    (before,) = read_runs(store, key)
+    lower = saved(2000)
+    revise(store, key, plan_resumption(store, key).plan)
+    (after,) = runs_of(store, key)
+    assert (after.id, after.plan.model) == (before.id, lower)
