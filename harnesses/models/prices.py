@@ -115,9 +115,8 @@ def most_tokens(prompt: str) -> int:
 
 
 def worst_usage(model: Model, prompt_tokens: int) -> Usage:
-    cap = output_cap(model, prompt_tokens)
-    most = listing(model).get("max_output_tokens") or cap
-    return Usage(input=prompt_tokens, cache_writes=prompt_tokens, output=min(cap, most))
+    """The whole cap that is sent, even past the table's maximum, which a server need not keep to."""
+    return Usage(input=prompt_tokens, cache_writes=prompt_tokens, output=output_cap(model, prompt_tokens))
 
 
 def estimate(model: Model, prompt_tokens: int = TYPICAL_PROMPT, reply_tokens: int = TYPICAL_REPLY) -> Estimate:

@@ -166,13 +166,20 @@ def test_a_listener_that_raises_is_not_taken_for_the_provider(client, model_serv
 
 def test_a_call_over_the_cap_is_not_sent_and_its_advice_works(client, model_server):
     model_server.script("OK", "OK")
-    with pytest.raises(CapReached, match=r"cap to \$3\.85 or more\. Or set max_tokens to 33278 or less"):
+    with pytest.raises(CapReached, match=r"cap to \$31\.46 or more\. Or set max_tokens to 33278 or less"):
         client(budget=Budget(1), max_tokens=1_048_576).complete("Design")
     with pytest.raises(CapReached):
         client(budget=Budget(1), max_tokens=33279).complete("Design")
     assert not model_server.requests
     client(budget=Budget(1), max_tokens=33278).complete("Design")
-    client(budget=Budget(3.85), max_tokens=1_048_576).complete("Design")
+    client(budget=Budget(31.46), max_tokens=1_048_576).complete("Design")
+
+
+def test_a_cap_above_the_listed_maximum_is_reserved_whole(client, model_server):
+    model_server.default = lambda request: Say("OK", output=request.body["max_tokens"])
+    with pytest.raises(CapReached):
+        client(budget=Budget(0.5), model="openai/gpt-4o", max_tokens=100_000).complete("Design")
+    assert not model_server.requests
 
 
 def test_a_retry_must_fit_under_the_cap_too(client, model_server):

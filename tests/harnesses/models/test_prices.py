@@ -27,10 +27,9 @@ def test_a_file_may_price_an_unlisted_model_but_not_undercut_a_listed_one():
     assert cost(Model("m", {"model": "openai/gpt-5.5", **cheap}), usage) == pytest.approx(3.5)
 
 
-@pytest.mark.parametrize("cap", [{}, {"max_tokens": 1_048_576, "max_output_tokens": None}])
-def test_ten_typical_calls_of_each_preset_fit_the_default_caps_even_with_a_huge_max_tokens(cap):
+def test_ten_typical_calls_of_each_preset_fit_the_default_caps():
     for preset in presets():
-        call = estimate(Model(preset.name, {**preset.settings, **cap}))
+        call = estimate(preset)
         if preset.endpoint.local:
             assert call.usd is None and 9 * call.tokens + call.worst_tokens < DEFAULT_TOKENS
         else:
