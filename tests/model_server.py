@@ -59,7 +59,7 @@ class Fail:
 @dataclass
 class Garbage:
     body: bytes = b"<html>\xff\x00 not a model</html>"
-    content_type: str = "text/event-stream"
+    content_type: str | None = "text/event-stream"
     status: int | None = 200  # None hangs up without a word
 
 
@@ -102,7 +102,7 @@ class Handler(BaseHTTPRequestHandler):
                     self.whole(status, json.dumps(error).encode(), {"Content-Type": "application/json", **headers})
                 case Garbage(body, content_type, status):
                     if status:
-                        self.whole(status, body, {"Content-Type": content_type})
+                        self.whole(status, body, {"Content-Type": content_type} if content_type else {})
                 case Silence():
                     self.await_hang_up()
                 case say:

@@ -31,8 +31,12 @@ class Transcript:
     refused: bool = False
     done: bool = False  # nothing more will come
     usage: Usage | None = None
-    final_usage: bool = False
+    counted_all: bool = False  # nothing has been written since `usage` was reported
     billed_usd: float | None = None  # as the provider itself states it
+
+    @property
+    def final_usage(self) -> bool:
+        return self.counted_all and self.ending is not None
 
     def read(self, form: Format, event: Event) -> None:
         if event.get("error") or event.get("type") == "error":
@@ -40,8 +44,17 @@ class Transcript:
         _READERS[form](self, event)
 
     def add(self, piece: object, thinking: bool = False) -> None:
-        if isinstance(piece, str) and piece:
+        """`piece` is text, or a list of parts."""
+        if isinstance(piece, list):
+            for part in piece:
+                self.add(part, thinking)
+        elif isinstance(piece, dict):
+            self.add(piece.get("thinking"), thinking=True)
+            self.add(piece.get("text") or piece.get("refusal"), thinking)
+            self.refused |= bool(piece.get("refusal"))
+        elif isinstance(piece, str) and piece:
             self.characters += len(piece)
+            self.counted_all = False
             (self.thinking if thinking else self.text).append(piece)
 
     def end(self, reason: str | None) -> None:
@@ -53,9 +66,16 @@ class Transcript:
         refused = self.refused or reason in _REFUSED
         self.ending = "refused" if refused else "truncated" if reason in _TRUNCATED else "complete"
 
+    def infer_ending(self, output_cap: int) -> None:
+        """Some servers finish a reply without saying why."""
+        output = self.usage.output if self.usage else 0
+        if self.done and self.ending is None and (self.characters or output >= output_cap):
+            self.end("length" if output >= output_cap else "stop")
+
     def count(self, usage: Usage) -> None:
         if usage.input:  # Some servers send zeros for what they do not count.
-            self.usage, self.final_usage = usage, self.ending is not None
+            # A count of 0 or 1 before the end only holds the output's place.
+            self.usage, self.counted_all = usage, self.ending is not None or usage.output > 1
 
 
 def _number(counts: Event | None, key: str) -> int:
@@ -110,9 +130,8 @@ def _responses(heard: Transcript, event: Event) -> None:
 
 def _anthropic(heard: Transcript, event: Event) -> None:
     delta = event.get("delta") or event.get("content_block") or {}
-    heard.add(delta.get("thinking"), thinking=True)
-    heard.add(delta.get("text"))
-    heard.end(delta.get("stop_reason"))
+    heard.add(event.get("content") or delta)  # A server that does not stream sends the whole message.
+    heard.end((delta or event).get("stop_reason"))
     heard.done = event.get("type") == "message_stop"
     if counts := event.get("message", event).get("usage"):
         before = heard.usage or Usage()  # The last event may or may not repeat the input's counts.

@@ -22,6 +22,7 @@ from harnesses.models.request import Request
 
 CONNECT_SECONDS = 30
 MAX_REPLY = 20_000_000  # characters of a reply, and bytes of one event
+DONE = b"[DONE]"
 NO_KEY = "none"  # Given no key at all, LiteLLM would look for one itself.
 
 
@@ -56,8 +57,6 @@ class _OneRequest(httpx.AsyncClient):
         try:
             response = await super().send(request, stream=True, follow_redirects=False)
             if response.is_success:
-                if not _is_stream(response):
-                    response = httpx.Response(200, content=await _whole(response), request=request)
                 self.response = response
                 return response
             body = (await _whole(response)).decode(errors="replace")
@@ -104,7 +103,8 @@ async def _converse(
     response = await _open(request, key, http)
     try:
         async for data in _payloads(response):
-            if data == b"[DONE]":
+            if data == DONE:
+                heard.done = True
                 break
             shown = len(heard.text)
             try:
@@ -118,6 +118,7 @@ async def _converse(
                 break
     except httpx.HTTPError:
         raise Failure("the stream was cut before the reply ended") from None
+    heard.infer_ending(request.output_cap)
     if heard.ending is None:
         raise Failure("the stream was cut before the reply ended" if heard.characters else "the server sent no reply")
 
@@ -140,10 +141,6 @@ async def _open(request: Request, key: str | None, http: _OneRequest) -> httpx.R
     return http.response
 
 
-def _is_stream(response: httpx.Response) -> bool:
-    return "application/json" not in response.headers.get("content-type", "application/json")
-
-
 async def _whole(response: httpx.Response) -> bytes:
     body = bytearray()
     async for chunk in response.aiter_bytes():
@@ -154,17 +151,27 @@ async def _whole(response: httpx.Response) -> bytes:
 
 
 async def _payloads(response: httpx.Response) -> AsyncIterator[bytes]:
-    """Each server-sent event's data. httpx's own lines would also break at U+2028, which a model may write."""
-    if not _is_stream(response):
-        yield response.content
-        return
-    pending = bytearray()
+    """Each server-sent event's data, or a whole JSON body and then DONE.
+
+    The first character tells which, since servers mislabel both. httpx's own lines would also break at U+2028, which a
+    model may write.
+    """
+    pending, first = bytearray(), b""
     async for chunk in response.aiter_bytes():
         pending += chunk
-        if b"\n" in chunk:
+        first = first or chunk.lstrip()[:1]
+        if first != b"{" and b"\n" in chunk:
             *lines, pending = pending.split(b"\n")
-            for line in lines:
-                if line.startswith(b"data:") and (data := line[5:].strip()):
-                    yield bytes(data)
+            for data in filter(None, map(_data, lines)):
+                yield data
         if len(pending) > MAX_REPLY:
             raise Failure("the reply does not end", ProviderFailure)
+    if first == b"{":
+        yield bytes(pending)
+        yield DONE
+    elif (data := _data(pending)) == DONE or data.endswith(b"}"):  # Anything else was cut short.
+        yield data
+
+
+def _data(line: bytearray) -> bytes:
+    return bytes(line[5:].strip()) if line.startswith(b"data:") else b""

@@ -23,6 +23,7 @@ _LEAST_THINKING = 1024  # tokens
 class Request:
     format: Format
     arguments: dict[str, Any]  # all but the key
+    output_cap: int  # tokens
 
 
 def build_request(model: Model, prompt: str) -> Request:
@@ -43,7 +44,7 @@ def build_request(model: Model, prompt: str) -> Request:
     base = model.endpoint.base.removesuffix("/v1") if form == "anthropic" else model.endpoint.base  # LiteLLM adds it.
     arguments |= {"model": settings["model"], "custom_llm_provider": model.provider, "api_base": base}
     arguments |= {"stream": True, "extra_body": body, "extra_headers": settings.get("extra_headers")}
-    return Request(form, arguments)
+    return Request(form, arguments, cap)
 
 
 def _format(model: Model) -> Format:
