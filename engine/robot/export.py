@@ -100,6 +100,10 @@ def _export_xml(text: str) -> str:
         for attribute in ("gear", "cranklength") if "cranksite" in motor.attrib else ("gear",):
             if value := parts.defaults.get(motor, attribute):
                 motor.attrib[attribute] = value
+    for node in root.walk():
+        if node.get("target") == "world":  # The competition would prefix that name like any other, and not find it.
+            del node.attrib["target"]
+            node.attrib["mode"] = "fixed"
     taken = {node.get("name") for node in root.walk()}
     for tendon in parts.tendons:
         tendon.attrib["name"] = tendon.get("name") or unused_name("tendon", taken)

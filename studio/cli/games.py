@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from engine.atomic import write_files
 from engine.errors import InputError
 from engine.findings import errors
 from engine.rules import GAME
@@ -45,7 +46,7 @@ def match(
     with game_progress(game) as watch:
         result, recording = play(game, watch)
     if record:
-        record.write_bytes(recording.to_bytes())
+        write_files({record: recording.to_bytes()})
     _tell_controllers_output(result, recording.output)
     sentence = explain(result, game.red.name, game.blue.name, recording)
     if as_json:

@@ -89,3 +89,7 @@ def test_a_failed_write_changes_nothing(tmp_path):
         write_bot(Bot("test", robot(), CONTROLLER), tmp_path)
     assert (tmp_path / "robot.xml").read_text() == "precious"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["controller.py", "robot.xml"]
+
+
+def test_a_camera_no_longer_watches_the_world():
+    assert "target" not in exported(robot(parts='<camera mode="targetbody" target="world"/>'))
