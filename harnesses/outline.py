@@ -1,17 +1,14 @@
 """A reply split into sections of prose and fenced blocks, in one pass and without its thinking."""
 
-import io
 import re
 from dataclasses import dataclass, field
 
 from harnesses.headings import CODE_SECTIONS, Heading, heading_of, without_closing_tag
+from harnesses.thinking import CLOSING, openings
 
-_THINKING = "think|thinking|thought|reasoning|scratchpad"
-_THINKING_STARTS = re.compile(rf"\s*+[<\[◁](?:{_THINKING})[>\]▷]", re.IGNORECASE)
-_THINKING_ENDS = re.compile(rf"[<\[◁]/(?:{_THINKING})[>\]▷]", re.IGNORECASE)
 _FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)\s*+(\w*+)[^`]*+")
 _FENCE_AFTER_PROSE = re.compile(r"(?<=[:.] )()(```)(xml|python)\s*+$")
-_CODE = re.compile(r"""\s*+<(?:mujoco|worldbody)|(?:def|class|import) \w|from \S++ import |\w++ = |\"{3}""")
+_CODE = re.compile(r"""\s*+(?=<).*?<(?:mujoco|worldbody)|(?:def|class|import) \w|from \S++ import |\w++ = |\"{3}""")
 
 
 @dataclass
@@ -40,19 +37,22 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.thinking = self._has_thought = False
         self._restart()
-        for line in io.StringIO(text.removeprefix("\ufeff"), newline=None):
-            self._read(line.removesuffix("\n"))
+        text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        thinking_opens, offset = openings(text), 0
+        for line in text.removesuffix("\n").split("\n"):
+            self._read(line, offset + len(line) - len(line.lstrip()) in thinking_opens)
+            offset += len(line) + 1
 
     def _restart(self) -> None:
         self.parts = [Part()]
         self._styles: dict[str, str] = {}
         self._open: Block | None = None
 
-    def _read(self, line: str) -> None:
+    def _read(self, line: str, opens_thinking: bool) -> None:
         in_code = self._open or self.parts[-1].has_bare_code
-        if not self.thinking and not self._open and _THINKING_STARTS.match(line):
+        if not self.thinking and not self._open and opens_thinking:
             self.thinking = self._has_thought = True
-        end = _THINKING_ENDS.match(line) if in_code and not self.thinking else _THINKING_ENDS.search(line)
+        end = CLOSING.match(line) if in_code and not self.thinking else CLOSING.search(line)
         if end:
             if not self._has_thought:  # Some servers put the opening tag in the prompt.
                 self._restart()

@@ -26,6 +26,7 @@ class _Code(NamedTuple):
     language: str
     essence: str
     whole: re.Pattern[str]  # only a whole file has this
+    mark: re.Pattern[str]  # enough for unfenced code under its own heading
     piece: re.Pattern[str]  # a block with this is part of the file, and no mere illustration
 
 
@@ -34,6 +35,7 @@ _ROBOT = _Code(
     "xml",
     "a <mujoco> model",
     re.compile(r"^[ \t]*+(?:<\?xml[^<>]*+>)?<(?:mujoco|worldbody)\b", re.MULTILINE),
+    re.compile(r"<(?:mujoco|worldbody)\b"),
     re.compile(r"\A\s*+<(?:actuator|asset|tendon|default)>"),
 )
 _CONTROLLER = _Code(
@@ -41,6 +43,7 @@ _CONTROLLER = _Code(
     "python",
     "policy_step",
     re.compile(r"^(?:def policy_step\b|policy_step *+=)", re.MULTILINE),
+    re.compile(r"^(?:def ++policy_step\b|policy_step *+[=:])", re.MULTILINE),
     re.compile(r"^(?:def|class) \w", re.MULTILINE),
 )
 
@@ -101,7 +104,7 @@ def _find(code: _Code, other: _Code, parts: Sequence[Part]) -> str:
             if len(pieces) > 1:
                 raise _Unusable(f"{code.section} has {len(pieces)} blocks of code. Give the whole file in just one.")
             return _closed(code, whole)
-        if part.has_bare_code and code.whole.search(bare := _bare(code, part.lines)):
+        if part.has_bare_code and code.mark.search(bare := _bare(code, part.lines)):
             return bare
     # What stands under the heading goes to the verifier, which can say what is wrong with it.
     stray = [block for block in _blocks(headed) if _text(block).strip() and not _whole(other, [block])]
@@ -109,6 +112,10 @@ def _find(code: _Code, other: _Code, parts: Sequence[Part]) -> str:
         return _closed(code, block)
     if code is _ROBOT and (loose := next((part for part in reversed(parts) if "</mujoco>" in part.lines), None)):
         return _bare(code, loose.lines)
+    for part in reversed(headed):
+        text = _trimmed(part.lines)
+        if (text.lstrip().startswith("<") if code is _ROBOT else part.has_bare_code) and not other.mark.search(text):
+            return text + "\n"
     cause = f"{code.section} does not hold {code.essence}" if headed else f"It has no {code.section} section"
     raise _Unusable(f"{cause}. Write the whole file there, in one fenced {code.language} block.")
 

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from harnesses.lab.workspace.files import Refused
+from harnesses.thinking import CLOSING, TAG, openings
 
 _OBJECT = re.compile(r"""\{\s*+(?:["']|tool\s*+:)""")
 _CALL = re.compile(r"""\{\s*+["']?(?:tool|args|note)["']?\s*+:""")
 _TOOL_KEY = re.compile(r"""[{,]\s*+["']?tool["']?\s*+:""")
 # A string that is never closed runs to the end, so no text is read twice.
 _BRACE_OR_STRING = re.compile(r'[{}]|"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-# Some servers put the opening tag in the prompt. A closing tag that starts a line cannot be inside a JSON string.
-_THINKING = re.compile(
-    r"\s*+[<\[◁](think|thinking|thought|reasoning)[>\]▷].*?(?:[<\[◁]/\1[>\]▷]|\Z)|.*?^</think>", re.S | re.M | re.I
-)
+# A tag inside a JSON value is only text.
+_VALUE_OR_TAG = re.compile(rf'[:,\[]\s*+"(?:[^"\\]++|\\.)*+"(?=\s*+[,}}\]])|(?P<tag>{TAG.pattern})', re.S | TAG.flags)
 _ARGUMENTS = ("args", "arguments", "parameters")
 _EXCERPT = 60
 
@@ -31,7 +30,8 @@ class Call:
 def find_calls(text: str) -> list[Call]:
     """Raises Refused if any call is malformed. Thinking, and braces that name no tool, are passed over."""
     calls: list[Call] = []
-    position = prose_until = thinking.end() if (thinking := _THINKING.match(text)) else 0
+    text = _without_thinking(text)
+    position = prose_until = 0
     while opening := _CALL.search(text, position, prose_until) or _OBJECT.search(text, max(position, prose_until)):
         start, position = opening.start(), _end_of_object(text, opening.start())
         if not (key := _TOOL_KEY.search(text, start, position)) and not _CALL.match(text, start):
@@ -46,6 +46,18 @@ def find_calls(text: str) -> list[Call]:
             # A stray brace or quote in the prose swallowed real calls.
             position, prose_until = inner.start(), position
     return calls
+
+
+def _without_thinking(text: str) -> str:
+    thinking_opens, kept = openings(text), []
+    start, thinking, has_thought = 0, False, False
+    for found in _VALUE_OR_TAG.finditer(text):
+        if not thinking and found.start("tag") in thinking_opens:
+            kept.append(text[start : found.start()])
+            thinking = has_thought = True
+        elif CLOSING.match(found[0]) and (thinking or not has_thought):  # The opening tag may be in the prompt.
+            start, thinking = found.end(), False
+    return "".join(kept if thinking else [*kept, text[start:]])
 
 
 def _end_of_object(text: str, start: int) -> int:

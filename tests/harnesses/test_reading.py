@@ -67,6 +67,9 @@ WRITINGS = {
     "thinking without its opening": f"Let me see.\n{DRAFT}\n```xml\n</think>\n{reply(BOT)}",
     "thinking afterwards": f"{reply(BOT)}\n<THINKING>\n{DRAFT}\n</THINKING>",
     "a stray end of thinking": f"<think>Hm.</think>\n{reply(BOT)}\n</think>",
+    "thinking in square brackets": f"[THINK]\n{DRAFT}\n[/THINK]{reply(BOT)}",
+    "a label that is never closed": f"[Thinking] A wedge, then.\n{reply(BOT)}",
+    "a label after thinking": f"[THINK]Hm.[/THINK]\n[Reasoning] A wedge, then.\n{reply(BOT)}",
     "a draft first": f"{DRAFT}\n\nToo heavy. Again:\n\n{reply(BOT)}",
     "a Markdown draft first": reply(OVERWEIGHT, "## {}\n") + "\n" + reply(BOT, "## {}\n"),
 }
@@ -122,6 +125,22 @@ def test_an_unusable_reply_is_told_its_cause(text, cause):
 
 def test_code_under_its_heading_goes_to_the_verifier_even_if_it_is_wrong():
     assert read(reply(BOT, controller_code="```\ndef act(obs): ...\n```")).bot.controller == "def act(obs): ...\n"
+
+
+@pytest.mark.parametrize("draft", ["", f"{DRAFT}\n"], ids=["alone", "after a draft"])
+@pytest.mark.parametrize("xml", ['<compiler angle="degree"/><worldbody/>', "<!-- low --> <mujoco/>"])
+def test_unfenced_xml_on_one_line_is_taken_as_it_stands(xml, draft):
+    assert read(draft + reply(BOT, robot_xml=xml)).bot == replace(BOT, xml=f"{xml}\n")
+
+
+def test_unfenced_code_goes_to_the_verifier_even_if_it_is_wrong():
+    bot = read(reply(BOT, robot_xml="<body/>", controller_code="def act(obs): ...")).bot
+    assert (bot.xml, bot.controller) == ("<body/>\n", "def act(obs): ...\n")
+
+
+def test_a_section_may_start_with_a_label():
+    design = read(reply(BOT, design_strategy="[Reasoning] Low wedges win."))
+    assert (design.bot, design.prose["design_strategy"]) == (BOT, "[Reasoning] Low wedges win.")
 
 
 def test_truncation_and_refusal_are_not_called_unreadable():

@@ -32,6 +32,14 @@ PIECES = ["{", "}", '"', "\\", "'", ":", ",", "[", "]", "\n", '"tool"', '"args"'
         f'The dict opens with {{"left, and then\n{LIST}',
         f'<think>Maybe {{"tool": "finish"}} or {{"tool": </think>{LIST}',
         f'Maybe {{"tool": "finish"}}.\n</think>\n{LIST}',
+        f'Maybe {{"tool": "finish"}} but no.</think>\n{LIST}',
+        f'Maybe {{"tool": "write_file", "args": {{"content": "no.</scratchpad>{LIST}',
+        f'Maybe {{"tool": "finish"}}.[/THINK]{LIST}',
+        f'{LIST} <thinking>Or {{"tool": "finish"}}?</thinking>',
+        f'{LIST}\n<think>Or {{"tool": "finish"}}?',
+        f"<think>Hm.</think>{LIST}</think>",
+        f"[Thinking] I will look.\n{LIST}",
+        f"I use no <think> tag.\n{LIST}",
     ],
 )
 def test_a_call_is_found_however_it_is_wrapped(reply):
@@ -40,6 +48,11 @@ def test_a_call_is_found_however_it_is_wrapped(reply):
 
 def test_arguments_may_stand_beside_the_tool_and_hold_raw_line_ends():
     assert find_calls('{"tool": "run_bash", "cmd": "a\nb", "note": "n"}') == [Call("run_bash", {"cmd": "a\nb"}, "n")]
+
+
+def test_thinking_tags_inside_a_call_are_its_text():
+    content = "a\n</think>\n<think>\n"
+    assert find_calls(f'{{"tool": "write_file", "content": "{content}"}}') == [Call("write_file", {"content": content})]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +75,9 @@ def test_a_malformed_call_is_refused_by_its_number(broken):
         find_calls(f"{LIST}\n{broken}\n{LIST}")
 
 
-@pytest.mark.parametrize("piece", ["{", '{"', '{"a":', '{"a" ', '{"\\', "{ ", ", ", '{"a"} ', "\n"])
+@pytest.mark.parametrize(
+    "piece", ["{", '{"', '{"a":', '{"a" ', '{"\\', "{ ", ", ", '{"a"} ', "\n", " ", ':"', "[think]"]
+)
 def test_a_huge_reply_of_stray_braces_is_read_to_its_end(piece):
     assert find_calls(piece * 200_000 + LIST) == [Call("list_bots", {})]
 

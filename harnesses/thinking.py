@@ -1,0 +1,22 @@
+"""The tags that models put around their thinking."""
+
+import re
+
+_NAME = r"(?:think|thinking|thought|reasoning|scratchpad)[>\]▷]"
+_OPENING = re.compile(rf"(?P<margin>^[^\S\n]*+)?(?P<tag>[<\[◁]{_NAME})", re.IGNORECASE | re.MULTILINE)
+CLOSING = re.compile(rf"[<\[◁]/{_NAME}", re.IGNORECASE)
+TAG = re.compile(rf"[<\[◁]/?{_NAME}", re.IGNORECASE)
+
+
+def openings(text: str) -> set[int]:
+    """Where the tags that open thinking stand.
+
+    One that is never closed counts only at the start of a line, and not in square brackets, where it is a mere label.
+    """
+    last_closed = {closing[0][0]: closing.start() for closing in CLOSING.finditer(text)}
+    return {
+        found.start("tag")
+        for found in _OPENING.finditer(text)
+        if found.start() < last_closed.get(bracket := found["tag"][0], 0)
+        or (found["margin"] is not None and bracket != "[")
+    }
