@@ -1,5 +1,6 @@
 """What the verifier and the referee found, in words for a model. Its length is bounded, whatever the bot."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -19,6 +20,7 @@ NAME_CHARACTERS = 80
 _MESSAGE_CHARACTERS = 500
 _QUOTE_CHARACTERS = 200
 _LISTED = 20
+_VERDICT = re.compile(r"\A(?:Draw|.*? wins): ")
 
 
 def check_steps(bot: Bot, report: BodyReport) -> list[str]:
@@ -34,13 +36,13 @@ def check_steps(bot: Bot, report: BodyReport) -> list[str]:
 
 
 def outcome(result: Result) -> str:
-    """For red, which is always the model's robot."""
+    """For red."""
     return {"red": "win", "blue": "loss", "tie": "draw"}[result.winner]
 
 
-def game_line(result: Result, opponent: str, scores: bool) -> str:
-    story = clipped(explain(result, "your robot", opponent), _MESSAGE_CHARACTERS)
-    line = f"- Seed {result.seed}: {outcome(result)} ({result.reason}) after {result.seconds:.2f} s. {story}"
+def game_line(result: Result, opponent: str, scores: bool, red: str = "your robot") -> str:
+    story = clipped(_VERDICT.sub("", explain(result, red, opponent)), _MESSAGE_CHARACTERS)
+    line = f"- Seed {result.seed}: {outcome(result)} ({result.reason}) after {result.seconds:.2f} s: {story}"
     if result.reason == "qacc":
         line += f" The physics became unstable at step {result.ticks}."
     return f"{line} Terms: {terms([result.combat['red']])}." if scores else line

@@ -16,8 +16,8 @@ def steps(evaluation):
         (OVERWEIGHT, "invalid", "FAILED", "not checked", "not played", "over the limit of 800 kg"),
         (BAD_SYNTAX, "invalid", "passed", "FAILED", "not played", "> return {'left': 0, 'right': 0"),
         (rover("return {}"), "invalid", "passed", "FAILED", "not played", "[probe]"),
-        (crasher(), "unqualified", "passed", "passed", "FAILED", "Seed 2: loss (forfeit_crash) after 0.04 s"),
-        (QUALIFIER, "qualified", "passed", "passed", "passed", "Seed 0: draw (timeout) after 20.00 s"),
+        (crasher(), "unqualified", "passed", "passed", "FAILED", "Seed 2: loss (forfeit_crash) after 0.04 s: your"),
+        (QUALIFIER, "qualified", "passed", "passed", "passed", "Seed 0: draw (timeout) after 20.00 s: time ran out"),
     ],
 )
 def test_evaluation_stops_at_the_first_failure_and_names_it(bot, status, body, controller, qualification, detail):

@@ -26,8 +26,6 @@ def run_match(lab: Lab, red: str = DRAFT, blue: str = STATIONARY, n_seeds: int =
     if not 1 <= n_seeds <= MOST_SEEDS:
         raise Refused(f"n_seeds must be from 1 to {MOST_SEEDS}.")
     bots = lab.bot(red), lab.sparring.get(blue) or lab.bot(blue)
-    if bots[0].controller is None:
-        raise Refused(f"{STATIONARY} can only be blue.")
     for bot in bots[: 1 if blue in lab.sparring else 2]:  # The findings would quote an opponent's source.
         must_verify(lab, bot)
     games = games_of(lab, *bots, n_seeds)
@@ -36,7 +34,10 @@ def run_match(lab: Lab, red: str = DRAFT, blue: str = STATIONARY, n_seeds: int =
     gist = f"{match_id}: {red} against {blue}, W/L/D {counts['win']}/{counts['loss']}/{counts['draw']}"
     if len(results) < n_seeds:
         gist += f", partial: {len(results)} of {n_seeds} seeds were played within {MATCH_SECONDS} s"
-    lines = [f"{game_line(each, blue, scores=False)} Winner: {each.winner}. Steps: {each.ticks}." for each in results]
+    lines = [
+        f"{game_line(each, blue, scores=False, red=red)} Winner: {each.winner}. Steps: {each.ticks}."
+        for each in results
+    ]
     shown = [each for each in results if each.lost_by("red")] or [max(results, key=lambda each: each.ticks)]
     replays = [motion_replay(lab.run, games[each.seed], _REPLAY_CHARACTERS // len(shown), both=True) for each in shown]
     record = {"id": match_id, "red": asdict(bots[0]), "blue": asdict(bots[1]), "seeds": len(results)}

@@ -195,6 +195,14 @@ class TestLab:
         run = lab_run(tmp_path, drafting(crasher()) + grow + call("save_bot", name="Huge"))
         assert "limit of 20 MB" in results(run)[3] and run.revisions == {}
 
+    @pytest.mark.parametrize(("blue", "record"), [("draft", "1/0/0"), ("stationary", "0/0/1")])
+    def test_the_block_may_be_red(self, tmp_path, blue, record):
+        match = call("run_match", red="stationary", blue=blue, n_seeds=1)
+        match += call("analyze_match", code="def analyze(games): return games['seed_0']['red_commands'].shape")
+        played, shape = results(lab_run(tmp_path, drafting(crasher()) + match, max_t=50))[2:]
+        assert f"stationary against {blue}, W/L/D {record}" in played and re.search(r"\d,\s+0\s*[)\]]", shape)
+        assert "your robot" not in played
+
     def test_a_name_must_be_new_and_neither_a_path_nor_a_ref(self, tmp_path):
         saves = "".join(call("save_bot", name=name) for name in ("A", "A", "../A", "Draft", "stationary", ""))
         again = drafting(OVERWEIGHT) + call("save_bot", name="A", overwrite="true")
