@@ -21,6 +21,9 @@ Kind = Literal["sh", "vgh", "dlh"]
 Ending = Literal["complete", "truncated", "refused"]
 Status = Literal["truncated", "refused", "unreadable", "invalid", "unqualified", "qualified"]
 
+# Keys of `Run.once` that hold a prompt or part of one. Any other holds what came of the reply.
+PROMPT_KEY, REPLAYS_KEY = "prompt", "replays"
+
 
 @dataclass(frozen=True)
 class Options:

@@ -8,7 +8,7 @@ from engine.match.result import Result
 from harnesses import replay
 from harnesses.attempt import Attempt, attempt
 from harnesses.brief import brief
-from harnesses.contract import Revision, Run
+from harnesses.contract import REPLAYS_KEY, Revision, Run
 from harnesses.evaluation import evaluate
 from harnesses.feedback import NAME_CHARACTERS, outcome
 from harnesses.headings import LEDGER_SECTIONS, SECTIONS
@@ -84,7 +84,7 @@ def _shared_values(
         "calls": run.options.calls,
         "last": last,
         "unusable": history[-1] if history and history[-1] is not last else None,
-        "replays": run.once(call, "replays", lambda: replays(last)) if last and last.evaluation.games else [],
+        "replays": run.once(call, REPLAYS_KEY, lambda: replays(last)) if last and last.evaluation.games else [],
         "rate": replay.SAMPLES_A_SECOND,
         "files": _files,
     }

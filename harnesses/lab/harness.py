@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from functools import partial
 
-from harnesses.contract import Reply, Revision, Run
+from harnesses.contract import PROMPT_KEY, Reply, Revision, Run
 from harnesses.lab.arguments import fit
 from harnesses.lab.calls import Call, find_calls, storable
 from harnesses.lab.prompt import CALLS_A_TURN, build_prompt
@@ -34,7 +34,7 @@ def design_lab(run: Run, caps: Caps = _CAPS) -> Revision | None:
         lab.turn += 1
         run.tell(f"Turn {lab.turn} of {run.options.calls}: waiting for the model")
         # Stored, because the files that an earlier prompt showed have since been pruned.
-        prompt = run.once(lab.turn, "prompt", partial(build_prompt, lab, results))
+        prompt = run.once(lab.turn, PROMPT_KEY, partial(build_prompt, lab, results))
         results = _take_turn(lab, run.ask(lab.turn, prompt))
     return select_saved(run, list(lab.library.values()))
 

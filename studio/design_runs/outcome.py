@@ -10,6 +10,7 @@ from studio.store.database import Store
 from studio.store.revisions import list_revisions
 from studio.store.runs import RunRecord
 
+STOPPED = "Stopped."  # the stored reason when the user suspended it
 _FAILURES = {
     "truncated": "the reply was cut off at the output limit",
     "refused": "the model refused",

@@ -8,7 +8,7 @@ from engine.errors import ArenaError
 from harnesses.contract import Harness, Kind
 from harnesses.models.files import Model
 from studio.design_runs.live import Live
-from studio.design_runs.outcome import why_no_artifact
+from studio.design_runs.outcome import STOPPED, why_no_artifact
 from studio.design_runs.stored_run import Means, StoredRun
 from studio.jobs import Cancelled, Control
 from studio.store.calls import endings
@@ -41,7 +41,7 @@ def under_way(store: Store, table: Table, number: int, control: Control) -> Iter
         yield
     except Exception as error:
         if control.cancelled.is_set():
-            set_state(store, table, number, "suspended", "Stopped.")
+            set_state(store, table, number, "suspended", STOPPED)
             raise Cancelled("Stopped. Finished calls and games are kept; run it again to resume.") from error
         reason = str(error) if isinstance(error, ArenaError) else f"A fault of ours: {type(error).__name__}: {error}"
         set_state(store, table, number, "suspended", storable(reason))

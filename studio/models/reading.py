@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.bot import Bot
-from harnesses.contract import Kind, Revision
+from harnesses.contract import PROMPT_KEY, REPLAYS_KEY, Kind, Revision
 from harnesses.models.files import Model
 from harnesses.models.prices import price_of
+from studio.design_runs.outcome import STOPPED
 from studio.design_runs.results import Results, study_results
 from studio.store.calls import Spending, list_calls
 from studio.store.database import Store
@@ -105,7 +106,7 @@ def read_exchange(store: Store, run: int, call: int) -> Exchange:
     if not found:
         return Exchange()
     # The lab remembers its prompt beside its tools' results, each of which has a `text`.
-    results = {key: value for key, value in found.tool_results.items() if key not in ("prompt", "replays")}
+    results = {key: value for key, value in found.tool_results.items() if key not in (PROMPT_KEY, REPLAYS_KEY)}
     tools = (f"── {key}\n{value['text'] if isinstance(value, dict) else value}" for key, value in results.items())
     attempts = (
         f"{each.outcome.capitalize()} after {each.seconds:,.1f} s: {each.usage.input:,} tokens in, "
@@ -129,7 +130,7 @@ def _job(table: Table, record: StudyRecord | RunRecord, name: str, models: Itera
 
 def _reason(record: StudyRecord | RunRecord) -> str:
     """The user needs no telling that they stopped it."""
-    return "" if record.reason == "Stopped." else record.reason
+    return "" if record.reason == STOPPED else record.reason
 
 
 def _spent(spent: Spending, models: Iterable[Model]) -> Spending:
