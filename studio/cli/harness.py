@@ -89,9 +89,10 @@ def _plan(kind: str, model: str | None, options: dict[str, Any], begun: "RunReco
     from harnesses.contract import Options
     from studio.design_runs.plans import RunPlan
     from studio.design_runs.study_file import find_models, harness_named
+    from studio.models.launching import as_now
 
     chosen = harness_named(kind)
-    models = find_models(model) if model is not None else [begun.plan.model] if begun else []
+    models = find_models(model) if model is not None else [as_now(begun.plan.model)] if begun else []
     if not models:
         raise InputError("Say which model with --model FILE.yaml, or a preset's name.")
     if len(models) > 1:

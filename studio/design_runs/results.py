@@ -16,7 +16,7 @@ from studio.store.revisions import list_revisions
 from studio.store.runs import RunRecord, list_runs
 from studio.store.studies import StudyRecord
 from studio.store.tournaments import get_tournament
-from studio.tournament.formats import CHAMPIONS, MAIN
+from studio.tournament.formats import CHAMPIONS, MAIN, STAGE_TITLES, TOP_THREE
 from studio.tournament.sheet import read_sheet
 from studio.tournament.standings import standings
 
@@ -121,7 +121,9 @@ def study_results(store: Store, study: StudyRecord) -> Results:
         "traits": [row for entry in entries if (row := _traits(entry))],
     }
     shown = {name: [{key: row.get(key) for key in TABLES[name][1]} for row in rows] for name, rows in tables.items()}
-    return Results(study, shown, list(dict.fromkeys([*_notes(study), *notes, *final_notes])))
+    by_round = {TOP_THREE: notes, CHAMPIONS: final_notes}
+    remarks = [f"{STAGE_TITLES[stage]}: {note}" for stage, said in by_round.items() for note in said]
+    return Results(study, shown, [*_notes(study), *remarks])
 
 
 def _ratings(store: Store, tournament: str | None, stage: str) -> tuple[dict[str, Rating], list[str]]:

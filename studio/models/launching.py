@@ -47,7 +47,7 @@ def create_study(store: Store, plan: StudyPlan) -> Key:
 
 
 def plan_resumption(store: Store, key: Key) -> Resumption:
-    due = {run.plan.model.name: _as_now(run.plan.model) for run in runs_of(store, key) if run.state != "finished"}
+    due = {run.plan.model.name: as_now(run.plan.model) for run in runs_of(store, key) if run.state != "finished"}
     if key.table == "runs":
         run = get_run(store, key.id).plan
         return Resumption(replace(run, model=due.get(run.model.name, run.model)), None, list(due.values()))
@@ -69,7 +69,7 @@ def _require_new(store: Store, plan: StudyPlan) -> None:
         raise InputError(f"There is already a study named '{plan.name}'. Choose another name.")
 
 
-def _as_now(model: Model) -> Model:
+def as_now(model: Model) -> Model:
     """With the address, key, prices and output cap that the user has since given it, if it is otherwise the same."""
     saved = saved_version(model)
     return saved if saved and RunPlan("sh", saved).identity == RunPlan("sh", model).identity else model

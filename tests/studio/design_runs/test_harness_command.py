@@ -157,3 +157,11 @@ def test_following_the_advice_to_lower_max_tokens_pays_for_no_call_twice(arena, 
     done, _ = arena(*command, *more)
     assert (stopped["calls"], done["run"], done["calls"]) == (1, 1, 2)
     assert [request.body["max_completion_tokens"] for request in model_server.requests] == [4000, advised]
+
+
+def test_resuming_by_number_takes_the_files_new_output_cap_and_repeats_no_call(arena, model_server, tmp_path):
+    model_server.script(Say(GARBAGE), Fail(401), Say(GARBAGE))
+    arena("harness", "vgh", "--model", model_server.model_file(tmp_path, max_tokens=900), "--calls", 2, status=2)
+    model_server.model_file(tmp_path, max_tokens=700)
+    assert arena("harness", "vgh", "--resume", 1, "--json")[0]["calls"] == 2
+    assert [700 in request.body.values() for request in model_server.requests] == [False, False, True]
