@@ -18,7 +18,7 @@ _LONGEST = 120
 _MARKER = re.compile(r"[\s#*`]*+\[\[\s*+#++\s*+([\w -]+?)\s*+#++\s*+\]\][*:]*+")
 _TAG = re.compile(r"\s*+<([\w -]++)>")
 _TITLE = re.compile(
-    r"""(?P<marks>(?:[^a-z]|section\b)*+)
+    r"""(?P<marks>(?>(?:[^a-z]|section\b)*))
     (?P<label>[a-z]++(?:(?:[ _.-]|\\_)[a-z]++)?)
     [*_`\]]*+ (?:\ \([^)]*+\))? [\s*_`\#\]=]*+ (?: (?::|[-–—]\ )(?:[*_]++(?=\s|$))? | $ )""",
     re.IGNORECASE | re.VERBOSE,

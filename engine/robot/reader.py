@@ -15,8 +15,8 @@ from engine.rules import BUILD
 
 _OUTER = "whole-file"
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>", re.IGNORECASE)
-_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!-))*+-->")
-_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_COMMENT = re.compile(r"<!--(?>(?:[^-]++|-(?!-))*)-->")
+_TAG = re.compile(rb"""<(?>(?:[^>"']++|"[^"]*+"|'[^']*+')*)>""")
 _HINTS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: "Quote every value, close every tag, write & as &amp; and < as &lt;, and "
     'keep "--" out of comments.',

@@ -14,7 +14,7 @@ from engine.sandbox.compiling import compile_controller, python_text
 
 MAX_TOKENS = 1_000_000  # Python's parser takes up to 1 kB for each.
 
-_STRING = "|".join(rf"{q}(?:[^\\{q[0]}]++|\\.|(?!{q}){q[0]})*+(?:{q})?" for q in ('"""', "'''", '"', "'"))
+_STRING = "|".join(rf"{q}(?>(?:[^\\{q[0]}]++|\\.|(?!{q}){q[0]})*)(?:{q})?" for q in ('"""', "'''", '"', "'"))
 _TOKEN = re.compile(rf"(?P<formatted>[fF][rR]?|[rR][fF])?(?:{_STRING})|#[^\n]*+\s*+|\d[\w.]*+|\w++|\n\s*+|\S", re.S)
 
 # The sandbox shows the user Python's warnings about their code. They are not for the host's terminal.

@@ -13,9 +13,10 @@ _OBJECT = re.compile(r"""\{\s*+(?:["']|tool\s*+:)""")
 _CALL = re.compile(r"""\{\s*+["']?(?:tool|args|note)["']?\s*+:""")
 _TOOL_KEY = re.compile(r"""[{,]\s*+["']?tool["']?\s*+:""")
 # A string that is never closed runs to the end, so no text is read twice.
-_BRACE_OR_STRING = re.compile(r'[{}]|"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_IN_STRING = r'(?>(?:[^"\\]++|\\.)*)'
+_BRACE_OR_STRING = re.compile(rf'[{{}}]|"{_IN_STRING}"?', re.DOTALL)
 # A tag inside a JSON value is only text.
-_VALUE_OR_TAG = re.compile(rf'[:,\[]\s*+"(?:[^"\\]++|\\.)*+"(?=\s*+[,}}\]])|(?P<tag>{TAG.pattern})', re.S | TAG.flags)
+_VALUE_OR_TAG = re.compile(rf'[:,\[]\s*+"{_IN_STRING}"(?=\s*+[,}}\]])|(?P<tag>{TAG.pattern})', re.S | TAG.flags)
 _ARGUMENTS = ("args", "arguments", "parameters")
 _EXCERPT = 60
 

@@ -13,9 +13,9 @@ from studio.assist.suggestions import Offer, Suggestion
 
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)|(?P<string>(?P<quote>\"\"\"|''')(?s:.*?)(?:(?P=quote)|\Z)"""
-    r"""|(?P<mark>["'])(?:\\.|(?!(?P=mark)).)*+(?P<closed>(?P=mark))?)|(?P<opens>[\[({])|[\])}]"""
+    r"""|(?P<mark>["'])(?>(?:\\.|(?!(?P=mark)).)*)(?P<closed>(?P=mark))?)|(?P<opens>[\[({])|[\])}]"""
 )
-_CHAIN = r"""\b\w++(?:\.\w++|\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+\]|\([^()\n]*+\))*"""
+_CHAIN = r"""\b\w++(?:\.\w++|\[(?>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*)\]|\([^()\n]*+\))*"""
 _LOOKUP = re.compile(rf"({_CHAIN})(?:\[|\.get\()\s*\Z")
 _PARAMETER = re.compile(r"def\s+policy_step\s*\(\s*(\w+)")
 _KINDS = {"bodies": "body", "geoms": "geom", "joints": "joint", "tendons": "tendon", "motors": "motor", "sites": "site"}

@@ -8,7 +8,7 @@ from engine.rules import BUILD
 
 # No tag or value holds a "<", so a fault never spreads past the next one.
 _TOKEN = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(?P<slash>/?)(?P<name>[\w:.-]*)(?:[^<>"']++|"[^"<]*+"?|'[^'<]*+'?)*+(?P<close>>?)""", re.S
+    r"""<!--.*?(?:-->|\Z)|<(?P<slash>/?)(?P<name>[\w:.-]*)(?>(?:[^<>"']++|"[^"<]*+"?|'[^'<]*+'?)*)(?P<close>>?)""", re.S
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?)""")
 _CONTAINERS = ("mujoco", "default", "asset", "worldbody", "body", "tendon", "fixed", "spatial", "actuator")

@@ -12,7 +12,7 @@ from engine.robot.reader import read_document
 from engine.robot.writer import authored_text
 
 _MARKUP = re.compile(
-    r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?>|<(/?)([^\s/>]++)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""", re.DOTALL
+    r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?>|<(/?)([^\s/>]++)(?>(?:[^>"']++|"[^"]*+"|'[^']*+')*)>""", re.DOTALL
 )
 _MARGIN = re.compile(r"[ \t]*")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:<!--(?:(?!-->)[^\n])*-->[ \t]*)?(?=\r?\n)")

@@ -10,6 +10,7 @@ from engine.design_notes import DesignNotes
 from engine.robot.files import load_bot
 from studio.store.calls import list_calls
 from studio.store.runs import get_run, list_runs
+from tests.bubblewrap import needs_bubblewrap
 from tests.model_server import FORMATS, Fail, Garbage, Say, Silence
 from tests.paths import ARENA
 from tests.replies import GARBAGE, crasher, reply
@@ -106,6 +107,7 @@ def test_an_unknown_price_is_null_and_is_held_to_the_token_cap(arena, model_serv
     assert len(model_server.requests) == 2
 
 
+@needs_bubblewrap
 def test_a_lab_stores_its_tool_results_and_says_why_it_has_no_artifact(arena, model_server, tmp_path, store):
     write = {"tool": "write_file", "args": {"path": "notes.md", "content": "Wedges win."}}
     model_server.script(json.dumps(write), Fail(401), Say("{", "truncated"))

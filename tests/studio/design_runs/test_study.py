@@ -14,6 +14,7 @@ from studio.store.runs import list_runs
 from studio.store.studies import list_studies
 from studio.store.tournaments import get_tournament
 from studio.tournament.sheet import read_sheet
+from tests.bubblewrap import needs_bubblewrap
 from tests.entrants import quitter
 from tests.model_server import Fail, Say
 from tests.replies import GARBAGE, OVERWEIGHT, reply
@@ -35,6 +36,7 @@ def write_study(folder, text):
     return folder / "pilot.yaml"
 
 
+@needs_bubblewrap
 def test_a_study_of_two_models_ends_with_a_champion_and_survives_an_outage(arena, model_server, tmp_path, store):
     model_server.model_file(tmp_path, "anthropic", "ada")
     model_server.model_file(tmp_path, "responses", "bob", num_retries=0)
