@@ -101,7 +101,7 @@ class Budget(QWidget):
             header.setMinimumSectionSize(1)
         down.setDefaultSectionSize(metrics.height() + 4)
         across.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        across.resizeSection(1, metrics.horizontalAdvance("800.00 kg") + 10)
+        across.resizeSection(1, metrics.horizontalAdvance("800.00 kg") + 24)
         table.clicked.connect(self._choose)
         return table
 

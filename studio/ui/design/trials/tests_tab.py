@@ -14,7 +14,6 @@ from studio.ui.widgets import STRETCH, column, label, push_button, row, tooltip
 
 _EMPTY = "Qualify plays the three rounds against the block that a bot must get through to enter. Press F6."
 _TONES: dict[str, Tone] = {"Won": "good", "Drew": "neutral", "Lost": "bad"}
-_BAR = "QProgressBar { border: none; background: transparent; } QProgressBar::chunk { background: palette(accent); }"
 _LONGEST_SUMMARY = 300
 
 
@@ -32,7 +31,6 @@ class TestsTab(QWidget):
         self.summary, self._sign = label(role="strong", wrap=True), label()
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.progress = QProgressBar(textVisible=False)
-        self.progress.setStyleSheet(_BAR)
         self.progress.setFixedHeight(3)
         self.games = Rows("Games", (66, 112), _EMPTY, muted_column=1)
         self.games.setRootIsDecorated(False)
