@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from engine.sandbox import permitted
+from engine.sandbox.old_random import accept_old_arguments
 
 
 class View(ModuleType):
@@ -26,6 +27,7 @@ class Library:
     """The modules of one side in one game."""
 
     def __init__(self, seed: int) -> None:
+        accept_old_arguments()
         _seed_the_unseeded(seed)
         self._views: dict[str, View] = {}
         self._generators = {
