@@ -51,14 +51,6 @@ class BodyReport:
     swept_extents_m: Extents | None = None
 
 
-def mass_breakdown(xml: str) -> MassBreakdown | None:
-    """What each geom and motor weighs, without compiling. None if the text cannot be read."""
-    try:
-        return _process(xml, Notes(), needs_motor=False)[2]
-    except Refusal:
-        return None
-
-
 def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
     """Everything that can be done on the text alone."""
     root = read_document(xml, notes).root

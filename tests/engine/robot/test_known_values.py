@@ -1,7 +1,7 @@
 import pytest
 
 from engine.compiler import compile_mjcf
-from engine.robot.body import mass_breakdown, verify_body
+from engine.robot.body import verify_body
 from engine.robot.files import load_bot
 from tests.engine.robot.mjcf import cable, compiled, failures, mesh, robot
 from tests.paths import BENCH_BOTS, SAMPLES, SHARED_DATA, needs_shared
@@ -53,7 +53,7 @@ def test_damping_and_frictionloss_stop_at_600(name, value):
 
 def test_a_tetrahedron_weighs_its_volume_and_its_motor():
     xml = robot(head=mesh(), arm=SDF, motor='joint="hinge" gear="100"')
-    arm = mass_breakdown(xml).geoms[1]
+    arm = verify_body(xml).masses.geoms[1]
     assert (arm.volume_m3, arm.mass_kg) == (pytest.approx(0.012), 32.4)
     assert compiled(xml).body("limb").mass == pytest.approx(33.4)
 
@@ -73,19 +73,20 @@ def test_an_inside_out_mesh_fails():
 @pytest.mark.parametrize(("kind", "mass"), [("cylinder", 2.6507), ("capsule", 2.8274)])
 def test_fromto_sets_the_length(size, kind, mass):
     xml = robot(arm=f'type="{kind}" size="{size}" fromto="1 2 3 1.3 2.4 3" material="aluminum"')
-    assert mass_breakdown(xml).geoms[1].mass_kg == mass
+    assert verify_body(xml).masses.geoms[1].mass_kg == mass
 
 
 def test_a_type_may_come_from_a_class():
     head = '<default><default class="cube"><geom type="box"/></default></default>'
     assert (
-        mass_breakdown(robot(head=head, hull='class="cube" size=".5 .5 .5" material="steel"')).geoms[0].mass_kg == 7800
+        verify_body(robot(head=head, hull='class="cube" size=".5 .5 .5" material="steel"')).masses.geoms[0].mass_kg
+        == 7800
     )
 
 
 @pytest.mark.parametrize(("gear", "mass"), [("250", 2.5), ("0 300 400 0 0 0", 5)])
 def test_a_motor_weighs_a_hundredth_of_its_gear(gear, mass):
-    (motor,) = mass_breakdown(robot(motor=f'joint="hinge" gear="{gear}"')).motors
+    (motor,) = verify_body(robot(motor=f'joint="hinge" gear="{gear}"')).masses.motors
     assert (motor.mass_kg, motor.carrier) == (mass, "arm")
 
 
@@ -104,7 +105,7 @@ def test_a_fixed_tendon_multiplies_its_motors_mass(gear, coefs, mass):
         tail=f'<tendon><fixed name="link">{steps}</fixed></tendon>',
         motor=f'tendon="link" gear="{gear}"',
     )
-    (motor,) = mass_breakdown(xml).motors
+    (motor,) = verify_body(xml).masses.motors
     assert (motor.mass_kg, motor.carrier) == (pytest.approx(mass), "hull")
 
 
