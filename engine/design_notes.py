@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.robot.containers import open_container
 from engine.robot.files import find_bots
+from engine.text import storable
 
 NOTES_FILE = "design.json"
 
@@ -36,9 +37,7 @@ class DesignNotes:
         metadata = given["metadata"] if isinstance(given.get("metadata"), dict) else {}
         known = {"harness": given.get("generator")} | metadata | given
         texts = {field.name: known.get(field.name) for field in fields(cls)}
-        return cls(
-            **{key: text.encode(errors="replace").decode() for key, text in texts.items() if isinstance(text, str)}
-        )
+        return cls(**{key: storable(text) for key, text in texts.items() if isinstance(text, str)})
 
 
 def read_notes(path: Path) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.bot import Bot
 from engine.errors import ArenaError
+from engine.text import storable
 from harnesses.contract import Reply, Status
 from harnesses.feedback import NAME_CHARACTERS
 from harnesses.headings import CODE_SECTIONS
@@ -65,7 +66,7 @@ class Design:
 
 def read_reply(reply: Reply, unnamed: str) -> Design:
     """No text makes this raise. `unnamed` is the name of a design that gives none."""
-    text = reply.text.encode(errors="replace").decode()
+    text = storable(reply.text)
     outline = Outline(text)
     prose = {part.section: words for part in outline.parts if (words := _prose(part))}
     name = clipped(prose.get("name", "").partition("\n")[0].strip("#*_`\"'“” \t"), NAME_CHARACTERS) or unnamed

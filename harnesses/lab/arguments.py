@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from harnesses.lab.calls import storable
+from engine.text import storable
 from harnesses.lab.workspace.files import Refused
 
 # Each stands for the first of these that the tool has.

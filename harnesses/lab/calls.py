@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from engine.text import storable
 from harnesses.lab.workspace.files import Refused
 from harnesses.thinking import CLOSING, TAG, openings
 
@@ -86,11 +87,6 @@ def _as_call(fields: dict[str, Any]) -> Call:
     if not isinstance(tool, str) or not isinstance(args, dict):
         raise ValueError('"tool" must be a name, and "args" an object')
     return Call(storable(tool.strip()), args, storable(note) if isinstance(note, str) else "")
-
-
-def storable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _malformed(number: int, source: str, error: Exception) -> Refused:

@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from functools import partial
 
+from engine.text import storable
 from harnesses.contract import PROMPT_KEY, Reply, Revision, Run
 from harnesses.lab.arguments import fit
-from harnesses.lab.calls import Call, find_calls, storable
+from harnesses.lab.calls import Call, find_calls
 from harnesses.lab.prompt import CALLS_A_TURN, build_prompt
 from harnesses.lab.simulator import fresh_workspace
 from harnesses.lab.state import Lab, Outcome, Record

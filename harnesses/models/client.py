@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+from engine.text import storable
 from harnesses.contract import Reply
 from harnesses.models.budget import POLL_SECONDS, Budget, Spend
 from harnesses.models.errors import BadKey, CallCancelled, CapReached, ProviderFailure
@@ -154,7 +155,7 @@ class Client:
 
 def _show(text: str, on_text: Callable[[str], None]) -> None:
     if text:
-        on_text(text.encode(errors="replace").decode())
+        on_text(storable(text))
 
 
 def _reply(heard: Transcript, redactor: Redactor) -> Reply:

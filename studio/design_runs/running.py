@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from engine.errors import ArenaError
+from engine.text import storable
 from harnesses.contract import Harness, Kind
 from harnesses.models.files import Model
 from studio.design_runs.live import Live
@@ -14,7 +15,7 @@ from studio.jobs import Cancelled, Control
 from studio.store.calls import endings
 from studio.store.database import Store
 from studio.store.locks import Table, claimed, set_state
-from studio.store.revisions import list_revisions, storable
+from studio.store.revisions import list_revisions
 from studio.store.runs import finish_run, get_run
 
 

@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from engine.text import storable
 from harnesses.contract import Ending, Reply
 from harnesses.models.budget import Spend
 from harnesses.models.client import Attempt
 from harnesses.models.prices import Usage
 from studio.store.database import Store
-from studio.store.revisions import storable
 
 
 class Spending(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from engine.design_notes import DesignNotes
 from engine.findings import Finding
 from engine.match.identity import game_key
+from engine.text import storable
 from harnesses.contract import Revision
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
@@ -52,11 +53,6 @@ def list_revisions(store: Store, run: int) -> list[StoredRevision]:
     """In order."""
     sql = "SELECT number, call, status, score, bot, details FROM revisions WHERE run = ? ORDER BY number"
     return [_revision(store, *row) for row in store.rows(sql, run)]
-
-
-def storable(text: str) -> str:
-    """A model can write half a surrogate pair, which UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _revision(store: Store, number: int, call: int, status: Any, score: float, bot: str, text: str) -> StoredRevision:

@@ -12,6 +12,7 @@ from engine.design_notes import NOTES_FILE, DesignNotes
 from engine.errors import InputError
 from engine.robot.containers import Entry, open_container
 from engine.robot.files import BLOCK, FoundBot, find_bots, load_bot
+from engine.text import storable
 
 _NOTES_FILES = (NOTES_FILE, "bot_artifact.json")
 _LONGEST_NAME = 80
@@ -37,7 +38,7 @@ class Submission:
 
     @property
     def source(self) -> str:
-        return "/".join(self.place or [self.name]).encode(errors="replace").decode()
+        return storable("/".join(self.place or [self.name]))
 
     def possible_names(self) -> Iterator[str]:
         """Its own, then with ever more parent folders, then numbered."""
@@ -132,7 +133,7 @@ def _attempts(path: Path, strays: list[Entry]) -> set[str]:
 
 
 def _unreadable(place: tuple[str, ...], problem: str) -> Submission:
-    return Submission(place[-1], None, problem=problem.encode(errors="replace").decode(), place=place)
+    return Submission(place[-1], None, problem=storable(problem), place=place)
 
 
 def _named_apart(submissions: list[Submission]) -> list[Submission]:
