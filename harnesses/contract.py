@@ -56,16 +56,10 @@ class Revision:
     score: float | None = None
 
 
-class Run(Protocol):
+class Conversation(Protocol):
     """Safe to call from several threads. Any method may raise an ArenaError that ends or suspends the run: a
     cancel, the spending cap, a provider's failure or our own. A harness lets those pass, and never scores them.
     """
-
-    @property
-    def options(self) -> Options: ...
-
-    @property
-    def settings(self) -> Settings: ...
 
     @property
     def folder(self) -> Path:
@@ -76,6 +70,21 @@ class Run(Protocol):
 
     def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
         """The JSON value stored under this call and key, produced and stored first if there is none."""
+
+    def tell(self, activity: str) -> None:
+        """What the run is doing now. This is also where a pause waits and a cancel is raised."""
+
+    def cancelled(self) -> bool: ...
+
+
+class Run(Conversation, Protocol):
+    """A conversation about designing a bot."""
+
+    @property
+    def options(self) -> Options: ...
+
+    @property
+    def settings(self) -> Settings: ...
 
     def verify(self, bot: Bot) -> BodyReport:
         """The whole check, probe included."""
@@ -90,11 +99,6 @@ class Run(Protocol):
 
     def keep(self, revision: Revision) -> None:
         """Replaces an earlier one of the same number."""
-
-    def tell(self, activity: str) -> None:
-        """What the run is doing now. This is also where a pause waits and a cancel is raised."""
-
-    def cancelled(self) -> bool: ...
 
 
 # Returns the final artifact, if any is eligible.

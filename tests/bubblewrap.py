@@ -1,7 +1,7 @@
 import pytest
 
 from harnesses.lab import require_bubblewrap
-from harnesses.lab.workspace.bubblewrap import NoBubblewrap
+from harnesses.workspace.bubblewrap import NoBubblewrap
 
 
 def _obstacle():

@@ -5,17 +5,17 @@ from functools import partial
 
 from engine.text import storable
 from harnesses.contract import PROMPT_KEY, Reply, Revision, Run
-from harnesses.lab.arguments import fit
-from harnesses.lab.calls import Call, find_calls
 from harnesses.lab.prompt import CALLS_A_TURN, build_prompt
 from harnesses.lab.simulator import fresh_workspace
 from harnesses.lab.state import Lab, Outcome, Record
 from harnesses.lab.tools import TOOLS
-from harnesses.lab.workspace.caps import Caps
-from harnesses.lab.workspace.commands import require_bubblewrap
-from harnesses.lab.workspace.files import Refused
 from harnesses.selection import select_saved
 from harnesses.text import clipped
+from harnesses.tool_arguments import fit
+from harnesses.tool_calls import Call, find_calls
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.commands import require_bubblewrap
+from harnesses.workspace.files import Refused
 
 _CAPS = Caps()
 _NOTE_CHARACTERS, _TARGET_CHARACTERS = 200, 60

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.rules import GAME
 from harnesses.brief import brief
-from harnesses.lab.arguments import usage
 from harnesses.lab.state import Lab
 from harnesses.lab.tools import TOOLS
 from harnesses.lab.tools.library import shelf
 from harnesses.text import fenced, render
+from harnesses.tool_arguments import usage
 
 CALLS_A_TURN = 100
 JOURNAL_LINES = 30

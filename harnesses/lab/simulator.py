@@ -5,10 +5,10 @@ from pathlib import Path
 
 from engine.atomic import write_files
 from engine.reference.manual import documents
-from harnesses.lab.workspace.bubblewrap import View
-from harnesses.lab.workspace.caps import Caps
-from harnesses.lab.workspace.files import HOME, Files
 from harnesses.text import render
+from harnesses.workspace.bubblewrap import View
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.files import HOME, Files
 
 CACHE = ".cache"
 

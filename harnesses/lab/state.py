@@ -14,8 +14,8 @@ from engine.match.qualification import qualifying_games
 from engine.robot.encoding import declare_utf8
 from engine.rules import BUILD
 from harnesses.contract import Revision, Run
-from harnesses.lab.workspace.files import Changes, Files, Refused
 from harnesses.text import clipped
+from harnesses.workspace.files import Changes, Files, Refused
 
 DRAFT, STATIONARY = "draft", "stationary"
 REF_WORDS = (DRAFT, STATIONARY, BLOCK.name, "latest")

@@ -33,8 +33,8 @@ def agrees(question: str, option: str) -> bool:
 @contextmanager
 def directing(plans: Sequence["RunPlan"], allowed: Iterable[str], workers: int | None) -> Iterator["Director"]:
     """First settles whatever would stop one of the runs at once, so that nothing is spent on the others."""
-    from harnesses.lab.workspace.commands import require_bubblewrap
     from harnesses.models.keys import key_for
+    from harnesses.workspace.commands import require_bubblewrap
     from studio.design_runs.consent import Consent
     from studio.design_runs.director import Director
 

@@ -16,7 +16,7 @@ from engine.rules import GAME
 from harnesses.lab.state import Lab, Outcome, Record
 from harnesses.lab.tools.code import reported, sandboxed
 from harnesses.lab.tools.matches import find_match, games_of
-from harnesses.lab.workspace.commands import INPUTS
+from harnesses.workspace.commands import INPUTS
 
 ANALYSIS_SECONDS = 120
 

@@ -8,7 +8,7 @@ from engine.robot.body import BodyReport
 from harnesses.evaluation import evaluate
 from harnesses.feedback import check_steps
 from harnesses.lab.state import DRAFT, Lab, Outcome
-from harnesses.lab.workspace.files import Refused
+from harnesses.workspace.files import Refused
 
 
 def does_bot_verify(lab: Lab, ref: str = DRAFT) -> Outcome:

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from harnesses.lab.simulator import VIEW, compiled_loops
 from harnesses.lab.state import Lab, Outcome
-from harnesses.lab.workspace.commands import INPUTS, Finished, SandboxBroke, execute, require_bubblewrap
-from harnesses.lab.workspace.files import HOME, Changes, Refused, inside
+from harnesses.workspace.commands import INPUTS, Finished, SandboxBroke, execute, require_bubblewrap
+from harnesses.workspace.files import HOME, Changes, Refused, inside
 
 
 def run_python(lab: Lab, code: str = "", path: str = "") -> Outcome:

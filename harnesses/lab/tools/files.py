@@ -6,8 +6,8 @@ from itertools import islice
 from harnesses.lab.simulator import CACHE
 from harnesses.lab.state import Lab, Outcome
 from harnesses.lab.tools.code import sandboxed
-from harnesses.lab.workspace.commands import INPUTS
-from harnesses.lab.workspace.files import HOME, Refused, inside
+from harnesses.workspace.commands import INPUTS
+from harnesses.workspace.files import HOME, Refused, inside
 
 READ_CHARACTERS = 400_000
 GREP_HITS = 200

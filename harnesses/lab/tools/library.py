@@ -7,8 +7,8 @@ from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import DesignNotes
 from harnesses.evaluation import evaluate
 from harnesses.lab.state import DRAFT, NAME_CHARACTERS, REF_WORDS, Lab, Outcome
-from harnesses.lab.workspace.files import Refused
 from harnesses.text import clipped
+from harnesses.workspace.files import Refused
 
 MOST_BOTS = 50  # The final round robin grows with the square of this.
 _SUMMARY_CHARACTERS = 300

@@ -12,8 +12,8 @@ from engine.match.result import Result
 from harnesses.feedback import game_line, outcome
 from harnesses.lab.state import DRAFT, STATIONARY, Lab, Outcome, StoredMatch
 from harnesses.lab.tools.checks import must_verify
-from harnesses.lab.workspace.files import Refused
 from harnesses.replay import motion_replay
+from harnesses.workspace.files import Refused
 
 MOST_SEEDS = 20
 MATCH_SECONDS = 3600

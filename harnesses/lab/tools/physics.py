@@ -18,7 +18,7 @@ from engine.robot.mass import MassBreakdown
 from engine.rules import BUILD
 from harnesses.feedback import check_steps
 from harnesses.lab.state import DRAFT, Lab, Outcome, Record
-from harnesses.lab.workspace.files import Refused
+from harnesses.workspace.files import Refused
 
 _VALUES_SHOWN = 8
 _GRAVITY = 9.81

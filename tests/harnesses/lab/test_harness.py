@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from harnesses.contract import Reply
 from harnesses.lab import harness
-from harnesses.lab.arguments import parameters
 from harnesses.lab.harness import design_lab
 from harnesses.lab.prompt import share
 from harnesses.lab.tools import TOOLS, files, matches
-from harnesses.lab.workspace.bubblewrap import NoBubblewrap
 from harnesses.text import render
+from harnesses.tool_arguments import parameters
+from harnesses.workspace.bubblewrap import NoBubblewrap
 from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.memory_run import MemoryRun
 from tests.paths import ROOT

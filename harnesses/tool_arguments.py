@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from engine.text import storable
-from harnesses.lab.workspace.files import Refused
+from harnesses.workspace.files import Refused
 
 # Each stands for the first of these that the tool has.
 _SYNONYMS = {

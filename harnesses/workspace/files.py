@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from engine.atomic import write_files
 from engine.errors import ArenaError
-from harnesses.lab.workspace.caps import Caps
+from harnesses.workspace.caps import Caps
 
 HOME = "/workspace"
 FOLDER = ""  # stands in a folder's entry for the digest

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.text import storable
-from harnesses.lab.workspace.files import Refused
 from harnesses.thinking import CLOSING, TAG, openings
+from harnesses.workspace.files import Refused
 
 _OBJECT = re.compile(r"""\{\s*+(?:["']|tool\s*+:)""")
 _CALL = re.compile(r"""\{\s*+["']?(?:tool|args|note)["']?\s*+:""")

@@ -1,7 +1,7 @@
 import pytest
 
-from harnesses.lab.workspace.caps import Caps
-from harnesses.lab.workspace.files import Files, Refused
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.files import Files, Refused
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from engine.errors import ArenaError
-from harnesses.lab.workspace.files import HOME
+from harnesses.workspace.files import HOME
 
 SCRATCH = ("/tmp", "/dev/shm")
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harnesses.lab.arguments import fit, parameters
-from harnesses.lab.calls import Call, find_calls
 from harnesses.lab.tools import TOOLS
-from harnesses.lab.workspace.files import Refused
+from harnesses.tool_arguments import fit, parameters
+from harnesses.tool_calls import Call, find_calls
+from harnesses.workspace.files import Refused
 
 LIST = '{"tool": "list_bots"}'
 VALUES = st.recursive(

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from engine.errors import ArenaError
-from harnesses.lab.workspace.bubblewrap import SCRATCH, NoBubblewrap, View, command_line, write_filter
-from harnesses.lab.workspace.caps import Caps
-from harnesses.lab.workspace.files import HOME, Changes, Files
+from harnesses.workspace.bubblewrap import SCRATCH, NoBubblewrap, View, command_line, write_filter
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.files import HOME, Changes, Files
 
 INPUTS = "/inputs"
 

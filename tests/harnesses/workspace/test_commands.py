@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from harnesses.lab import require_bubblewrap
-from harnesses.lab.workspace.bubblewrap import NoBubblewrap, View
-from harnesses.lab.workspace.caps import Caps
-from harnesses.lab.workspace.commands import execute
-from harnesses.lab.workspace.files import Files
+from harnesses.workspace.bubblewrap import NoBubblewrap, View
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.commands import execute
+from harnesses.workspace.files import Files
 from tests.bubblewrap import needs_bubblewrap
 
 pytestmark = needs_bubblewrap
@@ -158,7 +158,7 @@ def test_a_cancel_ends_the_command_and_changes_nothing(files):
 def test_nothing_outlives_a_parent_that_is_killed(tmp_path):
     command = sleeper()
     script = (
-        "from harnesses.lab.workspace.commands import *\n"
+        "from harnesses.workspace.commands import *\n"
         f"execute({command.split()}, Files(Path({str(tmp_path / 'store')!r}), Caps(), {{}}), View())"
     )
     with subprocess.Popen(
