@@ -1,11 +1,17 @@
-"""What an author is given, and what it leaves. Like any harness, it is a deterministic function of its run."""
+"""What an author is given, and what it leaves. Like any harness, it is a deterministic function of its run.
 
+A run is one conversation of hundreds of calls, so a prompt is nearly always the one before with more at its end. A
+store should keep only what each adds. No prompt goes through `once`.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from engine.tasks.results import Measurement
 from engine.tasks.task import Task
 from harnesses.contract import Conversation
+from harnesses.models.files import Model
 
 Why = Literal["target", "plateau", "rail", "time", "tokens", "stall"]
 
@@ -18,6 +24,7 @@ class Terms:
     tokens: int = 20_000_000  # the author's budget, unlike the user's spending cap, which only suspends a run
     shielded: bool = True
     lessons: tuple[str, ...] = ()  # those approved when the run was planned
+    memory_bytes: int = 4 << 30  # of each command in the workspace
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,35 @@ class PolicyAttempt:
 class Stop:
     why: Why
     reason: str  # in the author's own words, if it chose to stop
+    calls: int = 0  # the number of the run's last call
+
+
+@dataclass(frozen=True)
+class MeasuredAttempt:
+    attempt: PolicyAttempt
+    score: float | None  # ours, on the measurement seeds; None after a fault
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A proposal, until a person approves it. Only the advice and the choice of scope and attempts are a model's."""
+
+    advice: str
+    task: str  # where it was learned
+    scoped: bool  # to that task; otherwise it is for all
+    before: int  # with `after`, the numbers of the attempts that it cites
+    after: int
+    diff: str  # of their policies
+    score_before: float
+    score_after: float
+
+    @property
+    def text(self) -> str:
+        """As later authors read it, in `Terms.lessons`."""
+        return (
+            f"{self.advice} (On {self.task}, from attempt {self.before} to attempt {self.after}, the measured score "
+            f"went from {self.score_before:.6g} to {self.score_after:.6g}.)"
+        )
 
 
 class PolicyRun(Conversation, Protocol):
@@ -45,8 +81,24 @@ class PolicyRun(Conversation, Protocol):
     @property
     def terms(self) -> Terms: ...
 
-    def evaluate(self, source: str, episodes: int | None, traces: int) -> Measurement:
-        """On the authoring seeds, with all cores. The first `traces` outcomes have a trace."""
+    @property
+    def model(self) -> Model:
+        """Only the size of its context is read."""
+
+    def tokens(self, call: int) -> int:
+        """Input and output of the request that gave a finished call its reply. Failed requests are not the author's."""
+
+    def clock(self) -> float:
+        """Seconds from any origin. It stands still while the run is paused, or queues behind other runs' work."""
+
+    def earlier_policies(self) -> Mapping[str, str]:
+        """Earlier runs' champions on this task, by a short name. Asked once, and only if the run is unshielded."""
+
+    def evaluate(self, source: str, episodes: int | None, traces: int, seconds: float) -> Measurement | None:
+        """On the authoring seeds, with all cores. The first `traces` outcomes have a trace.
+
+        Gives up, with None, once `clock` has moved on by `seconds`.
+        """
 
     def keep(self, attempt: PolicyAttempt) -> None:
         """Replaces an earlier one of the same number."""

@@ -1,0 +1,76 @@
+"""Lessons that a run's author draws from its measured attempts."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from engine.tasks.task import Task
+from harnesses.contract import Conversation
+from harnesses.policy.contract import Lesson, MeasuredAttempt, PolicyAttempt
+from harnesses.text import clipped, fenced, render
+from harnesses.tool_arguments import fit
+from harnesses.tool_calls import find_calls
+from harnesses.workspace.files import Refused
+
+MOST_LESSONS = 5
+ADVICE_CHARACTERS = 600
+_SHOWN_CHARACTERS = 48_000  # of all diffs and analyses together
+
+
+def collect_lessons(run: Conversation, task: Task, measured: Sequence[MeasuredAttempt], call: int) -> list[Lesson]:
+    """Makes one call, numbered `call`, if two attempts differ and have scores. Changes nothing else about the run.
+
+    Proposals that cannot be read or cite no measured change are dropped. What `ask` raises is the caller's to report.
+    """
+    scored = {each.attempt.number: (each.attempt, each.score) for each in measured if each.score is not None}
+    if len({attempt.policy for attempt, _ in scored.values()}) < 2:
+        return []
+    run.tell("Collecting lessons")
+    reply = run.ask(call, _prompt(task, [scored[number] for number in sorted(scored)]))
+    try:
+        calls = find_calls(reply.text)
+    except Refused:
+        return []
+    lessons = []
+    for each in calls:
+        with suppress(Refused):
+            lessons.append(_proposed(task, scored, each.args))
+    return list(dict.fromkeys(lessons))[:MOST_LESSONS]
+
+
+def _prompt(task: Task, scored: Sequence[tuple[PolicyAttempt, float]]) -> str:
+    share = _SHOWN_CHARACTERS // len(scored)
+    first = scored[0][0]
+    changes = [fenced(_diff(old, new), "diff", share * 3 // 4) for (old, _), (new, _) in pairwise(scored)]
+    attempts = [
+        {"number": each.number, "score": score, "analysis": fenced(each.analysis, "markdown", share // 4), "code": code}
+        for (each, score), code in zip(scored, [fenced(first.policy, "python", share), *changes], strict=True)
+    ]
+    return render("policy_lessons.md", task=task, attempts=attempts, most=MOST_LESSONS, characters=ADVICE_CHARACTERS)
+
+
+def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], args: Mapping[str, object]) -> Lesson:
+    def propose_lesson(_: None, advice: str, before: int, after: int, scope: str = "task") -> Lesson:
+        if not (advice.strip() and before < after and before in scored and after in scored):
+            raise Refused("A lesson has advice, and cites two attempts that were measured.")
+        (old, old_score), (new, new_score) = scored[before], scored[after]
+        if old.policy == new.policy:
+            raise Refused("Nothing changed.")
+        advice = clipped(_without_seeds(advice, task), ADVICE_CHARACTERS)
+        scoped = scope.strip().lower() != "global"
+        return Lesson(advice, task.name, scoped, before, after, _diff(old, new), old_score, new_score)
+
+    return propose_lesson(None, **fit(propose_lesson, args))
+
+
+def _without_seeds(advice: str, task: Task) -> str:
+    """An unshielded author may have come by them, and lessons reach shielded ones."""
+    seeds = set(map(str, task.measurement.first(task.seeds)))
+    return re.sub(r"\d+(?:[,_]\d{3})*", lambda m: "…" if re.sub(r"\D", "", m[0]) in seeds else m[0], advice)
+
+
+def _diff(old: PolicyAttempt, new: PolicyAttempt) -> str:
+    names = (f"attempt_{each.number:02}/policy.py" for each in (old, new))
+    return "\n".join(difflib.unified_diff(old.policy.splitlines(), new.policy.splitlines(), *names, lineterm=""))
