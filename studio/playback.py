@@ -1,5 +1,6 @@
 """A place in a recording that moves with the clock."""
 
+from collections.abc import Sized
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -39,15 +40,14 @@ def read_recording(path: Path) -> Recording:
     return recording
 
 
-class Playback:
-    """While `growing`, it waits at the last row for more. Marks are found a stretch at a time, by `advance`."""
+class Playhead:
+    """A place in `frames`, which are `tick_seconds` apart. While `growing`, it waits at the last for more."""
 
-    def __init__(self, recording: Recording, *, growing: bool = False) -> None:
-        self.recording, self.growing = recording, growing
+    def __init__(self, frames: Sized, tick_seconds: float, *, growing: bool = False) -> None:
+        self._frames, self.tick_seconds, self.growing = frames, tick_seconds, growing
         self.playing, self.speed = True, 1.0
         self.marks: list[Mark] = []
-        self._position, self._scanned = 0.0, 0
-        self._flipped = dict.fromkeys(SIDES, False)
+        self._position = 0.0
 
     @property
     def tick(self) -> int:
@@ -55,12 +55,12 @@ class Playback:
 
     @property
     def last_tick(self) -> int:
-        return len(self.recording) - 1
+        return len(self._frames) - 1
 
     @property
     def idle(self) -> bool:
         """Whether `advance` would change nothing."""
-        return not (self.playing or self.growing) and self._scanned == len(self.recording)
+        return not (self.playing or self.growing)
 
     def finish(self, ending: str) -> None:
         self.growing = False
@@ -80,10 +80,26 @@ class Playback:
 
     def advance(self, seconds: float) -> None:
         """`seconds` have passed on the clock."""
-        self._scan()
         if self.playing:
-            self.seek(self._position + seconds * self.speed / GAME.control_dt)
+            self.seek(self._position + seconds * self.speed / self.tick_seconds)
             self.playing = self.growing or self.tick < self.last_tick
+
+
+class Playback(Playhead):
+    """Of a game. Marks are found a stretch at a time, by `advance`."""
+
+    def __init__(self, recording: Recording, *, growing: bool = False) -> None:
+        super().__init__(recording, GAME.control_dt, growing=growing)
+        self.recording, self._scanned = recording, 0
+        self._flipped = dict.fromkeys(SIDES, False)
+
+    @property
+    def idle(self) -> bool:
+        return super().idle and self._scanned == len(self.recording)
+
+    def advance(self, seconds: float) -> None:
+        self._scan()
+        super().advance(seconds)
 
     def _scan(self) -> None:
         start = self._scanned

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from engine.bot import Bot
-from studio.document import texts_of
+from studio.document import Texts, texts_of
 
 MOST_LINES = 2000
 _CONTEXT, _LONGEST_LINE = 3, 400
@@ -26,8 +26,13 @@ class Diff(NamedTuple):
 
 
 def diff(old: Bot, new: Bot) -> Diff:
+    return diff_texts(texts_of(old), texts_of(new))
+
+
+def diff_texts(old: Texts, new: Texts) -> Diff:
+    """Each has the same files, in the same order."""
     result = Diff([], [], [])
-    for (file, before), after in zip(texts_of(old).items(), texts_of(new).values(), strict=True):
+    for (file, before), after in zip(old.items(), new.values(), strict=True):
         _add_file(result, file, before.split("\n"), after.split("\n"))
     for lines in result:
         if len(lines) > MOST_LINES:

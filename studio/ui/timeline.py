@@ -1,11 +1,10 @@
-"""The bar that scrubs through a game."""
+"""The bar that scrubs through a game or an episode."""
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from engine.rules import GAME
-from studio.playback import Mark, Playback
+from studio.playback import Mark, Playhead
 from studio.scenery import TEAM_COLOURS
 from studio.ui import theme
 from studio.ui.widgets import tooltip
@@ -20,7 +19,7 @@ class Timeline(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.playback: Playback | None = None
+        self.playback: Playhead | None = None
         self.setFixedHeight(28)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Timeline")
@@ -38,8 +37,9 @@ class Timeline(QWidget):
         self.sought.emit(round((event.position().x() - _INSET) / (self.width() - 2 * _INSET) * self._span()))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (mark := self._mark_at(QPointF(event.pos()))):
-            QToolTip.showText(event.globalPos(), tooltip(f"{mark.tick * GAME.control_dt:.2f} s: {mark.text}"), self)
+        if isinstance(event, QHelpEvent) and self.playback and (mark := self._mark_at(QPointF(event.pos()))):
+            seconds = mark.tick * self.playback.tick_seconds
+            QToolTip.showText(event.globalPos(), tooltip(f"{seconds:.2f} s: {mark.text}"), self)
             return True
         return super().event(event)
 

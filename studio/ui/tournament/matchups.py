@@ -1,94 +1,37 @@
 """Who beat whom, and how games ended. A click on either lists the games."""
 
-import math
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.tournament.outcomes import Floats, Ints
 from studio.scenery import TEAM_COLOURS
 from studio.tournament.game_table import ENDINGS, GameFilter
 from studio.tournament.watch import Watch
-from studio.ui.charts import colour_of
+from studio.ui.heat_map import MIDDLE, SquareMap
 from studio.ui.tournament.row_plot import RowPlot
 from studio.ui.widgets import STRETCH, column, label, row
 
-_LOST, _EVEN, _WON = "#bf6a30", "#6c7389", "#1d8a68"
-_BARS = {"Red won": TEAM_COLOURS["red"], "Draw": _EVEN, "Blue won": TEAM_COLOURS["blue"]}
-_MOST_NUMBERED = 400
-_CLOSEST_NUMBERS = 16
+_BARS = {"Red won": TEAM_COLOURS["red"], "Draw": MIDDLE, "Blue won": TEAM_COLOURS["blue"]}
 
 
-class _Cells(pg.ImageItem):  # type: ignore[misc]
-    """Coloured cells, with their scores once few enough are in view."""
-
+class HeatMap(SquareMap):
     def __init__(self) -> None:
-        super().__init__(axisOrder="row-major")
+        super().__init__("The row's score against the column", ("Ahead", "Even", "Behind"))
         self.points: Floats = np.empty((0, 0))
         self.games: Ints = np.empty((0, 0), np.int64)
 
-    def paint(self, painter: QPainter, *details: object) -> None:
-        super().paint(painter, *details)
-        view, to_pixels = self.mapRectFromParent(self.getViewBox().viewRect()), painter.transform()
-        if round(view.width() * view.height()) > _MOST_NUMBERED:
-            return
-        painter.resetTransform()
-        (font := painter.font()).setPixelSize(min(max(round(to_pixels.m11() / 4.2), 8), 13))
-        painter.setFont(font)
-        gap, ink, metrics = pg.mkPen(colour_of("panel"), width=2), pg.mkPen("w"), painter.fontMetrics()
-        for down in range(int(view.top()), min(math.ceil(view.bottom()), len(self.games))):
-            for across in range(int(view.left()), min(math.ceil(view.right()), len(self.games))):
-                box = to_pixels.mapRect(QRectF(across, down, 1, 1))
-                painter.setPen(gap)
-                painter.drawRect(box)
-                text = score(self.points[down, across], self.games[down, across])
-                if self.games[down, across] and metrics.horizontalAdvance(text) < box.width():
-                    painter.setPen(ink)
-                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-class HeatMap(RowPlot):
-    def __init__(self) -> None:
-        super().__init__("The row's score against the column")
-        self.cells = _Cells()
-        self.cells.setPos(QPointF(0.5, -0.5))  # Columns are numbered from 1, as places are.
-        self.item.addItem(self.cells)
-        self.item.setMouseEnabled(x=True, y=True)
-        self.item.getAxis("bottom").setStyle(tickLength=0)
-        self.item.vb.sigXRangeChanged.connect(self._number_columns)
-        self.set_legend([("Ahead", _WON), ("Even", _EVEN), ("Behind", _LOST)])
-
     def show_scores(self, names: list[str], points: Floats, games: Ints) -> None:
-        self.cells.points, self.cells.games = points, games
-        self.set_rows([f"{name}  {number}" for number, name in enumerate(names, 1)])
-        self.names = names
-        self.cells.setVisible(bool(names))
-        if names:
-            shades = pg.ColorMap([0, 0.5, 1], [_LOST, _EVEN, _WON]).getLookupTable(nPts=256, alpha=True)
-            picture = shades[np.rint(255 * points / np.maximum(games, 1)).astype(np.uint8)]
-            picture[games == 0] = 125, 132, 153, 30
-            self.cells.setImage(picture, autoLevels=False)
+        self.points, self.games = points, games
+        self.show_shares(names, points / np.where(games, games, np.nan))
 
-    def fit(self, rows: int) -> None:
-        super().fit(rows)
-        self.item.setLimits(xMin=0.5, xMax=rows + 0.5, minXRange=min(rows, 2))
-        self.item.setXRange(0.5, rows + 0.5, padding=0)
-
-    def column_at(self, x: float) -> int:
-        return min(max(round(x), 1), len(self.names)) - 1
+    def caption(self, row: int, column: int) -> str:
+        return score(self.points[row, column], self.games[row, column]) if self.games[row, column] else ""
 
     def describe(self, x: float, row: int) -> str:
         other = self.column_at(x)
-        points, games = self.cells.points[row, other], self.cells.games[row, other]
-        return f"{self.names[row]} against {self.names[other]}: {score(points, games) if games else 'no rated games'}"
-
-    def _number_columns(self) -> None:
-        left, right = self.item.vb.viewRange()[0]
-        numbers = range(math.ceil(left), math.floor(right) + 1, max(1, math.ceil((right - left) / _CLOSEST_NUMBERS)))
-        self.item.getAxis("bottom").setTicks([[(number, str(number)) for number in numbers]])
+        return f"{self.names[row]} against {self.names[other]}: {self.caption(row, other) or 'no rated games'}"
 
 
 class EndingsPlot(RowPlot):

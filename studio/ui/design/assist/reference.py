@@ -1,12 +1,12 @@
 """The rules reference, in a window of its own that can stay open beside the work."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextLength, QTextTable
-from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextTable
+from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QWidget
 
 from engine.reference.manual import observation_sections, rules_sections
 from engine.reference.sections import RULE_QUERY, Section, markdown, search
-from studio.ui import theme
+from studio.ui.markdown_view import MarkdownView
 from studio.ui.widgets import action, column, row, timer
 
 _COLUMN_SHARES = {2: (24, 76), 3: (31, 23, 46)}
@@ -20,12 +20,11 @@ class Reference(QDialog):
         super().__init__(parent)
         self._sections = rules_sections() + observation_sections()
         self.query = QLineEdit(placeholderText="Search the rules", clearButtonEnabled=True)
-        self.contents, self.page = QListWidget(), QTextBrowser(openLinks=False)
+        self.contents, self.page = QListWidget(), _Page(margin=16)
         self.contents.setAccessibleName("Contents")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(270)
         self.query.setFixedWidth(270)
-        self.page.document().setDocumentMargin(16)
         card = QFrame()
         card.setProperty("role", "card")
         card.setLayout(row(self.page, margins=(2, 2, 2, 2)))
@@ -50,11 +49,6 @@ class Reference(QDialog):
         self.query.selectAll()
         self.query.setFocus()
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self._pause.start()
-
     def _choose(self, index: int) -> None:
         if index >= 0:
             self.query.clear()
@@ -68,38 +62,10 @@ class Reference(QDialog):
             shown = search(self._sections, self.query.text()) or [nothing]
         else:
             shown = [self._sections[max(self.contents.currentRow(), 0)]]
-        self.page.setMarkdown(markdown(shown))
-        self._polish()
-
-    def _polish(self) -> None:
-        """Markdown has no say in spacing and borders."""
-        document = self.page.document()
-        cursor, block = QTextCursor(document), document.begin()
-        cursor.beginEditBlock()
-        while block.isValid():
-            if not (at := QTextCursor(block)).currentTable():
-                look = block.blockFormat()
-                look.setTopMargin(14 if look.headingLevel() and block.blockNumber() else 4)
-                look.setBottomMargin(8)
-                at.setBlockFormat(look)
-            block = block.next()
-        for table in document.rootFrame().childFrames():
-            if isinstance(table, QTextTable):
-                _polish_table(table)
-        cursor.endEditBlock()
+        self.page.show_markdown(markdown(shown))
 
 
-def _polish_table(table: QTextTable) -> None:
-    look = table.format()
-    look.setBorder(1)
-    look.setBorderCollapse(True)
-    look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-    look.setBorderBrush(QColor(theme.colours().border))
-    look.setCellPadding(6)
-    look.setTopMargin(6)
-    look.setBottomMargin(10)
-    is_typed = table.columns() == 2 or table.cellAt(0, 1).firstCursorPosition().block().text() == "Type"
-    shares = _COLUMN_SHARES[table.columns()] if is_typed else _EVEN_SHARES
-    look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-    look.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, share) for share in shares])
-    table.setFormat(look)
+class _Page(MarkdownView):
+    def column_shares(self, table: QTextTable) -> tuple[int, ...]:
+        is_typed = table.columns() == 2 or table.cellAt(0, 1).firstCursorPosition().block().text() == "Type"
+        return _COLUMN_SHARES[table.columns()] if is_typed else _EVEN_SHARES
