@@ -23,7 +23,7 @@ _KINDS = {str: "text", int: "a whole number", bool: "true or false"}
 
 
 def parameters(tool: Callable[..., object]) -> dict[str, inspect.Parameter]:
-    """All but the first, which is the lab."""
+    """All but the first, which is the workshop."""
     return dict(list(inspect.signature(tool).parameters.items())[1:])
 
 

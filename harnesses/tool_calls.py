@@ -32,7 +32,7 @@ class Call:
 def find_calls(text: str) -> list[Call]:
     """Raises Refused if any call is malformed. Thinking, and braces that name no tool, are passed over."""
     calls: list[Call] = []
-    text = _without_thinking(text)
+    text = without_thinking(text)
     position = prose_until = 0
     while opening := _CALL.search(text, position, prose_until) or _OBJECT.search(text, max(position, prose_until)):
         start, position = opening.start(), _end_of_object(text, opening.start())
@@ -50,7 +50,7 @@ def find_calls(text: str) -> list[Call]:
     return calls
 
 
-def _without_thinking(text: str) -> str:
+def without_thinking(text: str) -> str:
     thinking_opens, kept = openings(text), []
     start, thinking, has_thought = 0, False, False
     for found in _VALUE_OR_TAG.finditer(text):

@@ -4,37 +4,24 @@ from collections.abc import Sequence
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.rules import GAME
+from harnesses.agent.turns import CALLS_A_TURN, CHARACTERS_A_TOKEN, share
 from harnesses.brief import brief
 from harnesses.lab.state import Lab
-from harnesses.lab.tools import TOOLS
 from harnesses.lab.tools.library import shelf
 from harnesses.text import fenced, render
-from harnesses.tool_arguments import usage
 
-CALLS_A_TURN = 100
 JOURNAL_LINES = 30
 _SHOWN_FILES = {ROBOT_FILE: ("xml", 60_000), CONTROLLER_FILE: ("python", 60_000), "notes.md": ("markdown", 24_000)}
 _RESULT_CHARACTERS, _FEWER_RESULT_CHARACTERS = 160_000, 24_000
 _MOST_TOKENS = 100_000
-_CHARACTERS_A_TOKEN = 3  # Code and numbers are denser than prose.
-_CUT = "\n[cut to fit the prompt]"
 
 
 def build_prompt(lab: Lab, results: Sequence[str]) -> str:
     """`results` are those of the turn before."""
     prompt = _rendered(lab, share(results, _RESULT_CHARACTERS))
-    if len(prompt) > _MOST_TOKENS * _CHARACTERS_A_TOKEN:
+    if len(prompt) > _MOST_TOKENS * CHARACTERS_A_TOKEN:
         return _rendered(lab, share(results, _FEWER_RESULT_CHARACTERS))
     return prompt
-
-
-def share(texts: Sequence[str], budget: int) -> list[str]:
-    """Cuts only the longest, and equally, so that one long result cannot push out the others."""
-    for left, length in zip(range(len(texts), 0, -1), sorted(map(len, texts)), strict=True):
-        if length > (most := budget // left):
-            return [text if len(text) <= most else text[: most - len(_CUT)] + _CUT for text in texts]
-        budget -= length
-    return list(texts)
 
 
 def _rendered(lab: Lab, results: Sequence[str]) -> str:
@@ -42,7 +29,7 @@ def _rendered(lab: Lab, results: Sequence[str]) -> str:
     return render(
         "lab.md",
         brief=brief(),
-        tools={usage(tool): " ".join((tool.__doc__ or "").split()) for tool in TOOLS.values()},
+        tools=lab.manual(),
         calls_a_turn=CALLS_A_TURN,
         caps=lab.files.caps,
         game_seconds=lab.run.options.max_t * GAME.control_dt,

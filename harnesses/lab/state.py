@@ -1,10 +1,7 @@
-"""What the lab remembers. Tools only describe a change, as an `Outcome`; `Lab.apply` makes it.
+"""What the lab remembers."""
 
-Outcomes are stored, so a resumed run gets its state back by applying them again.
-"""
-
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.design_notes import DesignNotes
@@ -13,24 +10,21 @@ from engine.match.game import BLOCK
 from engine.match.qualification import qualifying_games
 from engine.robot.encoding import declare_utf8
 from engine.rules import BUILD
+from harnesses.agent import workshop
+from harnesses.agent.workshop import Record, Tool, Workshop
 from harnesses.contract import Revision, Run
+from harnesses.lab.simulator import compiled_loops
 from harnesses.text import clipped
-from harnesses.workspace.files import Changes, Files, Refused
+from harnesses.workspace.bubblewrap import View
+from harnesses.workspace.files import Files, Refused
 
 DRAFT, STATIONARY = "draft", "stationary"
 REF_WORDS = (DRAFT, STATIONARY, BLOCK.name, "latest")
 NAME_CHARACTERS = 60
 
-Record = dict[str, Any]
-
 
 @dataclass(frozen=True)
-class Outcome:
-    """`text` is the result that the model reads, and `gist` its line in the journal. All fields are plain JSON."""
-
-    text: str
-    gist: str = "ok"
-    changes: Changes = field(default_factory=dict)
+class Outcome(workshop.Outcome):
     checked: tuple[str, str] | None = None  # a bot's digest, and what a check said of it
     saved: Record | None = None
     match: Record | None = None
@@ -49,11 +43,12 @@ class StoredMatch:
     analyses: list[str] = field(default_factory=list)
 
 
-class Lab:
-    def __init__(self, run: Run, files: Files) -> None:
-        self.run, self.files = run, files
-        self.turn = 0
-        self.journal: list[str] = []
+class Lab(Workshop):
+    outcome = Outcome
+    run: Run
+
+    def __init__(self, run: Run, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
+        super().__init__(run, files, view, tools)
         self.checks: dict[str, str] = {}
         self.revisions: list[Revision] = []
         self.library: dict[str, Revision] = {}
@@ -64,8 +59,8 @@ class Lab:
             for number, bot in enumerate(run.options.sparring, 1)
         }
 
-    def text(self, path: str) -> str | None:
-        return self.files.read(path).decode(errors="replace") if self.files.entries.get(path) else None
+    def groundwork(self) -> Mapping[str, bytes]:
+        return compiled_loops(self.files)
 
     def draft(self) -> Bot | None:
         xml, controller = self.text(ROBOT_FILE), self.text(CONTROLLER_FILE)
@@ -87,7 +82,7 @@ class Lab:
         return bot
 
     def apply(self, outcome: Outcome) -> None:
-        self.files.apply(outcome.changes)
+        super().apply(outcome)
         self.finished |= outcome.finished
         if outcome.checked:
             digest, verdict = outcome.checked

@@ -1,7 +1,7 @@
 """What an author is given, and what it leaves. Like any harness, it is a deterministic function of its run.
 
 A run is one conversation of hundreds of calls, so a prompt is nearly always the one before with more at its end. A
-store should keep only what each adds. No prompt goes through `once`.
+store should keep only what each adds. Only the first goes through `once` as well, under PROMPT_KEY.
 """
 
 from collections.abc import Mapping

@@ -1,11 +1,10 @@
-"""The lab's tools. Each takes the lab and the call's arguments. The model reads its signature and docstring."""
+"""The lab's tools."""
 
-from collections.abc import Callable
+from harnesses.agent import code, files
+from harnesses.agent.workshop import by_name
+from harnesses.lab.tools import analysis, checks, library, matches, physics
 
-from harnesses.lab.state import Outcome
-from harnesses.lab.tools import analysis, checks, code, files, library, matches, physics
-
-_IN_ORDER: tuple[Callable[..., Outcome], ...] = (
+TOOLS = by_name(
     files.list_dir,
     files.read_file,
     files.write_file,
@@ -25,4 +24,3 @@ _IN_ORDER: tuple[Callable[..., Outcome], ...] = (
     library.get_bot,
     library.finish,
 )
-TOOLS = {tool.__name__: tool for tool in _IN_ORDER}

@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +12,9 @@ from engine.match.game import Game, robot_of
 from engine.match.recording import Recording
 from engine.match.team import rows
 from engine.rules import GAME
-from harnesses.lab.state import Lab, Outcome, Record
-from harnesses.lab.tools.code import reported, sandboxed
+from harnesses.agent.code import reported, sandboxed
+from harnesses.agent.workshop import Record
+from harnesses.lab.state import Lab, Outcome
 from harnesses.lab.tools.matches import find_match, games_of
 from harnesses.workspace.commands import INPUTS
 
@@ -38,7 +38,7 @@ def analyze_match(lab: Lab, code: str, match_id: str = "latest") -> Outcome:
         "analyst.py": Path(__file__).with_name("analyst.py").read_bytes(),
     }
     finished = sandboxed(lab, [sys.executable, f"{INPUTS}/analyst.py"], inputs, ANALYSIS_SECONDS)
-    return replace(reported(finished), analysed=None if finished.status else name)
+    return Outcome(**vars(reported(finished)), analysed=None if finished.status else name)
 
 
 def _series(game: Game, recorded: bytes) -> Record:

@@ -16,8 +16,9 @@ from engine.match.sides import RED
 from engine.robot.body import Robot
 from engine.robot.mass import MassBreakdown
 from engine.rules import BUILD
+from harnesses.agent.workshop import Record
 from harnesses.feedback import check_steps
-from harnesses.lab.state import DRAFT, Lab, Outcome, Record
+from harnesses.lab.state import DRAFT, Lab, Outcome
 from harnesses.workspace.files import Refused
 
 _VALUES_SHOWN = 8

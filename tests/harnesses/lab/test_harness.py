@@ -6,22 +6,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harnesses.agent import files
+from harnesses.agent.turns import share
 from harnesses.contract import Reply
 from harnesses.lab import harness
 from harnesses.lab.harness import design_lab
-from harnesses.lab.prompt import share
-from harnesses.lab.tools import TOOLS, files, matches
+from harnesses.lab.tools import TOOLS, matches
 from harnesses.text import render
 from harnesses.tool_arguments import parameters
 from harnesses.workspace.bubblewrap import NoBubblewrap
 from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.memory_run import MemoryRun
 from tests.paths import ROOT
+from tests.policy_replies import call
 from tests.replies import OVERWEIGHT, crasher
-
-
-def call(tool, note="", **args):
-    return json.dumps({"tool": tool, "args": args, "note": note}) + "\n"
 
 
 def drafting(bot):

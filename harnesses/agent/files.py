@@ -3,9 +3,8 @@
 import io
 from itertools import islice
 
-from harnesses.lab.simulator import CACHE
-from harnesses.lab.state import Lab, Outcome
-from harnesses.lab.tools.code import sandboxed
+from harnesses.agent.code import sandboxed
+from harnesses.agent.workshop import CACHE, Outcome, Workshop
 from harnesses.workspace.commands import INPUTS
 from harnesses.workspace.files import HOME, Refused, inside
 
@@ -16,17 +15,19 @@ _HIT_CHARACTERS = 180
 _NO_MATCH = 1
 
 
-def list_dir(lab: Lab, path: str = ".") -> Outcome:
+def list_dir(shop: Workshop, path: str = ".") -> Outcome:
     """Lists a folder of the workspace."""
-    lines = [f"{name}/" if size is None else f"{name} ({size} bytes)" for name, size in lab.files.listing(path).items()]
+    lines = [
+        f"{name}/" if size is None else f"{name} ({size} bytes)" for name, size in shop.files.listing(path).items()
+    ]
     return Outcome("\n".join(lines) or "(empty)", f"{len(lines)} entries")
 
 
-def read_file(lab: Lab, path: str, offset: int = 0, limit: int = 2000) -> Outcome:
+def read_file(shop: Workshop, path: str, offset: int = 0, limit: int = 2000) -> Outcome:
     """Skips `offset` lines, and gives the next `limit`."""
     if offset < 0 or limit < 1:
         raise Refused("offset must be 0 or more, and limit 1 or more.")
-    data = lab.files.read(path)
+    data = shop.files.read(path)
     total = data.count(b"\n") + bool(data and not data.endswith(b"\n"))
     page = b"".join(islice(io.BytesIO(data), min(offset, total), min(offset + limit, total))).decode(errors="replace")
     if len(page) > READ_CHARACTERS:
@@ -38,13 +39,13 @@ def read_file(lab: Lab, path: str, offset: int = 0, limit: int = 2000) -> Outcom
     return Outcome(f"[{span}{f'; go on with offset={end}' if end < total else ''}]\n{page}", span)
 
 
-def write_file(lab: Lab, path: str, content: str) -> Outcome:
+def write_file(shop: Workshop, path: str, content: str) -> Outcome:
     """Writes or replaces a whole file, making its folders."""
     wrote = f"wrote {len(content)} characters"
-    return Outcome(f"{inside(path)}: {wrote}", wrote, lab.files.writing({path: content.encode()}))
+    return Outcome(f"{inside(path)}: {wrote}", wrote, shop.files.writing({path: content.encode()}))
 
 
-def grep(lab: Lab, pattern: str, path: str = ".") -> Outcome:
+def grep(shop: Workshop, pattern: str, path: str = ".") -> Outcome:
     """Searches a file or folder for a Perl-style regular expression. Gives up to 200 lines."""
     # In the sandbox, where a pattern that never ends is stopped like any other code.
     script = (
@@ -52,7 +53,7 @@ def grep(lab: Lab, pattern: str, path: str = ".") -> Outcome:
         f" | head -n {GREP_HITS + 1} | cut -c -{_HIT_CHARACTERS}; exit ${{PIPESTATUS[0]}}"
     )
     argv = ["bash", "-c", script, "grep", f"{HOME}/{inside(path)}".removesuffix("/.")]
-    finished = sandboxed(lab, argv, {"pattern": pattern.encode()}, GREP_SECONDS)
+    finished = sandboxed(shop, argv, {"pattern": pattern.encode()}, GREP_SECONDS)
     lines = [line.removeprefix(f"{HOME}/") for line in finished.output.split("\n")[:-1]]
     if finished.notices or (finished.status > _NO_MATCH and len(lines) <= GREP_HITS):
         raise Refused("\n".join([*finished.notices, *lines]))

@@ -1,0 +1,1 @@
+"""A model that works with tools in a workspace, whatever it is making."""
