@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 
 from harnesses.agent.workshop import Outcome, Workshop
@@ -48,8 +47,7 @@ def sandboxed(
         if shop.run.cancelled():
             shop.run.tell("Stopping the model's code")
 
-    files = copy(shop.files)
-    files.apply(added or {})
+    files = shop.files.after(added or {})
     try:
         return execute(argv, files, shop.view, inputs=inputs, seconds=min(seconds, shop.seconds_left()), heed=heed)
     except SandboxBroke as error:

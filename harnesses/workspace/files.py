@@ -7,6 +7,7 @@ wait on. Contents are stored under their digests, and nothing changes until `app
 import hashlib
 import posixpath
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path, PurePosixPath
 
 from engine.atomic import write_files
@@ -95,6 +96,12 @@ class Files:
 
     def apply(self, changes: Changes) -> None:
         self.entries = {path: digest for path, digest in (self.entries | changes).items() if digest is not None}
+
+    def after(self, changes: Changes) -> "Files":
+        """As it would be, with this one left as it is."""
+        changed = copy(self)
+        changed.apply(changes)
+        return changed
 
     def prune(self) -> None:
         """Deletes contents that no file has any more."""
