@@ -67,8 +67,8 @@ def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], arg
 
 def _without_seeds(advice: str, task: Task) -> str:
     """An unshielded author may have come by them, and lessons reach shielded ones."""
-    seeds = set(map(str, task.measurement.first(task.seeds)))
-    return re.sub(r"\d+(?:[,_]\d{3})*", lambda m: "…" if re.sub(r"\D", "", m[0]) in seeds else m[0], advice)
+    spellings = (f"{seed:{commas}}" for seed in task.measurement.first(task.seeds) for commas in ("", ",", "_"))
+    return re.sub(rf"(?<!\d)({'|'.join(spellings)})(?!\d)", "…", advice)
 
 
 def _diff(old: PolicyAttempt, new: PolicyAttempt) -> str:
