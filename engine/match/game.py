@@ -1,7 +1,7 @@
 """A game as a pure function: two bots, a seed and the limits in; a result and a recording out."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -83,8 +83,11 @@ def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played
 
 
 @contextmanager
-def set_up(game: Game, watched: int | None = None) -> Iterator[Table]:
-    """The game at tick 0. The `watched` side reports its variables. Leaving ends the controllers' processes."""
+def set_up(game: Game, watched: int | None = None, stand_ins: Mapping[int, Player] | None = None) -> Iterator[Table]:
+    """The game at tick 0. Leaving ends the controllers' processes.
+
+    The `watched` side reports its variables. `stand_ins` play instead of their sides' controllers.
+    """
     warm_up()
     bots = (game.red, game.blue)
     timestep = PREVIEW_TIMESTEP if game.preview else GAME.timestep
@@ -95,7 +98,9 @@ def set_up(game: Game, watched: int | None = None) -> Iterator[Table]:
         match = Match(arena, game.max_t, [bot.name for bot in bots])
         players: list[Player | None] = []
         for side, bot in enumerate(bots):
-            if bot.controller is None:
+            if stand_ins and side in stand_ins:
+                players.append(stand_ins[side])
+            elif bot.controller is None:
                 players.append(None)
             elif rejection := _rejection(bot.controller):
                 players.append(Rejected(rejection))

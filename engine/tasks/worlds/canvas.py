@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from engine.tasks.world import Picture
 
@@ -55,6 +55,10 @@ class Canvas:
 
     def _at(self, x: float, y: float) -> Point:
         return x * self._scale, y * self._scale + _HEADER * _FINENESS
+
+
+def shaded(colour: str, light: float) -> str:
+    return "#" + bytes(round(part * light) for part in ImageColor.getrgb(colour)).hex()
 
 
 @cache

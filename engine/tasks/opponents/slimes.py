@@ -1,0 +1,39 @@
+"""Slime Volleyball opponents, which play on the left."""
+
+from dataclasses import replace
+from random import Random
+
+from engine.tasks.worlds import court
+from engine.tasks.worlds.court import Body
+
+_AIM_ERROR = {"amateur": 0.7, "expert": 0.25}  # standard deviations; the novice does not aim
+_HOME = -11.0
+_BEHIND = 0.7  # Meeting the ball this far behind it sends it towards the net.
+_HITTING_HEIGHT = 1.9
+
+
+class Slime:
+    def __init__(self, opponent: str, random: Random) -> None:
+        self._error, self._random = _AIM_ERROR.get(opponent), random
+        self._target, self._ball_vx, self._ball_vy = _HOME, 0.0, 0.0
+
+    def act(self, me: Body, ball: Body) -> int:
+        if self._error is None:
+            return self._random.choice(court.ACTIONS)
+        if ball.vy > max(0, self._ball_vy) or abs(ball.vx) > abs(self._ball_vx) + 1 or ball.vx * self._ball_vx < 0:
+            landing = _landing(ball)
+            self._target = landing - _BEHIND + self._random.gauss(0, self._error) if landing < 0 else _HOME
+        self._ball_vx, self._ball_vy = ball.vx, ball.vy
+        gap = self._target - me.x
+        if abs(gap) < court.RUN_SPEED * court.STEP / 2:
+            return court.STAY
+        return court.FORWARD if gap > 0 else court.BACK
+
+
+def _landing(ball: Body) -> float:
+    ball = replace(ball)
+    for _ in range(round(3 / court.STEP)):
+        if ball.y <= _HITTING_HEIGHT and ball.vy < 0:
+            break
+        court.move_ball(ball, ())
+    return ball.x
