@@ -1,0 +1,1 @@
+"""The policy leaderboard, as pure functions of finished runs."""

@@ -1,0 +1,172 @@
+"""Every table and curve of one leaderboard."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.tasks.statistics.agreement import TaskAgreement, between_tasks
+from engine.tasks.statistics.ranking import Estimate, fit
+from engine.tasks.statistics.reports import verdict
+from engine.tasks.statistics.scores import Scale, ScoredRun, grouped, percentiles
+
+CURVE_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class Point:
+    """One run. Without a champion, its score is the floor."""
+
+    run: int
+    author: str
+    task: str
+    champion: int | None
+    score: float
+    z: float
+    percentile: float
+
+
+@dataclass(frozen=True)
+class Standing:
+    author: str
+    z: Estimate
+    percentile: Estimate
+    runs: int
+    tasks: int
+    floored: int
+    best: Point | None  # by z, floors excluded
+    first_attempt_rate: float | None
+    all_attempts_rate: float | None
+    best_so_far: list[float]  # z after attempts 1, 2 and so on
+    cost_usd: float | None  # the mean of its priced runs
+    on_frontier: bool
+    sloc: float | None  # its champions' median
+    self_reports: dict[str, int]  # how many of its champions' agree, or are over or under
+
+
+@dataclass(frozen=True)
+class TaskScores:
+    task: str
+    floor: float
+    references: Mapping[str, float]
+    points: list[Point]
+    means: dict[str, float]  # by author
+    mean_z: dict[str, float]
+    best: Point | None
+    later_champions: float | None  # the share that came after attempt 1
+    out_of_budget: float  # the share of runs ended by time or tokens
+
+
+class Duel(NamedTuple):
+    """Two authors' means on one task."""
+
+    task: str
+    first: float
+    second: float
+    first_z: float
+    second_z: float
+
+
+@dataclass(frozen=True)
+class Board:
+    standings: list[Standing]  # best first, or by name if unranked
+    unranked: str  # why z gives only raw means
+    percentile_unranked: str
+    tasks: list[TaskScores]
+    agreement: TaskAgreement
+
+    def head_to_head(self, first: str, second: str) -> list[Duel]:
+        """On the tasks that both have run."""
+        names = [each.author for each in self.standings]
+        if unknown := [name for name in (first, second) if name not in names]:
+            raise InputError(f"'{unknown[0]}' is not on this leaderboard. It has: {', '.join(names) or 'nobody yet'}.")
+        return [
+            Duel(each.task, each.means[first], each.means[second], each.mean_z[first], each.mean_z[second])
+            for each in self.tasks
+            if first in each.means and second in each.means
+        ]
+
+
+def make_board(runs: Iterable[ScoredRun], references: Mapping[str, Mapping[str, float]]) -> Board:
+    """`references` are by task."""
+    ordered = sorted(runs, key=lambda run: run.run)
+    by_task, by_author = grouped(ordered, lambda run: run.task), grouped(ordered, lambda run: run.author)
+    scales = {task: Scale.of(np.array([run.score for run in own])) for task, own in by_task.items()}
+    tasks = [_task(task, own, scales[task], references.get(task, {})) for task, own in by_task.items()]
+    points = grouped((point for task in tasks for point in task.points), lambda point: point.author)
+    z = fit({author: [point.z for point in own] for author, own in points.items()})
+    percentile = fit({author: [point.percentile for point in own] for author, own in points.items()})
+    costs = {author: _mean(run.cost_usd for run in own) for author, own in by_author.items()}
+    cheapest = frontier(costs, {author: each.value for author, each in z.estimates.items()})
+    standings = [
+        Standing(
+            *(author, z.estimates[author], percentile.estimates[author], len(own), len({run.task for run in own})),
+            floored=sum(point.champion is None for point in points[author]),
+            best=_best(points[author]),
+            first_attempt_rate=_mean(point.champion == 1 for point in points[author] if point.champion),
+            all_attempts_rate=_mean(score is not None for run in own for score in run.attempts),
+            best_so_far=best_so_far(own, scales),
+            cost_usd=costs[author],
+            on_frontier=author in cheapest,
+            sloc=median(sizes) if (sizes := [run.sloc for run in own if run.sloc is not None]) else None,
+            self_reports=_self_reports(own),
+        )
+        for author, own in by_author.items()
+    ]
+    standings.sort(key=lambda standing: standing.z.rank or 0)
+    agreement = between_tasks({task.task: task.means for task in tasks})
+    return Board(standings, z.unranked, percentile.unranked, tasks, agreement)
+
+
+def best_so_far(runs: Sequence[ScoredRun], scales: Mapping[str, Scale]) -> list[float]:
+    """The mean over tasks of the first run on each. Until an attempt has a score, a run stands at the floor."""
+    curves = []
+    for task, (run, *_) in grouped(runs, lambda run: run.task).items():
+        scores = np.array([*run.attempts, *[None] * CURVE_ATTEMPTS][:CURVE_ATTEMPTS], float)
+        best = np.fmax.accumulate(scores)
+        curves.append(scales[task].z(np.where(np.isnan(best), run.floor, best)))
+    return list(np.mean(curves, axis=0).tolist())
+
+
+def frontier(costs: Mapping[str, float | None], values: Mapping[str, float]) -> set[str]:
+    """The priced authors that no cheaper one beats."""
+    priced = {author: cost for author, cost in costs.items() if cost is not None}
+    return {
+        author
+        for author, cost in priced.items()
+        if not any(priced[other] < cost and values[other] > values[author] for other in priced)
+    }
+
+
+def _task(task: str, runs: Sequence[ScoredRun], scale: Scale, references: Mapping[str, float]) -> TaskScores:
+    scores = np.array([run.score for run in runs], float)
+    columns = zip(runs, scores.tolist(), scale.z(scores).tolist(), percentiles(scores).tolist(), strict=True)
+    points = [Point(run.run, run.author, task, run.champion, *values) for run, *values in columns]
+    by_author = grouped(points, lambda point: point.author)
+    # Rounded, or the means of two and of three equal scores might not tie.
+    means = {author: float(f"{fmean([point.score for point in own]):.12g}") for author, own in by_author.items()}
+    return TaskScores(
+        *(task, runs[0].floor, references, points, means),
+        mean_z={author: fmean([point.z for point in own]) for author, own in by_author.items()},
+        best=_best(points),
+        later_champions=_mean(point.champion > 1 for point in points if point.champion),
+        out_of_budget=fmean(run.stop in ("time", "tokens") for run in runs),
+    )
+
+
+def _self_reports(runs: Iterable[ScoredRun]) -> dict[str, int]:
+    counts = Counter(verdict(run.self_score, run.score) for run in runs if run.champion)
+    return {"agrees": counts["agrees"], "over": counts["over"], "under": counts["under"]}
+
+
+def _best(points: Iterable[Point]) -> Point | None:
+    return max((point for point in points if point.champion), key=lambda point: point.z, default=None)
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
