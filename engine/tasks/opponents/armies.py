@@ -24,9 +24,14 @@ class Kind:
     def actions(self) -> range:
         return range(len(self.moves) + len(self.attacks))
 
+    @property
+    def reach(self) -> float:
+        """From the unit's centre."""
+        return float(np.linalg.norm(self.attacks - (self.width - 1) / 2, axis=1).max())
+
     def covers(self, corners: Cells) -> Cells:
         """For each corner, the cells under a unit there."""
-        return corners[..., None, :] + np.array(list(np.ndindex(self.width, self.width)))
+        return np.asarray(corners[..., None, :] + list(np.ndindex(self.width, self.width)))
 
 
 def command(
@@ -38,10 +43,10 @@ def command(
 
 
 def _sound_actions(kind: Kind, units: Cells, enemies: Cells, taken: NDArray[np.bool_], random: Random) -> list[int]:
-    """The armed gang up on an enemy in reach, or else close in. The unarmed keep away."""
+    """The armed gang up on an enemy in reach, or else move to get one there. The unarmed keep away."""
     ends = units[:, None] + kind.moves
     gaps = np.linalg.norm(ends[:, :, None] + (kind.width - 1) / 2 - enemies, axis=-1).min(-1)
-    costs = gaps if len(kind.attacks) else -gaps
+    costs = abs(gaps - kind.reach) if len(kind.attacks) else -gaps
     costs += np.reshape([random.random() for _ in range(costs.size)], costs.shape) / 100  # breaks ties
     cells = kind.covers(ends).clip(0, len(taken) - 1)
     within = cells - units[:, None, None]

@@ -5,9 +5,10 @@ from itertools import product
 from random import Random
 
 _WIN = 1000
+_WHIM = 4  # A random bonus below this varies the games, and never outweighs a win or a loss in sight.
 
 # How many moves ahead each looks, counting both players'.
-DEPTHS = {"novice": 0, "amateur": 2, "expert": 4, "master": 6}
+DEPTHS = {"novice": 0, "amateur": 2, "expert": 4, "master": 7}
 
 
 class LineGame:
@@ -26,7 +27,7 @@ class LineGame:
         random.shuffle(moves)
         chosen, best = moves[0][0], -2 * _WIN
         for action, cell in moves if depth else []:
-            value = self._value(cell, mine, theirs, 0, depth, best, 2 * _WIN)
+            value = self._value(cell, mine, theirs, random.randrange(_WHIM), depth, best, 2 * _WIN)
             if value > best:
                 chosen, best = action, value
         return chosen

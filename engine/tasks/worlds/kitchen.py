@@ -74,11 +74,7 @@ class KitchenWorld:
                 self._draw_pot(canvas, x + 0.5, y + 0.44)
             _draw_item(canvas, x + 0.5, y + 0.5, self._counters.get((x, y), ""))
         for cook, colour in zip(self._cooks, (POLICY, GREEN), strict=True):
-            x, y, (dx, dy) = cook.position[0] + 0.5, cook.position[1] + 0.5, _DIRECTIONS[cook.facing]
-            canvas.disc(x, y, 0.3, colour)
-            for eye in (-0.11, 0.11):
-                canvas.disc(x + 0.1 * dx + eye * dy, y + 0.1 * dy + eye * dx, 0.045, BACKGROUND)
-            _draw_item(canvas, x + 0.34 * dx, y + 0.34 * dy, cook.holding)
+            _draw_cook(canvas, cook, colour)
         return canvas.picture()
 
     def _interact(self, cook: Cook) -> None:
@@ -128,6 +124,14 @@ class KitchenWorld:
             canvas.box(x - 0.4, y + 0.41, 0.8 * self._cooked / _COOKING_STEPS, 0.08, colour)
         for dx, dy in ((-0.14, -0.09), (0.14, -0.09), (0, 0.15))[: self._onions]:
             canvas.disc(x + dx, y + dy, 0.11, GOLD)
+
+
+def _draw_cook(canvas: Canvas, cook: Cook, colour: str) -> None:
+    x, y, (dx, dy) = cook.position[0] + 0.5, cook.position[1] + 0.5, _DIRECTIONS[cook.facing]
+    canvas.disc(x, y, 0.3, colour)
+    for eye in (-0.11, 0.11):
+        canvas.disc(x + 0.1 * dx + eye * dy, y + 0.1 * dy + eye * dx, 0.045, BACKGROUND)
+    _draw_item(canvas, x + 0.34 * dx, y + 0.34 * dy, cook.holding)
 
 
 def _draw_item(canvas: Canvas, x: float, y: float, item: str) -> None:

@@ -1,4 +1,4 @@
-"""MAgent2's games, with its rules and rewards on our own smaller maps.
+"""MAgent2's games, with its rules on our own smaller maps.
 
 This drives the library's engine itself. Its PettingZoo wrapper counts the teams before placing them, so on an episode's
 first step it gives every team the first team's actions.
@@ -23,7 +23,11 @@ _FRONT_GAP, _CAMP_DEPTH, _CAMP_MARGIN = 2, 5, 5  # cells
 
 
 class MAgentWorld:
-    """Options: `teams` lists each side's groups, `counts` each group's units, `side` a fixed role. A seat is a unit's id."""
+    """A seat is a unit's id.
+
+    Among the options, `teams` lists each side's groups and `counts` each group's units. With `camps` the teams start
+    facing each other, and otherwise scattered. `side` fixes the policy's, and `rewards` replace the library's.
+    """
 
     steps_a_second = 8.0
 
@@ -31,7 +35,8 @@ class MAgentWorld:
         self._options = task.options
         self._size: int = task.options["size"]
         game = import_module(f"magent2.environments.{task.environment}.{task.environment}")
-        self._grid = magent2.GridWorld(game.get_config(self._size, False, None, **game.default_reward_args))
+        rewards = game.default_reward_args | task.options.get("rewards", {})
+        self._grid = magent2.GridWorld(game.get_config(self._size, minimap_mode=False, seed=None, **rewards))
         self._handles = self._grid.get_handles()
         self._kinds = [_kind(self._grid, handle) for handle in self._handles]
 

@@ -1,0 +1,46 @@
+from itertools import pairwise
+
+import pytest
+
+from engine.tasks.opponents import poker
+from tests.task_players import attacker, ball_chaser, evader, scores_by_opponent
+
+
+@pytest.mark.parametrize(
+    ("name", "policy", "seeds", "margin"),
+    [
+        ("slime-volleyball", ball_chaser, 8, 1),
+        ("adversarial-pursuit-predator", attacker, 2, 5),
+        ("adversarial-pursuit-prey", evader, 1, 5),
+        ("battle", attacker, 3, 0.5),
+        ("combined-arms", attacker, 3, 0.5),
+    ],
+)
+def test_a_plain_policy_does_clearly_worse_against_each_opponent_than_the_one_before(name, policy, seeds, margin):
+    scores = scores_by_opponent(name, policy, seeds)
+    assert len(scores) >= 3
+    assert all(before - after > margin for before, after in pairwise(scores)), scores
+
+
+class Always:
+    def __init__(self, draw):
+        self.random = lambda: draw
+
+
+def exploitability(opponent):
+    """In chips a hand, by OpenSpiel's own best response."""
+    import pyspiel
+
+    table = {}
+    for card in range(3):
+        for history in ("", "p", "b", "pb"):
+            moves = tuple("pb".index(move) for move in history)
+            bet = sum(poker.choose(opponent, card, moves, Always((draw + 0.5) / 60)) for draw in range(60)) / 60
+            table[f"{card}{history}"] = [(0, 1 - bet), (1, bet)]
+    return pyspiel.exploitability(pyspiel.load_game("kuhn_poker"), table)
+
+
+def test_each_poker_opponent_gives_less_away_than_the_one_before_and_the_expert_nothing():
+    novice, amateur, expert = map(exploitability, ("novice", "amateur", "expert"))
+    assert novice - 0.1 > amateur > 0.1
+    assert expert == pytest.approx(0, abs=1e-9)
