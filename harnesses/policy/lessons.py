@@ -72,5 +72,5 @@ def _without_seeds(advice: str, task: Task) -> str:
 
 
 def _diff(old: PolicyAttempt, new: PolicyAttempt) -> str:
-    names = (f"attempt_{each.number:02}/policy.py" for each in (old, new))
-    return "\n".join(difflib.unified_diff(old.policy.splitlines(), new.policy.splitlines(), *names, lineterm=""))
+    before, after = (f"attempt_{each.number:02}/policy.py" for each in (old, new))
+    return "\n".join(difflib.unified_diff(old.policy.splitlines(), new.policy.splitlines(), before, after, lineterm=""))

@@ -1,0 +1,53 @@
+"""What an author has used. Only stored values are added up, so a resumed run ends where it would have."""
+
+from dataclasses import dataclass
+
+from harnesses.policy.contract import Stop, Terms
+
+# The clock stands still during calls, so it alone would never end a model that only talks.
+USELESS_TURNS, IDLE_TURNS = 5, 25
+NEARLY_SPENT = 0.8
+_WARNING_TURNS = 10
+
+
+@dataclass
+class Budgets:
+    terms: Terms
+    seconds: float = 0
+    tokens: int = 0
+    quiet_seconds: float = 0  # since the last evaluation or kept attempt
+    idle_turns: int = 0  # since the last new result or kept attempt
+    useless_turns: int = 0  # since a tool call last worked
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, min(self.terms.seconds - self.seconds, self.terms.stall_seconds - self.quiet_seconds))
+
+    @property
+    def nearly_spent(self) -> bool:
+        return max(self.seconds / self.terms.seconds, self.tokens / self.terms.tokens) >= NEARLY_SPENT
+
+    def spent(self) -> Stop | None:
+        terms = self.terms
+        if self.seconds >= terms.seconds:
+            return Stop("time", f"Its {terms.seconds / 60:g} minutes were used.")
+        if self.tokens >= terms.tokens:
+            return Stop("tokens", f"Its {terms.tokens:,} tokens were used.")
+        if self.quiet_seconds >= terms.stall_seconds:
+            return Stop("stall", f"Nothing was evaluated or finished for {terms.stall_seconds / 60:g} minutes.")
+        if self.useless_turns >= USELESS_TURNS:
+            return Stop("stall", f"{USELESS_TURNS} replies in a row held no tool call that worked.")
+        if self.idle_turns >= IDLE_TURNS:
+            return Stop("stall", f"{IDLE_TURNS} turns in a row brought no new result and finished no attempt.")
+        return None
+
+    def status(self) -> str:
+        terms = self.terms
+        said = [f"{terms.seconds - self.seconds:,.0f} s and {terms.tokens - self.tokens:,} tokens are left."]
+        if self.quiet_seconds > terms.stall_seconds / 2:
+            said.append(f"Evaluate or finish within {self.seconds_left:,.0f} s, or the run ends.")
+        if (turns := IDLE_TURNS - self.idle_turns) <= _WARNING_TURNS:
+            said.append(f"Turns left to get a new result or finish this attempt before the run ends: {turns}.")
+        if self.useless_turns:
+            said.append(f"Turns left to make a call that works: {USELESS_TURNS - self.useless_turns}.")
+        return " ".join(said)

@@ -1,0 +1,95 @@
+"""Playing a policy on the authoring seeds."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from statistics import fmean
+
+from engine.tasks.wording import describe_fault
+
+from engine.tasks.results import Measurement
+from engine.text import storable
+from harnesses.agent.workshop import Record
+from harnesses.policy.finishing import FILE_CHARACTERS
+from harnesses.policy.state import ANALYSIS, POLICY, TRIALS, Bench, Outcome
+from harnesses.text import fenced
+from harnesses.workspace.files import Changes, Refused, inside
+
+TRACES = "traces"
+MOST_TRACES = 10
+_PRINTED_CHARACTERS = 2000
+
+
+def evaluate(bench: Bench, path: str = "", episodes: int = 0, traces: int = 1) -> Outcome:
+    """Plays the file at `path`, or else the attempt's policy.py, on the authoring seeds, which are the same every
+    time. `episodes` plays only the first so many; 0 plays as many as a measurement. Gives the score by opponent, or
+    the fault. Replaces traces/ with episodes.jsonl, a line for each episode, and with every step of the first `traces`
+    episodes (up to 10)."""
+    if episodes < 0 or not 0 <= traces <= MOST_TRACES:
+        raise Refused(f"episodes must be 0 or more, and traces from 0 to {MOST_TRACES}.")
+    if not (bench.text(bench.path(ANALYSIS)) or "").strip():
+        raise Refused(f"Write {bench.path(ANALYSIS)} first.")
+    path = inside(path or bench.path(POLICY))
+    source = bench.files.read(path)
+    if len(source) > FILE_CHARACTERS:
+        raise Refused(f"{path} is longer than {FILE_CHARACTERS:,} characters.")
+    count = min(episodes, len(bench.run.task.episodes("authoring"))) or None
+    measured = bench.run.evaluate(source.decode(errors="replace"), count, traces, bench.seconds_left())
+    if measured is None:
+        raise Refused("The time ran out before the evaluation ended.")
+    trial = {"path": path, "sha256": hashlib.sha256(source).hexdigest()[:12], **_metrics(measured)}
+    earlier = (bench.text(bench.path(TRIALS)) or "").rstrip()
+    logged = {bench.path(TRIALS): f"{earlier}\n{json.dumps(trial)}\n".lstrip().encode()}
+    changes, written = _with_traces(bench, logged, measured)
+    return Outcome(storable("\n".join([*_report(measured, trial), written])), trial["status"], changes, trial=trial)
+
+
+def _metrics(measured: Measurement) -> Record:
+    scores: dict[str, list[float]] = {}
+    for outcome in measured.outcomes:
+        if outcome.episode.opponent and not measured.fault:
+            scores.setdefault(outcome.episode.opponent, []).append(outcome.score)
+    return {
+        "status": "fault" if measured.fault else "ok",
+        "episodes": len(measured.outcomes),
+        "score": measured.score,
+        "by_opponent": {name: fmean(each) for name, each in scores.items()},
+        "fault": measured.fault and {"kind": measured.fault.kind, "line": measured.fault.line},
+    }
+
+
+def _report(measured: Measurement, trial: Record) -> list[str]:
+    outcomes, lines = measured.outcomes, [f"Status: {trial['status']}."]
+    if measured.fault:
+        where = f" in episode {len(outcomes)}" if outcomes else ""
+        lines += [f"One fault{where} leaves the policy without a score.", describe_fault(measured.fault)]
+    else:
+        scores = [outcome.score for outcome in outcomes]
+        interval = "" if measured.low is None else f" (95% interval {measured.low:.6g} to {measured.high:.6g})"
+        lines += [
+            f"Score {measured.score:.6g}{interval} over {len(outcomes)} episodes, which scored from {min(scores):.6g} "
+            f"to {max(scores):.6g} and took {fmean(outcome.steps for outcome in outcomes):.1f} steps on average.",
+            *(f"Against {name}: {score:.6g}" for name, score in trial["by_opponent"].items()),
+            f"The slowest episode used {max(outcome.cpu_seconds for outcome in outcomes):.3f} s of CPU.",
+        ]
+    lines += [f"Flagged: {flag}" for flag in measured.flags]
+    printing = [(number, each.output) for number, each in enumerate(outcomes, 1) if each.output]
+    for number, output in printing[-1:] if measured.fault else printing[:1]:
+        lines.append(f"Episode {number} printed:\n{fenced(output, '', _PRINTED_CHARACTERS)}")
+    return lines
+
+
+def _with_traces(bench: Bench, logged: dict[str, bytes], measured: Measurement) -> tuple[Changes, str]:
+    """The changes that log the trial and write the traces, and what to say of them."""
+    listed, steps = [], {}
+    for number, outcome in enumerate(measured.outcomes, 1):
+        row = {"episode": number, **outcome.episode._asdict(), "score": outcome.score, "steps": outcome.steps}
+        listed.append(json.dumps(row | {"fault": outcome.fault and asdict(outcome.fault)}) + "\n")
+        if outcome.trace:
+            steps[f"{TRACES}/episode_{number:03}.jsonl"] = outcome.trace.encode()
+    written = {f"{TRACES}/episodes.jsonl": "".join(listed).encode(), **steps}
+    cleared: Changes = {path: None for path in bench.files.entries if path.startswith(f"{TRACES}/")}
+    try:
+        return cleared | bench.files.after(cleared).writing(logged | written), f"Wrote {', '.join(written)}."
+    except Refused as error:
+        return cleared | bench.files.after(cleared).writing(logged), f"No traces were written. {error}"

@@ -1,0 +1,72 @@
+"""The conversation as one prompt, which grows only at its end until older turns are summarised."""
+
+from collections.abc import Sequence
+
+from harnesses.agent.turns import CHARACTERS_A_TOKEN, share
+from harnesses.models.files import Model
+from harnesses.models.prices import listing, output_cap
+from harnesses.text import render
+
+UNLISTED_CONTEXT = 65_536  # tokens
+MOST_TOKENS = 128_000  # of a prompt, however large the context, since every turn pays for all of it
+_LEAST_ROOM = 4000  # characters
+_RESULT_CHARACTERS = 48_000
+
+
+def prompt_characters(model: Model) -> int:
+    """The longest prompt that leaves room for a reply."""
+    context = int(listing(model).get("max_input_tokens") or UNLISTED_CONTEXT)
+    tokens = max(context - output_cap(model, context // 2), context // 2)
+    return min(tokens, MOST_TOKENS) * CHARACTERS_A_TOKEN
+
+
+class Transcript:
+    """A reply, its results and a summary each get at most a quarter of the room, so summarising always frees some."""
+
+    def __init__(self, opening: str, characters: int) -> None:
+        self._opening, self._room = opening, max(characters - len(opening), _LEAST_ROOM)
+        self._summary = ""
+        self._turns: list[str] = []
+        self._just_summarised = False
+
+    @property
+    def full(self) -> bool:
+        return not self._just_summarised and len(self.prompt()) - len(self._opening) > self._room
+
+    def prompt(self) -> str:
+        return "".join([self._opening, self._summary, *self._turns])
+
+    def add(self, reply: str, results: Sequence[str], status: str) -> None:
+        shown = share(results, min(self._room // 4, _RESULT_CHARACTERS))
+        (reply,) = share([reply.strip()], self._room // 4)
+        self._turns.append(render("policy_turn.md", reply=reply, results=shown, status=status))
+        self._just_summarised = False
+
+    def can_shrink(self, refused: str) -> bool:
+        return self._halved(refused) >= _LEAST_ROOM
+
+    def shrink(self, refused: str) -> None:
+        """After a provider found this prompt too long."""
+        self._room, self._just_summarised = self._halved(refused), False
+
+    def summary_prompt(self) -> str:
+        older = share([self._summary, *self._turns[: self._older()]], self._room)
+        return "".join([self._opening, *older, render("policy_summary.md", characters=self._room // 5)])
+
+    def summarise(self, summary: str, scores: Sequence[float | None]) -> None:
+        """`summary` answers `summary_prompt`. `scores` are ours, so that they outlast a poor summary."""
+        (summary,) = share([summary.strip()], self._room // 4)
+        self._summary = render("policy_earlier.md", summary=summary, scores=scores)
+        recent = self._turns[self._older() :]
+        self._turns = [turn[-self._room * 3 // 5 :] for turn in recent]  # It ends in the state of the run.
+        self._just_summarised = True
+
+    def _halved(self, prompt: str) -> int:
+        return min(self._room, len(prompt) - len(self._opening)) // 2
+
+    def _older(self) -> int:
+        """How many turns a summary replaces. The last always stays."""
+        count = max(len(self._turns) - 1, 0)
+        while count and sum(map(len, self._turns[count - 1 :])) <= self._room // 4:
+            count -= 1
+        return count
