@@ -54,10 +54,18 @@ class Task:
     references: Mapping[str, float] = field(default_factory=dict)  # published scores, to draw on charts
 
     @property
+    def protocol(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key not in _NOT_PROTOCOL}
+
+    @property
     def tag(self) -> str:
         """Scores compare only under one tag."""
-        protocol = {key: value for key, value in asdict(self).items() if key not in _NOT_PROTOCOL}
-        return hashlib.sha256(json.dumps(protocol, sort_keys=True).encode()).hexdigest()[:12]
+        return hashlib.sha256(json.dumps(self.protocol, sort_keys=True).encode()).hexdigest()[:12]
+
+    @property
+    def episode_count(self) -> int:
+        """Of a whole measurement."""
+        return self.seeds * max(1, len(self.opponents)) * self.sides
 
     def episodes(self, block: Block, count: int | None = None) -> list[Episode]:
         """The block's first `count`, or all that a measurement plays. Any prefix meets the opponents evenly."""

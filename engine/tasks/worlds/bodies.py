@@ -1,0 +1,21 @@
+"""Gymnasium's MuJoCo bodies. A reset clears all of MuJoCo's data, the solver's warm start included."""
+
+from functools import cached_property
+
+from engine.tasks.task import Task
+from engine.tasks.world import Picture
+from engine.tasks.worlds.camera import Camera
+from engine.tasks.worlds.solo import SoloWorld
+
+
+class BodyWorld(SoloWorld):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.steps_a_second: float = 1 / self._env.unwrapped.dt
+
+    def picture(self) -> Picture:
+        return self._camera.picture(self._env.unwrapped.data)
+
+    @cached_property
+    def _camera(self) -> Camera:
+        return Camera(self._env.unwrapped.model)
