@@ -64,6 +64,10 @@ class Control:
         """Seconds, on a clock that stands still while paused."""
         return (self._paused_at or time.monotonic()) - self._seconds_paused
 
+    def wait_while_paused(self) -> None:
+        while self.paused and not self.cancelled.wait(_POLL_SECONDS):
+            pass
+
     def check(self) -> None:
         if self.cancelled.is_set():
             raise Cancelled("Stopped. Finished games are kept; run it again to resume.")

@@ -42,10 +42,11 @@ class Budget:
         parent: "Budget | None" = None,
         spent_usd: float = 0.0,
         spent_tokens: int = 0,
+        title: str = "study",  # what its children's messages call it
     ) -> None:
         if not (usd >= 0 and tokens >= 0):
             raise InputError("A spending cap must be a number, 0 or more.")
-        self.cap = Spend(usd, tokens)
+        self.cap, self._title = Spend(usd, tokens), title
         self.spent = Spend(spent_usd, spent_tokens)
         self._held: list[Spend] = []
         self._chain: list[Budget] = [self, *(parent._chain if parent else [])]
@@ -82,7 +83,7 @@ class Budget:
         with self._changed:
             for budget in self._chain:
                 if not budget._fits(worst, []):
-                    raise CapReached(budget._shortfall(worst, "run" if budget is self else "study"))
+                    raise CapReached(budget._shortfall(worst, "run" if budget is self else budget._title))
             if not all(budget._fits(worst, budget._held) for budget in self._chain):
                 self._changed.wait(POLL_SECONDS)
                 return False

@@ -11,7 +11,7 @@ from studio.cli.options import Json
 from studio.cli.output import print_json, print_table, show
 
 if TYPE_CHECKING:
-    from studio.store.calls import Call
+    from studio.store.database import Store
     from studio.store.runs import RunRecord
 
 app = typer.Typer(
@@ -51,7 +51,6 @@ def show_one(
     """Show a run's revisions, or one of its calls."""
     from studio.design_runs.exports import run_document
     from studio.design_runs.outcome import failure_of
-    from studio.store.calls import list_calls
     from studio.store.database import Store
     from studio.store.revisions import list_revisions
     from studio.store.runs import get_run
@@ -59,7 +58,7 @@ def show_one(
     with Store() as store:
         record = get_run(store, run)
         if call is not None:
-            return _show_call(run, call, list_calls(store, run), as_json)
+            return show_call(store, run, call, as_json)
         document, revisions = run_document(store, record), [each.revision for each in list_revisions(store, run)]
     if as_json:
         return print_json(document)
@@ -104,10 +103,12 @@ def _artifact(summary: dict[str, Any]) -> str:
     return f"{artifact['name']} ({'qualified' if artifact['qualified'] else 'not qualified'})" if artifact else ""
 
 
-def _show_call(run: int, number: int, calls: list["Call"], as_json: bool) -> None:
-    call = next((each for each in calls if each.number == number), None)
+def show_call(store: "Store", run: int, number: int, as_json: bool) -> None:
+    from studio.store.calls import endings, find_call
+
+    call = find_call(store, run, number)
     if call is None:
-        raise InputError(f"Run {run} has no call {number}. It has begun {len(calls)}.")
+        raise InputError(f"Run {run} has no call {number}. It has begun {len(endings(store, run))}.")
     if as_json:
         return print_json(call.to_json())
     show(f"--- Prompt\n{call.prompt}")

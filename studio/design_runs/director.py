@@ -1,4 +1,4 @@
-"""Running runs and studies in the background, on one pool of workers. The window and the command line both use it."""
+"""Runs, studies and launches in the background, on one pool of workers, for the window and the command line."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -13,22 +13,29 @@ from harnesses.models.files import Model
 from harnesses.models.keys import MaySendKey
 from studio.design_runs.consent import Consent
 from studio.design_runs.live import Live
+from studio.design_runs.plans import Caps
 from studio.design_runs.rounds import play_rounds
 from studio.design_runs.running import run_to_the_end, under_way
 from studio.design_runs.stored_run import RUNS_AT_ONCE, Means
 from studio.jobs import Control
+from studio.policy.cores import Cores
+from studio.store.calls import Spending
 from studio.store.database import Store
+from studio.store.launches import frozen_tasks, get_launch
 from studio.store.locks import claimed, set_state
+from studio.store.policy_runs import is_policy_run, list_policy_runs
 from studio.store.runs import RunRecord, get_run, list_runs, require_alone
 from studio.store.studies import get_study
 from studio.workers import Workers
 
 _PATIENCE_SECONDS = 5
 
+Work = Callable[[Means, Live], None]
+
 
 @dataclass
 class Task:
-    """A run or a study in hand. `control` pauses, resumes and cancels it; a cancelled one can be started again.
+    """A run, study or launch in hand. `control` pauses, resumes and cancels it; a cancelled one can be started again.
 
     While paused, calls and games in flight finish and no others start. `done` holds the error that suspended it.
     """
@@ -48,6 +55,8 @@ class Director:
         self.runs: dict[int, Task] = {}  # the latest task of each that was started by itself
         self.studies: dict[int, Task] = {}
         self._ask, self._pool = ask, Workers(workers)
+        self.launches: dict[int, Task] = {}
+        self._cores = Cores(self._pool.count)
         self._live: dict[int, Live] = {}
 
     def __enter__(self) -> Self:
@@ -63,26 +72,33 @@ class Director:
     def start_study(self, study: int, models: Iterable[Model] = ()) -> Task:
         return self._start(self.studies, study, partial(self._study, study, list(models)))
 
+    def start_launch(self, launch: int, models: Iterable[Model] = ()) -> Task:
+        return self._start(self.launches, launch, partial(self._launch, launch, list(models)))
+
+    def lives(self) -> dict[int, Live]:
+        """Of every run under way."""
+        return self._live.copy()
+
     def live(self, run: int) -> Live | None:
         """None unless this director is running it, alone or in a study."""
         return self._live.get(run)
 
     def close(self) -> None:
         """Cancels everything, and waits for the attempts in flight to be accounted for."""
-        tasks = [*self.runs.values(), *self.studies.values()]
+        tasks = [*self.runs.values(), *self.studies.values(), *self.launches.values()]
         for task in tasks:
             task.control.cancelled.set()
         wait([task.done for task in tasks], _PATIENCE_SECONDS)
         self._pool.shutdown(cancel_futures=True)
 
-    def _start(self, tasks: dict[int, Task], number: int, work: Callable[[Means, Live], None]) -> Task:
+    def _start(self, tasks: dict[int, Task], number: int, work: Work) -> Task:
         if number in tasks and not tasks[number].done.done():
             return tasks[number]
         task = tasks[number] = Task()
 
         def perform() -> None:
             try:
-                work(Means(self._pool, task.control, Consent(self._ask)), task.live)
+                work(Means(self._pool, task.control, Consent(self._ask), self._cores), task.live)
             except BaseException as error:
                 task.done.set_exception(error)
             else:
@@ -93,39 +109,72 @@ class Director:
 
     def _lone_run(self, run: int, models: list[Model], means: Means, live: Live) -> None:
         with Store() as store:
-            record = get_run(store, run)
-            require_alone(store, record)
-        self._run(record, models, means, live)
+            if is_policy_run(store, run):
+                from studio.policy.running import measure_submissions
 
-    def _run(self, record: RunRecord, models: list[Model], means: Means, live: Live) -> None:
+                work: Work = partial(measure_submissions, run)
+            else:
+                require_alone(store, record := get_run(store, run))
+                work = _designing(record, models)
+        self._run(run, work, means, live)
+
+    def _run(self, run: int, work: Work, means: Means, live: Live) -> None:
         means.control.check()
-        self._live[record.id] = live
+        self._live[run] = live
         try:
-            run_to_the_end(record.id, means, live, next((each for each in models if each == record.plan.model), None))
+            work(means, live)
         finally:
-            del self._live[record.id]
+            del self._live[run]
 
     def _study(self, number: int, models: list[Model], means: Means, live: Live) -> None:
+        """The rounds wait for all the runs, or a provider's failure would count."""
         with Store() as store:
             title = f"The study '{get_study(store, number).plan.name}'"
             with claimed(store, "studies", number, title), under_way(store, "studies", number, means.control):
-                study = get_study(store, number)
-                caps, charged = study.plan.caps, study.spent.charged
-                means = replace(means, budget=Budget(caps.usd, caps.tokens, None, charged.usd, charged.tokens))
-                self._all_runs(list_runs(store, number), models, means, live)
+                study, runs = get_study(store, number), list_runs(store, number)
+                means = _capped(means, study.plan.caps, study.spent, "study")
+                live.activity = "Designing"
+                due = {run.id: _designing(run, models) for run in runs if run.state != "finished"}
+                self._all_runs(due, f"the study's {len(runs)}", means)
                 play_rounds(store, study, means, partial(setattr, live, "activity"))
                 set_state(store, "studies", number, "finished")
 
-    def _all_runs(self, runs: list[RunRecord], models: list[Model], means: Means, live: Live) -> None:
-        """One run's trouble stops no other. The rounds wait for all, or a provider's failure would count."""
-        due = [run for run in runs if run.state != "finished"]
-        live.activity = "Designing"
+    def _launch(self, number: int, models: list[Model], means: Means, live: Live) -> None:
+        from studio.policy.running import author_to_the_end
+
+        with Store() as store, claimed(store, "launches", number, f"Launch {number}"):
+            launch, frozen = get_launch(store, number), frozen_tasks(store, number)
+            plan = replace(launch.plan, models=tuple(_as_typed(model, models) for model in launch.plan.models))
+            with under_way(store, "launches", number, means.control):
+                live.activity = "Writing policies"
+                due: dict[int, Work] = {
+                    run.id: partial(author_to_the_end, run.id, plan, frozen[run.task])
+                    for run in list_policy_runs(store, number)
+                    if run.state != "finished"
+                }
+                self._all_runs(due, f"the launch's {plan.size}", _capped(means, plan.caps, launch.spent, "launch"))
+                set_state(store, "launches", number, "finished")
+
+    def _all_runs(self, due: dict[int, Work], whole: str, means: Means) -> None:
+        """One run's trouble stops no other."""
         with ThreadPoolExecutor(RUNS_AT_ONCE) as threads:
-            futures = [threads.submit(self._run, run, models, means, Live()) for run in due]
+            futures = [threads.submit(self._run, run, work, means, Live()) for run, work in due.items()]
         troubles = [error for future in futures if (error := future.exception())]
         for error in troubles:
             if not isinstance(error, ArenaError):
                 raise error
         if troubles:
             reasons = list(dict.fromkeys(map(str, troubles)))[:3]
-            raise ArenaError("\n".join([f"{len(troubles)} of the study's {len(runs)} runs are suspended.", *reasons]))
+            raise ArenaError("\n".join([f"{len(troubles)} of {whole} runs are suspended.", *reasons]))
+
+
+def _designing(run: RunRecord, models: list[Model]) -> Work:
+    return partial(run_to_the_end, run.id, model=next((each for each in models if each == run.plan.model), None))
+
+
+def _as_typed(stored: Model, models: list[Model]) -> Model:
+    return next((each for each in models if each == stored), stored)
+
+
+def _capped(means: Means, caps: Caps, spent: Spending, title: str) -> Means:
+    return replace(means, budget=Budget(caps.usd, caps.tokens, None, spent.charged.usd, spent.charged.tokens, title))

@@ -23,6 +23,15 @@ MAX_RUNS = 2000
 _ADJUSTABLE = {"api_base", "api_key", "timeout", "num_retries", "max_parallel_requests", *PRICES, *OUTPUT_CAPS}
 
 
+def model_identity(model: Model) -> str:
+    """The same however it is reached and billed."""
+    return hashlib.sha256(json.dumps([model.name, _fixed_settings(model)], sort_keys=True).encode()).hexdigest()
+
+
+def _fixed_settings(model: Model) -> dict[str, object]:
+    return {key: value for key, value in model.settings.items() if key not in _ADJUSTABLE}
+
+
 @dataclass(frozen=True)
 class Caps:
     """A model with no known price is held to `tokens` instead."""
@@ -55,7 +64,7 @@ class RunPlan:
     def identity(self) -> str:
         """The same for plans that would put the same questions to the same model."""
         options = self.options
-        model = {key: value for key, value in self.model.settings.items() if key not in _ADJUSTABLE}
+        model = _fixed_settings(self.model)
         bots = [bot and bot.digest for bot in (options.start, *options.sparring)]
         facts = [self.harness, self.model.name, model, options.calls, options.ledger, options.max_t, bots]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

@@ -16,12 +16,15 @@ from engine.match.result import Result
 from engine.robot.body import BodyReport
 from engine.verify import verify_bot
 from harnesses.contract import Reply, Revision
-from harnesses.models.budget import POLL_SECONDS, Budget, Spend
+from harnesses.models.budget import Budget, Spend
 from harnesses.models.client import Attempt, Client
+from harnesses.models.files import Model
 from harnesses.models.keys import MaySendKey
 from studio.design_runs.live import Live
+from studio.design_runs.plans import Caps
 from studio.home import arena_home
 from studio.jobs import Control, Failure, Pool, Value, run_jobs
+from studio.policy.cores import Cores
 from studio.store import calls
 from studio.store.database import Store
 from studio.store.games import stored_result
@@ -42,12 +45,13 @@ class OurFailure(ArenaError):
 
 @dataclass(frozen=True)
 class Means:
-    """What a study's runs have in common."""
+    """What a study's or a launch's runs have in common."""
 
     pool: Pool
     control: Control
     may_send_key: MaySendKey
-    budget: Budget | None = None  # the study's
+    cores: Cores  # for runs that are on the clock
+    budget: Budget | None = None  # the study's or launch's
     # Whoever waits for games holds the store open, and a large study's hundreds of threads would run out of files.
     seats: threading.Semaphore = field(default_factory=partial(threading.Semaphore, RUNS_AT_ONCE + 32))
 
@@ -62,10 +66,9 @@ class _Call(threading.local):
 class _JournalledBudget(Budget):
     """Stores each reservation before its request is sent, so that an attempt cut off by a crash still counts."""
 
-    def __init__(self, record: RunRecord, parent: Budget | None, call: _Call) -> None:
-        caps, charged = record.plan.caps, record.spent.charged
+    def __init__(self, run: int, caps: Caps, charged: Spend, parent: Budget | None, call: _Call) -> None:
         super().__init__(caps.usd, caps.tokens, parent, charged.usd, charged.tokens)
-        self._run, self._call = record.id, call
+        self._run, self._call = run, call
 
     @contextmanager
     def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
@@ -78,15 +81,14 @@ class _JournalledBudget(Budget):
                 self._call.attempt = None
 
 
-class StoredRun:
+class StoredConversation:
     """Every method opens the store for itself, since a connection belongs to one thread."""
 
-    def __init__(self, record: RunRecord, means: Means, live: Live) -> None:
-        self.options, self.settings = record.plan.options, record.plan.settings
-        self._id, self._plan, self._live = record.id, record.plan, live
+    def __init__(self, run: int, model: Model, caps: Caps, spent: calls.Spending, means: Means, live: Live) -> None:
+        self.model, self._id, self._live = model, run, live
         self._pool, self._control, self._may_send_key = means.pool, means.control, means.may_send_key
-        self._seats, self._call = means.seats, _Call()
-        self._budget = _JournalledBudget(record, means.budget, self._call)
+        self._call = _Call()
+        self._budget = _JournalledBudget(run, caps, spent.charged, means.budget, self._call)
 
     @property
     def folder(self) -> Path:
@@ -97,7 +99,7 @@ class StoredRun:
     def ask(self, call: int, prompt: str) -> Reply:
         if reply := self._stored(calls.find_reply, call):
             return reply
-        self._stored(calls.save_prompt, call, prompt)
+        self._save_prompt(call, prompt)
         self._call.number, caller = call, threading.get_ident()
 
         def settle(attempt: Attempt) -> None:
@@ -110,11 +112,11 @@ class StoredRun:
         def cancelled() -> bool:
             # The client asks this while it queues and backs off too, which is where a pause holds it.
             if threading.get_ident() == caller and self._call.attempt is None:
-                self._wait_while_paused()
+                self._control.wait_while_paused()
             return self.cancelled()
 
         with self._live.streaming(call) as pieces:
-            client = Client(self._plan.model, self._budget, settle, self._may_send_key)
+            client = Client(self.model, self._budget, settle, self._may_send_key)
             reply = client.complete(prompt, pieces.append, cancelled)
             self._stored(calls.save_reply, call, reply)
         return reply
@@ -124,6 +126,28 @@ class StoredRun:
             text = json.dumps(produce())  # So that it reads the same now as after a resume.
             self._stored(calls.save_memo, call, key, text)
         return json.loads(text)
+
+    def tell(self, activity: str) -> None:
+        self._live.activity = activity
+        self._control.wait_while_paused()
+        self._control.check()
+
+    def cancelled(self) -> bool:
+        return self._control.cancelled.is_set()
+
+    def _stored(self, operation: Callable[..., Value], *arguments: object) -> Value:
+        with Store() as store:
+            return operation(store, self._id, *arguments)
+
+    def _save_prompt(self, call: int, prompt: str) -> None:
+        self._stored(calls.save_prompt, call, prompt)
+
+
+class StoredRun(StoredConversation):
+    def __init__(self, record: RunRecord, means: Means, live: Live) -> None:
+        super().__init__(record.id, record.plan.model, record.plan.caps, record.spent, means, live)
+        self.options, self.settings = record.plan.options, record.plan.settings
+        self._plan, self._seats = record.plan, means.seats
 
     def verify(self, bot: Bot) -> BodyReport:
         report: BodyReport = self.compute(partial(verify_bot, bot, self.settings))
@@ -148,22 +172,6 @@ class StoredRun:
     def keep(self, revision: Revision) -> None:
         credited = replace(revision.notes, model=self._plan.model.name, harness=self._plan.harness)
         self._stored(save_revision, replace(revision, notes=credited))
-
-    def tell(self, activity: str) -> None:
-        self._live.activity = activity
-        self._wait_while_paused()
-        self._control.check()
-
-    def cancelled(self) -> bool:
-        return self._control.cancelled.is_set()
-
-    def _stored(self, operation: Callable[..., Value], *arguments: object) -> Value:
-        with Store() as store:
-            return operation(store, self._id, *arguments)
-
-    def _wait_while_paused(self) -> None:
-        while self._control.paused and not self._control.cancelled.wait(POLL_SECONDS):
-            pass
 
     def _play(self, store: Store, games: Sequence[Game]) -> list[int]:
         stored = {}

@@ -1,4 +1,4 @@
-"""Runs and studies for the window, in a process of their own.
+"""Runs, studies and launches for the window, in a process of their own.
 
 Even on another thread, importing LiteLLM would stall the window, and so would every full collection after it.
 """
@@ -13,8 +13,7 @@ from typing import NamedTuple
 from studio.design_runs.director import Director, Task
 from studio.events import Event, Post
 from studio.failures import describe_failure
-from studio.models.reading import Key, runs_of
-from studio.store.database import Store
+from studio.models.reading import Key
 from studio.workers import Workers
 
 _REPORT_SECONDS = 0.1
@@ -94,26 +93,25 @@ class Host:
 class _Server:
     def __init__(self, director: Director) -> None:
         self._director, self._watched = director, 0
-        self._tasks: dict[Key, tuple[Task, list[int]]] = {}  # with their runs
+        self._tasks: dict[Key, Task] = {}
 
     def obey(self, order: str, subject: Key | int) -> None:
         if isinstance(subject, int):
             self._watched = subject
         elif order == "start":
-            with Store() as store:
-                runs = [run.id for run in runs_of(store, subject)]
-            start = self._director.start_study if subject.table == "studies" else self._director.start_run
-            self._tasks[subject] = start(subject.id), runs
+            director = self._director
+            starts = {"runs": director.start_run, "studies": director.start_study, "launches": director.start_launch}
+            self._tasks[subject] = starts[subject.table](subject.id)
         elif subject in self._tasks:
-            control = self._tasks[subject][0].control
+            control = self._tasks[subject].control
             {"pause": control.pause, "resume": control.resume, "cancel": control.cancelled.set}[order]()
 
     def report(self) -> Report:
-        done = {key: task for key, (task, _) in self._tasks.items() if task.done.done()}
+        done = {key: task for key, task in self._tasks.items() if task.done.done()}
         self._tasks = {key: entry for key, entry in self._tasks.items() if key not in done}
-        lives = {run: live for _, runs in self._tasks.values() for run in runs if (live := self._director.live(run))}
+        lives = self._director.lives()
         return Report(
-            {key: task.live.activity for key, (task, _) in self._tasks.items()},
+            {key: task.live.activity for key, task in self._tasks.items()},
             {run: live.activity for run, live in lives.items()},
             {run: live.streams() for run, live in lives.items() if run == self._watched},
             {key: _trouble(task) for key, task in done.items()},

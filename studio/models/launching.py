@@ -9,7 +9,7 @@ from harnesses.lab import require_bubblewrap
 from harnesses.models.files import Model
 from harnesses.models.keys import key_for
 from studio.design_runs.estimate import StudyEstimate, estimate_study
-from studio.design_runs.plans import Caps, RunPlan, StudyPlan
+from studio.design_runs.plans import Caps, RunPlan, StudyPlan, model_identity
 from studio.library import Entry
 from studio.models.reading import Key, runs_of
 from studio.models.shelf import saved_version
@@ -72,4 +72,4 @@ def _require_new(store: Store, plan: StudyPlan) -> None:
 def as_now(model: Model) -> Model:
     """With the address, key, prices and output cap that the user has since given it, if it is otherwise the same."""
     saved = saved_version(model)
-    return saved if saved and RunPlan("sh", saved).identity == RunPlan("sh", model).identity else model
+    return saved if saved and model_identity(saved) == model_identity(model) else model

@@ -9,7 +9,7 @@ from harnesses.models.files import Model
 from harnesses.models.prices import price_of
 from studio.design_runs.outcome import STOPPED
 from studio.design_runs.results import Results, study_results
-from studio.store.calls import Spending, list_calls
+from studio.store.calls import Spending, find_call
 from studio.store.database import Store
 from studio.store.locks import State, Table
 from studio.store.revisions import Bout, list_revisions
@@ -72,7 +72,7 @@ class Exchange(NamedTuple):
 def read_jobs(store: Store) -> list[Job]:
     """Newest first."""
     jobs = [_job("studies", study, study.plan.name, study.plan.models) for study in list_studies(store)]
-    alone = (get_run(store, run) for (run,) in store.rows("SELECT id FROM runs WHERE study IS NULL"))
+    alone = (get_run(store, run) for (run,) in store.rows("SELECT id FROM design_runs WHERE study IS NULL"))
     jobs += [_job("runs", run, run.title, [run.plan.model]) for run in alone]
     return sorted(jobs, key=lambda job: (job.created, job.key), reverse=True)
 
@@ -102,7 +102,7 @@ def read_history(store: Store, run: int) -> History:
 
 
 def read_exchange(store: Store, run: int, call: int) -> Exchange:
-    found = next((each for each in list_calls(store, run) if each.number == call), None)
+    found = find_call(store, run, call)
     if not found:
         return Exchange()
     # The lab remembers its prompt beside its tools' results, each of which has a `text`.

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import asdict
+from functools import reduce
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from engine.text import storable
@@ -33,6 +35,7 @@ class Call(NamedTuple):
     reply: Reply | None
     attempts: list[Attempt]  # those that ended
     tool_results: dict[str, Any]  # whatever the harness remembered, in order
+    shared: int = 0  # characters of the previous call's whole prompt that come before `prompt`
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
@@ -41,9 +44,22 @@ class Call(NamedTuple):
         }
 
 
-def save_prompt(store: Store, run: int, call: int, prompt: str) -> None:
-    sql = "INSERT INTO calls (run, number, prompt) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET prompt = excluded.prompt"
-    store.write(sql, run, call, storable(prompt))
+def save_prompt(store: Store, run: int, call: int, prompt: str, before: str = "") -> str:
+    """Leaves out the start that it shares with `before`, the previous call's. Returns it whole, as stored."""
+    prompt = storable(prompt)
+    shared = len(before) if prompt.startswith(before) else len(commonprefix([before, prompt]))  # noqa: RUF071  Not paths.
+    store.write(
+        "INSERT INTO calls (run, number, shared, prompt) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET shared = excluded.shared, prompt = excluded.prompt",
+        *(run, call, shared, prompt[shared:]),
+    )
+    return prompt
+
+
+def find_prompt(store: Store, run: int, call: int) -> str:
+    """Empty if there is no such call."""
+    sql = "SELECT shared, prompt FROM calls WHERE run = ? AND number <= ? ORDER BY number"
+    return reduce(lambda before, row: before[: row[0]] + row[1], store.rows(sql, run, call), "")
 
 
 def save_reply(store: Store, run: int, call: int, reply: Reply) -> None:
@@ -79,6 +95,10 @@ def study_spending(store: Store, study: int) -> Spending:
     return _spending(store, "run IN (SELECT id FROM runs WHERE study = ?)", study)
 
 
+def launch_spending(store: Store, launch: int) -> Spending:
+    return _spending(store, "run IN (SELECT run FROM policy_runs WHERE launch = ?)", launch)
+
+
 def save_memo(store: Store, run: int, call: int, key: str, as_json: str) -> None:
     store.write("INSERT OR IGNORE INTO memos VALUES (?, ?, ?, ?)", run, call, storable(key), as_json)
 
@@ -91,17 +111,35 @@ def find_memo(store: Store, run: int, call: int, key: str) -> str | None:
     return text
 
 
+def answered_tokens(store: Store, run: int, call: int) -> int:
+    """Of the request that gave the call its reply, which is its last."""
+    sql = "SELECT tokens FROM attempts WHERE run = ? AND call = ? AND settled ORDER BY id DESC LIMIT 1"
+    return int(store.value(sql, run, call))
+
+
+def find_call(store: Store, run: int, call: int) -> Call | None:
+    found = _calls(store, run, call, call) if 0 < call < 2**63 else []
+    return found[0]._replace(prompt=find_prompt(store, run, call), shared=0) if found else None
+
+
 def list_calls(store: Store, run: int) -> list[Call]:
-    sql = "SELECT number, prompt, reply, ending FROM calls WHERE run = ? ORDER BY number"
+    """As stored, since a long conversation's whole prompts would take the square of its length."""
+    return _calls(store, run, 0, 2**63 - 1)
+
+
+def _calls(store: Store, *span: int) -> list[Call]:
+    """`span` is the run, its first call and its last."""
+    sql = "SELECT number, prompt, reply, ending, shared FROM calls WHERE run = ? AND number BETWEEN ? AND ? ORDER BY 1"
     calls = {
-        number: Call(number, prompt, ending and Reply(text, ending), [], {})
-        for number, prompt, text, ending in store.rows(sql, run)
+        number: Call(number, prompt, ending and Reply(text, ending), [], {}, shared)
+        for number, prompt, text, ending, shared in store.rows(sql, *span)
     }
-    for call, details in store.rows("SELECT call, details FROM attempts WHERE run = ? AND settled ORDER BY id", run):
+    within = "WHERE run = ? AND call BETWEEN ? AND ?"
+    for call, details in store.rows(f"SELECT call, details FROM attempts {within} AND settled ORDER BY id", *span):
         if call in calls:
             fields = json.loads(details)
             calls[call].attempts.append(Attempt(**fields | {"usage": Usage(**fields["usage"])}))
-    for call, key, value in store.rows("SELECT call, key, value FROM memos WHERE run = ? ORDER BY rowid", run):
+    for call, key, value in store.rows(f"SELECT call, key, value FROM memos {within} ORDER BY rowid", *span):
         if call in calls:
             calls[call].tool_results[key] = json.loads(value)
     return list(calls.values())

@@ -9,7 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from engine.errors import InputError
 from studio.store.database import Store
 
-Table = Literal["runs", "studies", "tournaments"]
+Table = Literal["runs", "studies", "launches", "tournaments"]
 State = Literal["waiting", "running", "interrupted", "suspended", "finished"]
 
 

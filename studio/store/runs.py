@@ -8,6 +8,7 @@ from studio.store.calls import Spending, spending
 from studio.store.database import Store
 from studio.store.locks import State, claimed, true_state
 from studio.store.plans import run_plan_from_json, run_plan_to_json
+from studio.store.policy_runs import is_policy_run
 
 
 class RunRecord(NamedTuple):
@@ -50,6 +51,8 @@ def require_alone(store: Store, run: RunRecord) -> None:
 def get_run(store: Store, run: int) -> RunRecord:
     if 0 < run < 2**63 and (found := _runs(store, "id = ?", run)):
         return found[0]
+    if is_policy_run(store, run):
+        raise InputError(f"Run {run} is a policy run. `arena policy show {run}` shows it.")
     raise InputError(f"There is no run {run}. `arena runs list` shows those there are.")
 
 
@@ -69,11 +72,11 @@ def finish_run(store: Store, run: int, artifact: int | None, reason: str) -> Non
 
 
 def _runs(store: Store, condition: str, *parameters: object) -> list[RunRecord]:
-    answered = "(SELECT count(ending) FROM calls WHERE run = runs.id)"
-    sql = f"SELECT id, plan, state, reason, artifact, study, repeat, created, {answered} FROM runs WHERE {condition}"
+    answered = "(SELECT count(ending) FROM calls WHERE run = design_runs.id)"
+    sql = f"SELECT id, plan, state, reason, artifact, study, repeat, created, {answered} FROM design_runs"
     return [
         RunRecord._make(
             (run, run_plan_from_json(store, plan), true_state(store, "runs", run, state), *rest, spending(store, run))
         )
-        for run, plan, state, *rest in store.rows(f"{sql} ORDER BY id", *parameters)
+        for run, plan, state, *rest in store.rows(f"{sql} WHERE {condition} ORDER BY id", *parameters)
     ]
