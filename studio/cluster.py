@@ -13,6 +13,7 @@ from typing import Self
 from cachetools import TTLCache
 
 from engine.errors import ArenaError, InputError
+from engine.extras import install_advice
 from engine.match.identity import PLATFORM
 from studio.jobs import Value
 
@@ -40,7 +41,7 @@ class Cluster:
         try:
             from distributed import Client, Security
         except ImportError as error:
-            raise InputError('--cluster needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from error
+            raise InputError(f"--cluster needs Dask. {install_advice('cluster')}") from error
         # A client that fails for these reasons hangs the process at exit.
         if (scheme := address.rpartition("://")[0]) not in ("", "tcp", "tls"):
             raise InputError(f"A scheduler's address starts with tcp:// or tls://, and {address} does not.")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.atomic import replacing
 from engine.errors import ArenaError, InputError
+from engine.extras import install_advice
 
 SIZE = (1280, 720)
 FRAMES_A_SECOND = 25  # a whole number of ticks each, so that motion is even
@@ -23,7 +24,7 @@ def require_mp4(path: Path) -> None:
     if path.suffix.lower() != ".mp4" or path.is_dir():
         raise InputError(f"Cannot save a video as {path}. Give a file's name that ends in .mp4.")
     if not find_spec("av"):
-        raise ArenaError('Videos need PyAV. In the project\'s folder, run: pip install ".[video]"')
+        raise ArenaError(f"Videos need PyAV. {install_advice('video')}")
 
 
 def write_mp4(frames: Iterable[Frame], path: Path) -> None:
