@@ -59,10 +59,10 @@ def samples() -> Mapping[str, str]:
 def _scoring(task: Task) -> str:
     against = f", each against every opponent ({', '.join(task.opponents)})" if task.opponents else ""
     sides = f", from {task.sides} sides" if task.sides > 1 else ""
+    seeds = f": {task.seeds:,} hidden seeds{against}{sides}" if against or sides else ", each on a hidden seed"
     lines = [
         f"**An episode's score:** {task.score}",
-        f"**Target:** the highest mean score over {task.episode_count:,} episodes: "
-        f"{task.seeds:,} hidden seeds{against}{sides}.",
+        f"**Target:** the highest mean score over {task.episode_count:,} episodes{seeds}.",
         f"**Ceiling:** {'none known' if task.ceiling is None else format(task.ceiling, ',g')}.",
         f"**What it shows:** {task.claim}",
     ]

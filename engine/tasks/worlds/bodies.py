@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import mujoco
+
 from engine.tasks.task import Task
 from engine.tasks.world import Picture
 from engine.tasks.worlds.camera import Camera
@@ -10,6 +12,7 @@ from engine.tasks.worlds.solo import SoloWorld
 
 class BodyWorld(SoloWorld):
     def __init__(self, task: Task) -> None:
+        mujoco.set_mju_user_warning(lambda _message: None)  # or it prints them, and writes a log file
         super().__init__(task)
         self.steps_a_second: float = 1 / self._env.unwrapped.dt
 

@@ -2,7 +2,8 @@
 
 import copy
 import warnings
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -29,7 +30,10 @@ class Camera:
         mujoco.mjv_defaultFreeCamera(model, self._view)
         if model.ncam:
             self._view.type, self._view.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
-        _opengl().make_current()
+        else:
+            _frame(self._view, model, self._data)
+        self._make_current = _opengl()
+        self._make_current()
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
 
@@ -38,27 +42,49 @@ class Camera:
         mujoco.mj_fwdPosition(self._model, self._data)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(self._model, self._data, mujoco.MjvOption(), None, self._view, everything, self._scene)
-        _opengl().make_current()
+        self._make_current()
         area, pixels = mujoco.MjrRect(0, 0, _WIDTH, _HEIGHT), np.empty((_HEIGHT, _WIDTH, 3), np.uint8)
         mujoco.mjr_render(area, self._scene, self._context)
         mujoco.mjr_readPixels(pixels, None, area, self._context)
         return pixels[::-1].copy()
 
 
+def _frame(view: Any, model: Any, data: Any) -> None:
+    """Looks at the first body, from far enough to show all that it can reach."""
+    mujoco.mj_kinematics(model, data)
+    moving = model.geom_bodyid > 0
+    reaches = np.linalg.norm(data.geom_xpos[moving] - data.xpos[1], axis=1) + model.geom_rbound[moving]
+    view.lookat[:], view.distance = data.xpos[1], 3.5 * reaches.max()
+
+
 @cache
-def _opengl() -> Any:
-    """One context for the process: the display's if there is one, or else EGL's."""
+def _opengl() -> Callable[[], None]:
+    """Makes the process's one context current: the display's if there is one, or else EGL's."""
     failures = []
-    for backend in ("glfw", "egl"):
+    for start in (_on_display, _without_display):
         try:
             with warnings.catch_warnings(action="error", category=UserWarning):  # GLFW fails with a warning.
-                context = import_module(f"mujoco.{backend}").GLContext(_WIDTH, _HEIGHT)
-                context.make_current()
-        except Exception as error:  # Each driver fails in its own way.
-            failures.append(f"{backend.upper()}: {error}")
+                make_current = start()
+                make_current()
+        # PyOpenGL meets a missing library with an AttributeError.
+        except (UserWarning, ImportError, RuntimeError, AttributeError) as error:
+            failures.append(str(error))
         else:
-            return context
+            return make_current
     raise ArenaError(
-        f"Watching this task needs OpenGL, which did not start ({'; '.join(failures)}). "
-        "Use a desktop session, or xvfb-run. Measuring needs none."
+        "Watching this task needs OpenGL: a display, xvfb-run, or EGL (libegl1, libegl-mesa0 and libgl1-mesa-dri on "
+        f"Debian and Ubuntu). Measuring needs none. The cause: {'; '.join(failures)}"
     )
+
+
+def _on_display() -> Callable[[], None]:
+    """MuJoCo's own wrapper of this prints a traceback when it fails."""
+    glfw = import_module("glfw")
+    glfw.init()
+    glfw.window_hint(glfw.VISIBLE, False)
+    return partial(glfw.make_context_current, glfw.create_window(_WIDTH, _HEIGHT, "", None, None))
+
+
+def _without_display() -> Callable[[], None]:
+    make_current: Callable[[], None] = import_module("mujoco.egl").GLContext(_WIDTH, _HEIGHT).make_current
+    return make_current

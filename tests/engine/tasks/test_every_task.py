@@ -1,0 +1,68 @@
+import json
+import re
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from engine.tasks.briefs import brief, starter
+from engine.tasks.catalogue import find_task, open_world, tasks
+from engine.tasks.world import Choices
+
+pytestmark = pytest.mark.parametrize("name", [name for name, task in tasks().items() if not task.unavailable])
+
+# Whole episodes of these take seconds, so their openings are compared.
+OPENINGS = {"pursuit": 40, "last-bot-standing": 100, "humanoid-standup": 200, "boxing": 300}
+
+
+@cache
+def world_of(name):
+    return open_world(find_task(name))
+
+
+def random_play(world, episode):
+    """Each step's observations and the reward before them, as text."""
+    random = np.random.default_rng(episode.seed)
+    seen, reward = world.reset(episode), 0.0
+    while True:
+        yield json.dumps([seen, reward], default=lambda array: [hash(array.tobytes()), array.shape])
+        if not seen:
+            return
+        seen, reward = world.step({seat: any_action(random, world.legal(seat)) for seat in seen})
+
+
+def any_action(random, legal):
+    if isinstance(legal, Choices):
+        return legal.allowed[random.integers(len(legal.allowed))]
+    return random.uniform(legal.low, legal.high, legal.count)
+
+
+def test_a_seeded_episode_repeats_exactly_after_another_and_prints_nothing(name, capfd):
+    episode, *_, other = find_task(name).episodes("authoring")
+    world, steps = world_of(name), OPENINGS.get(name)
+    first = list(islice(random_play(world, episode), steps))
+    between = list(islice(random_play(world, other), steps or 100))
+    assert list(islice(random_play(world, episode), steps)) == first
+    assert between != first[: steps or 100]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_starter_makes_legal_moves(name):
+    task, world, policy = find_task(name), world_of(name), {}
+    exec(starter(task), policy)
+    seen = world.reset(task.episodes("authoring")[0])
+    for _ in range(8):
+        actions = {seat: policy["make_policy"](seat)(obs) for seat, obs in seen.items()}
+        for seat, action in actions.items():
+            legal = world.legal(seat)
+            assert action in legal.allowed if isinstance(legal, Choices) else len(action) == legal.count
+        if actions:
+            seen, _ = world.step({seat: np.array(a) if isinstance(a, list) else a for seat, a in actions.items()})
+
+
+def test_the_brief_holds_no_measurement_seed(name):
+    task = find_task(name)
+    numbers = {int(number) for number in re.findall(r"\d+", brief(task).replace(",", ""))}
+    assert task.episode_count in numbers
+    assert numbers.isdisjoint(task.measurement.first(task.seeds))
