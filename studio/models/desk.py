@@ -1,32 +1,72 @@
-"""What the page has chosen, and the readings that follow from it."""
+"""What a page of runs has chosen, and the readings that follow from it."""
+
+from collections.abc import Callable
+from typing import Generic, Protocol, TypeVar
 
 from studio.events import Event, Post
-from studio.models.following import Follower
+from studio.models.following import Follower, Value
 from studio.models.hosting import Host
-from studio.models.reading import Job, Key, RunLine, read_exchange, read_history, read_jobs, read_results, read_runs
+from studio.models.reading import (
+    History,
+    Job,
+    Key,
+    RunLine,
+    read_exchange,
+    read_history,
+    read_jobs,
+    read_results,
+    read_runs,
+)
+from studio.store.calls import Spending
+from studio.store.locks import State
 from studio.tournament.chores import Chores
 
 _CRASH_SECONDS = 3  # how soon it shows that another process has died
 
 
-class Desk:
+class Listed(Protocol):
+    """A run, as a page lists it."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def remark(self) -> str: ...
+
+    @property
+    def spent(self) -> Spending: ...
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Done, of how many."""
+
+
+class Replied(Protocol):
+    @property
+    def last_reply(self) -> str: ...
+
+
+Line = TypeVar("Line", bound=Listed)
+Past = TypeVar("Past", bound=Replied)
+
+
+class JobDesk(Generic[Line, Past]):
     """Its events and fields belong to the thread that `post` leads to."""
 
-    def __init__(self, post: Post) -> None:
-        self.chores, self.host = Chores(post), Host(post)
-        self.jobs = Follower(read_jobs, self.chores, post, _CRASH_SECONDS)
-        self.runs = Follower(read_runs, self.chores, post, _CRASH_SECONDS)
-        self.history = Follower(read_history, self.chores, post)
-        self.exchange = Follower(read_exchange, self.chores, post)
-        self.results = Follower(read_results, self.chores, post)
+    def __init__(
+        self, post: Post, jobs: Callable[..., list[Job]], runs: Callable[..., list[Line]], history: Callable[..., Past]
+    ) -> None:
+        self._post, self.chores, self.host = post, Chores(post), Host(post)
         self.key: Key | None = None
         self._run = 0
         self.changed: Event[[]] = Event()
         self.failed: Event[[str]] = Event()
+        self.jobs, self.runs = self._follower(jobs, _CRASH_SECONDS), self._follower(runs, _CRASH_SECONDS)
+        self.history, self.exchange = self._follower(history), self._follower(read_exchange)
         self.runs.changed.connect(self._choose_a_run)
-        for follower in (self.jobs, self.runs, self.history, self.exchange, self.results):
-            follower.changed.connect(self.changed.emit)
-            follower.failed.connect(self.failed.emit)
         self.host.ended.connect(lambda *_: self.refresh())
         self.jobs.follow()
 
@@ -35,15 +75,14 @@ class Desk:
         return next((job for job in self.jobs.value or () if job.key == self.key), None)
 
     @property
-    def run(self) -> RunLine | None:
+    def run(self) -> Line | None:
         return next((run for run in self.runs.value or () if run.id == self._run), None)
 
     def choose(self, key: Key) -> None:
         if key != self.key:
             self.key = key
             self.runs.follow(key=key)
-            for follower in (self.history, self.exchange, self.results):
-                follower.rest()
+            self._forget()
             self.refresh()
             self.changed.emit()
 
@@ -64,3 +103,26 @@ class Desk:
     def _choose_a_run(self) -> None:
         if self.runs.value:
             self.choose_run((self.run or self.runs.value[0]).id)
+
+    def _forget(self) -> None:
+        """All that was read of the last job."""
+        self.history.rest()
+        self.exchange.rest()
+
+    def _follower(self, read: Callable[..., Value], stale_seconds: float = float("inf")) -> Follower[Value]:
+        follower = Follower(read, self.chores, self._post, stale_seconds)
+        follower.changed.connect(self.changed.emit)
+        follower.failed.connect(self.failed.emit)
+        return follower
+
+
+class Desk(JobDesk[RunLine, History]):
+    """Of studies and design runs."""
+
+    def __init__(self, post: Post) -> None:
+        super().__init__(post, read_jobs, read_runs, read_history)
+        self.results = self._follower(read_results)
+
+    def _forget(self) -> None:
+        super()._forget()
+        self.results.rest()

@@ -13,19 +13,23 @@ from studio.design_runs.plans import Caps, RunPlan, StudyPlan, model_identity
 from studio.library import Entry
 from studio.models.reading import Key, runs_of
 from studio.models.shelf import saved_version
+from studio.policy.plans import LaunchPlan
 from studio.store.database import Store
+from studio.store.launches import revise_launch
 from studio.store.runs import get_run, revise_run
 from studio.store.studies import find_study, get_study, save_study
 
 
 class Resumption(NamedTuple):
-    plan: StudyPlan | RunPlan
+    plan: StudyPlan | RunPlan | LaunchPlan
     estimate: StudyEstimate | None  # a study's
     models: list[Model]  # those that still have calls to make
 
     def with_caps(self, run_caps: Caps, study_usd: float | None) -> "Resumption":
         if isinstance(self.plan, RunPlan):
             return self._replace(plan=replace(self.plan, caps=run_caps))
+        if isinstance(self.plan, LaunchPlan):
+            return self._replace(plan=replace(self.plan, run_caps=run_caps, cap_usd=study_usd))
         plan = replace(self.plan, run_caps=run_caps, cap_usd=study_usd)
         return self._replace(plan=plan, estimate=self.estimate and replace(self.estimate, plan=plan))
 
@@ -56,9 +60,11 @@ def plan_resumption(store: Store, key: Key) -> Resumption:
     return Resumption(plan, estimate_study(store, plan), list(due.values()))
 
 
-def revise(store: Store, key: Key, plan: StudyPlan | RunPlan) -> Key:
+def revise(store: Store, key: Key, plan: StudyPlan | RunPlan | LaunchPlan) -> Key:
     if isinstance(plan, RunPlan):
         revise_run(store, key.id, plan)
+    elif isinstance(plan, LaunchPlan):
+        revise_launch(store, key.id, plan)
     else:
         save_study(store, plan)
     return key

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.bot import Bot
-from harnesses.contract import PROMPT_KEY, REPLAYS_KEY, Kind, Revision
+from harnesses.contract import PROMPT_KEY, Kind, Revision
 from harnesses.models.files import Model
 from harnesses.models.prices import price_of
 from studio.design_runs.outcome import STOPPED
@@ -18,7 +18,7 @@ from studio.store.studies import StudyRecord, get_study, list_studies
 
 
 class Key(NamedTuple):
-    """A study, or a run that belongs to none."""
+    """A study, a launch, or a run that belongs to neither."""
 
     table: Table
     id: int
@@ -45,6 +45,10 @@ class RunLine(NamedTuple):
     most_calls: int
     spent: Spending
     artifact: int | None
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        return self.calls, self.most_calls
 
 
 class Step(NamedTuple):
@@ -85,8 +89,8 @@ def read_runs(store: Store, key: Key) -> list[RunLine]:
     return [
         RunLine(
             *(run.id, run.plan.model.name, run.plan.harness, run.repeat, run.state),
-            f"Chose revision {run.artifact}" if run.artifact is not None else _reason(run),
-            *(run.calls, run.plan.options.calls, _spent(run.spent, [run.plan.model]), run.artifact),
+            f"Chose revision {run.artifact}" if run.artifact is not None else own_reason(run.reason),
+            *(run.calls, run.plan.options.calls, priced(run.spent, [run.plan.model]), run.artifact),
         )
         for run in runs_of(store, key)
     ]
@@ -97,17 +101,22 @@ def read_history(store: Store, run: int) -> History:
     steps = [Step(revision.call, revision, bouts) for revision, bouts in list_revisions(store, run)]
     calls = {call for (call,) in store.rows("SELECT number FROM calls WHERE run = ?", run)}
     steps += map(Step, calls - {step.call for step in steps})
-    last = store.value("SELECT reply FROM calls WHERE run = ? AND ending IS NOT NULL ORDER BY number DESC LIMIT 1", run)
-    return History(sorted(steps, key=lambda step: step.call), record.artifact, record.plan.options.start, last or "")
+    steps.sort(key=lambda step: step.call)
+    return History(steps, record.artifact, record.plan.options.start, last_reply(store, run))
+
+
+def last_reply(store: Store, run: int) -> str:
+    sql = "SELECT reply FROM calls WHERE run = ? AND ending IS NOT NULL ORDER BY number DESC LIMIT 1"
+    return store.value(sql, run) or ""
 
 
 def read_exchange(store: Store, run: int, call: int) -> Exchange:
     found = find_call(store, run, call)
     if not found:
         return Exchange()
-    # The lab remembers its prompt beside its tools' results, each of which has a `text`.
-    results = {key: value for key, value in found.tool_results.items() if key not in (PROMPT_KEY, REPLAYS_KEY)}
-    tools = (f"── {key}\n{value['text'] if isinstance(value, dict) else value}" for key, value in results.items())
+    # A harness remembers its prompt and its counts beside its tools' results, each of which is or has a `text`.
+    texts = {key: each.get("text") if isinstance(each, dict) else each for key, each in found.tool_results.items()}
+    tools = (f"── {key}\n{text}" for key, text in texts.items() if isinstance(text, str) and key != PROMPT_KEY)
     attempts = (
         f"{each.outcome.capitalize()} after {each.seconds:,.1f} s: {each.usage.input:,} tokens in, "
         f"{each.usage.output:,} out{' (estimated)' * each.estimated}, "
@@ -124,15 +133,15 @@ def read_results(store: Store, study: int) -> Results:
 
 
 def _job(table: Table, record: StudyRecord | RunRecord, name: str, models: Iterable[Model]) -> Job:
-    spent, cap = _spent(record.spent, models), record.plan.caps.usd
-    return Job(Key(table, record.id), name, record.state, _reason(record), spent, cap, record.created)
+    spent, cap = priced(record.spent, models), record.plan.caps.usd
+    return Job(Key(table, record.id), name, record.state, own_reason(record.reason), spent, cap, record.created)
 
 
-def _reason(record: StudyRecord | RunRecord) -> str:
+def own_reason(reason: str) -> str:
     """The user needs no telling that they stopped it."""
-    return "" if record.reason == STOPPED else record.reason
+    return "" if reason == STOPPED else reason
 
 
-def _spent(spent: Spending, models: Iterable[Model]) -> Spending:
+def priced(spent: Spending, models: Iterable[Model]) -> Spending:
     """An unknown price is no 0, even before the first call."""
     return spent if all(map(price_of, models)) else spent._replace(usd=None)

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 from engine.bot import Bot
 from studio.document import Texts, texts_of
 
+Kind = Literal["heading", "same", "removed", "added", "blank"]
+
 MOST_LINES = 2000
 _CONTEXT, _LONGEST_LINE = 3, 400
 
 
 class Line(NamedTuple):
-    kind: Literal["heading", "same", "removed", "added", "blank"]
+    kind: Kind
     text: str = ""
     number: int = 0
 
@@ -34,10 +36,22 @@ def diff_texts(old: Texts, new: Texts) -> Diff:
     result = Diff([], [], [])
     for (file, before), after in zip(old.items(), new.values(), strict=True):
         _add_file(result, file, before.split("\n"), after.split("\n"))
-    for lines in result:
-        if len(lines) > MOST_LINES:
-            lines[MOST_LINES:] = [Line("heading", f"and {len(lines) - MOST_LINES:,} more lines")]
-    return result
+    return Diff(*map(_shortened, result))
+
+
+def read_unified(text: str) -> list[Line]:
+    """The lines of difflib's unified diff of one file."""
+    kinds: dict[str, Kind] = {"+": "added", "-": "removed", " ": "same"}
+    lines = [
+        Line(kinds[each[:1]], _cut(each[1:])) if each[:1] in kinds else Line("heading", each)
+        for each in text.split("\n")[2:]
+    ]
+    return _shortened(lines) or [Line("heading", "No line changed")]
+
+
+def _shortened(lines: list[Line]) -> list[Line]:
+    more = len(lines) - MOST_LINES
+    return [*lines[:MOST_LINES], Line("heading", f"and {more:,} more lines")] if more > 0 else lines
 
 
 def _add_file(result: Diff, file: str, before: list[str], after: list[str]) -> None:

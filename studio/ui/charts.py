@@ -16,13 +16,15 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from engine.match.recording import Floats
 from engine.rules import GAME
 from studio.ui import theme
-from studio.ui.widgets import column
+from studio.ui.widgets import column, tooltip
 
 # For curves that only need telling apart. They read on light and on dark.
 PALETTE = ("#8f84ff", "#2fb98a", "#f08c3a", "#3f8cff", "#f0505a", "#c9a227", "#22b3c9", "#d665c4")
+OTHERS = "#8d95ab"  # for those that the palette does not reach
 
 _HEADING_HEIGHT = 24
 _MOST_POINTS = 1200
+_MOST_LARGE_DOTS = 40
 
 
 class Series(NamedTuple):
@@ -97,11 +99,37 @@ class Plot(QWidget):
 
     def _restyle(self) -> None:
         self.canvas.setBackground(colour_of("panel"))
-        for side in ("left", "bottom"):
+        for side in ("left", "bottom", "right"):
             self.item.getAxis(side).setPen(colour_of("border"))
             self.item.getAxis(side).setTextPen(colour_of("muted"))
         for curve, colour, width in self._curves:
             curve.setPen(pg.mkPen(colour_of(colour), width=width))
+
+
+class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    """Each tells its tip, as plain text, when the mouse is over it."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(pen=None, hoverable=True, tip=lambda x, y, data: tooltip(data))
+        self.setZValue(1)
+        plot.item.addItem(self)
+
+    def show_dots(
+        self,
+        x: Sequence[float],
+        y: Sequence[float],
+        colours: Sequence[str],
+        tips: Sequence[str],
+        shapes: str | list[str] = "o",
+    ) -> None:
+        brushes = {colour: pg.mkBrush(colour) for colour in set(colours)}
+        self.setData(
+            *(np.array(x, float), np.array(y, float)),
+            size=11 if len(x) <= _MOST_LARGE_DOTS else 6,
+            brush=[brushes[colour] for colour in colours],
+            symbol=shapes,
+            data=list(tips),
+        )
 
 
 class TimePlot(Plot):

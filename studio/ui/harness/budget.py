@@ -15,9 +15,9 @@ class BudgetFields(QObject):
 
     changed = Signal()
 
-    def __init__(self, run_caps: Caps, study_usd: float | None = None) -> None:
+    def __init__(self, run_caps: Caps, study_usd: float | None = None, whole: str = "study") -> None:
         super().__init__()
-        self.run, self.study = _box(run_caps.usd, "$", " a run", 2), _box(study_usd or 0, "$", " for the study", 2)
+        self.run, self.study = _box(run_caps.usd, "$", " a run", 2), _box(study_usd or 0, "$", f" for the {whole}", 2)
         self.tokens = _box(run_caps.tokens, "", " tokens a run", 0)
         self.tokens.setToolTip("Holds a model whose price is unknown")
         self.rows = ("Spending cap", self.run), ("", self.study), ("If unpriced", self.tokens)
@@ -57,7 +57,7 @@ class ResumeDialog(QDialog):
             self.budget = BudgetFields(plan.caps)
             rows = [each for each in self.budget.rows if each[1] is not self.budget.study]
         else:
-            self.budget = BudgetFields(plan.run_caps, plan.cap_usd)
+            self.budget = BudgetFields(plan.run_caps, plan.cap_usd, "study" if resumption.estimate else "launch")
             self.budget.set_size(plan.size)
             rows = list(self.budget.rows)
         self.estimate, self.resume = label(f"Spent so far: {job.spent}.", wrap=True), push_button("Resume", self.accept)

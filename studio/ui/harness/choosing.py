@@ -14,29 +14,34 @@ from studio.ui.harness.catalogue import Catalogue, key_cell
 from studio.ui.tournament.table import Cell, Column, Row, Table
 
 _COLUMNS = (
-    Column("", 34),
     Column("Model", 160),
     Column("Price", 145, tip="For a million tokens"),
     Column("Key"),
 )
 
 
-class ModelChoice(Table):
+class Ticks(Table):
     """A click, Space or Enter ticks a row."""
 
     changed = Signal()
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        super().__init__("Models to compare", _COLUMNS, "Reading the models…")
-        self._catalogue = catalogue
-        self._ticked: set[str] = set()
+    def __init__(self, purpose: str, columns: Sequence[Column], placeholder: str) -> None:
+        super().__init__(purpose, [Column("", 34), *columns], placeholder)
+        self.ticked: set[str] = set()
+        self._rows: Sequence[tuple[str, Row]] = ()
         self.opened.connect(self._toggle)
-        catalogue.changed.connect(self._show)
-        self._show()
 
-    @property
-    def chosen(self) -> tuple[Model, ...]:
-        return tuple(each.model for each in self._catalogue.offers if each.model and each.name in self._ticked)
+    def offer(self, rows: Sequence[tuple[str, Row]]) -> None:
+        """Each has the name that it is ticked by, which is empty if it cannot be."""
+        self._rows = rows
+
+        def cells(index: int) -> Row:
+            name, rest = rows[index]
+            tick = Cell("☑", "accent") if name in self.ticked else Cell("☐", "muted")
+            return tick if name else "", *rest
+
+        self.fill(len(rows), cells, self.selected if (self.selected or 0) < len(rows) else None)
+        self.changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.selected is not None:
@@ -45,19 +50,28 @@ class ModelChoice(Table):
             super().keyPressEvent(event)
 
     def _toggle(self, index: int) -> None:
-        self._ticked ^= {self._catalogue.offers[index].name}
+        self.ticked ^= {self._rows[index][0]} - {""}
+        self.offer(self._rows)
+
+
+class ModelChoice(Ticks):
+    def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__("Models to compare", _COLUMNS, "Reading the models…")
+        self._catalogue = catalogue
+        catalogue.changed.connect(self._show)
         self._show()
 
+    @property
+    def chosen(self) -> tuple[Model, ...]:
+        return tuple(each.model for each in self._catalogue.offers if each.model and each.name in self.ticked)
+
     def _show(self) -> None:
-        offers = self._catalogue.offers
-
-        def cells(index: int) -> Row:
-            offer = offers[index]
-            tick = Cell("☑", "accent") if offer.name in self._ticked else Cell("☐", "muted")
-            return tick if offer.model else "", offer.name, Cell(offer.price or "Unknown", "muted"), key_cell(offer)
-
-        self.fill(len(offers), cells, self.selected if (self.selected or 0) < len(offers) else None)
-        self.changed.emit()
+        self.offer(
+            [
+                (each.name if each.model else "", (each.name, Cell(each.price or "Unknown", "muted"), key_cell(each)))
+                for each in self._catalogue.offers
+            ]
+        )
 
 
 class BotChoice(QPushButton):

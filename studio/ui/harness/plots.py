@@ -4,37 +4,24 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
-import pyqtgraph as pg
 
 from studio.design_runs.results import Row as Record
-from studio.ui.charts import Plot
+from studio.ui.charts import Dots, Plot
 from studio.ui.harness.wording import HARNESSES, dollars
 from studio.ui.tournament.row_plot import RowPlot
-from studio.ui.widgets import tooltip
 
 Colours = Mapping[str, str]  # by model
 
 _SHAPES = {"sh": ("o", "●"), "vgh": ("s", "■"), "dlh": ("t1", "▲")}
-_MOST_IN_LEGEND, _MOST_LARGE_DOTS = 8, 40
+_MOST_IN_LEGEND = 8
 
 SHAPES_KEY = "  ".join(f"{_SHAPES[kind][1]} {title}" for kind, title in HARNESSES.items())
 
 
-class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
-    def __init__(self, plot: Plot) -> None:
-        super().__init__(pen=None, hoverable=True, tip=lambda x, y, data: tooltip(data))
-        self.setZValue(1)
-        plot.item.addItem(self)
-
+class _Dots(Dots):
     def place(self, records: Sequence[Record], colours: Colours, x: Sequence[float], y: Sequence[float]) -> None:
-        brushes = {model: pg.mkBrush(colour) for model, colour in colours.items()}
-        self.setData(
-            *(np.array(x, float), np.array(y, float)),
-            size=11 if len(records) <= _MOST_LARGE_DOTS else 6,
-            brush=[brushes[each["model"]] for each in records],
-            symbol=[_SHAPES[each["harness"]][0] for each in records],
-            data=[_describe(each) for each in records],
-        )
+        shapes = [_SHAPES[each["harness"]][0] for each in records]
+        self.show_dots(x, y, [colours[each["model"]] for each in records], [*map(_describe, records)], shapes)
 
 
 class EloPlot(RowPlot):

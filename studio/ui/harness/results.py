@@ -10,8 +10,9 @@ from studio.design_runs.results import Row as Record
 from studio.ui.charts import PALETTE
 from studio.ui.harness.parts import offer_choices
 from studio.ui.harness.plots import SHAPES_KEY, Colours, CostPlot, EloPlot, ProgressPlot, cell_name
-from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS, RecordTable
+from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS
 from studio.ui.harness.wording import HARNESSES
+from studio.ui.record_table import RecordTable
 from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import STRETCH, Choice, column, push_button, row
 
@@ -53,7 +54,7 @@ class ResultsView(QWidget):
         models = self.results.study.plan.models if self.results else ()
         return dict(zip((model.name for model in models), cycle(PALETTE)))
 
-    def _link(self, table: RecordTable) -> None:
+    def _link(self, table: RecordTable[Record]) -> None:
         table.opened.connect(lambda index: self.run_asked.emit(table.records[index]["run"]))
 
 

@@ -12,7 +12,7 @@ from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
 from studio.ui.harness.parts import offer_choices, offer_tab
-from studio.ui.harness.transcript import TranscriptView
+from studio.ui.harness.transcript import PARTS, TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
 from studio.ui.services import Services
 from studio.ui.tournament.parts import Tab
@@ -21,7 +21,6 @@ from studio.ui.widgets import Card, Choice, column, row
 
 _WIDTH = 270
 _COLUMNS = (Column("#", 40, numeric=True), Column("Bot"), Column("Result", 100))
-_PARTS = {"prompt": "Prompt", "reply": "Reply", "tool_results": "Tools"}
 
 
 class RevisionsView(QWidget):
@@ -35,8 +34,8 @@ class RevisionsView(QWidget):
         self.design = Tab(partial(DesignView, services), lambda view: view.show_revision(self._step.revision))
         self.games = Tab(partial(GamesView, services, desk.chores), lambda view: view.show_bouts(self._step.bouts))
         self.changes = Tab(partial(ChangesView, services), self._show_changes)
-        self.texts = {part: Tab(partial(TranscriptView, part, _PARTS[part]), self._show_text) for part in _PARTS}
-        texts: dict[str, QWidget] = {_PARTS[part]: tab for part, tab in self.texts.items()}
+        self.texts = {part: Tab(partial(TranscriptView, part, PARTS[part]), self._show_text) for part in PARTS}
+        texts: dict[str, QWidget] = {PARTS[part]: tab for part, tab in self.texts.items()}
         self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **texts})
         self.detail.setProperty("role", "")
         self.hand_over = HandOver(self, services, desk.chores)

@@ -1,12 +1,15 @@
 """Starting, pausing and stopping the chosen study or run, and showing how far it has come."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from studio.models.desk import Desk
-from studio.models.launching import Resumption, plan_resumption, revise
-from studio.models.reading import Job, Key, RunLine
+from studio.models.desk import JobDesk, Listed
+from studio.models.launching import Resumption, revise
+from studio.models.reading import Job, Key
+from studio.policy.plans import LaunchPlan
 from studio.ui import dialogs
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.harness.consent import may_run_models_code, with_consent
@@ -17,11 +20,11 @@ _INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is 
 
 
 class RunPanel(QWidget):
-    """`buttons` and `state` are for the page's heading."""
+    """`buttons` and `state` are for the page's heading. `plan_resumption` gives None if there is nothing to ask."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: JobDesk[Any, Any], plan_resumption: Callable[..., Resumption | None]) -> None:
         super().__init__()
-        self._desk, self._preparing = desk, False
+        self._desk, self._plan_resumption, self._preparing = desk, plan_resumption, False
         self._troubles: dict[Key, str] = {}
         self.start = push_button("Resume", self._resume, "primary")
         self.pause = push_button("Pause", partial(self._order, "pause"))
@@ -51,10 +54,10 @@ class RunPanel(QWidget):
             button.setEnabled(order != "cancel" and not self._preparing)
         self.trouble.setText(self._trouble(job) if job and idle else "")
         self.trouble.setVisible(bool(self.trouble.text()))
-        self.state.setText(f"{self._state(job, order)} · {_spending(job, runs)}" if job else "")
+        self.state.setText(" · ".join(filter(None, (self._state(job, order), _spending(job, runs)))) if job else "")
         self.bar.setVisible(bool(job and job.state != "finished"))
-        self.bar.setRange(0, max(1, sum(run.most_calls for run in runs)))
-        self.bar.setValue(sum(run.most_calls if run.state == "finished" else run.calls for run in runs))
+        self.bar.setRange(0, max(1, sum(run.progress[1] for run in runs)))
+        self.bar.setValue(sum(run.progress[run.state == "finished"] for run in runs))
 
     def _trouble(self, job: Job) -> str:
         return _INTERRUPTED if job.state == "interrupted" else self._troubles.get(job.key) or job.reason
@@ -74,14 +77,18 @@ class RunPanel(QWidget):
             self._order("resume")
         elif job := self._desk.job:
             self._set_preparing(True)
-            self._desk.chores.run_apart(partial(plan_resumption, key=job.key), partial(self._ask, job), self._refuse)
+            plan = partial(self._plan_resumption, key=job.key)
+            self._desk.chores.run_apart(plan, partial(self._ask, job), self._refuse)
 
-    def _ask(self, job: Job, resumption: Resumption) -> None:
+    def _ask(self, job: Job, resumption: Resumption | None) -> None:
+        if not resumption:
+            self.launch(job.key)
+            return
         dialog = ResumeDialog(self, job, resumption)
         agreed, (plan, _, models) = dialog.exec(), dialog.resumption
         dialog.deleteLater()
         chores = self._desk.chores
-        if agreed and may_run_models_code(self, plan.settings):
+        if agreed and (isinstance(plan, LaunchPlan) or may_run_models_code(self, plan.settings)):
             begin = partial(chores.run_apart, partial(revise, key=job.key, plan=plan), self.launch, self._refuse)
             with_consent(self.window(), chores, models, begin, partial(self._set_preparing, False))
         else:
@@ -96,7 +103,9 @@ class RunPanel(QWidget):
         dialogs.tell(self, message)
 
 
-def _spending(job: Job, runs: list[RunLine]) -> str:
+def _spending(job: Job, runs: Sequence[Listed]) -> str:
+    if not (job.cap_usd or job.spent.tokens):
+        return ""
     cost, cap = "cost unknown", dollars(job.cap_usd)
     if job.spent.usd is not None:
         cost = f"{dollars(job.spent.usd)} of {cap}"

@@ -1,41 +1,49 @@
-"""A study's runs as they go, with the chosen one's reply as it is written."""
+"""A study's or a launch's runs as they go, with the chosen one's reply as it is written."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from studio.models.desk import Desk
+from studio.models.desk import Desk, JobDesk, Line
 from studio.models.reading import RunLine
 from studio.ui.harness.plain_text import PlainText
 from studio.ui.harness.wording import HARNESSES, STATES, dollars, run_title
+from studio.ui.record_table import Field
 from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import column, label, push_button, row, splitter
 
-_COLUMNS = (
-    Column("Model", 180),
-    Column("Harness", 96),
-    Column("Repeat", 66, numeric=True),
-    Column("Calls", 70, numeric=True),
-    Column("Tokens", 92, numeric=True),
-    Column("Cost", 84, numeric=True),
-    Column("State", 100),
-    Column("Remark"),
+_FIELDS: Sequence[Field[RunLine]] = (
+    (Column("Model", 180), lambda run: run.model),
+    (Column("Harness", 96), lambda run: HARNESSES[run.harness]),
+    (Column("Repeat", 66, numeric=True), lambda run: str(run.repeat)),
+    (Column("Calls", 70, numeric=True), lambda run: f"{run.calls} of {run.most_calls}"),
+    (Column("Tokens", 92, numeric=True), lambda run: f"{run.spent.tokens:,}"),
+    (Column("Cost", 84, numeric=True), lambda run: dollars(run.spent.usd)),
 )
+_LAST_COLUMNS = (Column("State", 100), Column("Remark"))
 
 
-class RunsView(QWidget):
+class LiveRuns(QWidget, Generic[Line]):
+    """`work` names what a run makes, such as revisions."""
+
     revisions_asked = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(
+        self, desk: JobDesk[Line, Any], fields: Sequence[Field[Line]], title: Callable[[Line], str], work: str
+    ) -> None:
         super().__init__()
-        self._desk = desk
-        self.table, self.stream = Table("Runs", _COLUMNS, "Reading the runs…"), PlainText("The reply", follow=True)
+        self._desk, self._fields, self._title = desk, fields, title
+        self.table = Table("Runs", [*(each for each, _ in fields), *_LAST_COLUMNS], "Reading the runs…")
+        self.stream = PlainText("The reply", follow=True)
         self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.revisions = push_button("See its revisions", self.revisions_asked.emit)
+        self.revisions = push_button(f"See its {work}", self.revisions_asked.emit)
         (top := row(self.heading, self.revisions, margins=(4, 0, 0, 0))).setStretch(0, 1)
         self.reason.setIndent(4)
         (below := QWidget()).setLayout(column(top, self.reason, self.stream, spacing=4))
-        halves = splitter("models-runs", Qt.Orientation.Vertical, {self.table: 240, below: 300})
+        halves = splitter(f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
         self.setLayout(column(halves, margins=(12, 0, 12, 4)))
         self.table.picked.connect(self._pick)
         self.table.doubleClicked.connect(self.revisions_asked)
@@ -45,33 +53,36 @@ class RunsView(QWidget):
         self.table.fill(len(runs), lambda index: self._row(runs[index]), runs.index(run) if run else None)
         self.revisions.setEnabled(run is not None)
         self.reason.setText(run.remark if run else "")
-        self.reason.setVisible(bool(run and run.remark and run.artifact is None))
+        self.reason.setVisible(bool(run and run.remark and self._needs_explaining(run)))
         streams = desk.host.report.streams.get(run.id, {}) if run else {}
         call = next((call for call, text in streams.items() if text), None)
         if run and call:
             others = f", with {len(streams) - 1} more under way" * (len(streams) > 1)
-            self.heading.setText(f"{run_title(run)}: writing reply {call}{others}")
+            self.heading.setText(f"{self._title(run)}: writing reply {call}{others}")
             self.stream.show_text(streams[call])
         else:
             last = desk.history.value.last_reply if desk.history.value else ""
-            self.heading.setText(run_title(run) + ": its latest reply" * bool(last) if run else "")
+            self.heading.setText(self._title(run) + ": its latest reply" * bool(last) if run else "")
             self.stream.show_text(last, "Waiting for the model. Some think for many minutes first." * bool(streams))
+
+    def _needs_explaining(self, run: Line) -> bool:
+        return True
 
     def _pick(self) -> None:
         if self._desk.runs.value and self.table.selected is not None:
             self._desk.choose_run(self._desk.runs.value[self.table.selected].id)
 
-    def _row(self, run: RunLine) -> Row:
+    def _row(self, run: Line) -> Row:
         host = self._desk.host
         activity = host.report.runs.get(run.id)
         paused = activity and self._desk.key and host.orders.get(self._desk.key) == "pause"
-        figures = f"{run.calls} of {run.most_calls}", f"{run.spent.tokens:,}", dollars(run.spent.usd)
         state = Cell("Paused", "warning") if paused else STATES[run.state]
-        return (
-            run.model,
-            HARNESSES[run.harness],
-            str(run.repeat),
-            *figures,
-            state,
-            Cell(activity or run.remark, "muted"),
-        )
+        return *(cell(run) for _, cell in self._fields), state, Cell(activity or run.remark, "muted")
+
+
+class RunsView(LiveRuns[RunLine]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, _FIELDS, run_title, "revisions")
+
+    def _needs_explaining(self, run: RunLine) -> bool:
+        return run.artifact is None

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.errors import InputError
 from engine.match.game import Settings
@@ -15,29 +14,21 @@ from studio.design_runs.estimate import StudyEstimate, estimate_study
 from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
 from studio.library import Entry
 from studio.models.launching import create_study, prepare_study
-from studio.models.reading import Key
 from studio.ui import dialogs
 from studio.ui.harness.budget import BudgetFields
 from studio.ui.harness.catalogue import Catalogue
-from studio.ui.harness.choosing import BotChoice, ModelChoice
-from studio.ui.harness.consent import may_run_models_code, with_consent
-from studio.ui.harness.parts import card, form
+from studio.ui.harness.choosing import BotChoice
+from studio.ui.harness.consent import may_run_models_code
+from studio.ui.harness.starting import StartDialog
 from studio.ui.harness.wording import counted, dollars
 from studio.ui.number_boxes import decimal_box, whole_box
-from studio.ui.widgets import STRETCH, column, label, push_button, row
-
-_WIDTH = 250
 
 
-class StudyDialog(QDialog):
-    created = Signal(object)  # the study's Key
-    models_asked = Signal()
-
+class StudyDialog(StartDialog):
     def __init__(self, parent: QWidget, catalogue: Catalogue, library: Sequence[Entry]) -> None:
-        super().__init__(parent)
-        self._chores, self._busy, self._asked = catalogue.chores, False, 0
+        super().__init__(parent, catalogue)
+        self._asked = 0
         self.name = QLineEdit(placeholderText="Spring study", maxLength=80)
-        self.models = ModelChoice(catalogue)
         self.harnesses = {kind: QCheckBox(title) for kind, title in HARNESS_TITLES.items()}
         self.harnesses["vgh"].setChecked(True)
         self.repeats = whole_box(3, 1, 100, " for each model and harness")
@@ -48,14 +39,11 @@ class StudyDialog(QDialog):
         self.start_from = BotChoice("A bot to refine", "From nothing", library, several=False)
         self.sparring = BotChoice("Opponents whose games become feedback", "None, as in the competition", library)
         self.budget = BudgetFields(Caps())
-        self.estimate, self.start = label(role="muted", wrap=True), push_button("Start…", self._prepare)
-        self.edit_models = push_button("Models and keys…", self.models_asked.emit)
         self._lay_out()
         toggles = (box.toggled for box in self.harnesses.values())
         counts = self.repeats.valueChanged, self.calls.valueChanged
         for change in (*toggles, *counts, self.name.textChanged, self.models.changed):
             change.connect(lambda *_: self._review())
-        self.finished.connect(lambda _: self.models.blockSignals(True))
         self._review()
 
     def _plan(self) -> StudyPlan:
@@ -83,14 +71,8 @@ class StudyDialog(QDialog):
             ("Sparring", self.sparring),
             *self.budget.rows,
         )
-        for _, control in rows:
-            control.setFixedWidth(_WIDTH)
-        models = column(row(label("Models", "muted"), STRETCH, self.edit_models), card(self.models), spacing=8)
-        (body := row(form(*rows), models, spacing=20)).setStretch(1, 1)
-        (foot := row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)).setStretch(0, 100)
-        self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
+        self._arrange(rows)
         self.resize(1040, 540)
-        self.start.setDefault(True)
         self.name.setFocus()
 
     def _review(self) -> None:
@@ -124,22 +106,9 @@ class StudyDialog(QDialog):
         plan = estimate.plan
         question = f"Start '{plan.name}'?\n\n{estimate}"
         if self.isVisible() and dialogs.ask(self, question, "Start") and may_run_models_code(self, plan.settings):
-            create = partial(self._chores.run_apart, partial(create_study, plan=plan), self._finish, self._refuse)
-            with_consent(self, self._chores, plan.models, create, partial(self._set_busy, False))
+            self._create(plan.models, partial(create_study, plan=plan))
         else:
             self._set_busy(False)
-
-    def _set_busy(self, busy: bool) -> None:
-        self._busy = busy
-        self._review()
-
-    def _refuse(self, message: str) -> None:
-        self._set_busy(False)
-        dialogs.tell(self, message)
-
-    def _finish(self, study: Key) -> None:
-        self.accept()
-        self.created.emit(study)
 
 
 def _in_brief(estimate: StudyEstimate) -> str:

@@ -1,21 +1,17 @@
 """A study's results as tables."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from studio.design_runs.results import Row as Record
 from studio.ui.harness.wording import HARNESSES, dollars
-from studio.ui.tournament.table import Cell, Column, Table
+from studio.ui.record_table import Field, shown
+from studio.ui.tournament.table import Column
 
-_Field = tuple[Column, Callable[[Record], Cell | str]]
+_Field = Field[Record]
 
 
 def _number(key: str, title: str, width: int, style: str = ",", tip: str = "", colour: str = "text") -> _Field:
-    def cell(record: Record) -> Cell:
-        value: Any = record[key]
-        return Cell("–", "muted") if value is None else Cell(format(value, style), colour)
-
-    return Column(title, width, numeric=True, tip=tip), cell
+    return Column(title, width, numeric=True, tip=tip), lambda record: shown(record[key], style, colour)
 
 
 def _interval(record: Record) -> str:
@@ -68,15 +64,3 @@ TRAITS: Sequence[_Field] = (
     _number("powered_mechanisms", "Mechanisms", 104, tip="Motors that drive something other than a wheel"),
     _number("controller_lines", "Code lines", 92, tip="Of the controller, without blank lines and comments"),
 )
-
-
-class RecordTable(Table):
-    def __init__(self, purpose: str, fields: Sequence[_Field], placeholder: str) -> None:
-        super().__init__(purpose, [column for column, _ in fields], placeholder)
-        self._fields = fields
-        self.records: Sequence[Record] = ()
-
-    def show_records(self, records: Sequence[Record]) -> None:
-        if records != self.records:
-            self.records = records
-            self.fill(len(records), lambda index: [cell(records[index]) for _, cell in self._fields])

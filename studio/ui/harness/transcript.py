@@ -6,6 +6,8 @@ from studio.models.reading import Exchange
 from studio.ui.harness.plain_text import PlainText
 from studio.ui.widgets import column, label, push_button, row
 
+PARTS = {"prompt": "Prompt", "reply": "Reply", "tool_results": "Tools"}
+
 _ABSENT = {"prompt": "No call was made.", "reply": "There is no reply yet.", "tool_results": "No tool has run."}
 
 

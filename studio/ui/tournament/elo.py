@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QWidget
 from studio.tournament.detail import Detail
 from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
-from studio.ui.charts import PALETTE, Plot
+from studio.ui.charts import OTHERS, PALETTE, Plot
 from studio.ui.tournament.row_plot import RowPlot
 from studio.ui.widgets import row
 
 _MOST_CURVES, _MOST_NAMED = 40, 4
-_OTHERS = "#8d95ab"
 
 
 class IntervalPlot(RowPlot):
@@ -20,7 +19,7 @@ class IntervalPlot(RowPlot):
         super().__init__("")
         self._dots = pg.ScatterPlotItem(pen=None)
         self._dots.setZValue(1)
-        self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, _OTHERS)]
+        self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, OTHERS)]
         self.elo = self.reach = np.empty(0)
         self.item.addItem(self._dots)
 

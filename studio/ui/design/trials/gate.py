@@ -14,9 +14,13 @@ from studio.ui import dialogs
 from studio.workspace import Workspace
 
 _NO_SANDBOX = (
-    "This computer cannot confine controllers, so the code of {names} would run with full access to your files and "
+    "This computer cannot confine {kind}, so the code of {names} would run with full access to your files and "
     "network. You did not write it in this studio.\n\nRun it only if you trust its author."
 )
+
+
+def may_run_unconfined(parent: QWidget, kind: str, names: str) -> bool:
+    return bool(dialogs.ask(parent, _NO_SANDBOX.format(kind=kind, names=names), "Run without a sandbox"))
 
 
 class Gate:
@@ -32,7 +36,7 @@ class Gate:
         strangers = {each: each.bot for each in documents if not workspace.trusts(each)}
         unknown = [bot for bot in stored if bot.controller and not self._trust.covers(bot.controller)]
         names = " and ".join(dict.fromkeys(bot.name for bot in (*strangers.values(), *unknown)))
-        if names and not dialogs.ask(self._parent, _NO_SANDBOX.format(names=names), "Run without a sandbox"):
+        if names and not may_run_unconfined(self._parent, "controllers", names):
             return None
         for document, bot in strangers.items():
             if document.bot == bot:

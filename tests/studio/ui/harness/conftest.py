@@ -17,10 +17,11 @@ __all__ = ["choose_path", "click", "model_server", "store", "until"]
 def open_page(arena_home, model_server, until):
     windows = []
 
-    def start():
-        windows.append(window := MainWindow(Services(Workspace(arena_home), Workers(1)), PAGES[::-1]))
+    def start(title="Models"):
+        entries = sorted(PAGES, key=lambda entry: entry.title != title)
+        windows.append(window := MainWindow(Services(Workspace(arena_home), Workers(1)), entries))
         window.show()
-        page = window.show_page("Models")
+        page = window.show_page(title)
         until(lambda: page.desk.jobs.value is not None)
         return page
 

@@ -1,0 +1,129 @@
+"""What pages of models' work share: a list of jobs, the chosen one's heading and controls, and the models."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from studio.models.desk import JobDesk
+from studio.models.launching import Resumption
+from studio.models.reading import Key
+from studio.ui import dialogs
+from studio.ui.harness.catalogue import Catalogue
+from studio.ui.harness.models import ModelsDialog
+from studio.ui.harness.running import RunPanel
+from studio.ui.harness.sidebar import JobList
+from studio.ui.harness.starting import StartDialog
+from studio.ui.page import Page
+from studio.ui.services import Services
+from studio.ui.tournament.parts import empty_state
+from studio.ui.widgets import STRETCH, Card, action, column, label, push_button, row, splitter
+
+_STILL_RUNNING = "'{}' is still running. Finished calls and games are kept, and you can resume."
+
+
+class Words(NamedTuple):
+    one: str
+    many: str
+    welcome: str
+
+
+class JobsPage(Page):
+    """A subclass calls `_lay_out` and then `_refresh`."""
+
+    def __init__(
+        self, services: Services, desk: JobDesk[Any, Any], words: Words, resumption: Callable[..., Resumption | None]
+    ) -> None:
+        super().__init__()
+        self.services, self._desk, self._words = services, desk, words
+        self.setup: StartDialog | None = None
+        self.models: ModelsDialog | None = None
+        self.catalogue, self.running = Catalogue(self, desk.chores), RunPanel(desk, resumption)
+        self.new = action(self, f"&New {words.one}…", self._set_up, QKeySequence.StandardKey.New, "plus")
+        self.edit_models = action(self, "&Models and keys…", partial(self._edit_models, self), "Ctrl+K", "key-outline")
+        self.orders = (
+            action(self, "&Resume", self.running.start.click),
+            action(self, "&Pause", self.running.pause.click),
+            action(self, "&Cancel", self.running.stop.click),
+        )
+        self.list = JobList([self.new, self.edit_models])
+        self._name, self._message, self._stack = label(role="title"), empty_state(), QStackedWidget()
+        self.list.chosen.connect(desk.choose)
+        desk.changed.connect(self._refresh)
+        desk.failed.connect(self._show_failure)
+        desk.host.changed.connect(self._show_live)
+
+    def start(self, job: Key) -> None:
+        self._desk.choose(job)
+        self._tabs.tabs.setCurrentIndex(0)
+        self.running.launch(job)
+
+    def may_close(self) -> bool:
+        names = {job.key: job.name for job in self._desk.jobs.value or ()}
+        work = [_STILL_RUNNING.format(names.get(key, f"A {self._words.one}")) for key in self._desk.host.orders]
+        work += [f"{title} has not finished." for title in self._desk.chores.in_hand]
+        return not work or bool(dialogs.ask(self, "\n".join(work), "Stop and close"))
+
+    def shut_down(self) -> None:
+        self._desk.close()
+
+    def _dialog(self) -> StartDialog:
+        raise NotImplementedError
+
+    def _lay_out(self, tabs: Card, *extras: QWidget) -> None:
+        self._tabs = tabs
+        self.running.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.running.state.setIndent(6)
+        heading = row(self._name, self.running.state, *extras, self.running.buttons, margins=(4, 4, 0, 4))
+        heading.setStretch(1, 1)
+        welcome, work = QWidget(), QWidget()
+        begin = (
+            push_button("Models and keys…", self.edit_models.trigger),
+            push_button(f"New {self._words.one}…", self._set_up, "primary"),
+        )
+        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *begin, STRETCH), STRETCH, spacing=16))
+        work.setLayout(body := column(heading, self.running, tabs))
+        body.setStretch(2, 1)
+        self._stack.addWidget(welcome)
+        self._stack.addWidget(work)
+        parts: dict[QWidget, int] = {Card({self._words.many.title(): self.list}): 170, self._stack: 1100}
+        (whole := splitter(self._words.many, Qt.Orientation.Horizontal, parts)).setStretchFactor(1, 1)
+        self.setLayout(row(whole))
+
+    def _refresh(self) -> None:
+        desk, jobs, job = self._desk, self._desk.jobs.value, self._desk.job
+        if jobs and not desk.key:
+            desk.choose(jobs[0].key)
+            return
+        self._message.setText(f"Reading the {self._words.many}…" if jobs is None else self._words.welcome)
+        self._stack.setCurrentIndex(desk.key is not None)
+        self.list.fill(jobs or [], desk.key)
+        self._name.setText(
+            self._name.fontMetrics().elidedText(job.name if job else "", Qt.TextElideMode.ElideRight, 310)
+        )
+        self._show_live()
+
+    def _show_live(self) -> None:
+        running = self.running
+        running.refresh()
+        for command, button in zip(self.orders, (running.start, running.pause, running.stop), strict=True):
+            command.setEnabled(not button.isHidden())
+
+    def _show_failure(self, message: str) -> None:
+        self._message.setText(message)
+        self.services.announced.emit(message)
+
+    def _set_up(self) -> None:
+        self.catalogue.reload()
+        self.setup = dialog = self._dialog()
+        dialog.models_asked.connect(partial(self._edit_models, dialog))
+        dialog.created.connect(self.start)
+        dialog.open()
+
+    def _edit_models(self, parent: QWidget) -> None:
+        self.catalogue.reload()
+        self.models = ModelsDialog(parent, self.catalogue)
+        self.models.open()
