@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.tasks.opponents.lines import DEPTHS, LineGame
+from engine.tasks.opponents.lines import STYLES, LineGame
 
 NOUGHTS = LineGame(3, 3, 3, falling=False)
 FOUR = LineGame(6, 7, 4, falling=True)
@@ -32,7 +32,7 @@ def test_the_boards_have_their_known_numbers_of_lines():
 
 
 @pytest.mark.parametrize(
-    ("game", "pool", "seeds"), [(NOUGHTS, ["novice", "amateur", "master"], 100), (FOUR, list(DEPTHS), 6)]
+    ("game", "pool", "seeds"), [(NOUGHTS, ["novice", "amateur", "master"], 100), (FOUR, list(STYLES), 10)]
 )
 def test_each_opponent_beats_the_one_before(game, pool, seeds):
     for weak, strong in pairwise(pool):
