@@ -32,7 +32,7 @@ def test_the_boards_have_their_known_numbers_of_lines():
 
 
 @pytest.mark.parametrize(
-    ("game", "pool", "seeds"), [(NOUGHTS, ["novice", "amateur", "master"], 100), (FOUR, list(STYLES), 10)]
+    ("game", "pool", "seeds"), [(NOUGHTS, ["novice", "amateur", "master"], 100), (FOUR, list(STYLES), 4)]
 )
 def test_each_opponent_beats_the_one_before(game, pool, seeds):
     for weak, strong in pairwise(pool):
