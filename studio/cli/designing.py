@@ -1,7 +1,7 @@
-"""What `arena harness` and `arena study` share: asking the user, and following the work."""
+"""What the commands that call models share: asking the user, and following the work."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -12,8 +12,8 @@ from engine.errors import InputError
 from studio.cli.output import plain, tell
 
 if TYPE_CHECKING:
+    from harnesses.models.files import Model
     from studio.design_runs.director import Director, Task
-    from studio.design_runs.plans import RunPlan
 
 _REPORT_SECONDS = 0.25
 
@@ -31,7 +31,9 @@ def agrees(question: str, option: str) -> bool:
 
 
 @contextmanager
-def directing(plans: Sequence["RunPlan"], allowed: Iterable[str], workers: int | None) -> Iterator["Director"]:
+def directing(
+    models: Iterable["Model"], allowed: Iterable[str], workers: int | None, *, workspaces: bool
+) -> Iterator["Director"]:
     """First settles whatever would stop one of the runs at once, so that nothing is spent on the others."""
     from harnesses.models.keys import key_for
     from harnesses.workspace.commands import require_bubblewrap
@@ -43,9 +45,9 @@ def directing(plans: Sequence["RunPlan"], allowed: Iterable[str], workers: int |
     def ask(key_name: str, host: str) -> bool:
         return host in hosts or agrees(f"Send {key_name} to {host}, which is not its provider?", f"--allow-host {host}")
 
-    if any(plan.harness == "dlh" for plan in plans):
+    if workspaces:
         require_bubblewrap()
-    for model in dict.fromkeys(plan.model for plan in plans):
+    for model in dict.fromkeys(models):
         key_for(model, Consent(ask))
     with Director(ask, workers) as director:
         yield director

@@ -63,7 +63,8 @@ def harness(
         begun = begun or (None if fresh else unfinished_run(store, plan))
         caps = replace((begun.plan if begun else plan).caps, **those_given(usd=cap, tokens=token_cap))
         plan = replace(plan, caps=caps, settings=Settings(sandboxed=not no_sandbox))
-        with directing([] if begun and begun.state == "finished" else [plan], allow_host or [], workers) as director:
+        due = [] if begun and begun.state == "finished" else [plan.model]
+        with directing(due, allow_host or [], workers, workspaces=bool(due) and plan.harness == "dlh") as director:
             if begun:
                 revise_run(store, begun.id, plan)
                 _announce(begun)

@@ -49,7 +49,8 @@ def study(
             tell(str(estimate))
             if not (yes or agrees(f"Spend up to ${plan.caps.usd:,.2f} on '{plan.name}'?", "--yes")):
                 raise InputError("Nothing was started.")
-        with directing(estimate.due, allow_host or [], workers) as director:
+        due, labs = [run.model for run in estimate.due], any(run.harness == "dlh" for run in estimate.due)
+        with directing(due, allow_host or [], workers, workspaces=labs) as director:
             number = save_study(store, plan)
             _await(store, number, director.start_study(number, plan.models))
         _print(study_results(store, get_study(store, number)), as_json)

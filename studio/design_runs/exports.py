@@ -34,7 +34,7 @@ def export_results(results: Results, destination: Path, *, overwrite: bool = Tru
         for name, (_, columns) in TABLES.items():
             path = destination.with_stem(f"{destination.stem}-{name}") if kind else destination / f"{name}.csv"
             texts[path] = csv_text(columns, (list(row.values()) for row in results.tables[name]), decimals=6)
-    return _write(texts, overwrite)
+    return write_texts(texts, overwrite)
 
 
 def run_document(store: Store, run: RunRecord) -> dict[str, object]:
@@ -68,7 +68,7 @@ def export_run(store: Store, run: RunRecord, folder: Path, *, overwrite: bool = 
         texts |= _bot_files(folder / _REVISIONS / f"{revision.number:02}", revision)
     if (artifact := artifact_among(run, revisions)) and artifact.bot:
         texts |= _bot_files(folder, replace(artifact, bot=export_bot(artifact.bot)))
-    return _write(texts, overwrite)
+    return write_texts(texts, overwrite)
 
 
 def _bot_files(folder: Path, revision: Revision) -> dict[Path, str]:
@@ -78,7 +78,7 @@ def _bot_files(folder: Path, revision: Revision) -> dict[Path, str]:
     return {folder / name: text for name, text in texts.items()}
 
 
-def _write(texts: dict[Path, str], overwrite: bool) -> list[Path]:
+def write_texts(texts: dict[Path, str], overwrite: bool) -> list[Path]:
     if not overwrite:
         require_free(*texts)
     write_files({path: text.encode(errors="replace") for path, text in texts.items()})

@@ -15,8 +15,8 @@ from studio.models.reading import Key
 from studio.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
 from studio.store.database import Store
 from studio.store.launches import create_launch, get_launch, require_own_names
-from studio.store.locks import is_claimed, set_state
-from studio.store.policy_runs import create_policy_run, get_policy_run, list_policy_runs, save_attempt
+from studio.store.locks import set_state
+from studio.store.policy_runs import create_policy_run, get_policy_run, kept_attempts, list_policy_runs, save_attempt
 
 _NAME_CHARACTERS = 60
 _FILE_CHARACTERS = 2_000_000
@@ -53,7 +53,10 @@ def plan_resumption(store: Store, number: int) -> tuple[LaunchPlan, list[Model]]
 
 
 def submit(store: Store, name: str, task_name: str, policy: str, analysis: str = "") -> Key:
-    """Adds an attempt to this person's run on the task, and begins one if need be. Starting the run measures it."""
+    """Adds an attempt to this person's run on the task, and begins one if need be. Starting the run measures it.
+
+    The same again, while it is not yet measured, adds nothing.
+    """
     name, task = " ".join(name.split()).removesuffix(PERSON), playable(task_name)
     if not (0 < len(name) <= _NAME_CHARACTERS and name.isprintable()):
         raise InputError(f"Give the author a name of up to {_NAME_CHARACTERS} characters, none of them invisible.")
@@ -66,10 +69,13 @@ def submit(store: Store, name: str, task_name: str, policy: str, analysis: str =
         sql = "SELECT run FROM policy_runs WHERE launch IS NULL AND author = ? AND task = ? AND tag = ?"
         run = store.value(sql, author, task.name, task.tag)
         run = run or create_policy_run(store, author, task, None, "", 1, shielded=False)
-        if (made := get_policy_run(store, run).attempts) >= MAX_ATTEMPTS:
-            raise InputError(f"{name} has made all {MAX_ATTEMPTS} attempts at {task.name}. Submit under another name.")
-        save_attempt(store, run, PolicyAttempt(made + 1, 0, storable(analysis), storable(policy), "", ""))
-        if not is_claimed(store, "runs", run) or get_policy_run(store, run).state != "running":
+        made, state = kept_attempts(store, run), get_policy_run(store, run).state
+        attempt = PolicyAttempt(len(made) + 1, 0, storable(analysis), storable(policy), "", "")
+        if state == "finished" or made[-1:] != [replace(attempt, number=len(made))]:
+            if attempt.number > MAX_ATTEMPTS:
+                raise InputError(f"{name} has made all {MAX_ATTEMPTS} attempts at {task.name}. Use another name.")
+            save_attempt(store, run, attempt)
+        if state != "running":
             set_state(store, "runs", run, "waiting")
     return Key("runs", run)
 

@@ -9,7 +9,7 @@ from engine.tasks.statistics.board import Board, make_board
 from engine.tasks.statistics.reports import Verdict, self_score, sloc, verdict
 from harnesses.policy.contract import PolicyAttempt
 from studio.store.database import Store
-from studio.store.launches import get_launch, list_launches
+from studio.store.launches import get_launch, launch_terms
 from studio.store.measurements import Measured, find_measurement
 from studio.store.policy_runs import PolicyRecord, get_policy_run, kept_attempts, result_from_json
 
@@ -65,10 +65,14 @@ def read_run(store: Store, run: int) -> RunDetails:
 
 def read_board(store: Store, division: Division | None = None, launch: int | None = None) -> Leaderboard:
     """Of every scored run in the division, or only one launch's. By default, the first division that has any."""
-    launches = list_launches(store) if launch is None else [get_launch(store, launch)]
+    if launch is not None:
+        get_launch(store, launch)  # It raises if there is none.
     tags = {name: task.tag for name, task in tasks().items()}
     sql = "SELECT shielded, task, tag, launch, result FROM policy_runs WHERE ?1 IS NULL OR launch = ?1"
-    rows = [(Division(bool(row[0]), tags.get(row[1]) != row[2]), *row[2:]) for row in store.rows(sql, launch)]
+    rows = [
+        (Division(bool(shielded), tags.get(task) != tag), tag, source, result)
+        for shielded, task, tag, source, result in store.rows(sql, launch)
+    ]
     divisions = Counter(own for own, _, _, result in rows if result)
     division = division or min(divisions, key=lambda each: (each.old, not each.shielded), default=Division())
     runs, sources, unscored = [], set(), 0
@@ -84,8 +88,6 @@ def read_board(store: Store, division: Division | None = None, launch: int | Non
         "Authors ran different tasks, and nothing corrects for that.": any(
             each.tasks < len(board.tasks) for each in board.standings
         ),
-        "These runs had different budgets. Choose one launch to compare like with like.": (
-            len({each.plan.terms for each in launches if each.id in sources}) > 1
-        ),
+        "These runs had different budgets. One launch's compare better.": len(launch_terms(store, sources)) > 1,
     }
     return Leaderboard(division, board, [note for note, holds in remarks.items() if holds], dict(divisions))

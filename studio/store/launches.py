@@ -1,7 +1,7 @@
 """Launches of policy runs, each frozen before any call."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -81,6 +81,10 @@ def revise_launch(store: Store, launch: int, plan: LaunchPlan) -> None:
 def frozen_tasks(store: Store, launch: int) -> dict[str, Frozen]:
     frozen = json.loads(store.value("SELECT frozen FROM launches WHERE id = ?", launch))
     return {task: Frozen(*fields) for task, fields in frozen.items()}
+
+
+def launch_terms(store: Store, launches: Container[int]) -> set[Terms]:
+    return {_plan(plan).terms for launch, plan in store.rows("SELECT id, plan FROM launches") if launch in launches}
 
 
 def list_launches(store: Store) -> list[Launch]:

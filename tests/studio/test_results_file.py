@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import InputError
-from studio import results_file
+from studio import table_file
 from studio.results_file import read_results
 from tests.engine.tournament.games import listed
 
@@ -89,6 +89,6 @@ def test_a_doubtful_table_is_refused_with_the_cause(read, content, message):
 def test_a_missing_or_oversized_file_is_refused(read, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No such file"):
         read_results(tmp_path / "absent.csv")
-    monkeypatch.setattr(results_file, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(table_file, "MAX_MEGABYTES", 1)
     with pytest.raises(InputError, match="limit of 1 MB"):
         read(CLEAN * 20_000)

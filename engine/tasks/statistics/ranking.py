@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats
+from engine.tournament.outcomes import Floats, Ints
 from engine.tournament.ranks import merge_ties
 
 _DRAWS = 4000
@@ -59,7 +59,7 @@ def fit(values: Mapping[str, Sequence[float]]) -> Fit:
     return Fit({author: Estimate(*row) for author, row in zip(values, rows, strict=True)}, "", within, between)
 
 
-def _ranks(means: Floats, sds: Floats) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ranks(means: Floats, sds: Floats) -> tuple[Ints, Ints, Ints]:
     ranks = np.searchsorted(np.sort(-means), -means) + 1
     if sds.max() < _ROUNDING:
         return ranks, ranks, ranks

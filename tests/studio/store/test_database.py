@@ -1,12 +1,19 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+from studio.design_runs.outcome import artifact_of
+from studio.models.reading import read_jobs
 from studio.store.bots import save_bot
+from studio.store.calls import find_call
 from studio.store.database import Store, StoreError
 from studio.store.games import stored_game, stored_recording
+from studio.store.policy_runs import list_policy_runs
+from studio.store.runs import list_runs
 from studio.store.tournaments import get_tournament
+from studio.store.versions import History
 from studio.tournament.sheet import read_sheet
 from studio.tournament.standings import standings
 from tests.entrants import quitter
@@ -35,6 +42,27 @@ def test_a_database_of_the_first_format_opens_whole(tmp_path):
             assert (game.red.name, game.blue.name, result.winner) == (*sheet.names_in(line), line.original_winner)
             recording = stored_recording(store, line.game, "ab")
             assert recording.qpos(result.ticks) == pytest.approx(result.qpos, abs=1e-4)
+
+
+def test_a_database_with_design_runs_opens_whole(tmp_path):
+    path = tmp_path / "arena.db"
+    path.write_bytes((ROOT / "tests/studio/store/format-4.db").read_bytes())
+    with closing(sqlite3.connect(path)) as old:
+        tables = old.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_*'").fetchall()
+        before = {table: old.execute(f"SELECT * FROM {table}").fetchall() for (table,) in tables}
+    assert len(before) > 10 and all(before.values())
+    with Store(path) as store:
+        for table, rows in before.items():
+            assert [row[: len(rows[0])] for row in store.rows(f"SELECT * FROM {table}")] == rows
+        assert not store.rows("PRAGMA foreign_key_check")
+        (run,) = list_runs(store)
+        assert (run.title, run.state, run.calls, run.spent.tokens) == ("ada vgh 1", "finished", 2, 2400)
+        assert artifact_of(store, run).bot.name == "Trundle"
+        assert [find_call(store, run.id, call).prompt for call in (1, 2)] == [row[3] for row in before["calls"]]
+        assert [(job.name, job.state) for job in read_jobs(store)] == [("Pilot", "finished")]
+        assert len(read_sheet(store, get_tournament(store, "First cup")).rulings) == 3
+        assert len(History(store).versions("Trundle")) == 1
+        assert not list_policy_runs(store)
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
