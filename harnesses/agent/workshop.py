@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.sandbox.bubblewrap import View
 from engine.text import storable
 from harnesses.contract import Conversation
 from harnesses.tool_arguments import fit, usage
 from harnesses.tool_calls import Call
-from harnesses.workspace.bubblewrap import View
 from harnesses.workspace.files import Changes, Files, Refused
 
 CACHE = ".cache"  # a folder of the workspace that searches pass over

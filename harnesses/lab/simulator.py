@@ -5,9 +5,9 @@ from pathlib import Path
 
 from engine.atomic import write_files
 from engine.reference.manual import documents
+from engine.sandbox.bubblewrap import View
 from harnesses.agent.workshop import CACHE
 from harnesses.text import render
-from harnesses.workspace.bubblewrap import View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import HOME, Files
 

@@ -10,12 +10,12 @@ from engine.match.game import BLOCK
 from engine.match.qualification import qualifying_games
 from engine.robot.encoding import declare_utf8
 from engine.rules import BUILD
+from engine.sandbox.bubblewrap import View
 from harnesses.agent import workshop
 from harnesses.agent.workshop import Record, Tool, Workshop
 from harnesses.contract import Revision, Run
 from harnesses.lab.simulator import compiled_loops
 from harnesses.text import clipped
-from harnesses.workspace.bubblewrap import View
 from harnesses.workspace.files import Files, Refused
 
 DRAFT, STATIONARY = "draft", "stationary"

@@ -5,9 +5,8 @@ import json
 from dataclasses import asdict
 from statistics import fmean
 
-from engine.tasks.wording import describe_fault
-
 from engine.tasks.results import Measurement
+from engine.tasks.wording import describe, scores_by_opponent
 from engine.text import storable
 from harnesses.agent.workshop import Record
 from harnesses.policy.finishing import FILE_CHARACTERS
@@ -21,7 +20,7 @@ _PRINTED_CHARACTERS = 2000
 
 
 def evaluate(bench: Bench, path: str = "", episodes: int = 0, traces: int = 1) -> Outcome:
-    """Plays the file at `path`, or else the attempt's policy.py, on the authoring seeds, which are the same every
+    """Plays the file at `path`, or else the attempt's policy.py, on the practice seeds, which are the same every
     time. `episodes` plays only the first so many; 0 plays as many as a measurement. Gives the score by opponent, or
     the fault. Replaces traces/ with episodes.jsonl, a line for each episode, and with every step of the first `traces`
     episodes (up to 10)."""
@@ -33,7 +32,7 @@ def evaluate(bench: Bench, path: str = "", episodes: int = 0, traces: int = 1) -
     source = bench.files.read(path)
     if len(source) > FILE_CHARACTERS:
         raise Refused(f"{path} is longer than {FILE_CHARACTERS:,} characters.")
-    count = min(episodes, len(bench.run.task.episodes("authoring"))) or None
+    count = min(episodes, bench.run.task.episode_count) or None
     measured = bench.run.evaluate(source.decode(errors="replace"), count, traces, bench.seconds_left())
     if measured is None:
         raise Refused("The time ran out before the evaluation ended.")
@@ -45,34 +44,24 @@ def evaluate(bench: Bench, path: str = "", episodes: int = 0, traces: int = 1) -
 
 
 def _metrics(measured: Measurement) -> Record:
-    scores: dict[str, list[float]] = {}
-    for outcome in measured.outcomes:
-        if outcome.episode.opponent and not measured.fault:
-            scores.setdefault(outcome.episode.opponent, []).append(outcome.score)
     return {
         "status": "fault" if measured.fault else "ok",
         "episodes": len(measured.outcomes),
         "score": measured.score,
-        "by_opponent": {name: fmean(each) for name, each in scores.items()},
+        "by_opponent": scores_by_opponent(measured),
         "fault": measured.fault and {"kind": measured.fault.kind, "line": measured.fault.line},
     }
 
 
 def _report(measured: Measurement, trial: Record) -> list[str]:
-    outcomes, lines = measured.outcomes, [f"Status: {trial['status']}."]
-    if measured.fault:
-        where = f" in episode {len(outcomes)}" if outcomes else ""
-        lines += [f"One fault{where} leaves the policy without a score.", describe_fault(measured.fault)]
-    else:
+    outcomes, lines = measured.outcomes, [f"Status: {trial['status']}.", describe(measured)]
+    if not measured.fault:
         scores = [outcome.score for outcome in outcomes]
-        interval = "" if measured.low is None else f" (95% interval {measured.low:.6g} to {measured.high:.6g})"
-        lines += [
-            f"Score {measured.score:.6g}{interval} over {len(outcomes)} episodes, which scored from {min(scores):.6g} "
-            f"to {max(scores):.6g} and took {fmean(outcome.steps for outcome in outcomes):.1f} steps on average.",
-            *(f"Against {name}: {score:.6g}" for name, score in trial["by_opponent"].items()),
-            f"The slowest episode used {max(outcome.cpu_seconds for outcome in outcomes):.3f} s of CPU.",
-        ]
-    lines += [f"Flagged: {flag}" for flag in measured.flags]
+        lines.append(
+            f"Episodes scored from {min(scores):.6g} to {max(scores):.6g}, and took "
+            f"{fmean(outcome.steps for outcome in outcomes):.1f} steps on average. "
+            f"The slowest used {max(outcome.cpu_seconds for outcome in outcomes):.2f} s of CPU."
+        )
     printing = [(number, each.output) for number, each in enumerate(outcomes, 1) if each.output]
     for number, output in printing[-1:] if measured.fault else printing[:1]:
         lines.append(f"Episode {number} printed:\n{fenced(output, '', _PRINTED_CHARACTERS)}")

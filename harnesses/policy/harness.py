@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from engine.tasks.briefs import brief
-
 from harnesses.agent import code, files
 from harnesses.agent.turns import CALLS_A_TURN, take_turn
 from harnesses.agent.workshop import by_name

@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from engine.atomic import write_files
+from engine.sandbox.bubblewrap import View
 from engine.tasks.task import Task
 from harnesses.lab.simulator import VIEW
 from harnesses.policy.contract import PolicyRun
-from harnesses.workspace.bubblewrap import View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import Files
 

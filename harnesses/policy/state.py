@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from engine.sandbox.bubblewrap import View
 from harnesses.agent import workshop
 from harnesses.agent.workshop import Record, Tool, Workshop
 from harnesses.policy.budgets import Budgets
 from harnesses.policy.contract import PolicyAttempt, PolicyRun, Stop
 from harnesses.tool_calls import Call
-from harnesses.workspace.bubblewrap import View
 from harnesses.workspace.files import Files
 
 ANALYSIS, POLICY, TRIALS, SELF_REPORT = FILES = "analysis.md", "policy.py", "trials.jsonl", "self_report.json"
