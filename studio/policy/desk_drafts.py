@@ -11,8 +11,6 @@ from engine.robot.containers import read_file
 from engine.robot.encoding import declare_utf8, decode
 from studio.home import write_json
 
-POLICY_FILE = "policy.py"
-
 _CURRENT = "current.json"
 
 

@@ -12,6 +12,7 @@ class MarkdownView(QTextBrowser):
     def __init__(self, margin: int) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(margin)
+        self.document().setIndentWidth(22)
         self._restyling = timer(self, 0, self._polish)
 
     def show_markdown(self, text: str) -> None:

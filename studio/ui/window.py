@@ -35,6 +35,7 @@ PAGES = (
     PageEntry("Design", "pencil-ruler", DesignPage),
     PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournament.page", "TournamentPage")),
     PageEntry("Models", "creation-outline", Deferred("studio.ui.harness.page", "ModelsPage")),
+    PageEntry("Policies", "code-braces", Deferred("studio.ui.policy.page", "PoliciesPage")),
 )
 
 _FIRST_SIZE = QSize(1560, 940)

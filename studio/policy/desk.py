@@ -1,0 +1,39 @@
+"""All that the Policies page keeps and follows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from studio.events import Post
+from studio.jobs import Pool
+from studio.models.desk import JobDesk
+from studio.models.reading import Key
+from studio.policy.desk_reading import Attempts, PolicyLine, key_of, read_attempts, read_launches, read_lines
+from studio.policy.desk_writing import Writing
+from studio.policy.reading import read_board
+from studio.store.lessons import Judgement, judge_lesson, list_lessons
+
+
+class PolicyDesk(JobDesk[PolicyLine, Attempts]):
+    def __init__(self, pool: Pool, post: Post) -> None:
+        super().__init__(post, read_launches, read_lines, read_attempts)
+        self.writing = Writing(pool, post)
+        self.board, self.lessons = self._follower(read_board), self._follower(list_lessons)
+        self.lessons.follow()
+
+    def open_run(self, run: int, then: Callable[[], object]) -> None:
+        """Whichever launch it belongs to."""
+
+        def choose(key: Key) -> None:
+            self.choose(key)
+            self.choose_run(run)
+            then()
+
+        self.chores.run(partial(key_of, run=run), choose, self.failed.emit)
+
+    def judge(self, lesson: int, state: Judgement) -> None:
+        work = partial(judge_lesson, lesson=lesson, state=state)
+        self.chores.run(work, lambda _: self.lessons.refresh(), self.failed.emit)
+
+    def close(self) -> None:
+        self.writing.stop()
+        super().close()

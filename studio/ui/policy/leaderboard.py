@@ -1,0 +1,83 @@
+"""The Leaderboard section. Shielded and unshielded runs are never on one board."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from studio.policy.desk import PolicyDesk
+from studio.policy.reading import Division
+from studio.ui.harness.parts import offer_choices
+from studio.ui.policy import board_views as views
+from studio.ui.tournament.parts import Tab, empty_state
+from studio.ui.widgets import Card, Choice, label
+
+_VIEWS = {
+    "Ranking": views.RankingView,
+    "Best so far": views.CurvesView,
+    "Cost": views.CostView,
+    "Two authors": views.DuelView,
+    "By task": views.TasksView,
+    "Agreement": views.AgreementView,
+    "Habits": views.HabitsView,
+}
+_EMPTY = "There are no scores here yet ({}).\nStart runs under Runs, or submit a policy of your own under Tasks."
+
+
+class LeaderboardView(Card):
+    run_asked = Signal(int)
+
+    def __init__(self, desk: PolicyDesk) -> None:
+        super().__init__({})
+        self._desk = desk
+        self._divisions = [Division(), Division(shielded=False)]
+        self._chosen: Division | None = None  # until the user chooses, the first that has runs
+        self.division, self.launch = Choice("Which runs are ranked", 150), Choice("Launch", 130)
+        self.message, self.notes = (
+            empty_state(),
+            label(role="muted", wrap=True),
+        )
+        self.notes.setIndent(18)
+        self.views: dict[str, Tab[Any]] = {
+            title: Tab(partial(self._make, kind), self._show) for title, kind in _VIEWS.items()
+        }
+        for title, tab in self.views.items():
+            self.add_page(title, tab)
+        self.corner.addWidget(self.launch)
+        self.corner.addWidget(self.division)
+        self.corner.setContentsMargins(6, 4, 10, 0)
+        self.body.addWidget(self.message, 1)
+        self.body.addWidget(self.notes)
+        self.division.activated.connect(self._choose)
+        self.launch.activated.connect(lambda _: self.refresh())
+
+    def refresh(self) -> None:
+        launches = {job.key.id: job.name for job in self._desk.jobs.value or () if job.key.table == "launches"}
+        launch = self.launch.currentData() or 0
+        offer_choices(self.launch, {0: "All launches"} | launches)
+        self.launch.setCurrentIndex(max(0, self.launch.findData(launch)))
+        self._desk.board.follow(division=self._chosen, launch=launch or None)
+        if found := self._desk.board.value:
+            self._divisions += [each for each in found.divisions if each not in self._divisions]
+        offer_choices(self.division, {index: each.title for index, each in enumerate(self._divisions)})
+        if found:
+            self.division.setCurrentIndex(self._divisions.index(found.division))
+        self.message.setText(_EMPTY.format(found.division.title.lower()) if found else "Working out the leaderboard…")
+        self.notes.setText(" ".join(found.notes) if found else "")
+        self.notes.setVisible(bool(self.notes.text()))
+        self.message.setVisible(not (found and found.board.standings))
+        self.stack.setVisible(self.message.isHidden())
+        for tab in self.views.values():
+            tab.refresh()
+
+    def _choose(self, index: int) -> None:
+        self._chosen = self._divisions[index]
+        self.refresh()
+
+    def _make(self, kind: type[views.BoardView]) -> views.BoardView:
+        (view := kind()).run_asked.connect(self.run_asked)
+        return view
+
+    def _show(self, view: views.BoardView) -> None:
+        if (found := self._desk.board.value) and found.board.standings:
+            view.show_board(found.board)

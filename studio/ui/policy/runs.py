@@ -1,0 +1,66 @@
+"""The Runs section: launches and people's runs, as they go and afterwards."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+
+from studio.policy.desk import PolicyDesk
+from studio.policy.desk_reading import PolicyLine, read_resumption
+from studio.ui.harness.jobs_page import JobsPage, Words
+from studio.ui.harness.runs import LiveRuns
+from studio.ui.harness.wording import dollars
+from studio.ui.policy.attempts import AttemptsView
+from studio.ui.policy.setup import LaunchDialog
+from studio.ui.policy.wording import figure
+from studio.ui.record_table import Field
+from studio.ui.services import Services
+from studio.ui.tournament.parts import Tab
+from studio.ui.tournament.table import Cell, Column
+from studio.ui.widgets import Card
+
+_WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
+_FIELDS: Sequence[Field[PolicyLine]] = (
+    (Column("Author", 160), lambda run: run.record.author),
+    (Column("Task", 150), lambda run: run.record.task),
+    (Column("Repeat", 62, numeric=True), lambda run: str(run.record.repeat)),
+    (Column("Attempts", 78, numeric=True), lambda run: "{} of {}".format(*run.progress)),
+    (Column("Score", 76, numeric=True), lambda run: Cell(figure(run.record.score), "accent")),
+    (Column("Tokens", 92, numeric=True), lambda run: f"{run.spent.tokens:,}"),
+    (Column("Cost", 78, numeric=True), lambda run: dollars(run.spent.usd)),
+)
+
+
+class RunsSection(JobsPage):
+    edit_asked = Signal(str, str)  # a task, and a policy for it
+
+    def __init__(self, services: Services, desk: PolicyDesk) -> None:
+        super().__init__(services, desk, _WORDS, read_resumption)
+        self.desk = desk
+        self.runs = Tab(self._make_runs, LiveRuns.refresh)
+        self.attempts = Tab(self._make_attempts, AttemptsView.refresh)
+        self.tabs = Card({"Runs": self.runs, "Attempts": self.attempts})
+        self._lay_out(self.tabs)
+        self._refresh()
+
+    def show_attempts(self) -> None:
+        self.tabs.show_page(self.attempts)
+
+    def _make_runs(self) -> LiveRuns[PolicyLine]:
+        view = LiveRuns(self.desk, _FIELDS, lambda run: run.title, "attempts")
+        view.revisions_asked.connect(self.show_attempts)
+        return view
+
+    def _make_attempts(self) -> AttemptsView:
+        (view := AttemptsView(self.services, self.desk)).edit_asked.connect(self.edit_asked)
+        return view
+
+    def _dialog(self) -> LaunchDialog:
+        return LaunchDialog(self, self.catalogue, list(self.desk.writing.listings.values()))
+
+    def _refresh(self) -> None:
+        super()._refresh()
+        self.attempts.refresh()
+
+    def _show_live(self) -> None:
+        super()._show_live()
+        self.runs.refresh()

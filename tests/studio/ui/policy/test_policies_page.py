@@ -1,0 +1,118 @@
+from PySide6.QtCore import Qt
+
+from studio.policy.desk_drafts import Draft
+from tests.policy_replies import author
+
+TASK = "tic-tac-toe"
+FIRST_FREE = """\
+def make_policy(seat):
+    def act(obs):
+        print("<b>thinking</b>")
+        return int(obs["action_mask"].argmax())
+    return act
+"""
+BROKEN = FIRST_FREE.replace("int(obs", "1 // 0 + int(obs")
+
+
+def find(qtbot, page, words):
+    (query := page.writing.tasks.query).clear()
+    qtbot.keyClicks(query, words)
+    qtbot.keyClick(query, Qt.Key.Key_Return)
+
+
+def test_a_policy_is_written_evaluated_watched_and_kept(
+    open_policies, qtbot, click, until, arena_home, monkeypatch, answer
+):
+    page = open_policies()
+    view, writing = page.writing, page.desk.writing
+    assert view.tasks.table.count == 46
+    find(qtbot, page, "unavailable")
+    assert view.tasks.table.count == 12
+    assert writing.listing.task.unavailable in view.obstacle.text() and not view.evaluate.isEnabled()
+
+    find(qtbot, page, TASK)
+    view.source.editor.replace_text(BROKEN)
+    view.extent.setCurrentIndex(0)
+    click(view.buttons[view.evaluate])
+    until(lambda: writing.evaluation)
+    assert view.report.score.text() == "No score" and "ZeroDivisionError" in view.report.text.toPlainText()
+    assert view.source.editor.textCursor().blockNumber() == 3 and list(view.source.editor.findings_by_line()) == [4]
+
+    view.source.editor.replace_text(FIRST_FREE)
+    assert view.report.state.text() == "Edited since"
+    click(view.buttons[view.evaluate])
+    until(lambda: writing.evaluation.source == FIRST_FREE)
+    until(lambda: "the random floor of" in view.report.text.toPlainText())
+    assert not view.source.editor.findings_by_line()
+    assert view.report.episodes.count == 6 and "<b>thinking</b>" in view.report.output.toPlainText()
+
+    view.report.show_page(view.report.episodes)
+    click(view.report.episodes, 3)
+    until(lambda: view.episode.player.film)
+    outcome, player = writing.evaluation.measurement.outcomes[3], view.episode.player
+    assert (player.film.outcome.episode, player.film.outcome.score) == (outcome.episode, outcome.score)
+    player.seek(0)
+    opening = player.view.picture
+    player.seek(player.playback.last_tick)
+    assert not opening.isNull() and player.view.picture != opening
+
+    until(lambda: Draft(arena_home, TASK, "").text == FIRST_FREE)  # With the window open, as after a crash.
+    view.source.replace("# A stranger's", trusted=False)
+    monkeypatch.setattr("studio.ui.policy.source.kernel_sandbox_available", lambda: False)
+    asked = answer("Cancel")
+    click(view.buttons[view.evaluate])
+    assert "cannot confine policies" in asked[0] and not writing.evaluating.busy
+    view.source.starts.aboutToShow.emit()
+    view.source.starts.actions()[-1].trigger()
+    assert view.source.editor.text == FIRST_FREE
+
+
+def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_server, arena_home, click, until, answer):
+    (folder := arena_home / "models").mkdir(parents=True)
+    model_server.model_file(folder)
+    model_server.default = author(FIRST_FREE, FIRST_FREE.replace("argmax()", "nonzero()[0][-1]"), rationale="<i>Why")
+    page = open_policies()
+    runs, desk = page.runs, page.desk
+    page.sections.show_page(runs)
+    runs.new.trigger()
+    until(lambda: runs.setup.models.count)
+    assert runs.setup.shielded.isChecked() and not runs.setup.start.isEnabled()
+    click(runs.setup.models, 0)
+    runs.setup.query.setText(TASK)
+    click(runs.setup.tasks, 0)
+    runs.setup.repeats.setValue(1)
+    runs.setup.attempts.setValue(2)
+    asked = answer("Start")
+    click(runs.setup.start)
+    until(lambda: desk.job and desk.job.state == "finished" and desk.run and desk.run.state == "finished")
+    assert "1 model × 1 task × 1 repeat: 1 shielded run" in asked[0]
+
+    page.sections.show_page(page.lessons)
+    lessons = page.lessons.content
+    until(lambda: lessons.table.count)
+    assert lessons.diff.topLevelItemCount() > 2
+    click(lessons.approve)
+    until(lambda: lessons.table.texts(0)[-1] == "Approved")
+
+    page.sections.show_page(page.leaderboard)
+    board = page.leaderboard.content
+    until(board.stack.isVisible)
+    board.show_page(board.views["Habits"])
+    click(board.views["Habits"].content.table, 0)
+    until(lambda: runs.attempts.isVisible() and runs.attempts.content.table.count == 2)
+    attempts = runs.attempts.content
+    assert attempts.table.texts(attempts.table.selected)[::2] == [f"★ {desk.run.record.champion}", "0.500"]
+    assert "Rationale: <i>Why" in attempts.reader.content.text.toPlainText()
+    attempts.detail.show_page(attempts.texts["Tools"])
+    until(lambda: "evaluate" in attempts.texts["Tools"].content.text.text)
+
+    click(attempts.edit)
+    assert page.writing.isVisible() and desk.writing.listing.task.name == TASK and not desk.writing.draft.trusted
+    click(page.writing.buttons[page.writing.submit])
+    page.submitting.name.setText("Ada")
+    measured = desk.run.record.score
+    click(page.submitting.send)
+    until(lambda: desk.run and desk.run.record.author == "Ada (person)" and desk.run.record.score == measured)
+    page.sections.show_page(page.leaderboard)
+    board.division.activated.emit(1)
+    until(lambda: desk.board.value and [each.author for each in desk.board.value.board.standings] == ["Ada (person)"])
