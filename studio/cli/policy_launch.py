@@ -14,6 +14,7 @@ from studio.cli.policy_board import print_board
 from studio.cli.policy_runs import print_run, print_runs
 
 if TYPE_CHECKING:
+    from engine.tasks.task import Task
     from studio.design_runs.director import Director
     from studio.policy.plans import LaunchPlan
     from studio.store.database import Store
@@ -72,19 +73,23 @@ def run(
 
 def submit(
     task: Annotated[str, typer.Argument(help="The task's name.")],
-    policy: Annotated[Path, typer.Argument(metavar="POLICY.py", help="Defines make_policy(seat).")],
+    policy: Annotated[str, typer.Argument(help="A policy.py, its folder, or the word sample or starter.")],
     author: Annotated[str, typer.Option(metavar="NAME", help="Whose run on the task gets the attempt.")],
     analysis: Annotated[Path | None, typer.Option(metavar="FILE.md", help="What this attempt tests, and why.")] = None,
     workers: Cores = None,
     as_json: Json = False,
 ) -> None:
     """Enter a policy of your own as an attempt, and measure it."""
+    from engine.robot.containers import read_file
+    from engine.robot.files import source_text
     from studio.policy import launching
-    from studio.policy.desk_drafts import read_policy
     from studio.policy.reading import read_run
     from studio.store.database import Store
 
-    texts = read_policy(policy), read_policy(analysis) if analysis else ""
+    texts = (
+        read_policy(launching.playable(task), policy),
+        source_text(read_file(analysis), str(analysis)) if analysis else "",
+    )
     with Store() as store, directing([], [], workers, workspaces=False) as director:
         number = launching.submit(store, author, task, *texts).id
         work = director.start_run(number)
@@ -161,3 +166,21 @@ def _report(store: "Store", number: int, trouble: ArenaError | None, as_json: bo
         print_board(board)
         show(f"Launch {number} is {launch.state}. Spent: {launch.spent}.")
     raise typer.Exit(2 if trouble else 0)
+
+
+def read_policy(task: "Task", reference: str) -> str:
+    """A path that exists wins over a word."""
+    from engine.robot.containers import read_file
+    from engine.robot.files import source_text
+    from engine.sandbox.child import POLICY_FILE
+    from engine.tasks.briefs import samples, starter
+
+    path = Path(reference)
+    if not path.exists() and reference == "starter":
+        return starter(task)
+    if not path.exists() and reference in ("sample", task.name):
+        if task.name not in samples():
+            raise InputError(f"{task.name} has no sample. These do: {', '.join(samples())}.")
+        return samples()[task.name]
+    path = path / POLICY_FILE if path.is_dir() else path
+    return source_text(read_file(path), str(path))

@@ -169,7 +169,7 @@ class Director:
 
 
 def _designing(run: RunRecord, models: list[Model]) -> Work:
-    return partial(run_to_the_end, run.id, model=next((each for each in models if each == run.plan.model), None))
+    return partial(run_to_the_end, run.id, model=_as_typed(run.plan.model, models))
 
 
 def _as_typed(stored: Model, models: list[Model]) -> Model:

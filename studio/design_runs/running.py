@@ -19,14 +19,13 @@ from studio.store.revisions import list_revisions
 from studio.store.runs import finish_run, get_run
 
 
-def run_to_the_end(run: int, means: Means, live: Live, model: Model | None = None) -> None:
+def run_to_the_end(run: int, means: Means, live: Live, model: Model) -> None:
     """Blocks, and raises whatever suspends it. `model` is the stored one with its typed key, if that is at hand."""
     with Store() as store, claimed(store, "runs", run, f"Run {run}"):
         record = get_run(store, run)
         if record.state == "finished":
             return
-        if model:
-            record = record._replace(plan=replace(record.plan, model=model))
+        record = record._replace(plan=replace(record.plan, model=model))
         with under_way(store, "runs", run, means.control):
             artifact = _harness(record.plan.harness)(StoredRun(record, means, live))
             revisions = [each.revision for each in list_revisions(store, run)]

@@ -1,10 +1,16 @@
 """Sharing the machine between runs that are on the clock."""
 
+import math
 import threading
 from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import Any
 
+from engine.errors import ArenaError
 from harnesses.models.budget import POLL_SECONDS
-from studio.jobs import Control
+from studio.jobs import Control, Pool, Value
 
 
 class Cores:
@@ -34,11 +40,40 @@ class Cores:
             self._changed.notify_all()
 
 
+class OutOfTime(ArenaError):
+    """A turn has lasted as long as it may."""
+
+
+class Turn(Control):
+    """The pool and the control for work that holds every core. A pause would keep them from others, so it has none."""
+
+    def __init__(self, pool: Pool, control: Control, seconds: float) -> None:
+        super().__init__()
+        self.count, self.cancelled = pool.count, control.cancelled
+        self._pool, self._deadline = pool, self.clock() + seconds
+        self._jobs: list[Future[Any]] = []
+
+    def submit(self, function: Callable[[], Value], /) -> Future[Value]:
+        self._jobs = [*self._unfinished(), job := self._pool.submit(function)]
+        return job
+
+    def check(self) -> None:
+        super().check()
+        if self.clock() > self._deadline:
+            raise OutOfTime
+
+    def drain(self) -> None:
+        while (jobs := self._unfinished()) and not self.cancelled.is_set():
+            wait(jobs, POLL_SECONDS)
+
+    def _unfinished(self) -> list[Future[Any]]:
+        return [job for job in self._jobs if not job.done()]
+
+
 class Share:
     """What one run holds, and its clock, which runs only while it holds something. For one thread."""
 
     def __init__(self, cores: Cores, control: Control) -> None:
-        self.all = cores.count
         self._cores, self._control, self._held = cores, control, 0
         self._watch = Control()
         self._watch.pause()
@@ -57,6 +92,18 @@ class Share:
                 self._watch.resume()
         else:
             self._keep(count)
+
+    @contextmanager
+    def turn(self, pool: Pool, seconds: float = math.inf) -> Iterator[Turn]:
+        """Holds every core, and then none. Episodes that a fault left running end first, on nobody's clock."""
+        self.hold(self._cores.count)
+        turn = Turn(pool, self._control, seconds)
+        try:
+            yield turn
+        finally:
+            self._watch.pause()
+            turn.drain()
+            self._keep(0)
 
     def _keep(self, count: int) -> None:
         self._cores.give_back(self._held - count)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.tasks.catalogue import find_task, obstacle
+from engine.tasks.catalogue import find_task
 from engine.tasks.task import Task
 from engine.text import storable
 from harnesses.models.files import Model
@@ -12,6 +12,7 @@ from harnesses.policy.contract import PolicyAttempt
 from harnesses.workspace.commands import require_bubblewrap
 from studio.models.launching import as_now
 from studio.models.reading import Key
+from studio.policy.measuring import require_playable
 from studio.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
 from studio.store.database import Store
 from studio.store.launches import create_launch, get_launch, require_own_names
@@ -23,9 +24,7 @@ _FILE_CHARACTERS = 2_000_000
 
 
 def playable(name: str) -> Task:
-    task = find_task(name)
-    if trouble := obstacle(task):
-        raise InputError(f"{task.name} cannot be played here. {trouble}")
+    require_playable(task := find_task(name))
     return task
 
 

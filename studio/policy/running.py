@@ -1,7 +1,6 @@
 """Taking one policy run to its end, from wherever it stands."""
 
 import json
-from functools import partial
 
 from engine.errors import InputError
 from engine.tasks.statistics.reports import self_score, sloc
@@ -19,7 +18,7 @@ from studio.policy.cores import Share
 from studio.policy.launching import playable
 from studio.policy.measuring import measure, random_floor
 from studio.policy.plans import LaunchPlan
-from studio.policy.stored_run import StoredPolicyRun, Turn
+from studio.policy.stored_run import StoredPolicyRun
 from studio.store.database import Store
 from studio.store.launches import Frozen
 from studio.store.lessons import propose_lessons
@@ -75,21 +74,17 @@ def _as_frozen(record: PolicyRecord, frozen: Frozen | None) -> Task:
 
 def _score(store: Store, run: int, task: Task, means: Means, live: Live) -> list[MeasuredAttempt]:
     share, attempts, scores = Share(means.cores, means.control), kept_attempts(store, run), []
-    stored = partial(find_measurement, store, task.name, task.tag)
-    try:
-        for attempt in attempts:
-            live.activity = f"Measuring attempt {attempt.number} of {len(attempts)}"
-            share.hold(share.all)
-            found = stored(attempt.policy) or save_measurement(
-                store, attempt.policy, measure(means.pool, Turn(means.control), task, attempt.policy, "measurement")
+    for attempt in attempts:
+        live.activity = f"Measuring attempt {attempt.number} of {len(attempts)}"
+        with share.turn(means.pool) as turn:
+            found = find_measurement(store, task.name, task.tag, attempt.policy) or save_measurement(
+                store, attempt.policy, measure(turn, turn, task, attempt.policy, "measurement")
             )
-            scores.append(found.score)
-        live.activity = "Measuring the random floor"
-        share.hold(share.all)
+        scores.append(found.score)
+    live.activity = "Measuring the random floor"
+    with share.turn(means.pool) as turn:
         if (floor := find_floor(store, task.tag)) is None:
-            save_floor(store, task.tag, floor := random_floor(means.pool, Turn(means.control), task))
-    finally:
-        share.hold(0)
+            save_floor(store, task.tag, floor := random_floor(turn, turn, task))
     record = get_policy_run(store, run)
     if not (record.result and list(record.result.attempts) == scores):
         cost, why = record.spent.usd if record.launch else None, record.stop.why if record.stop else ""

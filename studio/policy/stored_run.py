@@ -1,20 +1,17 @@
 """The `PolicyRun` that an author is given: a model, the store, and its turn on the cores."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import ArenaError
 from engine.tasks.results import Measurement
 from engine.tasks.task import Task
 from harnesses.contract import Reply
 from harnesses.policy.contract import PolicyAttempt
 from studio.design_runs.live import Live
 from studio.design_runs.stored_run import Means, StoredConversation
-from studio.jobs import Control
-from studio.policy.cores import Share
+from studio.policy.cores import OutOfTime, Share
 from studio.policy.measuring import measure
 from studio.policy.plans import LaunchPlan
 from studio.store import calls
@@ -22,23 +19,6 @@ from studio.store.database import Store
 from studio.store.policy_runs import PolicyRecord, champions, save_attempt
 
 _EARLIER_POLICIES = 50
-
-
-class _OutOfTime(ArenaError):
-    """The author's time ended during an evaluation."""
-
-
-class Turn(Control):
-    """For work that holds all the cores. It ignores a pause, which would keep them from every other launch."""
-
-    def __init__(self, control: Control, seconds: float = math.inf) -> None:
-        super().__init__()
-        self.cancelled, self._deadline = control.cancelled, self.clock() + seconds
-
-    def check(self) -> None:
-        super().check()
-        if self.clock() > self._deadline:
-            raise _OutOfTime
 
 
 class StoredPolicyRun(StoredConversation):
@@ -50,41 +30,40 @@ class StoredPolicyRun(StoredConversation):
         model = next(model for model in plan.models if model.name == record.author)
         super().__init__(record.id, model, plan.run_caps, record.spent, means, live)
         self.task, self.terms = task, replace(plan.terms, lessons=(*plan.terms.lessons, *lessons))
-        self.share = Share(means.cores, means.control)
+        self._share = Share(means.cores, means.control)
         self._last_prompt = (0, "")
 
     def ask(self, call: int, prompt: str) -> Reply:
-        self.share.hold(0)
+        self._share.hold(0)
         return super().ask(call, prompt)
 
     def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
         def in_turn() -> Any:
-            self.share.hold(1)
+            self._share.hold(1)
             try:
                 return produce()
             finally:
-                self.share.hold(0)
+                self._share.hold(0)
 
         return super().once(call, key, in_turn)
 
     def tell(self, activity: str) -> None:
-        self.share.hold(0)
+        self._share.hold(0)
         super().tell(activity)
 
     def tokens(self, call: int) -> int:
         return self._stored(calls.answered_tokens, call)
 
     def clock(self) -> float:
-        return self.share.clock()
+        return self._share.clock()
 
     def earlier_policies(self) -> Mapping[str, str]:
         with Store() as store:
             return champions(store, self.task.name, _EARLIER_POLICIES)
 
     def evaluate(self, source: str, episodes: int | None, traces: int, seconds: float) -> Measurement | None:
-        self.share.hold(self.share.all)
-        with suppress(_OutOfTime):
-            return measure(self._pool, Turn(self._control, seconds), self.task, source, "authoring", episodes, traces)
+        with suppress(OutOfTime), self._share.turn(self._pool, seconds) as turn:
+            return measure(turn, turn, self.task, source, "authoring", episodes, traces)
         return None
 
     def keep(self, attempt: PolicyAttempt) -> None:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from studio.jobs import Cancelled, Control
-from studio.policy.cores import Cores, Share
+from studio.policy.cores import Cores, OutOfTime, Share
 
 
 def test_runs_never_hold_more_cores_than_there_are():
@@ -35,3 +35,14 @@ def test_a_queueing_runs_clock_stands_still_and_a_cancel_ends_its_wait():
     with pytest.raises(Cancelled):
         waiting.hold(1)
     assert busy.clock() > before[0] and waiting.clock() == before[1]
+
+
+def test_a_turn_that_runs_out_of_time_keeps_the_cores_until_its_jobs_end():
+    ended = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        pool.count = 1
+        with pytest.raises(OutOfTime), Share(Cores(1), Control()).turn(pool, seconds=0) as turn:
+            job = turn.submit(ended.wait)
+            threading.Timer(0.02, ended.set).start()
+            turn.check()
+        assert job.done()
