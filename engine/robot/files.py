@@ -33,7 +33,7 @@ class FoundBot:
             raise InputError(f"{self.entries[0].label} has no {name} beside it. {_WHAT_A_BOT_IS}")
         if len(matches) > 1:
             raise InputError(f"Both {matches[0].label} and {matches[1].label} could be {name}. Keep one.")
-        return _source_text(matches[0].read(), matches[0].label)
+        return source_text(matches[0].read(), matches[0].label)
 
 
 def sample_names() -> list[str]:
@@ -53,7 +53,7 @@ def load_bot(reference: str | Path, *, body_only_ok: bool = False) -> Bot:
     if not body_only_ok or path.suffix.lower() == ".py":
         raise InputError(f"{path} is not a bot. {_WHAT_A_BOT_IS}")
     name = path.resolve().parent.name if path.name.lower() == ROBOT_FILE else path.stem
-    return Bot(name, _source_text(read_file(path), str(path)), None)
+    return Bot(name, source_text(read_file(path), str(path)), None)
 
 
 def find_bots(entries: Iterable[Entry], container_name: str) -> list[FoundBot]:
@@ -92,7 +92,7 @@ def _only_bot(path: Path) -> Bot:
     raise InputError(f"{path} has no {ROBOT_FILE}. {_WHAT_A_BOT_IS}")
 
 
-def _source_text(data: bytes, label: str) -> str:
+def source_text(data: bytes, label: str) -> str:
     try:
         text = decode(data)
     except UnicodeDecodeError as error:

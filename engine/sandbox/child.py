@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from engine.sandbox.channel import Channel
+
+POLICY_FILE = "policy.py"
 
 State = Literal["working", "asleep", "stopped"]
 
@@ -24,10 +27,16 @@ _NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
 
 
 class Program(NamedTuple):
-    """`entry` is the import path of a program (see guest.py). A confined one can use only what is `preloaded`."""
+    """`entry` is the import path of a program (see guest.py). A confined one can use only what is `preloaded`.
+
+    A `jailed` one runs in bubblewrap as well, and can import the standard library and NumPy at any time. Of our code it
+    has only this package. `noun` is what messages call the untrusted code.
+    """
 
     entry: str
     preloaded: tuple[str, ...] = ()
+    jailed: bool = False
+    noun: str = "controller"
 
 
 class Child(Protocol):
@@ -49,9 +58,12 @@ class Child(Protocol):
         """Kill and reap. Gives the exit code, negative for a signal, or None if it was lost."""
 
 
-def start_python(*arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+def python_environment() -> dict[str, str]:
+    return _ENVIRONMENT | {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+
+
+def start_python(*arguments: str, within: Sequence[str] = (), **streams: Any) -> subprocess.Popen[bytes]:
     """An interpreter that inherits no secrets, descriptors or terminal, and imports nothing from the working folder."""
-    environment = _ENVIRONMENT | {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | streams
-    command = [sys.executable, "-P", *arguments]
-    return subprocess.Popen(command, env=environment, cwd=_ROOT.anchor, start_new_session=True, **streams)
+    command = [*within, sys.executable, "-P", *arguments]
+    return subprocess.Popen(command, env=python_environment(), cwd=_ROOT.anchor, start_new_session=True, **streams)

@@ -24,15 +24,15 @@ class SandboxFailure(ArenaError):
     """Our own fault or the machine's, so never a bot's loss."""
 
 
-def malformed(what: str) -> ControllerError:
-    return ControllerError("BadMessage", f"The controller's process sent {what}")
+def malformed(what: str, noun: str = "controller") -> ControllerError:
+    return ControllerError("BadMessage", f"The {noun}'s process sent {what}")
 
 
-def past_limit(limit: str, value: float) -> ControllerError:
+def past_limit(limit: str, value: float, noun: str) -> ControllerError:
     kind, message = {
         "call_cpu_seconds": ("TimeLimit", f"One call ran past the limit of {value:g} CPU-seconds"),
         "game_cpu_seconds": ("TimeLimit", f"The calls ran past the limit of {value:g} CPU-seconds a game"),
         "blocked_seconds": ("Blocked", f"One call was blocked, using no CPU, past the limit of {value:g} seconds"),
-        "memory_bytes": ("MemoryError", f"The controller asked for more than its limit of {value / 2**20:g} MiB"),
+        "memory_bytes": ("MemoryError", f"The {noun} asked for more than its limit of {value / 2**20:g} MiB"),
     }[limit]
     return ControllerError(kind, message, limit=limit)

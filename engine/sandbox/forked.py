@@ -3,6 +3,7 @@
 import atexit
 import os
 import socket
+import struct
 import subprocess
 import sys
 import threading
@@ -10,16 +11,20 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
+from engine.sandbox.bubblewrap import NoBubblewrap
 from engine.sandbox.channel import MAX_GUEST_MESSAGE, Channel
 from engine.sandbox.child import Program, State, start_python
 from engine.sandbox.errors import SandboxFailure
+from engine.sandbox.jail import start_jailed_python
 from engine.sandbox.limits import Limits
 from engine.sandbox.orders import END, FORK, ORDER, OUTCOME
 
 _PATIENCE_SECONDS = 120
 _CPUCLOCK_SCHED = 2
+_CREDENTIALS = struct.Struct("3i")
 _STATES: dict[bytes, State] = {b"S": "asleep", b"T": "stopped", b"t": "stopped"}
 
 
@@ -29,6 +34,8 @@ def kernel_sandbox_available() -> bool:
         return False
     try:
         from engine.sandbox.confinement import kernel_takes_filters
+
+        import_module("engine.sandbox.filters")
     except (ImportError, OSError, RuntimeError):  # libseccomp is missing
         return False
     return kernel_takes_filters()
@@ -40,7 +47,9 @@ class ForkServer:
         with theirs:
             theirs.setblocking(True)
             arguments = ("-m", "engine.sandbox.server", program.entry, *program.preloaded)
-            self._process = start_python(*arguments, stdin=theirs, stderr=subprocess.PIPE)
+            start = start_jailed_python if program.jailed else start_python
+            self._process = start(*arguments, stdin=theirs, stderr=subprocess.PIPE)
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
         self._socket.settimeout(_PATIENCE_SECONDS)
         self._lock = threading.RLock()
         self._last_words = ""
@@ -49,27 +58,31 @@ class ForkServer:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def order(self, order: bytes, pipes: Sequence[int] = ()) -> tuple[int, float]:
+    def order(self, order: bytes, pipes: Sequence[int] = ()) -> tuple[int, float, int]:
+        """The outcome, and the id by which we know its sender."""
         with self._lock:
             try:
                 socket.send_fds(self._socket, [order], pipes)
-                outcome = self._socket.recv(OUTCOME.size)
+                outcome, sender, _, _ = self._socket.recvmsg(OUTCOME.size, socket.CMSG_SPACE(_CREDENTIALS.size))
                 if not outcome:
                     raise ConnectionResetError("it has gone")
             except BaseException as error:
                 self.stop()  # After Ctrl-C too: a late outcome would be taken for the next order's.
+                if self._last_words.startswith("bwrap:"):
+                    raise NoBubblewrap(self._last_words) from error
                 if isinstance(error, OSError):
                     raise SandboxFailure(f"The sandbox's server failed: {self._last_words or error}") from error
                 raise
-        return OUTCOME.unpack(outcome)
+        number, seconds = OUTCOME.unpack(outcome)
+        return number, seconds, _CREDENTIALS.unpack(sender[0][2])[0]
 
     def stop(self) -> None:
         with self._lock:
             if self._socket.fileno() >= 0:
+                self._socket.close()  # This is what ends a server inside bubblewrap.
                 self._process.kill()
                 errors = self._process.communicate()[1].decode(errors="replace")
                 self._last_words = errors.strip().rpartition("\n")[2]
-                self._socket.close()
 
     def disown(self) -> None:
         """In a forked copy of the host, whose hold on the socket would keep the server alive."""
@@ -127,9 +140,9 @@ class ForkedChild:
 
     def _fork(self, program: Program, order: bytes, pipes: Sequence[int]) -> None:
         self._server = servers.get(program)
-        self.pid = self._server.order(order, pipes)[0]
-        if self.pid < 0:
-            raise OSError(-self.pid, os.strerror(-self.pid))
+        self._inner_pid, _, self.pid = self._server.order(order, pipes)
+        if self._inner_pid < 0:
+            raise OSError(-self._inner_pid, os.strerror(-self._inner_pid))
 
     def _exists(self) -> bool:
         """While the server lives and has not reaped it, the id can be no other process's."""
@@ -160,5 +173,5 @@ class ForkedChild:
         if not self._ended:
             self._ended = True
             with suppress(SandboxFailure):  # The server's children died with it.
-                self._exit_code, self._cpu_seconds = self._server.order(ORDER.pack(END, self.pid, 0, 0, 0))
+                self._exit_code, self._cpu_seconds, _ = self._server.order(ORDER.pack(END, self._inner_pid, 0, 0, 0))
         return self._exit_code

@@ -28,7 +28,7 @@ class Library:
 
     def __init__(self, seed: int) -> None:
         accept_old_arguments()
-        _seed_the_unseeded(seed)
+        seed_the_unseeded(seed)
         self._views: dict[str, View] = {}
         self._generators = {
             "random": (random.Random(seed), permitted.RANDOM_CLASSES),
@@ -93,7 +93,7 @@ def controller_globals(seed: int, print_function: Callable[..., None]) -> dict[s
     }
 
 
-def _seed_the_unseeded(seed: int) -> None:
+def seed_the_unseeded(seed: int) -> None:
     """SystemRandom draws from `random._urandom`, and NumPy's unseeded generators from SystemRandom."""
     entropy, seed_with = random.Random(f"entropy:{seed}"), random.Random.seed
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Self
 
 from engine.errors import ArenaError, InputError
+from engine.sandbox.bubblewrap import NoBubblewrap
 from engine.sandbox.channel import ASK, DATA, FAULT, PRINT, Oversized
 from engine.sandbox.child import Child, Program
 from engine.sandbox.errors import ControllerError, SandboxFailure, malformed, past_limit
@@ -20,9 +21,9 @@ from engine.sandbox.watchdog import Watchdog
 _CRASHES = {"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
 # The host's first answer of a kind may compile code or build an index, which is not the guest's doing.
 _LARGEST_SHARE_OF_A_CALL = 0.25
+_WAY_OUT = "To run code that you trust without confinement, use --no-sandbox."
 _UNAVAILABLE = (
-    "This system cannot confine controllers: that takes Linux (or WSL 2) with seccomp and the libseccomp library. "
-    "To run code that you trust without confinement, use --no-sandbox."
+    "This system cannot confine {}: that takes Linux (or WSL 2) with seccomp and the libseccomp library. " + _WAY_OUT
 )
 
 
@@ -40,20 +41,23 @@ class Sandbox:
         self, program: Program, setup: bytes, answer: Callable[[bytes], bytes], limits: Limits, confined: bool
     ) -> None:
         """`answer` serves the guest's requests, and raises ValueError for one that makes no sense."""
-        self._answer, self._limits = answer, limits
+        self._answer, self._limits, self._noun = answer, limits, program.noun
         self._printout = Printout(limits.output_bytes)
         self.output = self._printout.entries
         self._error: ArenaError | None = None
         self._closing = threading.Lock()
         self._closed = False
+        unavailable = _UNAVAILABLE.format("policies" if program.jailed else "controllers")
         if confined and sys.platform != "linux":
-            raise InputError(_UNAVAILABLE)
+            raise InputError(unavailable)
         try:
             self._start(program, setup, confined)
         except (ArenaError, OSError, RuntimeError) as error:
             if confined and not kernel_sandbox_available():
-                raise InputError(_UNAVAILABLE) from error
-            raise SandboxFailure(f"A controller's process could not be started. {error}") from error
+                raise InputError(unavailable) from error
+            if isinstance(error, NoBubblewrap):
+                raise InputError(f"{error}\n{_WAY_OUT}") from error
+            raise SandboxFailure(f"A {self._noun}'s process could not be started. {error}") from error
 
     def _start(self, program: Program, setup: bytes, confined: bool) -> None:
         if confined:
@@ -64,7 +68,7 @@ class Sandbox:
             self._child = PlainChild(program, self._limits)
         self.pid = self._child.pid
         self._read, self._write = self._child.channel.read, self._child.channel.write
-        self._watchdog = Watchdog(self._child, self._limits)
+        self._watchdog = Watchdog(self._child, self._limits, self._noun)
         try:
             self._watchdog.start()
             with suppress(BrokenPipeError):  # Its last words say why.
@@ -89,7 +93,7 @@ class Sandbox:
     def receive(self) -> bytes:
         """The reply. Raises ControllerError, or SandboxFailure if the fault is not the guest's."""
         if self._closed:
-            raise self._error or SandboxFailure("This controller has been closed.")
+            raise self._error or SandboxFailure(f"This {self._noun} has been closed.")
         watchdog = self._watchdog
         watchdog.waiting = True
         try:
@@ -100,7 +104,9 @@ class Sandbox:
         except EOFError:
             raise self._fail(self._cause_of_death()) from None
         except Oversized as size:
-            raise self._fail(self._cause_of(malformed(f"a message of {size} bytes, which is too large"))) from None
+            raise self._fail(
+                self._cause_of(malformed(f"a message of {size} bytes, which is too large", self._noun))
+            ) from None
         finally:
             watchdog.waiting = False
 
@@ -130,9 +136,9 @@ class Sandbox:
                 if kind == PRINT:
                     self._printout.add(payload)
                 elif kind == FAULT:
-                    raise self._fail(read_fault(payload, self._cause_of))
+                    raise self._fail(read_fault(payload, self._cause_of, self._noun))
                 elif kind not in (ASK, DATA):
-                    raise self._fail(self._cause_of(malformed("a message of no known kind")))
+                    raise self._fail(self._cause_of(malformed("a message of no known kind", self._noun)))
                 elif not watchdog.verdict:
                     self._serve(payload)
                 kind, payload = self._read()
@@ -157,7 +163,7 @@ class Sandbox:
     def _cause_of(self, claimed: ControllerError) -> ArenaError:
         """The watchdog's verdict comes first: its interruption can cut a message short."""
         if claimed.kind == "MemoryError":
-            claimed = past_limit("memory_bytes", self._limits.memory_bytes)
+            claimed = past_limit("memory_bytes", self._limits.memory_bytes, self._noun)
         return self._watchdog.verdict or claimed
 
     def _cause_of_death(self) -> ArenaError:
@@ -168,13 +174,13 @@ class Sandbox:
         if code is None:
             return SandboxFailure("The sandbox's server died during a game.")
         if code >= 0:
-            return ControllerError("Crash", f"The controller's process ended with exit status {code}")
+            return ControllerError("Crash", f"The {self._noun}'s process ended with exit status {code}")
         name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
         if name in _CRASHES:
-            return ControllerError("Crash", f"The controller crashed its process ({name})")
+            return ControllerError("Crash", f"The {self._noun} crashed its process ({name})")
         if self.cpu_seconds() > self._limits.game_cpu_seconds:
-            return past_limit("game_cpu_seconds", self._limits.game_cpu_seconds)
-        return SandboxFailure(f"A controller's process was killed from outside ({name}).")
+            return past_limit("game_cpu_seconds", self._limits.game_cpu_seconds, self._noun)
+        return SandboxFailure(f"A {self._noun}'s process was killed from outside ({name}).")
 
     def _fail(self, error: ArenaError) -> ArenaError:
         self.close()

@@ -10,23 +10,26 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from engine.sandbox import confinement, guest
 from engine.sandbox.channel import Channel
-from engine.sandbox.orders import END, ORDER, OUTCOME
+from engine.sandbox.orders import BOOT_CODE, BOOT_RULES, END, ORDER, OUTCOME
 
 
 def main(program: str, *modules: str) -> None:
     gc.disable()
     for name in (program, *modules):
         resolve_name(name)
-    rules = confinement.allowlist()
+    jailed = BOOT_CODE in sys.path
+    confine = partial(confinement.confine, _take_rules() if jailed else _make_rules(), jailed, os.getpid())
     gc.freeze()  # Children's collections then leave the shared pages alone.
     gc.enable()
-    host, server = socket.socket(fileno=0), os.getpid()
+    host = socket.socket(fileno=0)
     while True:
         order, pipes, _, _ = socket.recv_fds(host, ORDER.size, 2)
         if not order:
@@ -38,22 +41,38 @@ def main(program: str, *modules: str) -> None:
         try:
             pid = os.fork()
         except OSError as error:  # The games that are running can go on.
-            pid = -(error.errno or errno.EAGAIN)
-        if pid == 0:
-            _become_guest(program, pipes, rules, server, *limits)
+            host.send(OUTCOME.pack(-(error.errno or errno.EAGAIN), 0))
+        else:
+            if pid == 0:
+                host.send(OUTCOME.pack(os.getpid(), 0))
+                _become_guest(program, pipes, confine, *limits)
         for pipe in pipes:
             os.close(pipe)
-        host.send(OUTCOME.pack(pid, 0))
+
+
+def _make_rules() -> bytes:
+    from engine.sandbox import filters  # In bubblewrap there is no libseccomp binding.
+
+    return filters.compiled(filters.allowlist())
+
+
+def _take_rules() -> bytes:
+    """Leaves nothing of ours for a guest to read."""
+    rules = Path(BOOT_RULES).read_bytes()
+    sys.path.remove(BOOT_CODE)
+    for file in (BOOT_CODE, BOOT_RULES):
+        Path(file).unlink()
+    return rules
 
 
 def _become_guest(
-    program: str, pipes: list[int], rules: Any, server: int, memory_bytes: float, cpu_seconds: float, output: float
+    program: str, pipes: list[int], confine: Callable[..., None], memory: float, cpu_seconds: float, output: float
 ) -> NoReturn:
     os.dup2(pipes[0], confinement.READING)
     os.dup2(pipes[1], confinement.WRITING)
     os.closerange(confinement.READING + 1, confinement.WRITING)
     os.closerange(confinement.WRITING + 1, max(pipes) + 1)
-    confine = partial(confinement.confine, rules, server, memory_bytes, cpu_seconds)
+    confine = partial(confine, memory, cpu_seconds)
     guest.serve(Channel(confinement.READING, confinement.WRITING), program, output, confine)
 
 

@@ -21,18 +21,24 @@ _TOKEN = re.compile(rf"(?P<formatted>[fF][rR]?|[rR][fF])?(?:{_STRING})|#[^\n]*+\
 warnings.filterwarnings("ignore", module=f"{PurePath(CONTROLLER_FILE).stem}$")
 
 
-def parse_controller(source: str) -> ast.Module:
-    """Raises only SyntaxError."""
+def parsable_text(source: str, noun: str) -> str:
+    """Python text that is small enough to parse. Raises SyntaxError."""
     if len(source) > BUILD.max_source_bytes:
-        raise _error(f"The controller is larger than the limit of {BUILD.max_source_bytes // 10**6} MB")
+        raise _error(f"The {noun} is larger than the limit of {BUILD.max_source_bytes // 10**6} MB")
     text = python_text(source)
     if stray := re.search("[\0\ud800-\udfff]", text):
         raise _error(f"The character {stray[0]!a} cannot be in Python source", text.count("\n", 0, stray.start()) + 1)
     if _has_too_many_tokens(text):
         raise _error(
-            f"The controller has more than the limit of {MAX_TOKENS:,} names, numbers and operators. "
-            "Keep large tables in a string and convert it when the controller loads"
+            f"The {noun} has more than the limit of {MAX_TOKENS:,} names, numbers and operators. "
+            f"Keep large tables in a string and convert it when the {noun} loads"
         )
+    return text
+
+
+def parse_controller(source: str) -> ast.Module:
+    """Raises only SyntaxError."""
+    text = parsable_text(source, "controller")
     try:
         tree = ast.parse(text, CONTROLLER_FILE, feature_version=(3, 10))
         compile_controller(text)  # finds what the parser does not, such as a return outside a function

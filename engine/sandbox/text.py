@@ -17,11 +17,11 @@ def clean(data: bytes) -> str:
     return _UNSAFE.sub("", data.decode(errors="ignore"))
 
 
-def read_fault(report: bytes, cause_of: Callable[[ControllerError], ArenaError]) -> ArenaError:
+def read_fault(report: bytes, cause_of: Callable[[ControllerError], ArenaError], noun: str) -> ArenaError:
     """`cause_of` may overrule what the guest says went wrong. Where it went wrong is kept."""
     fields = report.split(b"\0", 4)
     if len(fields) != 4:
-        return cause_of(malformed("an error report that cannot be read"))
+        return cause_of(malformed("an error report that cannot be read", noun))
     kind, message, line, frames = fields
     shown = clean(message[:_MESSAGE_BYTES]) + ("…" if len(message) > _MESSAGE_BYTES else "")
     cause = cause_of(ControllerError(" ".join(clean(kind[:_KIND_BYTES]).split()), shown))

@@ -16,12 +16,12 @@ _GRACE_SECONDS = 0.5
 class Watchdog:
     """The host keeps `calls`, `waiting` and `host_seconds` current. Every estimate errs in the guest's favour."""
 
-    def __init__(self, child: Child, limits: Limits) -> None:
+    def __init__(self, child: Child, limits: Limits, noun: str) -> None:
         self.calls = 0
         self.waiting = False
         self.host_seconds = 0.0
         self.verdict: ArenaError | None = None
-        self._child, self._limits = child, limits
+        self._child, self._limits, self._noun = child, limits, noun
         self._tick = max(_SHORTEST_TICK, min(_LONGEST_TICK, limits.call_cpu_seconds / 4, limits.blocked_seconds / 4))
         self._seen_call, self._used, self._used_before_call = -1, 0.0, 0.0
         self._start_up_seconds = 0.0
@@ -48,7 +48,7 @@ class Watchdog:
             try:
                 self.verdict = self._judge()
             except Exception as error:  # Unwatched, the host could wait for ever.
-                self.verdict = SandboxFailure(f"A controller's process could not be watched: {error!r}")
+                self.verdict = SandboxFailure(f"A {self._noun}'s process could not be watched: {error!r}")
         if sys.platform != "win32":
             self._child.signal(signal.SIGUSR1)
             self._stopping.wait(_GRACE_SECONDS)
@@ -66,12 +66,12 @@ class Watchdog:
         self._used = used
         if self._idle_seconds > limits.blocked_seconds:
             if state == "stopped":
-                return SandboxFailure("A controller's process was stopped from outside.")
-            return past_limit("blocked_seconds", limits.blocked_seconds)
+                return SandboxFailure(f"A {self._noun}'s process was stopped from outside.")
+            return past_limit("blocked_seconds", limits.blocked_seconds, self._noun)
         if not call:
             return None
         if used - self._used_before_call > limits.call_cpu_seconds:
-            return past_limit("call_cpu_seconds", limits.call_cpu_seconds)
+            return past_limit("call_cpu_seconds", limits.call_cpu_seconds, self._noun)
         if used - self._start_up_seconds > limits.game_cpu_seconds:
-            return past_limit("game_cpu_seconds", limits.game_cpu_seconds)
-        return past_limit("memory_bytes", limits.memory_bytes) if self._child.exceeds_memory() else None
+            return past_limit("game_cpu_seconds", limits.game_cpu_seconds, self._noun)
+        return past_limit("memory_bytes", limits.memory_bytes, self._noun) if self._child.exceeds_memory() else None

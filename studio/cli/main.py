@@ -13,6 +13,7 @@ from studio.cli import (
     harness,
     inspect,
     judging,
+    policy,
     ratings,
     runs,
     study,
@@ -39,6 +40,7 @@ tournaments.app.command()(exporting.export)
 app.add_typer(tournaments.app, name="tournament")
 app.add_typer(runs.app, name="runs")
 app.add_typer(study.app, name="studies")
+app.add_typer(policy.app, name="policy")
 
 
 def main() -> None:

@@ -1,0 +1,95 @@
+"""What a process in bubblewrap can see, as bubblewrap's arguments."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+
+from engine.errors import ArenaError
+
+_ISOLATION = (
+    "--unshare-all --unshare-user --disable-userns --uid 1000 --gid 1000 --hostname lab --cap-drop ALL "
+    "--new-session --as-pid-1 --clearenv"
+)
+_PACKAGE_FOLDERS = ("*-packages", "python*/*-packages", "pypy*/*-packages")
+
+
+class NoBubblewrap(ArenaError):
+    def __str__(self) -> str:
+        return (
+            f"Policies and the Design Lab's code run in bubblewrap, which does not work here: {self.args[0]}\n"
+            "It needs Linux (or WSL 2), libseccomp, and bubblewrap 0.8 or newer: `sudo apt install bubblewrap "
+            "libseccomp2` or `sudo dnf install bubblewrap`. User namespaces must be allowed; see docs/lab.md."
+        )
+
+
+@dataclass(frozen=True)
+class View:
+    """What is visible beyond Python and the system's files.
+
+    `readable` maps a path in the sandbox to ours. `hidden` folders appear empty even if they lie among Python's.
+    Without `libraries`, Python has its standard library and NumPy, and no other installed package.
+    """
+
+    readable: Mapping[str, Path] = field(default_factory=dict)
+    hidden: tuple[Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    libraries: bool = True
+
+
+def isolate(view: View, system: Iterable[str], first: Sequence[str]) -> list[str]:
+    """A command line, up to its "--". All is read-only but what the arguments in `first` mount."""
+    program = shutil.which("bwrap")
+    if program is None:
+        raise NoBubblewrap("there is no bwrap on the PATH.")
+    line = [program, *_ISOLATION.split(), *first]
+    shared = [path for path in dict.fromkeys([*map(Path, system), *_python(view.libraries)]) if path.exists()]
+    hidden = view.hidden if view.libraries else (*view.hidden, *_installed(), *_packages_among(shared))
+    covers = {
+        str(path / folder.resolve().relative_to(path.resolve()))
+        for folder in hidden
+        for path in shared
+        if folder.is_dir() and folder.resolve().is_relative_to(path.resolve())
+    }
+    for path in shared:
+        line += ["--ro-bind", str(path), str(path)]
+    for cover in sorted(covers):
+        line += ["--tmpfs", cover]
+    if not view.libraries:
+        for path in (numpy_folder(), numpy_folder().with_name("numpy.libs")):
+            line += ["--ro-bind-try", str(path), str(path)]
+    for name in {Path(sys.executable).with_name(name) for name in ("python", "python3", Path(sys.executable).name)}:
+        if not any(name.is_relative_to(path) for path in shared):
+            line += ["--symlink", os.path.realpath(sys.executable), str(name)]
+    for place, source in view.readable.items():
+        line += ["--ro-bind", str(source), place]
+    for folder in (*covers, "/"):
+        line += ["--remount-ro", folder]
+    for variable, value in view.environment.items():
+        line += ["--setenv", variable, value]
+    return line
+
+
+def numpy_folder() -> Path:
+    spec = find_spec("numpy")
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def _python(libraries: bool) -> list[Path]:
+    """Not whole prefixes: one can be the user's ~/.local, or hold a project."""
+    folders = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_path("stdlib")), *(_installed() if libraries else ())]
+    return [*folders, Path(sys.executable).resolve(), Path(sys.prefix, "pyvenv.cfg")]
+
+
+def _installed() -> list[Path]:
+    return [Path(sysconfig.get_path(name)) for name in ("purelib", "platlib")]
+
+
+def _packages_among(shared: Iterable[Path]) -> list[Path]:
+    """Any Python's, since they lie inside its standard library or beside the system's."""
+    return [found for path in shared if path.is_dir() for pattern in _PACKAGE_FOLDERS for found in path.glob(pattern)]

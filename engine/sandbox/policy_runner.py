@@ -1,0 +1,95 @@
+"""The program that runs a policy inside a sandbox.
+
+A request is the pickled observations, by seat. A reply is float64s: for each seat a count and that many numbers.
+"""
+
+import marshal
+import os
+import pickle
+import random
+import reprlib
+import sys
+from array import array
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from engine.sandbox.child import POLICY_FILE
+from engine.sandbox.guest import Link, Step
+from engine.sandbox.namespace import seed_the_unseeded
+
+_MOST_NUMBERS = 1000
+
+np.linalg.inv(np.eye(2))  # BLAS maps its workspace once, instead of in every episode.
+
+Act = Callable[[Any], Any]
+
+
+def start(order: bytes, link: Link) -> Step:
+    """At the `probe`, a step and a seat, the reply is instead the line and the text of what that seat returns."""
+    source, seed, (probed_step, probed_seat) = marshal.loads(order)
+    seed_the_unseeded(seed)
+    random.seed(seed)
+    os.urandom = random.SystemRandom().randbytes
+    link.show_source(POLICY_FILE, source)
+    acts: dict[int, Act] = {}
+    make_policy, steps = None, 0
+
+    def step(request: bytes) -> bytes:
+        nonlocal make_policy, steps
+        make_policy = make_policy or _load(source, link)
+        steps += 1
+        reply = array("d")
+        for seat, observation in pickle.loads(request).items():
+            if seat not in acts:
+                acts[seat] = _checked(make_policy(seat))
+            if steps == probed_step and seat == probed_seat:
+                return _probe(acts[seat], observation)
+            numbers = _numbers(acts[seat](observation))
+            reply.append(len(numbers))
+            reply.extend(numbers)
+        return reply.tobytes()
+
+    return step
+
+
+def _load(source: str, link: Link) -> Callable[[int], Any]:
+    module = sys.modules["policy"] = ModuleType("policy")  # Dataclasses and pickle look for it there.
+    vars(module)["print"] = link.print
+    exec(compile(source, POLICY_FILE, "exec", dont_inherit=True), vars(module))
+    make_policy: Callable[[int], Any] | None = vars(module).get("make_policy")
+    if not callable(make_policy):
+        raise NameError("The policy must define a function make_policy(seat) that returns act(obs)")
+    return make_policy
+
+
+def _checked(act: Act | None) -> Act:
+    if not callable(act):
+        raise TypeError(f"make_policy returned {reprlib.repr(act)}. It must return the function act(obs)")
+    return act
+
+
+def _numbers(action: Any) -> list[float]:
+    """Empty for what is not numbers."""
+    try:
+        values = np.asarray(action)
+    except (ValueError, TypeError):  # such as lists of different lengths
+        return []
+    return values.ravel().tolist() if values.dtype.kind in "fiub" and values.size <= _MOST_NUMBERS else []
+
+
+def _probe(act: Act, observation: Any) -> bytes:
+    line = 0
+
+    def note(frame: FrameType, event: str, _value: object) -> None:
+        nonlocal line
+        if event == "return" and frame.f_code.co_filename == POLICY_FILE:
+            line = frame.f_lineno
+
+    sys.setprofile(note)
+    action = act(observation)
+    sys.setprofile(None)
+    shown = reprlib.repr(action.tolist() if isinstance(action, np.ndarray | np.generic) else action)
+    return f"{line} {shown}".encode(errors="replace")

@@ -1,0 +1,88 @@
+"""A policy, running in a sandbox for one episode."""
+
+import hashlib
+import io
+import marshal
+import pickle
+from math import isfinite
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.sandbox.child import Program
+from engine.sandbox.errors import malformed
+from engine.sandbox.limits import Limits
+from engine.sandbox.process import Sandbox
+from engine.sandbox.text import clean
+from engine.tasks.task import Episode, Task
+from engine.tasks.world import Action, Choices, Controls, Observations, World
+
+_OFTEN_IMPORTED = ("bisect", "copy", "dataclasses", "heapq", "json", "numpy.random", "typing")
+PROGRAM = Program("engine.sandbox.policy_runner:start", _OFTEN_IMPORTED, jailed=True, noun="policy")
+
+_OUTPUT_BYTES = 10_000
+_SHOWN_BYTES = 300
+
+
+class Illegal(Exception):
+    def __init__(self, seat: int, legal: Choices | Controls) -> None:
+        super().__init__(seat, legal)
+        self.seat, self.legal = seat, legal
+
+
+def _reduce_array(array: NDArray[Any]) -> tuple[Any, ...]:
+    """Several times faster than NumPy's own way, and carries no memory but the array's."""
+    return np.ndarray, (array.shape, array.dtype.str, bytearray(array.tobytes()))
+
+
+class _Packer(pickle.Pickler):
+    dispatch_table = {np.ndarray: _reduce_array}  # noqa: RUF012
+
+
+class Player(Sandbox):
+    """One fresh process. `probe` is the step, from 1, and the seat that `returned` will be asked about."""
+
+    def __init__(self, task: Task, text: str, episode: Episode, confined: bool, probe: tuple[int, int] = (0, 0)):
+        # Not of the opponent, so that the policy's random numbers cannot tell it which one it meets.
+        digest = hashlib.sha256(f"policy:{task.name}:{episode.seed}:{episode.side}".encode()).digest()
+        order = marshal.dumps((text, int.from_bytes(digest[:8]), probe))
+        limits = Limits(task.seconds, task.seconds, output_bytes=_OUTPUT_BYTES)
+        super().__init__(PROGRAM, order, _refuse, limits, confined)
+
+    def act(self, world: World, observations: Observations) -> dict[int, Action]:
+        """Raises Illegal or ControllerError."""
+        reply = self._call(observations)
+        numbers = [] if len(reply) % 8 else memoryview(reply).cast("d").tolist()
+        actions, start = {}, 0
+        for seat in observations:
+            if start >= len(numbers) or not 0 <= numbers[start] < len(numbers):
+                raise self._fail(malformed("actions that cannot be read", PROGRAM.noun))
+            end = start + 1 + int(numbers[start])
+            actions[seat], start = _action(seat, world.legal(seat), numbers[start + 1 : end]), end
+        return actions
+
+    def returned(self, observations: Observations) -> tuple[int | None, str]:
+        """The line of the probed `return`, and its value."""
+        line, _, shown = self._call(observations)[:_SHOWN_BYTES].partition(b" ")
+        return (int(line[:9]) or None) if line.isdigit() else None, clean(shown)
+
+    def _call(self, observations: Observations) -> bytes:
+        packed = io.BytesIO()
+        _Packer(packed, pickle.HIGHEST_PROTOCOL).dump(observations)
+        self.send(packed.getvalue())
+        return self.receive()
+
+
+def _refuse(_request: bytes) -> bytes:
+    raise ValueError("A policy can ask the bench for nothing")
+
+
+def _action(seat: int, legal: Choices | Controls, numbers: list[Any]) -> Action:
+    if isinstance(legal, Choices):
+        if len(numbers) == 1 and numbers[0].is_integer() and int(numbers[0]) in legal.allowed:
+            return int(numbers[0])
+    elif len(numbers) == legal.count and all(map(isfinite, numbers)):
+        low, high = legal.low, legal.high
+        return np.array([low if number < low else high if number > high else number for number in numbers], float)
+    raise Illegal(seat, legal)
