@@ -1,6 +1,7 @@
 """The program that runs a policy inside a sandbox.
 
-A request is the pickled observations, by seat. A reply is float64s: for each seat a count and that many numbers.
+A request is the observations by seat: marshalled if each is one array, which is faster, and otherwise pickled.
+A reply is float64s: for each seat a count and that many numbers.
 """
 
 import marshal
@@ -10,7 +11,7 @@ import random
 import reprlib
 import sys
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -42,7 +43,7 @@ def start(order: bytes, link: Link) -> Step:
         make_policy = make_policy or _load(source, link)
         steps += 1
         reply = array("d")
-        for seat, observation in pickle.loads(request).items():
+        for seat, observation in _unpack(request):
             if seat not in acts:
                 acts[seat] = _checked(make_policy(seat))
             if steps == probed_step and seat == probed_seat:
@@ -53,6 +54,12 @@ def start(order: bytes, link: Link) -> Step:
         return reply.tobytes()
 
     return step
+
+
+def _unpack(request: bytes) -> Iterable[tuple[int, Any]]:
+    if request.startswith(pickle.PROTO):
+        return list(pickle.loads(request).items())
+    return [(seat, np.ndarray(shape, kind, bytearray(data))) for seat, shape, kind, data in marshal.loads(request)]
 
 
 def _load(source: str, link: Link) -> Callable[[int], Any]:
@@ -73,6 +80,8 @@ def _checked(act: Act | None) -> Act:
 
 def _numbers(action: Any) -> list[float]:
     """Empty for what is not numbers."""
+    if type(action) is int and abs(action) < 1 << 53:
+        return [action]
     try:
         values = np.asarray(action)
     except (ValueError, TypeError):  # such as lists of different lengths

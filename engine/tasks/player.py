@@ -68,10 +68,17 @@ class Player(Sandbox):
         return (int(line[:9]) or None) if line.isdigit() else None, clean(shown)
 
     def _call(self, observations: Observations) -> bytes:
-        packed = io.BytesIO()
-        _Packer(packed, pickle.HIGHEST_PROTOCOL).dump(observations)
-        self.send(packed.getvalue())
+        self.send(_pack(observations))
         return self.receive()
+
+
+def _pack(observations: Observations) -> bytes:
+    arrays = [(seat, a.shape, a.dtype.str, a.tobytes()) for seat, a in observations.items() if type(a) is np.ndarray]
+    if len(arrays) == len(observations):
+        return marshal.dumps(arrays)
+    packed = io.BytesIO()
+    _Packer(packed, pickle.HIGHEST_PROTOCOL).dump(observations)
+    return packed.getvalue()
 
 
 def _refuse(_request: bytes) -> bytes:
