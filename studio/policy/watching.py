@@ -1,6 +1,7 @@
 """One episode as compressed pictures, made on a worker."""
 
 import io
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from studio.policy.measuring import or_raise, require_playable
 
 _MOST_BYTES, _MOST_FRAMES = 64 << 20, 2000
 _SHOWN_SEATS = 8
+_MOST_FRAMES_A_SECOND = 25  # Drawing costs far more than stepping.
 
 
 class Frame(NamedTuple):
@@ -60,6 +62,7 @@ def _shoot(task: Task, text: str, episode: Episode, sandboxed: bool) -> Film:
             skipped = None if reel.offer(partial(_frame, world, step)) else step
 
     with warm_world(task) as world:
+        reel.stride = math.ceil(world.steps_a_second / _MOST_FRAMES_A_SECOND)
         world.reset(episode)
         see(Step(0, {}, {}, 0.0, 0.0))
         outcome = play(world, task, text, episode, sandboxed, see)
