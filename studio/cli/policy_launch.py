@@ -132,11 +132,13 @@ def _agree(plan: "LaunchPlan", begun: "Launch | None", agreed: bool) -> None:
 
 def _await(store: "Store", director: "Director", number: int, plan: "LaunchPlan") -> ArenaError | None:
     """Returns what suspended the launch, if anything did."""
+    from studio.policy.cores import QUEUEING
     from studio.store.launches import get_launch
 
     def status() -> tuple[str, int, int]:
         now = get_launch(store, number)
-        doing = next((f" Run {run}: {live.activity}" for run, live in sorted(director.lives().items())), "")
+        lives = sorted(director.lives().items())
+        doing = next((f" Run {run}: {live.activity}" for run, live in lives if live.activity != QUEUEING), "")
         return f"{now.finished} of {plan.size} runs done ({now.spent}).{doing}", now.finished, plan.size
 
     follow(work := director.start_launch(number, plan.models), status)

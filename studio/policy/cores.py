@@ -10,7 +10,10 @@ from typing import Any
 
 from engine.errors import ArenaError
 from harnesses.models.budget import POLL_SECONDS
+from studio.design_runs.live import Live
 from studio.jobs import Control, Pool, Value
+
+QUEUEING = "Waiting for its turn on the cores"
 
 
 class Cores:
@@ -73,8 +76,8 @@ class Turn(Control):
 class Share:
     """What one run holds, and its clock, which runs only while it holds something. For one thread."""
 
-    def __init__(self, cores: Cores, control: Control) -> None:
-        self._cores, self._control, self._held = cores, control, 0
+    def __init__(self, cores: Cores, control: Control, live: Live) -> None:
+        self._cores, self._control, self._live, self._held = cores, control, live, 0
         self._watch = Control()
         self._watch.pause()
 
@@ -87,8 +90,9 @@ class Share:
             self._keep(0)
             if count:
                 self._control.wait_while_paused()
+                doing, self._live.activity = self._live.activity, QUEUEING
                 self._cores.take(count, self._control)
-                self._held = count
+                self._held, self._live.activity = count, doing
                 self._watch.resume()
         else:
             self._keep(count)

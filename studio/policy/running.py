@@ -73,7 +73,7 @@ def _as_frozen(record: PolicyRecord, frozen: Frozen | None) -> Task:
 
 
 def _score(store: Store, run: int, task: Task, means: Means, live: Live) -> list[MeasuredAttempt]:
-    share, attempts, scores = Share(means.cores, means.control), kept_attempts(store, run), []
+    share, attempts, scores = Share(means.cores, means.control, live), kept_attempts(store, run), []
     for attempt in attempts:
         live.activity = f"Measuring attempt {attempt.number} of {len(attempts)}"
         with share.turn(means.pool) as turn:

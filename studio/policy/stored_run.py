@@ -30,7 +30,7 @@ class StoredPolicyRun(StoredConversation):
         model = next(model for model in plan.models if model.name == record.author)
         super().__init__(record.id, model, plan.run_caps, record.spent, means, live)
         self.task, self.terms = task, replace(plan.terms, lessons=(*plan.terms.lessons, *lessons))
-        self._share = Share(means.cores, means.control)
+        self._share = Share(means.cores, means.control, live)
         self._last_prompt = (0, "")
 
     def ask(self, call: int, prompt: str) -> Reply:

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from studio.design_runs.live import Live
 from studio.jobs import Cancelled, Control
 from studio.policy.cores import Cores, OutOfTime, Share
 
@@ -12,7 +13,7 @@ def test_runs_never_hold_more_cores_than_there_are():
     cores, held, seen = Cores(3), {}, []
 
     def work(seed):
-        share = Share(cores, Control())
+        share = Share(cores, Control(), Live())
         for count in Random(seed).choices([1, 3], k=30):
             share.hold(count)
             held[seed] = count
@@ -28,7 +29,7 @@ def test_runs_never_hold_more_cores_than_there_are():
 
 def test_a_queueing_runs_clock_stands_still_and_a_cancel_ends_its_wait():
     cores, control = Cores(2), Control()
-    busy, waiting = Share(cores, Control()), Share(cores, control)
+    busy, waiting = Share(cores, Control(), Live()), Share(cores, control, Live())
     busy.hold(2)
     before = busy.clock(), waiting.clock()
     threading.Timer(0.02, control.cancelled.set).start()
@@ -41,7 +42,7 @@ def test_a_turn_that_runs_out_of_time_keeps_the_cores_until_its_jobs_end():
     ended = threading.Event()
     with ThreadPoolExecutor(1) as pool:
         pool.count = 1
-        with pytest.raises(OutOfTime), Share(Cores(1), Control()).turn(pool, seconds=0) as turn:
+        with pytest.raises(OutOfTime), Share(Cores(1), Control(), Live()).turn(pool, seconds=0) as turn:
             job = turn.submit(ended.wait)
             threading.Timer(0.02, ended.set).start()
             turn.check()
