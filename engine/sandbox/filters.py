@@ -50,7 +50,9 @@ def reading_allowlist() -> seccomp.SyscallFilter:
 
 
 def compiled(rules: seccomp.SyscallFilter) -> bytes:
-    with os.fdopen(os.memfd_create("rules"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    """Through a pipe, which holds the largest program that the kernel takes, and works in a workspace too."""
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as program:
+        with os.fdopen(writing, "wb") as file:
+            rules.export_bpf(file)
+        return program.read()
