@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.tournament.adaptive import next_round
 from engine.tournament.bradley_terry import ELO_PER_STRENGTH, to_elo, win_chance
-from engine.tournament.outcomes import Floats, Outcomes
+from engine.tournament.outcomes import Outcomes
 from engine.tournament.ranks import places
 from engine.tournament.ratings import fit
 from engine.tournament.schedules import Fixture, round_robin

@@ -15,11 +15,11 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtTest import QTest
 
 from benchmarks.report import print_table
+from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
 from studio.ui.design.page import DesignPage
 from studio.ui.widgets import timer
 from studio.workers import Workers
-from studio.workspace import Workspace
 
 _MANY_PLATES = str(Path(__file__).parent / "bots" / "many-plates")
 _TYPING_TARGETS = {"pusher": "150 ms", "dome-skirt": "400 ms", _MANY_PLATES: "1000 ms"}

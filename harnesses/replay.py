@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.match.arena import Arena
 from engine.match.game import Game, robot_of
 from engine.match.match import Match, Player
 from engine.match.onlooker import Onlooker, as_json
 from engine.match.players import Script
-from engine.match.recording import Floats
 from engine.match.result import Result
 from engine.match.sides import BLUE, RED
 from engine.observation.schema import KEYS

@@ -6,9 +6,9 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.jit import array_at, kernel
 from engine.native import struct
-from engine.robot.shape import Floats
 
 CONTACT = struct("mjContact")
 DATA = struct("mjData")

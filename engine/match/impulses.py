@@ -11,11 +11,11 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from engine.arrays import Floats
 from engine.jit import array_at, c_address, kernel
 from engine.match.contacts import CONTACT, DATA, first_force, length, wrench
 from engine.native import struct
 from engine.observation.wire import IMPULSE_WIDTH
-from engine.robot.shape import Floats
 
 MODEL = struct("mjModel")
 TABLE, CAPACITY, COUNT, OVERFLOWED = range(4)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.jit import kernel
-from engine.robot.shape import Floats
 from engine.rules import GAME
 
 SAMPLES = GAME.inactivity_ticks + 1

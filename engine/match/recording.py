@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.match.sides import SIDES, Side
-
-Floats = NDArray[np.float64]
 
 FORMAT = 1
 # The signals that a row starts with, and how finely each is kept.

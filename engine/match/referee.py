@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.jit import Runner, kernel
 from engine.match.arena import Arena
 from engine.match.contacts import Contacts, listed
@@ -14,7 +15,6 @@ from engine.match.result import Offence, Verdict
 from engine.match.sides import BLUE, FLOOR, RED
 from engine.match.simulation import Simulation
 from engine.match.spans import Outlines, span
-from engine.robot.shape import Floats
 from engine.rules import BUILD, GAME
 
 _MAX_SPANS = tuple(limit + BUILD.span_tolerance for limit in BUILD.max_spans)

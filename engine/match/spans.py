@@ -6,8 +6,9 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.jit import kernel
-from engine.robot.shape import Floats, half_extents, mesh_vertices
+from engine.robot.shape import half_extents, mesh_vertices
 
 
 class Outlines(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.observation.wire import MOTION_WIDTH
 
-Floats = NDArray[np.float64]
 Record = dict[str, Any]
 
 

@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.jit import compiled, kernel
 from engine.physics import machine
@@ -12,7 +13,6 @@ from engine.physics.geoms import Geoms
 from engine.physics.octree import mesh_values
 from engine.physics.primitives import SDF
 from engine.physics.vectors import vector
-from engine.robot.shape import Floats
 
 
 def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:

@@ -13,6 +13,7 @@ import mujoco
 import numpy as np
 from cachetools import LRUCache, cached
 
+from engine.arrays import Floats
 from engine.compiler import shared_model
 from engine.findings import Finding
 from engine.physics.tables import Octree
@@ -20,7 +21,7 @@ from engine.robot.mass import MassBreakdown
 from engine.robot.mesh_distance import distance_outside
 from engine.robot.node import quoted
 from engine.robot.notes import Notes
-from engine.robot.shape import Floats, mesh_faces, mesh_vertices
+from engine.robot.shape import mesh_faces, mesh_vertices
 from engine.robot.spans import starting_pose
 
 TOLERANCE = 0.02  # m

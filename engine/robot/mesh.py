@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.robot.node import Node, numbers
 from engine.robot.notes import Refusal
 from engine.robot.pieces import lowest_connected
-from engine.robot.shape import Floats
 
 Indices = NDArray[np.int64]
 

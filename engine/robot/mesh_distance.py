@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 
 
 def distance_outside(points: Floats, triangles: Floats) -> Floats:

@@ -7,7 +7,8 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from engine.arrays import Floats
+
 _TYPES = mujoco.mjtGeom
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 

@@ -11,7 +11,8 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.robot.shape import Floats, size_points
+from engine.arrays import Floats
+from engine.robot.shape import size_points
 
 _LATTICE = np.array([point for point in product(range(-2, 3), repeat=3) if math.gcd(*point) == 1])
 _DIRECTIONS = _LATTICE / np.linalg.norm(_LATTICE, axis=1, keepdims=True)

@@ -7,6 +7,7 @@ from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.tournament.bradley_terry import (
     ELO_PER_STRENGTH,
     MEAN_ELO,
@@ -15,7 +16,7 @@ from engine.tournament.bradley_terry import (
     information,
     laplacian,
 )
-from engine.tournament.outcomes import Floats, Outcomes
+from engine.tournament.outcomes import Outcomes
 from engine.tournament.pairs import check_field_size, pair_up
 from engine.tournament.ratings import fit, head_to_head
 from engine.tournament.schedules import FIRST_SEED, Fixture, both_colours

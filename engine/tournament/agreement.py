@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.tournament.bootstrap import central_range
 from engine.tournament.bradley_terry import solve, to_elo
-from engine.tournament.outcomes import UNKNOWN_SEED, Floats, Ints, Outcomes
+from engine.tournament.outcomes import UNKNOWN_SEED, Outcomes
 from engine.tournament.pairs import pair_up
 from engine.tournament.ranks import merge_ties, places
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.tournament.bradley_terry import PRIOR_SPREAD, covariance, gap_variance, information, solve
-from engine.tournament.outcomes import UNKNOWN_SEED, Floats, Ints
+from engine.tournament.outcomes import UNKNOWN_SEED
 from engine.tournament.pairs import Pairs, sum_by
 
 _RANDOM_SEED = 42

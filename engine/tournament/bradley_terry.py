@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.tournament.pairs import Pairs
 
 MEAN_ELO = 1000.0

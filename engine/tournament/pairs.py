@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.errors import InputError
-from engine.tournament.outcomes import Floats, Ints, Outcomes
+from engine.tournament.outcomes import Outcomes
 
 MAX_ENTRANTS = 5000
 

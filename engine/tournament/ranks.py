@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats
+from engine.arrays import Floats
 
 TIED_ELO = 1e-9
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats, Outcomes
+from engine.arrays import Floats
+from engine.tournament.outcomes import Outcomes
 
 _MOST_ROUNDS = 1000
 _SETTLED = 1e-14

@@ -11,10 +11,10 @@ from engine.findings import Finding
 from studio.assist import keys, robot
 from studio.assist.fixes import Fix, find_fixes
 from studio.assist.suggestions import Offer
+from studio.editing.workspace import Workspace
 from studio.events import Event, Post
 from studio.failures import describe_failure
 from studio.workers import Workers
-from studio.workspace import Workspace
 
 Answer = TypeVar("Answer")
 

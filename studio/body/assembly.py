@@ -8,12 +8,12 @@ from itertools import product
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.robot.defaults import Defaults
 from engine.robot.node import Node, numbers
 from engine.robot.notes import Notes
 from engine.robot.parts import JOINT_TAGS, by_name
-from engine.robot.shape import Floats
 from engine.robot.volume import SIZES
 from studio.body.frames import ORIENTATIONS, carried, frame, rotation_from
 from studio.body.source import Source

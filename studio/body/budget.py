@@ -8,7 +8,7 @@ from engine.robot.size import Extents
 from engine.rules import BUILD
 from studio.body.references import Name
 from studio.body.stance import Stance
-from studio.preview import Preview
+from studio.editing.preview import Preview
 
 FACTS = ("Mass", "Centre", "Balance", "Stands on", "Clearance", "Swept size")
 Fact = tuple[str, bool]  # its text, and whether all is well

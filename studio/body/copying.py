@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.robot.node import Node
-from engine.robot.shape import Floats
 from studio.body.assembly import Assembly
 from studio.body.frames import MIRROR, frame, same, written
 from studio.body.outcome import Outcome

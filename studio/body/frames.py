@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 
 # The attributes that turn an element, with how many numbers each has. MuJoCo lets the others overrule quat.
 ORIENTATIONS = {"euler": 3, "axisangle": 4, "zaxis": 3, "xyaxes": 6, "quat": 4}

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.robot.node import Node
-from engine.robot.shape import Floats
 from studio.body.assembly import Assembly, half_sides
 from studio.body.frames import carried, frame, rotation_from, same
 from studio.body.shaping import place, resize

@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.robot.node import Node, quoted
-from engine.robot.shape import Floats
 from engine.robot.volume import SIZES
 from engine.rules import BUILD, MATERIALS
 from studio.body.assembly import Assembly

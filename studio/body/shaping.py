@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.robot.node import Node, numbers
-from engine.robot.shape import Floats
 from studio.body.assembly import Assembly
 from studio.body.frames import ORIENTATIONS, rotation_as, rotation_from, same, written
 from studio.body.source import Edit, element

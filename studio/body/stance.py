@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from engine.robot.shape import Floats, lowest_point, size_points
+from engine.arrays import Floats
+from engine.robot.shape import lowest_point, size_points
 from engine.robot.spans import rest_bounds, swept_bounds
 
 _TOUCHING = 0.0005  # A part that is this near the ground rests on it.

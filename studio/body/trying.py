@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.findings import Finding
 from studio.body.outcome import Outcome
 from studio.body.stance import Stance
-from studio.preview import body_report, measured_body
+from studio.editing.preview import body_report, measured_body
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:

@@ -7,19 +7,19 @@ from functools import partial
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import ArenaError, InputError
 from engine.robot.node import Node
-from engine.robot.shape import Floats
 from studio.body.assembly import Assembly
 from studio.body.offer import MotorWatch, Offer
 from studio.body.outcome import Outcome
 from studio.body.properties import set_property
 from studio.body.references import Name, name_of, names_within
-from studio.document import Document
+from studio.editing.document import Document
+from studio.editing.preview import Preview
 from studio.events import Event, Post
 from studio.failures import describe_failure
-from studio.preview import Preview
 
 # Runs in the checker's process, on the body and the selected part.
 Command = Callable[[Assembly, Node | None], Outcome]

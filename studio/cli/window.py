@@ -11,7 +11,7 @@ from studio.cli.options import BotArgument
 from studio.cli.output import show, tell
 
 if TYPE_CHECKING:
-    from studio.playback import Clip
+    from studio.viewing.playback import Clip
 
 
 def open_studio(context: typer.Context) -> None:
@@ -40,7 +40,7 @@ def replay(
     """Watch a game in the window, or save it as a video."""
     from studio.export.overwriting import require_free
     from studio.export.video import require_mp4
-    from studio.replays import find_clip
+    from studio.viewing.replays import find_clip
 
     if mp4:
         require_mp4(mp4)

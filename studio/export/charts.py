@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats, Outcomes
+from engine.arrays import Floats
+from engine.tournament.outcomes import Outcomes
 from engine.tournament.ratings import elo_history, head_to_head
 
 SHADES = 9  # Odd, so that an even score has its own.

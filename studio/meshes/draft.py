@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.bot import Bot
 from engine.compiler import shared_model
 from engine.errors import InputError
 from engine.findings import Finding, errors
 from engine.robot.ghost import find_ghosts
-from engine.robot.shape import Floats
 from engine.robot.spans import rest_bounds, starting_pose
+from studio.editing.preview import Pose, Preview, body_report, preview
 from studio.meshes.insertion import MeshPart, inserted
 from studio.meshes.overlay import overlay
 from studio.meshes.profile import Profile
 from studio.meshes.recipe import Recipe
-from studio.preview import Pose, Preview, body_report, preview
 
 if TYPE_CHECKING:
     from manifold3d import Manifold

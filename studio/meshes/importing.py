@@ -12,8 +12,8 @@ from manifold3d import Manifold, OpType
 from trimesh.exchange.obj import load_obj
 from trimesh.exchange.stl import HeaderError, load_stl_ascii, load_stl_binary
 
+from engine.arrays import Floats
 from engine.errors import InputError
-from engine.robot.shape import Floats
 from engine.rules import BUILD
 from studio.meshes.recipe import UNITS, UP_AXES, MeshFile
 from studio.meshes.solid import bounds, solid_of

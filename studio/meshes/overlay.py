@@ -1,6 +1,6 @@
 """The job that draws collision surfaces. The window imports this, and only a worker the libraries behind it."""
 
-from studio.preview import Pose
+from studio.editing.preview import Pose
 
 
 def overlay(pose: Pose) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
-from engine.robot.shape import Floats
 
 Point = tuple[float, float]
 

@@ -4,7 +4,7 @@ import numpy as np
 from manifold3d import CrossSection, Manifold, Mesh64
 from numpy.typing import ArrayLike
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from studio.meshes.profile import SWEEPS, Profile, outline
 
 DECIMALS = 6

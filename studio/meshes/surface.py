@@ -5,11 +5,11 @@ import numpy as np
 from cachetools import LRUCache, cached
 from skimage.measure import marching_cubes
 
+from engine.arrays import Floats
 from engine.compiler import compile_mjcf
 from engine.physics.field import mesh_field
 from engine.physics.tables import DEPTH, REMEMBERED_MESHES, Octree
 from engine.robot.ghost import ghost_reach, mesh_digest, sdf_geoms
-from engine.robot.shape import Floats
 from studio.body.source import element
 from studio.meshes.solid import mesh_attributes, solid_of
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.bot import Bot
 from engine.design_notes import DesignNotes
 from engine.errors import InputError
-from studio.library import Entry, Library
+from studio.editing.library import Entry, Library
 
 
 def adopt(library: Library, bot: Bot, notes: DesignNotes) -> Entry:

@@ -10,7 +10,7 @@ from harnesses.models.files import Model
 from harnesses.models.keys import key_for
 from studio.design_runs.estimate import StudyEstimate, estimate_study
 from studio.design_runs.plans import Caps, RunPlan, StudyPlan, model_identity
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.models.reading import Key, runs_of
 from studio.models.shelf import saved_version
 from studio.policy.plans import LaunchPlan

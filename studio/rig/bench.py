@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import Floats
 from engine.compiler import compile_mjcf
 from engine.errors import ArenaError
 from engine.findings import errors
@@ -17,7 +18,6 @@ from engine.match.spawn import spawn_height
 from engine.match.team import Team
 from engine.physics.accelerator import accelerated
 from engine.robot.body import BodyReport
-from engine.robot.shape import Floats
 from engine.robot.spans import rest_bounds
 from engine.rules import GAME
 

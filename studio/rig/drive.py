@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from engine.rules import GAME
 from studio.rig.bench import Bench, Breakdown, open_bench, ticks
 from studio.rig.steering import Steering, find_steering

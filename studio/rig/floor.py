@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from engine.rules import GAME
 
 OFFSET = np.array([400.0, 0.0, 0.0])  # m, from where the robot is simulated to where it is drawn

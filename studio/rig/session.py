@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 
 import numpy as np
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from engine.rules import GAME
 from studio.events import Event, Post
 from studio.failures import describe_failure

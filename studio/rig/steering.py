@@ -10,7 +10,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from studio.rig.bench import Bench, Breakdown, open_bench, ticks
 
 MOST_MOTORS = 100

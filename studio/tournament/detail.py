@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.tournament.agreement import Agreement, seed_agreement
-from engine.tournament.outcomes import Floats, Ints, Outcomes
+from engine.tournament.outcomes import Outcomes
 from engine.tournament.ratings import Rating, elo_history, rate
 
 _HISTORY_POINTS = 60

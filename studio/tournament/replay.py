@@ -3,16 +3,17 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from engine.arrays import Floats
 from engine.match.game import BLOCK
-from engine.match.recording import Floats, Recording
+from engine.match.recording import Recording
 from engine.match.result import Result
 from engine.rules import GAME
-from studio.competition_match import read_match_folder
 from studio.store.database import Store
 from studio.store.games import stored_recording, stored_result
 from studio.store.tournaments import Entrant, Tournament
 from studio.tournament import judging
 from studio.tournament.sheet import Line
+from studio.viewing.competition_match import read_match_folder
 
 _UNPLAYED = {
     "pending": "This game has not been played yet.",

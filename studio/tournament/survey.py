@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats, Ints, Outcomes
+from engine.arrays import Floats, Ints
+from engine.tournament.outcomes import Outcomes
 from engine.tournament.ratings import head_to_head
 from studio.export.summary import Summary
 from studio.store.database import Store

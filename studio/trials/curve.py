@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.match.recording import Floats
+from engine.arrays import Floats
 
 _STRIDES = (256, 32, 4, 1)
 _MOST_AT_ONCE = 4000

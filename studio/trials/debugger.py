@@ -5,16 +5,16 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from engine.match.recording import Floats
+from engine.arrays import Floats
 from engine.match.result import Result
 from engine.rules import GAME
 from studio.events import Event, Post
 from studio.failures import describe_failure
-from studio.live import LiveGame
 from studio.trials import inspector
 from studio.trials.curve import Curve
 from studio.trials.inspector import Sight
 from studio.trials.tree import Address
+from studio.viewing.live import LiveGame
 from studio.workers import Workers
 
 MOST_CURVES = 6

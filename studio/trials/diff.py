@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from engine.bot import Bot
-from studio.document import Texts, texts_of
+from studio.editing.document import Texts, texts_of
 
 Kind = Literal["heading", "same", "removed", "added", "blank"]
 

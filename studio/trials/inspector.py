@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.match.arena import Arena
 from engine.match.game import robot_of
 from engine.match.match import Match
-from engine.match.recording import Floats
 from engine.observation import wire
 from engine.observation.observer import Observer
 from engine.observation.schema import KEYS, Key

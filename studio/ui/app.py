@@ -10,8 +10,8 @@ from engine.errors import InputError
 from studio.workers import Workers
 
 if TYPE_CHECKING:
-    from studio.playback import Clip
     from studio.ui.window import MainWindow
+    from studio.viewing.playback import Clip
 
 _FIRST_SAMPLE = "pusher"
 
@@ -34,11 +34,11 @@ def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
 def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = None) -> "MainWindow":
     from PySide6.QtWidgets import QApplication
 
+    from studio.editing.workspace import Workspace
     from studio.home import arena_home
     from studio.ui.design.page import DesignPage
     from studio.ui.services import Services
     from studio.ui.window import MainWindow
-    from studio.workspace import Workspace
 
     workspace = Workspace(arena_home())
     if bot is not None:
@@ -67,4 +67,4 @@ def _require_display() -> None:
 
 
 def _load_checker() -> None:
-    import_module("studio.preview")
+    import_module("studio.editing.preview")

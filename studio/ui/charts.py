@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from engine.match.recording import Floats
+from engine.arrays import Floats
 from engine.rules import GAME
 from studio.ui import theme
 from studio.ui.widgets import column, tooltip

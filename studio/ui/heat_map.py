@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.match.recording import Floats
+from engine.arrays import Floats
 from studio.ui.charts import colour_of
 from studio.ui.tournament.row_plot import RowPlot
 

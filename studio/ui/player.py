@@ -4,12 +4,12 @@ from PySide6.QtGui import QActionGroup
 
 from engine.match.recording import Recording
 from engine.rules import GAME
-from studio.camera import Camera, following, opening, overhead
-from studio.playback import Playback
 from studio.ui.services import Services
 from studio.ui.transport import Transport
 from studio.ui.viewport import Viewport
 from studio.ui.widgets import action
+from studio.viewing.camera import Camera, following, opening, overhead
+from studio.viewing.playback import Playback
 
 _CAMERAS = {"follow": "crosshairs-gps", "top": "circle-double", "free": "rotate-orbit"}
 

@@ -10,12 +10,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
+from engine.arrays import Floats
 from engine.errors import ArenaError
-from engine.match.recording import Floats
 from engine.native import library, offset_of
-from studio.camera import Camera
-from studio.quality import Quality
-from studio.stage import Emphasis, Stage
+from studio.viewing.camera import Camera
+from studio.viewing.quality import Quality
+from studio.viewing.stage import Emphasis, Stage
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"

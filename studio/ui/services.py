@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
+from studio.editing.workspace import Workspace
 from studio.home import arena_home
 from studio.ui.renderer import Renderer
 from studio.workers import Workers, usable_cores
-from studio.workspace import Workspace
 
 
 class Services(QObject):

@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from studio.playback import Mark, Playhead
-from studio.scenery import TEAM_COLOURS
 from studio.ui import theme
 from studio.ui.widgets import tooltip
+from studio.viewing.playback import Mark, Playhead
+from studio.viewing.scenery import TEAM_COLOURS
 
 _INSET = 8
 _MARKS_Y, _TRACK_Y = 7, 19

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from studio.playback import SPEEDS, Playhead
 from studio.ui import theme
 from studio.ui.timeline import Timeline
 from studio.ui.widgets import STRETCH, Choice, action, column, label, row, timer, tool_button
+from studio.viewing.playback import SPEEDS, Playhead
 
 Head = TypeVar("Head", bound=Playhead)
 

@@ -13,16 +13,16 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter
 
 from engine.errors import ArenaError
 from engine.rules import GAME
-from studio.camera import following, opening, overhead
 from studio.export.video import FRAMES_A_SECOND, SIZE, Frame, write_mp4
 from studio.jobs import Cancelled, Control
-from studio.playback import Clip
-from studio.quality import Quality
-from studio.scenery import TEAM_COLOURS
 from studio.ui.app import has_display
 from studio.ui.renderer import Picture, Renderer, Shot
 from studio.ui.theme import DARK
 from studio.ui.viewport import draw_names, draw_tag
+from studio.viewing.camera import following, opening, overhead
+from studio.viewing.playback import Clip
+from studio.viewing.quality import Quality
+from studio.viewing.scenery import TEAM_COLOURS
 
 Progress = Callable[[int, int], None]  # frames done, and in all
 

@@ -9,16 +9,16 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.match.recording import Floats
-from studio.camera import Camera
+from engine.arrays import Floats
 from studio.failures import describe_failure
-from studio.quality import BEST, Governor, Quality
-from studio.scenery import TEAM_COLOURS
-from studio.stage import Emphasis
 from studio.ui import theme
 from studio.ui.renderer import Picture, Shot
 from studio.ui.services import Services
 from studio.ui.widgets import timer
+from studio.viewing.camera import Camera
+from studio.viewing.quality import BEST, Governor, Quality
+from studio.viewing.scenery import TEAM_COLOURS
+from studio.viewing.stage import Emphasis
 
 Project = Callable[[Floats], Floats]
 Overlay = Callable[[QPainter, Project], None]

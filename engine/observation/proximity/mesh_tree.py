@@ -8,9 +8,9 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from engine.arrays import Floats, Ints
 from engine.observation.proximity.solids import APEX, AXES, CENTRE, HALF, KIND, TRIANGLE, WIDTH
 from engine.observation.proximity.trees import grow_tree
-from engine.observation.proximity.vectors import Floats, Ints
 from engine.robot.pieces import lowest_connected
 
 _CACHE_BYTES = 64 * 2**20

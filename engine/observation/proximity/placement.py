@@ -2,21 +2,11 @@
 
 from math import isfinite
 
+from engine.arrays import Floats, Ints
 from engine.jit import kernel
 from engine.observation.proximity.scene import GEOM, MESH, NO_MESH, ROOT_BODY
 from engine.observation.proximity.solids import BOX, HALF, LINK, Solid, carried_by, load, seen_from, store_pose
-from engine.observation.proximity.vectors import (
-    ORIGIN,
-    Axes,
-    Floats,
-    Ints,
-    Vector,
-    out_of,
-    read,
-    read_axes,
-    unsigned,
-    write,
-)
+from engine.observation.proximity.vectors import ORIGIN, Axes, Vector, out_of, read, read_axes, unsigned, write
 from engine.vectors import dot, minus, plus, scaled
 
 

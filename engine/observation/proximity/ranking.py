@@ -2,10 +2,11 @@
 
 from math import sqrt
 
+from engine.arrays import Floats, Ints
 from engine.jit import kernel
 from engine.observation.proximity.convex import Gap
 from engine.observation.proximity.scene import BODY, GEOM, ROOT_BODY
-from engine.observation.proximity.vectors import Floats, Ints, Vector, cross, read, write
+from engine.observation.proximity.vectors import Vector, cross, read, write
 from engine.rules import GAME
 from engine.vectors import dot, minus, plus
 

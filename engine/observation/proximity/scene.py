@@ -5,10 +5,10 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.observation.proximity.mesh_tree import mesh_tree
 from engine.observation.proximity.solids import BOX, CYLINDER, ELLIPSOID, HALF, KIND, RADIUS, WIDTH
 from engine.observation.proximity.trees import grow_tree
-from engine.observation.proximity.vectors import Floats, Ints
 from engine.robot.shape import half_extents, mesh_faces, mesh_vertices
 
 # Columns of `Scene.parts`. A branch has only ROOT_BODY, along whose axes its box lies.

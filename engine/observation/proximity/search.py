@@ -2,6 +2,7 @@
 
 from math import inf, nan
 
+from engine.arrays import Floats, Ints
 from engine.jit import kernel
 from engine.observation.proximity.convex import convex_gap, lower_bound
 from engine.observation.proximity.heap import drop_top, push
@@ -10,7 +11,6 @@ from engine.observation.proximity.placement import at_geom, place
 from engine.observation.proximity.ranking import DISTANCE, KEPT, rank, write_rows
 from engine.observation.proximity.scene import GEOM, MESH, NO_MESH
 from engine.observation.proximity.solids import LINK, load
-from engine.observation.proximity.vectors import Floats, Ints
 from engine.rules import GAME
 from engine.vectors import dot
 

@@ -7,8 +7,9 @@ about +Z, with corners (-half x, -half y), (half x, -half y) and (apex, half y).
 from math import copysign, sqrt
 from typing import NamedTuple
 
+from engine.arrays import Floats
 from engine.jit import kernel
-from engine.observation.proximity.vectors import Axes, Floats, Vector, clamp, into, out_of, read, write
+from engine.observation.proximity.vectors import Axes, Vector, clamp, into, out_of, read, write
 from engine.vectors import dot, minus, plus, scaled
 
 BOX, CYLINDER, ELLIPSOID, TRIANGLE = 0.0, 1.0, 2.0, 3.0

@@ -1,15 +1,11 @@
 """Vectors as tuples, which compiled code keeps in registers."""
 
-import numpy as np
-from numpy.typing import NDArray
-
+from engine.arrays import Floats
 from engine.jit import kernel
 from engine.vectors import dot, scaled
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]  # A frame's unit X, Y and Z, as its parent sees them.
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 ORIGIN = (0.0, 0.0, 0.0)
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.tournament.ranks import merge_ties
 
 _DRAWS = 4000

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.tournament.outcomes import Floats
+from engine.arrays import Floats
 from engine.tournament.ranks import places
 
 Item = TypeVar("Item")

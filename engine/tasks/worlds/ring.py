@@ -10,13 +10,14 @@ import mujoco
 import numpy as np
 from scipy.spatial import ConvexHull
 
+from engine.arrays import Floats
 from engine.bot import Bot
 from engine.match.game import Game, robot_of, set_up
 from engine.match.onlooker import Onlooker
 from engine.match.players import Script
 from engine.match.sides import SIDES
 from engine.robot.files import load_bot
-from engine.robot.shape import Floats, size_points
+from engine.robot.shape import size_points
 from engine.rules import GAME
 from engine.sandbox.errors import SandboxFailure
 from engine.tasks.task import Episode, Task

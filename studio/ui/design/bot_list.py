@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from studio.library import Entry, Shelf
+from studio.editing.library import Entry, Shelf
+from studio.editing.workspace import Workspace
 from studio.ui import dialogs, theme
 from studio.ui.widgets import STRETCH, column, row, tool_button, tooltip
-from studio.workspace import Workspace
 
 _SHELVES: dict[Shelf, tuple[str, str]] = {
     "own": ("MY BOTS", "robot-outline"),

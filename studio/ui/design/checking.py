@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from engine.bot import ROBOT_FILE
 from engine.findings import Finding, errors
-from studio.document import Document
-from studio.full_check import full_check
+from studio.editing.document import Document
+from studio.editing.full_check import full_check
+from studio.editing.preview import Preview
 from studio.latest import Latest
-from studio.preview import Preview
 from studio.ui.design.tool import Tool
 from studio.ui.widgets import timer
 

@@ -13,9 +13,9 @@ from engine.match.recording import Printed
 from engine.match.result import ControllerFault
 from engine.match.sides import SIDES, Side
 from engine.rules import GAME
-from studio.scenery import TEAM_COLOURS
 from studio.ui import theme
 from studio.ui.widgets import timer
+from studio.viewing.scenery import TEAM_COLOURS
 
 _MOST_LINES, _LINES_AT_ONCE, _LONGEST_LINE = 10_000, 60, 1000
 _PLACE = re.compile(rf'{re.escape(CONTROLLER_FILE)}"?, line (\d+)')

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.errors import InputError
 from engine.robot.export import submission, write_bot
-from studio.document import Document
+from studio.editing.document import Document
 from studio.failures import describe_failure
 from studio.ui import dialogs
 from studio.ui.services import Services

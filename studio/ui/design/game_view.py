@@ -9,11 +9,11 @@ from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
 from engine.match.result import PREVIEW, Result
 from engine.rules import GAME
-from studio.live import LiveGame
 from studio.ui.design.trials.parts import compact
 from studio.ui.player import ReplayPlayer
 from studio.ui.services import Services
 from studio.ui.widgets import column, label, push_button, row, tooltip
+from studio.viewing.live import LiveGame
 
 _LONGEST_VERDICT = 240
 

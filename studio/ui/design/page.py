@@ -9,13 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.match.recording import Printed, Recording
-from studio.document import Document
+from studio.editing.document import Document
+from studio.editing.library import Entry
+from studio.editing.preview import Preview
+from studio.editing.preview import preview as check_bot
 from studio.latest import Latest
-from studio.library import Entry
-from studio.live import LiveGame
-from studio.playback import read_recording
-from studio.preview import Preview
-from studio.preview import preview as check_bot
 from studio.ui import dialogs
 from studio.ui.design.assist.tool import AssistTool
 from studio.ui.design.body.tool import BodyTool
@@ -34,6 +32,8 @@ from studio.ui.design.trials.tool import TrialsTool
 from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.widgets import Card, action, column, label, row, splitter, timer, tool_button
+from studio.viewing.live import LiveGame
+from studio.viewing.playback import read_recording
 
 _TYPING_PAUSE_MILLISECONDS = 25
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
-from studio.camera import Camera
-from studio.preview import Pose, Preview
-from studio.stage import Emphasis
+from studio.editing.preview import Pose, Preview
 from studio.ui import theme
 from studio.ui.services import Services
 from studio.ui.viewport import Viewport
 from studio.ui.widgets import column, row
+from studio.viewing.camera import Camera
+from studio.viewing.stage import Emphasis
 
 _BUILDING = "Building the robot…"
 

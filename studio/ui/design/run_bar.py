@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QWidget
 from engine.match.game import BLOCK, Game
 from engine.match.result import PREVIEW
 from engine.match.sides import RED
-from studio.document import Document
-from studio.library import Entry
-from studio.live import LiveGame
+from studio.editing.document import Document
+from studio.editing.library import Entry
 from studio.ui import dialogs, theme
 from studio.ui.design.trials.gate import Gate
 from studio.ui.services import Services
 from studio.ui.widgets import Choice, action, label, push_button, row, tool_button
+from studio.viewing.live import LiveGame
 
 
 class RunBar(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from harnesses.contract import Revision
-from studio.document import Texts, texts_of
+from studio.editing.document import Texts, texts_of
 from studio.latest import Latest
 from studio.trials.diff import Diff, Line, diff_texts
 from studio.ui.design.trials.diff_dialog import DiffLines

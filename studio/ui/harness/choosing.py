@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from harnesses.models.files import Model
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.ui import theme
 from studio.ui.harness.catalogue import Catalogue, key_cell
 from studio.ui.tournament.table import Cell, Column, Row, Table

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from harnesses.contract import Revision
+from studio.editing.preview import Preview, preview
 from studio.latest import Latest
-from studio.preview import Preview, preview
 from studio.ui.design.robot_view import RobotView
 from studio.ui.services import Services
 from studio.ui.tournament.parts import Paragraphs

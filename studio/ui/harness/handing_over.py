@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from harnesses.contract import Revision
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.models.adopting import adopt
 from studio.store.database import Store
 from studio.store.studies import list_studies

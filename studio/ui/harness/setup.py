@@ -12,7 +12,7 @@ from engine.sandbox.forked import kernel_sandbox_available
 from harnesses.contract import Options
 from studio.design_runs.estimate import StudyEstimate, estimate_study
 from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.models.launching import create_study, prepare_study
 from studio.ui import dialogs
 from studio.ui.harness.budget import BudgetFields

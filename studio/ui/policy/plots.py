@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 
-from engine.match.recording import Floats
+from engine.arrays import Floats
 from studio.ui.charts import OTHERS, PALETTE, Dots, Plot
 from studio.ui.heat_map import SquareMap
 from studio.ui.tournament.row_plot import RowPlot

@@ -8,7 +8,7 @@ from engine.tasks.task import Episode
 from studio.policy.desk_tasks import Listing
 from studio.policy.desk_writing import Evaluation, Writing
 from studio.ui.markdown_view import MarkdownView
-from studio.ui.policy.episode import EpisodeView, Subject
+from studio.ui.policy.episode import EpisodeView, Subject, pairings
 from studio.ui.policy.evaluation import EvaluationCard
 from studio.ui.policy.source import SourceCard
 from studio.ui.policy.task_list import TaskList
@@ -98,9 +98,11 @@ class WritingView(QWidget):
         self.episode.offer(None if listing.obstacle else task)
         self.extent.clear()
         every = len(task.episodes("authoring"))
-        for count in sorted({min(_QUICKEST, every), min(_QUICK, every), every}):
+        # Whole seeds, so that every opponent and side weighs the same.
+        quickest, quick = (min(count + -count % pairings(task), every) for count in (_QUICKEST, _QUICK))
+        for count in sorted({quickest, quick, every}):
             self.extent.addItem(f"{'All' if count == every else 'First'} {count:,} episodes", count)
-        self.extent.setCurrentIndex(self.extent.findData(min(_QUICK, every)))
+        self.extent.setCurrentIndex(self.extent.findData(quick))
 
     def _subject(self) -> Subject | None:
         sandboxed, draft = self.source.admit(), self._writing.draft

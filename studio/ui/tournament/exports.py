@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from studio.export.overwriting import FilesInTheWay
 from studio.export.tournament import export_tournament
 from studio.jobs import Control
-from studio.playback import Clip
 from studio.store.database import Store
 from studio.tournament.chores import Chores
 from studio.tournament.replay import Replay
@@ -19,6 +18,7 @@ from studio.tournament.survey import Survey
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.video import save_video
+from studio.viewing.playback import Clip
 
 KINDS = {".html": "HTML report", ".csv": "CSV tables", ".json": "JSON data"}
 

@@ -7,7 +7,7 @@ from textwrap import shorten
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.store.tournaments import Entrant
 from studio.tournament.chores import Chores
 from studio.tournament.submissions import Submission, find_submissions

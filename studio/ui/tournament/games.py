@@ -5,12 +5,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.rules import GAME
-from studio.scenery import TEAM_COLOURS
 from studio.tournament.game_table import OUTCOMES, STATES, WINNERS, GameFilter
 from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
 from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+from studio.viewing.scenery import TEAM_COLOURS
 
 _COLUMNS = (
     Column("Game", 76, numeric=True),

@@ -5,13 +5,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.tournament.outcomes import Floats, Ints
-from studio.scenery import TEAM_COLOURS
+from engine.arrays import Floats, Ints
 from studio.tournament.game_table import ENDINGS, GameFilter
 from studio.tournament.watch import Watch
 from studio.ui.heat_map import MIDDLE, SquareMap
 from studio.ui.tournament.row_plot import RowPlot
 from studio.ui.widgets import STRETCH, column, label, row
+from studio.viewing.scenery import TEAM_COLOURS
 
 _BARS = {"Red won": TEAM_COLOURS["red"], "Draw": MIDDLE, "Blue won": TEAM_COLOURS["blue"]}
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.match.sides import SIDES
 from engine.rules import GAME
-from studio.scenery import TEAM_COLOURS
 from studio.tournament.replay import Replay
 from studio.ui import theme
 from studio.ui.charts import Series, TimePlot
@@ -17,6 +16,7 @@ from studio.ui.player import ReplayPlayer
 from studio.ui.services import Services
 from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import Choice, column, label, push_button, row, timer
+from studio.viewing.scenery import TEAM_COLOURS
 
 EMPTY = "Click a game in the Games tab to watch and judge it."
 

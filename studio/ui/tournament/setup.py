@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.match.game import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.store.database import Store
 from studio.store.tournaments import Terms, Tournament, find_tournament
 from studio.tournament.background import Venue

@@ -11,7 +11,7 @@ from engine.findings import errors
 from engine.robot.shape import size_points
 from studio.body.assembly import Assembly
 from studio.body.references import names_within
-from studio.preview import body_report
+from studio.editing.preview import body_report
 from tests.paths import ROOT
 
 TEMPLATE = (ROOT / "resources" / "template" / "robot.xml").read_text()

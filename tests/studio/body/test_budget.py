@@ -3,7 +3,7 @@ import pytest
 
 from engine.bot import Bot
 from studio.body.budget import facts, heaviest_first
-from studio.preview import preview
+from studio.editing.preview import preview
 from tests.studio.body.robots import TEMPLATE
 
 

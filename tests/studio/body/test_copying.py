@@ -5,7 +5,7 @@ import pytest
 from engine.errors import InputError
 from studio.body.copying import duplicate, mirror, other_side
 from studio.body.deleting import delete
-from studio.preview import body_report
+from studio.editing.preview import body_report
 from tests.paths import bot_folder
 from tests.studio.body.robots import (
     TEMPLATE,

@@ -3,7 +3,7 @@ import pytest
 
 from studio.body.frames import carried
 from studio.body.handles import Drag, Gizmo, Snap, handled_part
-from studio.camera import Camera
+from studio.viewing.camera import Camera
 from tests.studio.body.robots import (
     TEMPLATE,
     assert_same_points,

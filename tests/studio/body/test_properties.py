@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import InputError
 from studio.body.properties import properties, set_property
-from studio.preview import body_report
+from studio.editing.preview import body_report
 from tests.paths import bot_folder
 from tests.studio.body.robots import TEMPLATE, assert_same_points, compiled, part, random_robot, shape
 

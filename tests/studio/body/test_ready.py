@@ -6,7 +6,7 @@ from engine.errors import InputError
 from studio.body.assembly import Assembly
 from studio.body.ballast import fill_ballast
 from studio.body.ready import READY_PARTS, add_part
-from studio.preview import body_report, measured_body
+from studio.editing.preview import body_report, measured_body
 from tests.paths import SAMPLES, bot_folder
 from tests.studio.body.robots import TEMPLATE, line_changes, random_robot, rules_broken
 

@@ -5,8 +5,8 @@ import pytest
 from engine.compiler import compile_mjcf
 from engine.physics.field import mesh_field
 from engine.robot.shape import mesh_vertices
+from studio.editing.preview import preview
 from studio.meshes.overlay import overlay
-from studio.preview import preview
 from tests.bots import named
 
 

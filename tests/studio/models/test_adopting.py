@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from engine.design_notes import DesignNotes
-from studio.library import Library
+from studio.editing.library import Library
 from studio.models.adopting import adopt
 from tests.replies import QUALIFIER, crasher
 

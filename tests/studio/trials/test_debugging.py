@@ -11,11 +11,11 @@ from engine.match.game import BLOCK, Game, play
 from engine.match.onlooker import observation_at
 from engine.match.sides import BLUE, RED
 from engine.observation.schema import KEYS
-from studio.live import LiveGame
 from studio.trials import trace
 from studio.trials.curve import Curve
 from studio.trials.inspector import COMMANDS, OBSERVATION, PRINTED, VARIABLES, look, meaning_of, sample
 from studio.trials.tree import number_at, rows_of
+from studio.viewing.live import LiveGame
 from tests.bots import FORWARD, named, rover
 
 PARTS = {(COMMANDS,), (VARIABLES,), (PRINTED,), (OBSERVATION,)}

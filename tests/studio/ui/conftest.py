@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox
 
-from studio.playback import Clip, read_recording
 from studio.ui.app import open_window
+from studio.viewing.playback import Clip, read_recording
 from studio.workers import Workers
 
 

@@ -9,10 +9,10 @@ import pytest
 from engine.errors import ArenaError
 from engine.match.game import BLOCK, Game, play
 from studio.jobs import Cancelled, Control
-from studio.playback import Clip
-from studio.scenery import TEAM_COLOURS
 from studio.ui.renderer import Renderer
 from studio.ui.video import save_video
+from studio.viewing.playback import Clip
+from studio.viewing.scenery import TEAM_COLOURS
 from tests.bots import FORWARD, rover
 
 

@@ -13,7 +13,7 @@ from engine.findings import Finding
 from studio.assist import comments
 from studio.assist.advisor import Advisor
 from studio.assist.fixes import Fix
-from studio.preview import Preview
+from studio.editing.preview import Preview
 from studio.ui import theme
 from studio.ui.design.assist.completer import Completer
 from studio.ui.design.assist.find_bar import FindBar

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication
 from studio.body.frames import carried
 from studio.body.handles import LEVEL, Drag, Gizmo, Handle, Mode, Snap, handled_part
 from studio.body.workbench import Workbench
-from studio.stage import Emphasis
 from studio.ui import theme
 from studio.ui.design.body.drawing import distance_to_line, draw_arrowhead, draw_dot, pen, polygon
 from studio.ui.design.body.marks import SelectionMarks
 from studio.ui.viewport import Project, Viewport, draw_tag
+from studio.viewing.stage import Emphasis
 
 _ARROW_PIXELS, _GRAB_PIXELS = 72, 8
 _COLOURS = ("#f0555f", "#55cc6a", "#4f9dff", "#ffffff")  # X, Y, Z and the level handle

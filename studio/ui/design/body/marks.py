@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from engine.arrays import Floats
 from engine.robot.node import Node
-from engine.robot.shape import Floats
 from engine.rules import BUILD
 from studio.body.assembly import Assembly
 from studio.body.frames import carried

@@ -18,7 +18,7 @@ from studio.body.frames import carried
 from studio.body.handles import Mode, Snap
 from studio.body.ready import READY_PARTS
 from studio.body.workbench import Command, Workbench
-from studio.document import Document
+from studio.editing.document import Document
 from studio.ui import dialogs
 from studio.ui.design.body.bars import OfferBanner, button_row, float_over
 from studio.ui.design.body.budget import Budget

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from studio.meshes.profile import FARTHEST, MOST_POINTS, SWEEPS, Point, Profile, distances_to_edges
 from studio.ui import theme
 

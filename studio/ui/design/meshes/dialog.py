@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
-from studio.camera import Camera
 from studio.latest import Latest
 from studio.meshes.draft import MOST_FACES_BLUNTED, Draft, make_draft
 from studio.meshes.profile import Profile, outline
@@ -17,6 +16,7 @@ from studio.ui.design.meshes.sources import FilePage, ProfilePage, choice
 from studio.ui.services import Services
 from studio.ui.viewport import Viewport
 from studio.ui.widgets import STRETCH, Card, column, label, push_button, row, timer
+from studio.viewing.camera import Camera
 
 _PAUSE_MILLISECONDS = 60
 _EDGES = {"Blunt by 1 mm to cure a ghost": True, "Keep as they are": False}

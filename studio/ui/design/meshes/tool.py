@@ -8,11 +8,11 @@ from PySide6.QtGui import QAction
 
 from engine.bot import ROBOT_FILE
 from studio.body.source import Source
-from studio.document import Document
+from studio.editing.document import Document
+from studio.editing.preview import Preview
 from studio.latest import Latest
 from studio.meshes.insertion import MeshPart, inserted
 from studio.meshes.overlay import overlay
-from studio.preview import Preview
 from studio.ui import dialogs
 from studio.ui.design.tool import Tool
 from studio.ui.widgets import action

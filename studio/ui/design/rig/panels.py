@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSlider, QWidget
 
-from engine.robot.shape import Floats
+from engine.arrays import Floats
 from studio.rig.drive import MEANINGS, DriveReport
 from studio.rig.steering import MOST_MOTORS
 from studio.ui import theme

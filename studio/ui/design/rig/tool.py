@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from studio.preview import Preview
+from studio.editing.preview import Preview
 from studio.ui.design.tool import Tool
 from studio.ui.widgets import action, column
 

@@ -8,9 +8,8 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QPainter, QShowEve
 from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
-from studio.camera import Camera
+from studio.editing.preview import Preview
 from studio.latest import Latest
-from studio.preview import Preview
 from studio.rig import floor
 from studio.rig.bench import drivable_xml
 from studio.rig.drive import DriveReport, run_test_drive
@@ -21,6 +20,7 @@ from studio.ui.design.rig.panels import Figures, Motors
 from studio.ui.services import Services
 from studio.ui.viewport import Project, Viewport, draw_tag
 from studio.ui.widgets import Choice, column, push_button, row
+from studio.viewing.camera import Camera
 from studio.workers import Workers
 
 _KEY = Qt.Key

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QFormLayout, QSpinBox, QTreeWidgetItem, QWidget
 
 from engine.rules import GAME
-from studio.library import Entry
+from studio.editing.library import Entry
 from studio.trials.plans import MOST_SEEDS, Version
 from studio.ui.design.trials.parts import Rows
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row

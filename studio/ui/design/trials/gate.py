@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from engine.bot import Bot
 from engine.match.game import Settings
 from engine.sandbox.controller import kernel_sandbox_available
-from studio.document import Document
+from studio.editing.document import Document
+from studio.editing.trust import Trust
+from studio.editing.workspace import Workspace
 from studio.home import arena_home
-from studio.trust import Trust
 from studio.ui import dialogs
-from studio.workspace import Workspace
 
 _NO_SANDBOX = (
     "This computer cannot confine {kind}, so the code of {names} would run with full access to your files and "

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from engine.bot import Bot
 from engine.match.game import Played
-from studio.document import Document, texts_of
+from studio.editing.document import Document, texts_of
 from studio.events import Event
-from studio.live import LiveGame
 from studio.trials.archive import Archive
 from studio.trials.plans import Version
 from studio.ui.design.trials.diff_dialog import Contender, DiffDialog
 from studio.ui.design.trials.versions_tab import VersionsTab
+from studio.viewing.live import LiveGame
 
 if TYPE_CHECKING:
     from studio.ui.design.page import DesignPage

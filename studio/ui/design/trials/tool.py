@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter
 
 from engine.bot import Bot
-from studio.document import Document
+from studio.editing.document import Document
 from studio.trials.archive import Archive
 from studio.trials.plans import MANY_LAYOUTS, Comparison, Gauntlet, Plan, Qualifier, Report, Version
 from studio.trials.running import TrialRunner

@@ -8,11 +8,11 @@ from engine.match.explain import explain
 from engine.match.game import Game
 from engine.match.result import Result
 from engine.match.sides import SIDES
-from studio.live import LiveGame
 from studio.trials.archive import Archive
 from studio.trials.debugger import Debugger
 from studio.trials.plans import Bout
 from studio.ui.design.trials.debug_tab import DebugTab
+from studio.viewing.live import LiveGame
 
 if TYPE_CHECKING:
     from studio.store.versions import KeptGame

@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
+from studio.editing.workspace import Workspace
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
 from studio.workers import Workers
-from studio.workspace import Workspace
 from tests.model_server import model_server
 from tests.studio.ui.tournament.conftest import choose_path, click, store, until
 

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from engine.match.game import Settings
 from engine.sandbox.limits import Limits
+from studio.editing.workspace import Workspace
 from studio.store.database import Store
 from studio.tournament.runner import Runner
 from studio.tournament.submissions import Submission
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
 from studio.workers import Workers
-from studio.workspace import Workspace
 from tests.bots import rover
 from tests.entrants import CIRCLE, SHORT, entered, quitter, submission
 from tests.studio.ui.tournament.driving import MARKUP, PATIENCE

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.match.explain import explain
-from studio.competition_match import DATA_FILE, MAX_MEGABYTES, read_match_folder
 from studio.jobs import Control, Pool
-from studio.playback import Clip, read_recording
 from studio.store.database import Store
 from studio.store.games import stored_result
 from studio.store.tournaments import Tournament, find_tournament
 from studio.tournament.judging import find_line, game_of, recording_of
+from studio.viewing.competition_match import DATA_FILE, MAX_MEGABYTES, read_match_folder
+from studio.viewing.playback import Clip, read_recording
 from studio.workers import Workers
 
 

@@ -2,11 +2,11 @@ import pytest
 
 from engine.errors import InputError
 from engine.match.game import Game, play
-from studio.replays import find_clip
 from studio.store.database import Store
 from studio.store.tournaments import drop_recordings
 from studio.tournament import judging
 from studio.tournament.runner import Runner
+from studio.viewing.replays import find_clip
 from studio.workers import Workers
 from tests.competition import write_match_folder
 from tests.entrants import entered, quitter

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from engine.match.recording import SIGNALS, Recording
-from studio.playback import Playback
-from studio.quality import LADDER, Governor
+from studio.viewing.playback import Playback
+from studio.viewing.quality import LADDER, Governor
 
 
 def recording_of(ticks, **signals):

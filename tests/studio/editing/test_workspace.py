@@ -9,9 +9,9 @@ from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import InputError
 from engine.robot.export import write_bot
 from engine.robot.files import load_bot
-from studio.document import Document
-from studio.library import Entry
-from studio.workspace import Workspace
+from studio.editing.document import Document
+from studio.editing.library import Entry
+from studio.editing.workspace import Workspace
 
 PUSHER = Entry("pusher", "sample")
 
@@ -43,7 +43,7 @@ def test_saving_a_sample_makes_a_copy_and_leaves_the_sample(workspace):
 
 
 def test_a_sample_opened_by_its_path_is_still_a_sample(workspace):
-    assert workspace.library.find(str(Path(__file__).parents[2] / "resources/bots/pusher/robot.xml")) == PUSHER
+    assert workspace.library.find(str(Path(__file__).parents[3] / "resources/bots/pusher/robot.xml")) == PUSHER
 
 
 def test_a_zip_is_remembered_and_never_written(workspace, tmp_path, arena_home):

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.design_notes import NOTES_FILE
-from studio.document import FILES, Document, Texts
+from studio.editing.document import FILES, Document, Texts
+from studio.editing.library import Entry
 from studio.home import write_json
-from studio.library import Entry
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE
 from engine.template import template_bot
-from studio.document import Document, read_texts, texts_of
-from studio.drafts import Drafts
+from studio.editing.document import Document, read_texts, texts_of
+from studio.editing.drafts import Drafts
+from studio.editing.library import Entry, Library
+from studio.editing.trust import Trust
 from studio.events import Event
-from studio.library import Entry, Library
-from studio.trust import Trust
 
 
 class Workspace:

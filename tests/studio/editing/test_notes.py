@@ -11,8 +11,8 @@ from engine.robot.export import submission, write_bot
 from engine.robot.files import load_bot
 from engine.template import template_bot
 from studio.cli import bots
-from studio.library import Entry
-from studio.workspace import Workspace
+from studio.editing.library import Entry
+from studio.editing.workspace import Workspace
 
 NOTES = DesignNotes(name="Émile", combat_plan="Push.\nThen push.").to_json().encode()
 UNREADABLE = [b'{"name": "half', b"[1]", b'{"name": "caf\xe9"}']

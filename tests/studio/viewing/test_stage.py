@@ -11,9 +11,9 @@ from engine.compiler import compile_mjcf
 from engine.errors import InputError
 from engine.robot.files import load_bot, sample_names
 from engine.robot.shape import mesh_vertices
-from studio.camera import Camera
-from studio.preview import preview
-from studio.stage import Stage
+from studio.editing.preview import preview
+from studio.viewing.camera import Camera
+from studio.viewing.stage import Stage
 from tests.bots import named
 
 
@@ -44,7 +44,7 @@ def test_a_recording_cannot_make_the_stage_read_a_file(tmp_path):
 
 
 def test_a_preview_does_not_load_numba():
-    code = "from studio.preview import *; from engine.robot.files import load_bot; import sys\n"
+    code = "from studio.editing.preview import *; from engine.robot.files import load_bot; import sys\n"
     code += "assert preview(load_bot('dome-skirt')).pose and 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-P", "-c", code], check=True)
 

@@ -14,8 +14,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.arrays import Floats
 from engine.match.game import Game, set_up
-from engine.match.recording import Floats, Printed, Recording
+from engine.match.recording import Printed, Recording
 from engine.match.result import Result
 from engine.match.sides import RED
 from studio.events import Event, Post

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.match.recording import Floats, Recording
+from engine.arrays import Floats
+from engine.match.recording import Recording
 from engine.match.sides import SIDES
 from engine.rules import GAME
 

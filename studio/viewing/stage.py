@@ -7,12 +7,12 @@ import mujoco
 import numpy as np
 from lxml import etree
 
+from engine.arrays import Floats
 from engine.compiler import parse_mjcf
 from engine.errors import InputError
-from engine.match.recording import Floats
 from engine.match.sides import SIDES
 from engine.rules import GAME
-from studio.scenery import scenery
+from studio.viewing.scenery import scenery
 
 _HIDDEN = (0.0, 0.0, -5.0)
 _LIGHT_DISTANCE = 12.0

@@ -6,6 +6,7 @@ from functools import lru_cache
 import mujoco
 import numpy as np
 
+from engine.arrays import Floats
 from engine.bot import Bot
 from engine.compiler import compile_mjcf, shared_model
 from engine.findings import Finding
@@ -13,7 +14,6 @@ from engine.match.compose import compose
 from engine.match.simulation import settle
 from engine.match.spawn import spawn_height
 from engine.robot.body import BodyReport, verify_body
-from engine.robot.shape import Floats
 from engine.sandbox.static import check_controller
 from studio.body.stance import Stance, measure_stance
 

@@ -9,8 +9,8 @@ from engine.errors import InputError
 from engine.robot.containers import read_file
 from engine.robot.encoding import decode
 from engine.robot.export import write_bot
+from studio.editing.library import Entry
 from studio.events import Event
-from studio.library import Entry
 
 FILES = (ROBOT_FILE, CONTROLLER_FILE)
 Texts = dict[str, str]

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
-from engine.match.recording import SIGNALS, Floats, Recording
+from engine.match.recording import SIGNALS, Recording
 from engine.match.sides import SIDES
 from engine.robot.encoding import decode
 from engine.rules import GAME
-from studio.competition_scene import scene_of
-from studio.stage import Stage
+from studio.viewing.competition_scene import scene_of
+from studio.viewing.stage import Stage
 
 SCENE_FILE, RESULT_FILE, DATA_FILE = "composed.xml", "match_result.json", "match_data.json"
 MAX_MEGABYTES = {SCENE_FILE: 100, RESULT_FILE: 100, DATA_FILE: 2000}

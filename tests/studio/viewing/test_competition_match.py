@@ -5,9 +5,9 @@ import pytest
 
 from engine.errors import InputError
 from engine.match.game import Game, play
-from studio import competition_match
-from studio.competition_match import read_match_folder
-from studio.stage import Stage
+from studio.viewing import competition_match
+from studio.viewing.competition_match import read_match_folder
+from studio.viewing.stage import Stage
 from tests.bots import FORWARD, named, rover
 from tests.competition import write_match_folder
 from tests.entrants import quitter

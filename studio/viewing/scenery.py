@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.rules import GAME
-from studio.camera import FIELD_OF_VIEW
+from studio.viewing.camera import FIELD_OF_VIEW
 
 TEAM_COLOURS = {"red": "#f0505a", "blue": "#3f8cff"}
 
