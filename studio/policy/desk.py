@@ -8,6 +8,7 @@ from studio.jobs import Pool
 from studio.models.desk import JobDesk
 from studio.models.reading import Key
 from studio.policy.desk_reading import Attempts, PolicyLine, key_of, read_attempts, read_launches, read_lines
+from studio.policy.desk_tasks import can_confine_policies
 from studio.policy.desk_writing import Writing
 from studio.policy.reading import read_board
 from studio.store.lessons import Judgement, judge_lesson, list_lessons
@@ -19,6 +20,8 @@ class PolicyDesk(JobDesk[PolicyLine, Attempts]):
         self.writing = Writing(pool, post)
         self.board, self.lessons = self._follower(read_board), self._follower(list_lessons)
         self.lessons.follow()
+        note = partial(setattr, self.writing, "confined")
+        self.chores.run(lambda _: self.chores.pool.submit(can_confine_policies).result(), note, self.failed.emit)
 
     def open_run(self, run: int, then: Callable[[], object]) -> None:
         """Whichever launch it belongs to."""

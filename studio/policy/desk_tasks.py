@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.sandbox.bubblewrap import NoBubblewrap
+from engine.sandbox.forked import kernel_sandbox_available
 from engine.tasks.briefs import brief, samples, starter
 from engine.tasks.catalogue import obstacle, tasks
 from engine.tasks.task import Task
+from harnesses.workspace.commands import require_bubblewrap
 
 
 class Listing(NamedTuple):
@@ -34,6 +37,15 @@ def list_tasks() -> list[Listing]:
         for task in tasks().values()
     )
     return sorted(listings, key=lambda each: (bool(each.task.unavailable), each.task.title.casefold()))
+
+
+def can_confine_policies() -> bool:
+    """Starts a sandbox to find out."""
+    try:
+        require_bubblewrap()
+    except NoBubblewrap:
+        return False
+    return kernel_sandbox_available()
 
 
 def search(listings: Sequence[Listing], query: str) -> list[Listing]:

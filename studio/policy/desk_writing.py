@@ -27,6 +27,7 @@ class Writing:
     def __init__(self, pool: Pool, post: Post) -> None:
         self.listings: dict[str, Listing] = {}
         self.listing: Listing | None = None
+        self.confined = True  # until this computer is found to have no sandbox for policies
         self.evaluating = Errand[Evaluation](post)
         self.evaluated = ""  # the task that `evaluating` was last started for
         self.floors: dict[str, float] = {}  # by task

@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.sandbox.child import POLICY_FILE
-from engine.sandbox.controller import kernel_sandbox_available
 from studio.policy.desk import PolicyDesk
 from studio.policy.reading import AttemptLine
 from studio.ui.design.trials.gate import may_run_unconfined
@@ -141,7 +140,7 @@ class AttemptsView(QWidget):
         view.show_exchange(self._desk.exchange.value)
 
     def _subject(self) -> Subject | None:
-        run, line, sandboxed = self._desk.run, self._line, kernel_sandbox_available()
+        run, line, sandboxed = self._desk.run, self._line, self._desk.writing.confined
         if run and line and (sandboxed or may_run_unconfined(self, "policies", run.record.author)):
             return Subject(line.files.policy, sandboxed)
         return None

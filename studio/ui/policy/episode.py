@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.task import Episode, Task
-from studio.playback import Playhead
 from studio.policy.desk_errand import Errand
 from studio.policy.watching import Film, film
 from studio.ui import theme
@@ -19,6 +18,7 @@ from studio.ui.policy.wording import figure, rival
 from studio.ui.services import Services
 from studio.ui.transport import Transport
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+from studio.viewing.playback import Playhead
 
 _HINT = "Choose an episode and press Watch."
 _LONGEST_CAPTION = 300
@@ -123,7 +123,7 @@ class EpisodeView(QWidget):
         if task:
             self.number.setMaximum(task.seeds)
             self.number.setSuffix(f" of {task.seeds:,}")
-            self.rival.addItems([rival(task, each) for each in task.episodes("authoring", _pairings(task))])
+            self.rival.addItems([rival(task, each) for each in task.episodes("authoring", pairings(task))])
         self.rival.setVisible(self.rival.count() > 1)
         for control in (self.number, self.button):
             control.setEnabled(task is not None)
@@ -133,11 +133,12 @@ class EpisodeView(QWidget):
         if (task := self._task) and (subject := self._subject()):
             episodes = task.episodes("authoring")
             if episode:
-                number, pairing = divmod(episodes.index(episode), _pairings(task))
+                number, pairing = divmod(episodes.index(episode), pairings(task))
                 self.number.setValue(number + 1)
                 self.rival.setCurrentIndex(pairing)
-            chosen = episodes[(self.number.value() - 1) * _pairings(task) + self.rival.currentIndex()]
+            chosen = episodes[(self.number.value() - 1) * pairings(task) + self.rival.currentIndex()]
             self._source = subject.source
+            self.player.setFocus()  # Now, since the user may be typing again by the time that it plays.
             work = partial(film, task=task, source=subject.source, episode=chosen, sandboxed=subject.sandboxed)
             self.filming.start(lambda control, _: work(self._pool, control))
 
@@ -149,7 +150,7 @@ class EpisodeView(QWidget):
 
     def _show_state(self) -> None:
         self.button.setText("Stop" if self.filming.busy else "Watch")
-        self.player.clear("Playing the episode…" if self.filming.busy else self.filming.trouble or _HINT)
+        self.player.clear("Playing and drawing the episode…" if self.filming.busy else self.filming.trouble or _HINT)
         self.trouble.hide()
 
     def _play(self, shown: Film) -> None:
@@ -158,10 +159,9 @@ class EpisodeView(QWidget):
             self.trouble.show()
         if shown.frames:
             self.player.load(shown)
-        if self.isVisible():
-            self.player.setFocus()
         self.faulted.emit(self._source, fault)
 
 
-def _pairings(task: Task) -> int:
+def pairings(task: Task) -> int:
+    """How many episodes are played on each seed."""
     return max(1, len(task.opponents)) * task.sides

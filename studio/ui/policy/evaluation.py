@@ -117,11 +117,11 @@ def _account(task: Task, found: Measurement, writing: Writing) -> list[tuple[str
     flags = flag_paragraphs(found.flags)
     if found.fault:
         return fault_paragraphs(found.fault) + flags
-    marks = [f"{name}: {figure(score)}." for name, score in task.references.items()]
-    marks += [f"The ceiling is {figure(task.ceiling)}."] * (task.ceiling is not None)
-    against = "\n".join(f"{name}: {figure(score)}" for name, score in scores_by_opponent(found).items())
-    summary = " ".join([_against_floor(found, writing), *marks]).strip()
-    return [("", summary), *[("By opponent", against)] * bool(against), *flags]
+    marks = [f"{name}: {figure(score)}" for name, score in task.references.items()]
+    marks += [f"Ceiling: {figure(task.ceiling)}"] * (task.ceiling is not None)
+    against = [f"{name}: {figure(score)}" for name, score in scores_by_opponent(found).items()]
+    lists = {"": [_against_floor(found, writing)], "By opponent": against, "To compare with": marks}
+    return [(lead, " · ".join(each)) for lead, each in lists.items() if any(each)] + flags
 
 
 def _row(task: Task, outcome: Outcome) -> Row:

@@ -70,6 +70,11 @@ class LeaderboardView(Card):
         for tab in self.views.values():
             tab.refresh()
 
+    def hideEvent(self, _event: object) -> None:
+        """A board that is still changing is worked out only while it is in view."""
+        if self._desk.host.orders:
+            self._desk.board.rest()
+
     def _choose(self, index: int) -> None:
         self._chosen = self._divisions[index]
         self.refresh()

@@ -11,6 +11,7 @@ from studio.policy.desk_tasks import Listing, list_tasks
 from studio.ui import dialogs
 from studio.ui.harness.parts import run_in_process
 from studio.ui.page import Page
+from studio.ui.policy.episode import EpisodeView
 from studio.ui.policy.leaderboard import LeaderboardView
 from studio.ui.policy.lessons import LessonsView
 from studio.ui.policy.runs import RunsSection
@@ -60,6 +61,8 @@ class PoliciesPage(Page):
         return kept and self.runs.may_close()
 
     def shut_down(self) -> None:
+        for view in self.findChildren(EpisodeView):
+            view.filming.stop()  # Or the end of its worker would pass for a crash, and be retried.
         self.runs.shut_down()
 
     def _take_tasks(self, listings: list[Listing]) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton
 
 from engine.errors import InputError
 from engine.sandbox.child import POLICY_FILE
-from engine.sandbox.controller import kernel_sandbox_available
 from engine.tasks.results import Fault
 from studio.policy.desk_drafts import Draft, Earlier, read_policy, write_policy
 from studio.policy.desk_writing import Writing
@@ -74,7 +73,7 @@ class SourceCard(Card):
 
     def admit(self) -> bool | None:
         """Whether to run the draft in the sandbox, or None if there is none and the user says no."""
-        if kernel_sandbox_available():
+        if self._writing.confined:
             return True
         self._draft.trusted = self._draft.trusted or may_run_unconfined(self, "policies", POLICY_FILE)
         return False if self._draft.trusted else None

@@ -1,6 +1,11 @@
+import pytest
 from PySide6.QtCore import Qt
 
+from engine.tasks.catalogue import find_task
+from engine.tasks.results import Measurement
 from studio.policy.desk_drafts import Draft
+from studio.store.database import Store
+from studio.store.measurements import save_floor, save_measurement
 from tests.policy_replies import author
 
 TASK = "tic-tac-toe"
@@ -11,7 +16,18 @@ def make_policy(seat):
         return int(obs["action_mask"].argmax())
     return act
 """
+LAST_FREE = FIRST_FREE.replace("argmax()", "nonzero()[0][-1]")
 BROKEN = FIRST_FREE.replace("int(obs", "1 // 0 + int(obs")
+
+
+@pytest.fixture(autouse=True)
+def measured_before():
+    """So that no test waits for a whole measurement."""
+    tag = find_task(TASK).tag
+    with Store() as store:
+        save_floor(store, tag, -0.9)
+        for source, score in ((LAST_FREE, -0.5), (FIRST_FREE, 0.25)):
+            save_measurement(store, source, Measurement(TASK, tag, score, score - 0.1, score + 0.1, ()))
 
 
 def find(qtbot, page, words):
@@ -20,9 +36,7 @@ def find(qtbot, page, words):
     qtbot.keyClick(query, Qt.Key.Key_Return)
 
 
-def test_a_policy_is_written_evaluated_watched_and_kept(
-    open_policies, qtbot, click, until, arena_home, monkeypatch, answer
-):
+def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, click, until, arena_home, answer):
     page = open_policies()
     view, writing = page.writing, page.desk.writing
     assert view.tasks.table.count == 46
@@ -42,7 +56,7 @@ def test_a_policy_is_written_evaluated_watched_and_kept(
     assert view.report.state.text() == "Edited since"
     click(view.buttons[view.evaluate])
     until(lambda: writing.evaluation.source == FIRST_FREE)
-    until(lambda: "the random floor of" in view.report.text.toPlainText())
+    until(lambda: "the random floor of -0.900" in view.report.text.toPlainText())
     assert not view.source.editor.findings_by_line()
     assert view.report.episodes.count == 6 and "<b>thinking</b>" in view.report.output.toPlainText()
 
@@ -58,7 +72,7 @@ def test_a_policy_is_written_evaluated_watched_and_kept(
 
     until(lambda: Draft(arena_home, TASK, "").text == FIRST_FREE)  # With the window open, as after a crash.
     view.source.replace("# A stranger's", trusted=False)
-    monkeypatch.setattr("studio.ui.policy.source.kernel_sandbox_available", lambda: False)
+    writing.confined = False
     asked = answer("Cancel")
     click(view.buttons[view.evaluate])
     assert "cannot confine policies" in asked[0] and not writing.evaluating.busy
@@ -70,7 +84,7 @@ def test_a_policy_is_written_evaluated_watched_and_kept(
 def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_server, arena_home, click, until, answer):
     (folder := arena_home / "models").mkdir(parents=True)
     model_server.model_file(folder)
-    model_server.default = author(FIRST_FREE, FIRST_FREE.replace("argmax()", "nonzero()[0][-1]"), rationale="<i>Why")
+    model_server.default = author(LAST_FREE, FIRST_FREE, rationale="<i>Why")
     page = open_policies()
     runs, desk = page.runs, page.desk
     page.sections.show_page(runs)
@@ -101,7 +115,7 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_serve
     click(board.views["Habits"].content.table, 0)
     until(lambda: runs.attempts.isVisible() and runs.attempts.content.table.count == 2)
     attempts = runs.attempts.content
-    assert attempts.table.texts(attempts.table.selected)[::2] == [f"★ {desk.run.record.champion}", "0.500"]
+    assert attempts.table.texts(attempts.table.selected) == ["★ 2", "0.250", "0.500"]
     assert "Rationale: <i>Why" in attempts.reader.content.text.toPlainText()
     attempts.detail.show_page(attempts.texts["Tools"])
     until(lambda: "evaluate" in attempts.texts["Tools"].content.text.text)
@@ -110,9 +124,8 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_serve
     assert page.writing.isVisible() and desk.writing.listing.task.name == TASK and not desk.writing.draft.trusted
     click(page.writing.buttons[page.writing.submit])
     page.submitting.name.setText("Ada")
-    measured = desk.run.record.score
     click(page.submitting.send)
-    until(lambda: desk.run and desk.run.record.author == "Ada (person)" and desk.run.record.score == measured)
+    until(lambda: desk.run and desk.run.record.author == "Ada (person)" and desk.run.record.score == 0.25)
     page.sections.show_page(page.leaderboard)
     board.division.activated.emit(1)
     until(lambda: desk.board.value and [each.author for each in desk.board.value.board.standings] == ["Ada (person)"])
