@@ -117,7 +117,7 @@ class CostView(BoardView):
         self.plot.show_costs("z against a run's mean cost", points, frontier)
         unpriced = len(standings) - len(points)
         left_out = f" It leaves out {counted(unpriced, 'author')} of unknown cost."
-        self.note.setText("Each step along the chart costs ten times as much." + left_out * bool(unpriced))
+        self.note.setText("The chart has cost on a logarithmic scale." + left_out * bool(unpriced))
 
 
 class DuelView(BoardView):

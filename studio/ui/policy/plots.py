@@ -126,7 +126,7 @@ class FrontierPlot(Plot):
         ticks = [(float(power), f"${10.0**power:,.{max(0, -power)}f}") for power in range(first, last + 1)]
         self.item.getAxis("bottom").setTicks([[(free, "Free"), *ticks]])
         self.item.setXRange(min([first, *(each.x for each in placed.values())]), last + 0.3, padding=0.06)
-        self.item.setYRange(*_extent([each.y for each in placed.values()]), padding=0.12)
+        self.item.setYRange(*_extent([-0.5, 0.5, *(each.y for each in placed.values())]), padding=0.12)
 
     def _label(self, points: Mapping[str, Point]) -> None:
         for old in self.labels:

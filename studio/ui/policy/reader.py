@@ -24,7 +24,9 @@ class PolicyReader(QWidget):
         self.code, self.text = CodeEditor("", PythonLexer()), Paragraphs("About the attempt")
         self.code.setReadOnly(True)
         self.code.setAccessibleName("The policy")
+        self.code.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)
         self.text.setMinimumWidth(200)
+        self.text.setViewportMargins(10, 2, 0, 0)
         parts: dict[QWidget, int] = {self.code: 540, self.text: 280}
         self.setLayout(row(splitter("policies-reader", Qt.Orientation.Horizontal, parts), margins=(0, 6, 8, 2)))
 

@@ -21,7 +21,7 @@ from studio.ui.widgets import Card
 _WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
 _FIELDS: Sequence[Field[PolicyLine]] = (
     (Column("Author", 160), lambda run: run.record.author),
-    (Column("Task", 150), lambda run: run.record.task),
+    (Column("Task", 180), lambda run: run.record.task),
     (Column("Repeat", 62, numeric=True), lambda run: str(run.record.repeat)),
     (Column("Attempts", 78, numeric=True), lambda run: "{} of {}".format(*run.progress)),
     (Column("Score", 76, numeric=True), lambda run: Cell(figure(run.record.score), "accent")),

@@ -6,6 +6,7 @@ from engine.tasks.results import Measurement
 from studio.policy.desk_drafts import Draft
 from studio.store.database import Store
 from studio.store.measurements import save_floor, save_measurement
+from tests.model_server import Silence
 from tests.policy_replies import author
 
 TASK = "tic-tac-toe"
@@ -70,6 +71,10 @@ def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, cl
     player.seek(player.playback.last_tick)
     assert not opening.isNull() and player.view.picture != opening
 
+    view.episode.watch()
+    click(view.episode.button)
+    assert not view.episode.filming.busy and player.film is None
+
     until(lambda: Draft(arena_home, TASK, "").text == FIRST_FREE)  # With the window open, as after a crash.
     view.source.replace("# A stranger's", trusted=False)
     writing.confined = False
@@ -97,7 +102,13 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_serve
     runs.setup.repeats.setValue(1)
     runs.setup.attempts.setValue(2)
     asked = answer("Start")
+    model_server.script(Silence)
     click(runs.setup.start)
+    until(lambda: model_server.requests and desk.job)
+    click(runs.running.stop)
+    until(lambda: desk.job.state == "suspended" and runs.running.start.isVisible())
+    answer("Resume")
+    click(runs.running.start)
     until(lambda: desk.job and desk.job.state == "finished" and desk.run and desk.run.state == "finished")
     assert "1 model × 1 task × 1 repeat: 1 shielded run" in asked[0]
 
