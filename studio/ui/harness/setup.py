@@ -81,11 +81,7 @@ class StudyDialog(StartDialog):
         self.start_from.setEnabled(refining)
         self.sparring.setEnabled(refining or lab)
         self._asked += 1
-        try:
-            plan = self._plan()
-        except InputError as error:
-            self.estimate.setText(str(error))
-            self.start.setEnabled(False)
+        if not (plan := self._checked(self._plan)):
             return
         self.budget.set_size(plan.size)
         self.start.setEnabled(bool(self.name.text().strip()) and not self._busy)

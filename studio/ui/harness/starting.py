@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
+from engine.errors import InputError
 from harnesses.models.files import Model
 from studio.models.reading import Key
 from studio.store.database import Store
@@ -15,6 +17,8 @@ from studio.ui.harness.choosing import ModelChoice
 from studio.ui.harness.consent import with_consent
 from studio.ui.harness.parts import card, form
 from studio.ui.widgets import STRETCH, column, label, push_button, row
+
+Plan = TypeVar("Plan")
 
 _WIDTH = 250
 
@@ -37,6 +41,15 @@ class StartDialog(QDialog):
 
     def _prepare(self) -> None:
         raise NotImplementedError
+
+    def _checked(self, plan: Callable[[], Plan]) -> Plan | None:
+        """None if it cannot be made, and the dialog then says why."""
+        try:
+            return plan()
+        except InputError as error:
+            self.estimate.setText(str(error))
+            self.start.setEnabled(False)
+            return None
 
     def _arrange(self, rows: Sequence[tuple[str, QWidget]], *beside: QLayout) -> None:
         for _, control in rows:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from engine.errors import InputError
 from harnesses.policy.contract import Terms
 from studio.policy.desk_tasks import Listing, search
 from studio.policy.launching import launch, prepare_launch
@@ -85,11 +84,7 @@ class LaunchDialog(StartDialog):
         )
 
     def _review(self) -> None:
-        try:
-            plan = self._plan()
-        except InputError as error:
-            self.estimate.setText(str(error))
-            self.start.setEnabled(False)
+        if not (plan := self._checked(self._plan)):
             return
         self.budget.set_size(plan.size)
         self.estimate.setText(_in_brief(plan))
