@@ -1,7 +1,7 @@
 BIN := .venv/bin
 XVFB := xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24"
 
-.PHONY: run test lint bench lock
+.PHONY: run test lint check-install bench lock
 
 run: .venv/.ready
 	@sh scripts/system-packages.sh window
@@ -9,13 +9,17 @@ run: .venv/.ready
 
 test: .venv/.ready
 	@sh scripts/system-packages.sh window tests
-	QT_QPA_PLATFORM=xcb $(XVFB) $(BIN)/pytest $(ARGS)
+	QT_QPA_PLATFORM=xcb $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: .venv/.ready
+	@sh scripts/system-packages.sh window tests
+	QT_QPA_PLATFORM=xcb $(XVFB) sh scripts/check-install.sh $(FROM)
 
 bench: .venv/.ready
 	@sh scripts/system-packages.sh window tests

@@ -27,9 +27,11 @@ echo "Installing system packages:$missing"
 sudo=""
 if [ "$(id -u)" != 0 ]; then
     sudo=sudo
-    if ! command -v sudo >/dev/null; then
-        echo "That needs root. Ask an administrator to run: apt-get install$missing" >&2
-        exit 1
+    if ! sudo true 2>/dev/null; then
+        echo "That needs root. Ask an administrator to run: apt-get install --no-install-recommends$missing" >&2
+        [ "$missing" = " bubblewrap" ] || exit 1
+        echo "Going on without it. Until then, the Design Lab and the policy sandbox are unavailable." >&2
+        exit 0
     fi
 fi
 $sudo apt-get update -qq
