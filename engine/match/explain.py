@@ -11,39 +11,44 @@ _UNAIDED_SECONDS = 3.0
 _TICKS_A_SEARCH = 500
 
 
-def explain(result: Result, red: str, blue: str, recording: Recording | None = None) -> str:
-    """`red` and `blue` are the bots' names. With the recording, a fall is timed at the rim and not at the floor."""
-    sentence = _sentence(result, red, blue, recording)
+def explain(result: Result, red: str, blue: str) -> str:
+    """`red` and `blue` are the bots' names. A fall is timed as the referee times it, at the floor."""
+    sentence = _sentence(result, red, blue)
     return f"{PREVIEW}. {sentence}" if isinstance(result, PreviewResult) else sentence
 
 
-def deciding_tick(result: Result, recording: Recording | None) -> int:
+def deciding_tick(result: Result, recording: Recording) -> int:
     """When the loser crossed the rim, stopped moving or failed; otherwise the end."""
-    return min((_moment(result, each, recording) for each in result.offences), default=result.ticks)
+    if result.reason == "ring_out":
+        return min(_at_the_rim(result, each, recording) for each in result.offences)
+    return _moment(result)
 
 
-def _sentence(result: Result, red: str, blue: str, recording: Recording | None) -> str:
+def _sentence(result: Result, red: str, blue: str) -> str:
     names = {"red": red, "blue": blue} if red != blue else {"red": f"{red} (red)", "blue": f"{blue} (blue)"}
     if not result.offences:
         touched = "" if result.first_contact is not None else ", and they never touched"
         return f"Draw: time ran out at {result.seconds:g} s{touched}."
     heading = "Draw" if result.winner == "tie" else f"{names[result.winner]} wins"
-    fates = (f"{names[each.side]} {_fate(result, each, _moment(result, each, recording))}" for each in result.offences)
+    fates = (f"{names[each.side]} {_fate(result, each, _moment(result))}" for each in result.offences)
     return f"{heading}: {'; '.join(fates)}."
 
 
-def _moment(result: Result, offence: Offence, recording: Recording | None) -> int:
+def _moment(result: Result) -> int:
     if result.reason == "inactivity":
         return result.ticks - GAME.inactivity_ticks
     if result.reason == "forfeit_crash":
         return result.ticks - 1
-    if result.reason == "ring_out" and recording:
-        for stop in range(result.ticks + 1, 0, -_TICKS_A_SEARCH):
-            start = max(0, stop - _TICKS_A_SEARCH)
-            # Rounded as a stored recording is, so that a live one gives the same tick.
-            inside = np.flatnonzero(recording.signals(start, stop)[f"{offence.side}_edge_distance"].round(3) >= 0)
-            if len(inside):
-                return min(start + int(inside[-1]) + 1, result.ticks)
+    return result.ticks
+
+
+def _at_the_rim(result: Result, offence: Offence, recording: Recording) -> int:
+    for stop in range(result.ticks + 1, 0, -_TICKS_A_SEARCH):
+        start = max(0, stop - _TICKS_A_SEARCH)
+        # Rounded as a stored recording is, so that a live one gives the same tick.
+        inside = np.flatnonzero(recording.signals(start, stop)[f"{offence.side}_edge_distance"].round(3) >= 0)
+        if len(inside):
+            return min(start + int(inside[-1]) + 1, result.ticks)
     return result.ticks
 
 

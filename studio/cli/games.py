@@ -48,7 +48,7 @@ def match(
     if record:
         write_files({record: recording.to_bytes()})
     _tell_controllers_output(result, recording.output)
-    sentence = explain(result, game.red.name, game.blue.name, recording)
+    sentence = explain(result, game.red.name, game.blue.name)
     if as_json:
         print_json(_game_json(result, sentence, recording.output))
     else:

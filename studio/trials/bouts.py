@@ -15,7 +15,7 @@ from engine.match.sides import Side
 from engine.verify import verify_bot
 from studio.jobs import Control, Failure, Pool, run_jobs
 from studio.store.database import Store
-from studio.store.games import find_game, stored_recording, stored_result
+from studio.store.games import find_game, stored_result
 from studio.stored_play import play_stored
 from studio.trials.plans import Bout
 
@@ -67,7 +67,7 @@ class Venue:
 
 def bout_of(store: Store, game_id: int, game: Game, side: Side) -> Bout:
     names, result = (game.red.name, game.blue.name), stored_result(store, game_id)
-    sentence = explain(result, *names, stored_recording(store, game_id, names))
+    sentence = explain(result, *names)
     return Bout(game_id, *names, side, game.seed, result.winner, sentence)
 
 

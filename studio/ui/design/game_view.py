@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
 from engine.match.result import PREVIEW, Result
-from engine.rules import GAME
 from studio.ui.design.trials.parts import compact
 from studio.ui.player import ReplayPlayer
 from studio.ui.services import Services
@@ -27,7 +26,7 @@ class GameView(QWidget):
         self.verdict = label(role="strong", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._moment = 0
-        self.jump = compact(push_button("", self._go_to_moment), "The moment that decided the game")
+        self.jump = compact(push_button("Show me", self._go_to_moment), "Go to the moment that decided the game")
         self.jump.hide()
         ending = row(self.verdict, self.jump, margins=(14, 2, 10, 4))
         ending.setStretch(0, 1)
@@ -50,7 +49,6 @@ class GameView(QWidget):
 
     def offer_jump(self, result: Result, recording: Recording) -> None:
         self._moment = deciding_tick(result, recording)
-        self.jump.setText(f"Go to {self._moment * GAME.control_dt:.1f} s")
         self.jump.setVisible(bool(result.offences))
 
     def _go_to_moment(self) -> None:
@@ -59,7 +57,7 @@ class GameView(QWidget):
 
     def _conclude(self, live: LiveGame) -> None:
         if live.result:
-            ending = explain(live.result, live.game.red.name, live.game.blue.name, live.recording)
+            ending = explain(live.result, live.game.red.name, live.game.blue.name)
         else:
             ending = live.failure or "Stopped."
             self.player.step(0)

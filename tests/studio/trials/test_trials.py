@@ -51,11 +51,11 @@ def played(bot):
     return play(Game(bot, BLOCK, max_t=2000))
 
 
-def test_a_fall_is_timed_at_the_rim():
+def test_a_fall_is_decided_at_the_rim_and_told_at_the_floor():
     result, recording = played(rover(FORWARD.replace("1 for", "-1 for")))
     tick, edge = deciding_tick(result, recording), recording.signals()["red_edge_distance"]
     assert edge[tick - 1] > -0.001 and (edge[tick:] < 0).all() and tick < result.ticks - 30
-    assert explain(result, "a", "b", recording) == f"b wins: a drove off at {tick / 100:.1f} s, untouched."
+    assert explain(result, "a", "b") == f"b wins: a drove off at {result.seconds:.1f} s, untouched."
 
 
 def test_inactivity_is_timed_from_when_the_robot_stopped():

@@ -62,7 +62,7 @@ class Watching:
         players = zip(SIDES, (game.red.controller, game.blue.controller), strict=True)
         open_players = {str(colour): documents[source] for colour, source in players if source in documents}
         if recording:
-            page.show_recording(recording, explain(result, game.red.name, game.blue.name, recording))
+            page.show_recording(recording, explain(result, game.red.name, game.blue.name))
             page.game.offer_jump(result, recording)
             page.run_bar.players = open_players
             page.console.linked = open_players.keys()
