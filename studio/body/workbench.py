@@ -39,6 +39,7 @@ class Workbench:
         self.rebuilt: Event[[]] = Event()
         self.selection_changed: Event[[]] = Event()
         self.revealed: Event[Node | None] = Event()  # The editor should show this part.
+        self.wrote: Event[str] = Event()  # with the file's name
         self.offer_changed: Event[[]] = Event()
         self.announced: Event[str] = Event()
         self.refused: Event[str] = Event()
@@ -119,6 +120,7 @@ class Workbench:
         if self._document and self.assembly and self.offer and self.offer.controller:
             self._watch = MotorWatch(_motors(self.assembly))
             self._document.edit(CONTROLLER_FILE, self.offer.controller)
+            self.wrote.emit(CONTROLLER_FILE)
             self.announced.emit("Updated what controller.py returns. A new motor copies its twin's command, or gets 0.")
             self.review_offer()
 
@@ -203,6 +205,7 @@ class Workbench:
         if outcome.text != self._document.texts[ROBOT_FILE]:
             self._document.edit(ROBOT_FILE, outcome.text)
             self._wanted, self._cursor = wanted, None
+            self.wrote.emit(ROBOT_FILE)
         if outcome.message:
             self.announced.emit(outcome.message)
 

@@ -17,6 +17,7 @@ class TextEditor(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.text = ""
+        self.replaced_line = 1  # where the last `replace_text` began
         self.textChanged.connect(self._notice_change)
 
     def offset(self, position: int | None = None) -> int:
@@ -47,6 +48,7 @@ class TextEditor(QPlainTextEdit):
         cursor, here = self.span(head, len(self.text) - tail), self.textCursor()
         inside = cursor.selectionStart() < here.position() < cursor.selectionEnd()
         line, column, scrolled = here.blockNumber(), here.positionInBlock(), self.verticalScrollBar().value()
+        self.replaced_line = text.count("\n", 0, head) + 1
         cursor.beginEditBlock()
         cursor.insertText(text[head : len(text) - tail])
         cursor.endEditBlock()

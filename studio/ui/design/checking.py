@@ -50,12 +50,12 @@ class Checking(Tool):
         self._preview, self._slow = None, ()
 
     def _previewed(self, preview: Preview) -> None:
-        self._preview = preview
+        just_opened, self._preview = self._preview is None, preview
         has_meshes = "<mesh" in preview.bot.xml
         self._slow = tuple(finding for finding in self._slow if has_meshes and finding.rule == "ghost-surface")
         self._list()
         self._pause.start()
-        if errors(preview.findings):
+        if just_opened and errors(preview.findings):
             self.page.reports.show_page(self.page.problems)
 
     def _check(self) -> None:

@@ -70,8 +70,12 @@ class Editors(Card):
         self._show_state()
         self.shown.emit()
 
-    def show_file(self, file: str) -> None:
+    def raise_file(self, file: str) -> None:
+        """The keyboard stays where it is, unless that is the other editor."""
         self.show_page(self._stacks[file])
+
+    def show_file(self, file: str) -> None:
+        self.raise_file(file)
         self.active.setFocus()
 
     def go_to(self, file: str, line: int) -> None:

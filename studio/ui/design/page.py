@@ -171,7 +171,7 @@ class DesignPage(Page):
         if document is self.workspace.current:
             self.previewer.forget()
             self._pause.start()
-            if file == ROBOT_FILE:
+            if file == ROBOT_FILE and self.game.isVisible():
                 self.views.show_page(self.robot)
 
     def _check(self) -> None:

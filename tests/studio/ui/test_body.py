@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
@@ -187,3 +187,49 @@ def test_broken_text_is_never_edited_from_an_old_view(qtbot, user, answer):
     qtbot.waitUntil(lambda: bool(told), timeout=30_000)
     assert "Put robot.xml right first" in told[0]
     assert (user.text, user.tool.manipulator.handles()) == (broken, [])
+
+
+def test_undo_takes_back_the_last_edit_by_mouse_whichever_file_was_on_show(qtbot, user):
+    user.page.editors.show_file(CONTROLLER_FILE)
+    qtbot.keyClicks(user.page.editors.active, "# mine ")
+    typed = user.document.texts[CONTROLLER_FILE]
+    user.tool.ready["driven wheel pair"].trigger()
+    user.wait(user.tool.banner.isVisible)
+    with_wheels = user.text
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Z, CTRL)
+    assert (user.text, user.document.texts[CONTROLLER_FILE]) == (user.first_text, typed)
+
+    user.page.editors.active.redo()
+    user.wait(user.tool.banner.isVisible)
+    qtbot.mouseClick(user.tool.banner.update_controller, LEFT)
+    assert '"drive_left"' in user.page.editors.active.textCursor().block().text()
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Z, CTRL)
+    assert (user.text, user.document.texts[CONTROLLER_FILE]) == (with_wheels, typed)
+
+
+def test_a_field_of_the_inspector_is_undone_saved_and_scrolled_past_like_the_text(qtbot, user):
+    user.click_bumper()
+    user.enter("pos", 0, "0.6")
+    box, material = (user.tool.inspector.fields[key][0] for key in ("pos", "material"))
+    qtbot.keyClick(box, Qt.Key.Key_Z, CTRL)
+    assert user.text == user.first_text
+    user.wait(lambda: box.text() == "0.47")
+
+    box.selectAll()
+    qtbot.keyClicks(box, "0.7")
+    qtbot.keyClick(box, Qt.Key.Key_S, CTRL)
+    moved = user.first_text.replace("0.47 0", "0.7 0")
+    assert user.document.entry.load().xml == moved
+
+    turn = QPointF(), QPointF(), QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, PLAIN
+    QApplication.sendEvent(material, QWheelEvent(*turn, Qt.ScrollPhase.NoScrollPhase, False))
+    assert user.text == moved
+
+
+def test_a_half_typed_line_leaves_the_budget_on_show(qtbot, user):
+    user.page.reports.show_page(user.tool.budget)
+    qtbot.keyClicks(user.editor, "<")
+    qtbot.waitUntil(lambda: bool(user.page.problems.findings), timeout=30_000)
+    assert user.tool.budget.isVisible()
+    user.page.workspace.open(user.document.entry)
+    qtbot.waitUntil(user.page.problems.isVisible, timeout=30_000)

@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
@@ -46,11 +48,19 @@ def test_keys_drive_sliders_spin_and_the_test_drive_reports(rig, qtbot):
 
 def test_the_rig_rests_while_hidden_and_follows_the_text(page, rig, qtbot):
     document = page.workspace.current
-    document.edit(ROBOT_FILE, rover().xml.replace('damping="2"', 'damping="2" range="-1 1"'))
-    assert not rig.isVisible() and rig.reading is None
+    page.views.show_page(page.robot)
+    assert rig.reading is None
     page.rig.open.trigger()
+    document.edit(ROBOT_FILE, rover().xml.replace('damping="2"', 'damping="2" range="-1 1"'))
     qtbot.waitUntil(lambda: "cannot drive" in rig.figures.note.text(), timeout=PATIENCE)
     document.edit(ROBOT_FILE, "<mujoco")
-    page.rig.open.trigger()
     qtbot.waitUntil(lambda: "Mend the errors" in rig.viewport.placeholder, timeout=PATIENCE)
     assert not rig.motors.sliders and not rig.figures.note.text()
+
+
+def test_reset_starts_the_rig_again_after_its_process_has_died(rig, qtbot):
+    for process in multiprocessing.active_children():
+        process.kill()
+    qtbot.waitUntil(lambda: "Try again" in rig.viewport.placeholder, timeout=PATIENCE)
+    qtbot.mouseClick(rig.reset, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: bool(rig.reading and rig.viewport.picture), timeout=PATIENCE)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import ArenaError
@@ -14,6 +14,7 @@ from studio.ui.widgets import STRETCH, Choice, column, label, row
 
 _EMPTY = "Click a part in the picture, the tree or robot.xml to change it here."
 _WIDEST = 4000
+_HISTORY = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class Box(QLineEdit):
@@ -34,6 +35,16 @@ class Box(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
         self._shown = text
+
+    def event(self, event: QEvent) -> bool:
+        """Undo is the editor's once a value is entered, and a command such as Save or Run enters it first."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+            return super().event(event)
+        if self.text() != self._shown or not any(map(event.matches, _HISTORY)):
+            super().event(event)
+        if not event.isAccepted() and _is_command(event):
+            self._commit()
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
@@ -131,3 +142,10 @@ class Inspector(QScrollArea):
         except ArenaError as error:
             self._bench.announced.emit(str(error))
             self._fill()
+
+
+def _is_command(event: QKeyEvent) -> bool:
+    with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+    return Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12 or (
+        with_control and Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+    )

@@ -1,13 +1,10 @@
 """Keeps the editor's cursor and the selected part together."""
 
-from PySide6.QtGui import QTextCursor
-
 from engine.bot import ROBOT_FILE
 from engine.robot.node import Node
 from studio.body.workbench import Workbench
 from studio.ui.design.editors import Editors
 from studio.ui.editor import CodeEditor
-from studio.ui.highlight import qt_length
 
 
 class TextLink:
@@ -27,8 +24,7 @@ class TextLink:
 
     def _point(self, editor: CodeEditor) -> None:
         if not self._revealing and editor is self._editors.editor(ROBOT_FILE):
-            units = editor.text.encode("utf-16-le", "surrogatepass")[: 2 * editor.textCursor().position()]
-            self._bench.point_at(len(units.decode("utf-16-le", "surrogatepass")))
+            self._bench.point_at(editor.offset())
 
     def _reveal(self, node: Node | None) -> None:
         """Selects the start tag, with the cursor at its start so that a long line does not scroll sideways."""
@@ -37,8 +33,7 @@ class TextLink:
         cursor.clearSelection()
         if node and assembly:
             span = assembly.source.spans[node]
-            cursor.setPosition(qt_length(editor.text[: span.opened]))
-            cursor.setPosition(qt_length(editor.text[: span.start]), QTextCursor.MoveMode.KeepAnchor)
+            cursor = editor.span(span.opened, span.start)
         in_sight = editor.viewport().rect().contains(0, editor.cursorRect(cursor).bottom())
         self._revealing = True
         editor.setTextCursor(cursor)

@@ -65,6 +65,7 @@ class BodyTool(Tool):
         page.workspace.switched.connect(self._switch)
         page.workspace.edited.connect(lambda _document, _file: bench.review_offer())
         page.previewer.ready.connect(bench.take)
+        bench.wrote.connect(self._show_edit)
         bench.announced.connect(page.services.announced.emit)
         bench.refused.connect(partial(dialogs.tell, page))
         bench.selection_changed.connect(self._enable)
@@ -139,6 +140,14 @@ class BodyTool(Tool):
     def _switch(self, document: Document) -> None:
         self.bench.open(document)
         self._link.follow_current()
+
+    def _show_edit(self, file: str) -> None:
+        """Undo acts on the file on show."""
+        editors = self.page.editors
+        if file == CONTROLLER_FILE:
+            editors.go_to(file, editors.editor(file).replaced_line)
+        else:
+            editors.raise_file(file)
 
     def _enable(self) -> None:
         for command in self._on_selection:

@@ -120,7 +120,7 @@ class RigView(QWidget):
             session.set_up.connect(self._set_up)
             session.steering_found.connect(self._steer)
             session.read.connect(self._read)
-            session.failed.connect(self.viewport.clear)
+            session.failed.connect(self._fail)
             session.start(self._worker, xml, held=bool(self.held.currentIndex()))
 
     def _test(self, xml: str) -> None:
@@ -134,6 +134,10 @@ class RigView(QWidget):
         if self._session:
             self._session.stop()
         self._session = self.reading = self.steering = None
+
+    def _fail(self, reason: str) -> None:
+        self._stop()
+        self.viewport.clear(reason)
 
     def _set_up(self, setup: Setup) -> None:
         self._scene = floor.on_floor(setup.model_xml)
@@ -160,6 +164,8 @@ class RigView(QWidget):
         self.setFocus()
         if self._session:
             self._session.order(Restart(bool(self.held.currentIndex())))
+        else:
+            self._start()
 
     def _command(self) -> None:
         if self._session and self.steering:
