@@ -1,14 +1,13 @@
 BIN := .venv/bin
 XVFB := xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24"
 
-.PHONY: run test lint check-install bench lock
+.PHONY: run test lint check-install bench lock window-packages test-packages
+.NOTPARALLEL:
 
-run: .venv/.ready
-	@sh scripts/system-packages.sh window
+run: window-packages .venv/.ready
 	$(BIN)/arena
 
-test: .venv/.ready
-	@sh scripts/system-packages.sh window tests
+test: test-packages .venv/.ready
 	QT_QPA_PLATFORM=xcb $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.ready
@@ -17,17 +16,21 @@ lint: .venv/.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-check-install: .venv/.ready
-	@sh scripts/system-packages.sh window tests
+check-install: test-packages .venv/.ready
 	QT_QPA_PLATFORM=xcb $(XVFB) sh scripts/check-install.sh $(FROM)
 
-bench: .venv/.ready
-	@sh scripts/system-packages.sh window tests
+bench: test-packages .venv/.ready
 	QT_QPA_PLATFORM=xcb $(XVFB) $(BIN)/python -m benchmarks $(BOTS) $(ARGS)
 
 lock: .tools/bin/uv
 	.tools/bin/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
+
+window-packages:
+	@sh scripts/system-packages.sh python window
+
+test-packages:
+	@sh scripts/system-packages.sh python window tests
 
 .tools/bin/uv:
 	@sh scripts/system-packages.sh python
