@@ -3,10 +3,7 @@
 Even on another thread, importing LiteLLM would stall the window, and so would every full collection after it.
 """
 
-import multiprocessing
-import threading
-from contextlib import suppress
-from functools import partial
+from concurrent.futures import Future
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
@@ -14,6 +11,7 @@ from studio.design_runs.director import Director, Task
 from studio.events import Event, Post
 from studio.failures import describe_failure
 from studio.models.reading import Key
+from studio.relay import Relay
 from studio.workers import Workers
 
 _REPORT_SECONDS = 0.1
@@ -36,15 +34,13 @@ class Host:
         self.changed: Event[[]] = Event()
         self.ended: Event[[Key, str]] = Event()
         self._post, self._process, self._watched = post, Workers(1), 0
-        self._line: Connection | None = None
-        self._thread: threading.Thread | None = None
+        self._relay: Relay[None] | None = None
 
     def order(self, order: str, key: Key) -> None:
         """One of start, pause, resume and cancel."""
-        if not self._line:
-            self._line, far_end = multiprocessing.Pipe()
-            self._thread = threading.Thread(target=self._follow, args=(self._line, far_end), daemon=True)
-            self._thread.start()
+        if not self._relay:
+            self._relay = Relay(self._post, self._take, self._lose)
+            self._relay.start(self._process, _serve)
             self._send("watch", self._watched)
         self.orders[key] = order
         self._send(order, key)
@@ -57,26 +53,13 @@ class Host:
     def close(self) -> None:
         """Cancels everything, and waits for the attempts in flight to be accounted for."""
         self._send("close", None)
-        if self._thread:
-            self._thread.join(_PATIENCE_SECONDS)
+        if self._relay:
+            self._relay.join(_PATIENCE_SECONDS)
         self._process.shutdown(cancel_futures=True)
 
     def _send(self, order: str, subject: object) -> None:
-        if self._line:
-            with suppress(ConnectionError):  # The process has died, which `_lose` is about to say.
-                self._line.send((order, subject))
-
-    def _follow(self, line: Connection, far_end: Connection) -> None:
-        try:
-            future = self._process.submit(_serve, far_end)
-            future.add_done_callback(lambda _: far_end.close())
-            with suppress(EOFError, OSError):
-                while True:
-                    self._post(partial(self._take, line.recv()))
-            error = future.exception()
-        except OSError as failure:
-            error = failure
-        self._post(partial(self._lose, describe_failure(error) if error else ""))
+        if self._relay:
+            self._relay.send((order, subject))
 
     def _take(self, report: Report) -> None:
         self.report = report
@@ -85,8 +68,9 @@ class Host:
             self.ended.emit(key, trouble)
         self.changed.emit()
 
-    def _lose(self, trouble: str) -> None:
-        self._line = None
+    def _lose(self, future: Future[None]) -> None:
+        self._relay = None
+        trouble = describe_failure(error) if (error := future.exception()) else ""
         self._take(Report({}, {}, {}, dict.fromkeys(self.orders, trouble)))
 
 
@@ -125,7 +109,7 @@ def _trouble(task: Task) -> str:
 
 def _serve(line: Connection) -> None:
     """The window has asked about keys and hosts before it orders a start, so here the answer to a new one is no."""
-    with line, Director(lambda _key, _host: False) as director:
+    with Director(lambda _key, _host: False) as director:
         server, sent = _Server(director), None
         while True:
             if line.poll(_REPORT_SECONDS):

@@ -1,12 +1,9 @@
 """The rig driven by hand: a worker simulates in real time, takes orders and sends back readings."""
 
-import threading
 import time
 from concurrent.futures import Executor, Future
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
 import numpy as np
@@ -15,6 +12,7 @@ from engine.arrays import Floats
 from engine.rules import GAME
 from studio.events import Event, Post
 from studio.failures import describe_failure
+from studio.relay import Relay
 from studio.rig.bench import Bench, Breakdown, open_bench
 from studio.rig.steering import Steering, find_steering
 
@@ -54,62 +52,34 @@ class Session:
         self.steering_found: Event[Steering] = Event()
         self.read: Event[Reading] = Event()
         self.failed: Event[str] = Event()
-        self._post, self._running = post, True
-        self._orders: dict[type, Floats | Restart] = {}  # the newest of each kind, not yet sent
-        self._ordered = threading.Condition()
+        self._relay = Relay(post, self._receive, self._finish)
 
     def start(self, executor: Executor, robot_xml: str, *, held: bool) -> None:
-        ours, theirs = Pipe()
-        future = executor.submit(_run, robot_xml, held, theirs)
-        future.add_done_callback(lambda _future: theirs.close())
-        future.add_done_callback(lambda done: self._post(partial(self._finish, done)))
-        threading.Thread(target=self._send, args=(ours,), daemon=True).start()
-        threading.Thread(target=self._relay, args=(ours,), daemon=True).start()
+        self._relay.start(executor, partial(_run, robot_xml, held))
 
     def order(self, order: Floats | Restart) -> None:
         """A command for each motor, which holds until the next, or a fresh start. This never waits."""
-        with self._ordered:
-            self._orders[type(order)] = order
-            self._ordered.notify()
+        self._relay.send(order, type(order).__name__)
 
     def stop(self) -> None:
-        with self._ordered:
-            self._running = False
-            self._ordered.notify()
-
-    def _send(self, pipe: Connection) -> None:
-        with suppress(OSError):  # The worker has ended, and `_finish` says why.
-            while self._running:
-                with self._ordered:
-                    self._ordered.wait_for(lambda: self._orders or not self._running)
-                    orders, self._orders = self._orders, {}
-                for order in orders.values():
-                    pipe.send(order)
-            pipe.send(None)
-
-    def _relay(self, pipe: Connection) -> None:
-        with suppress(EOFError, OSError):
-            while True:
-                self._post(partial(self._receive, pipe.recv()))
+        self._relay.hang_up()
 
     def _receive(self, message: Setup | Steering | Reading) -> None:
-        if self._running:
-            match message:
-                case Setup():
-                    self.set_up.emit(message)
-                case Steering():
-                    self.steering_found.emit(message)
-                case Reading():
-                    self.read.emit(message)
+        match message:
+            case Setup():
+                self.set_up.emit(message)
+            case Steering():
+                self.steering_found.emit(message)
+            case Reading():
+                self.read.emit(message)
 
     def _finish(self, future: Future[None]) -> None:
-        if self._running and (error := future.exception()):
-            self.stop()
+        if error := future.exception():
             self.failed.emit(describe_failure(error))
 
 
 def _run(robot_xml: str, held: bool, pipe: Connection) -> None:
-    with pipe, open_bench(robot_xml) as bench:
+    with open_bench(robot_xml) as bench:
         pipe.send(Setup(bench.xml, bench.motors))
         loop = _Loop(bench, pipe)
         loop.obey(Restart(held))
@@ -124,13 +94,11 @@ class _Loop:
         self._trouble, self._pace = "", 1.0
 
     def run(self) -> None:
-        """Until told None."""
+        """Until the window hangs up, which makes the pipe raise."""
         due = time.monotonic()
         while True:
             while self._pipe.poll(None if self._idle else max(0.0, due - time.monotonic())):
-                if (order := self._pipe.recv()) is None:
-                    return
-                self.obey(order)
+                self.obey(self._pipe.recv())
             due = time.monotonic() + _FRAME_SECONDS
             self._advance(due)
 

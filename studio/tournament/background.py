@@ -1,8 +1,7 @@
 """A tournament run for the window. The runner has a process of its own, which starts the pool that plays."""
 
-import multiprocessing
 import threading
-import time
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from studio.cluster import Cluster
 from studio.events import Event, Post
 from studio.jobs import Control
+from studio.relay import Relay
 from studio.store.database import Store
 from studio.store.tournaments import get_tournament
 from studio.tournament.runner import Progress, Runner
@@ -35,10 +35,8 @@ class BackgroundRun:
         self.paused = self.stopping = False
         self.changed: Event[[]] = Event()
         self.ended: Event[[BaseException | None]] = Event()
-        self._post, self._host = post, Workers(1)
-        self._line, self._far_end = multiprocessing.Pipe()
-        self._thread = threading.Thread(target=self._follow, args=(name, venue), daemon=True)
-        self._thread.start()
+        self._host, self._relay = Workers(1), Relay(post, self._take, self._finish, _REPORT_SECONDS)
+        self._relay.start(self._host, partial(_run, name, venue))
 
     def set_paused(self, paused: bool) -> None:
         """Games in hand still finish."""
@@ -53,25 +51,16 @@ class BackgroundRun:
     def close(self) -> None:
         """Stops, and waits for the processes to end."""
         self.stop()
-        self._thread.join(_PATIENCE_SECONDS)
+        self._relay.join(_PATIENCE_SECONDS)
         self._host.shutdown(cancel_futures=True)
 
     def _order(self, order: str) -> None:
-        self._line.send(order)
+        self._relay.send(order)
         self.changed.emit()
 
-    def _follow(self, name: str, venue: Venue) -> None:
-        try:
-            future = self._host.submit(_run, name, venue, self._far_end)
-            while not future.done():
-                time.sleep(_REPORT_SECONDS)
-                if reports := [self._line.recv() for _ in iter(self._line.poll, False)]:
-                    self._post(partial(self._take, reports[-1]))
-            error = future.exception()
-        except OSError as failure:
-            error = failure
-        self._post(partial(self.ended.emit, error))
-        self._host.shutdown()
+    def _finish(self, future: Future[None]) -> None:
+        threading.Thread(target=self._host.shutdown, daemon=True).start()
+        self.ended.emit(future.exception())
 
     def _take(self, progress: Progress) -> None:
         self.progress = progress
@@ -87,6 +76,6 @@ def _run(name: str, venue: Venue, line: Connection) -> None:
 
 def _obey(line: Connection, control: Control) -> None:
     orders = {"pause": control.pause, "resume": control.resume, "stop": control.cancelled.set}
-    with suppress(EOFError, ConnectionError):  # The window has gone, and this process goes with it.
+    with suppress(EOFError, OSError):  # The run is over, or the window has gone.
         while True:
             orders[line.recv()]()

@@ -3,13 +3,11 @@
 import logging
 import shutil
 import tempfile
-import threading
 import time
 import weakref
 from concurrent.futures import Executor, Future
 from contextlib import closing, suppress
 from functools import partial
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +19,7 @@ from engine.match.result import Result
 from engine.match.sides import RED
 from studio.events import Event, Post
 from studio.failures import describe_failure
+from studio.relay import Relay
 from studio.trials.trace import Trace, TraceWriter
 
 _BATCH_SECONDS = 0.03
@@ -39,7 +38,7 @@ class LiveGame:
     """
 
     def __init__(self, game: Game, post: Post, traced: int = RED) -> None:
-        self.game, self._post = game, post
+        self.game, self._relay = game, Relay(post, self._receive, self._finish)
         folder = tempfile.mkdtemp(prefix="arena-trace-")
         self.trace = Trace(Path(folder) / "trace.db", traced)
         self.discard_trace = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
@@ -54,32 +53,15 @@ class LiveGame:
         self.ended: Event[[]] = Event()
 
     def start(self, executor: Executor) -> None:
-        ours, theirs = Pipe()
-        future = executor.submit(_play, self.game, self.trace, theirs)
-        # With this copy closed too, the worker's end or death reads as the end of the pipe.
-        future.add_done_callback(lambda _future: theirs.close())
-        threading.Thread(target=self._relay, args=(ours, future), daemon=True).start()
+        self._relay.start(executor, partial(_play, self.game, self.trace))
 
     def stop(self) -> None:
         if self.running:
             self.running = False
+            self._relay.hang_up()
             self.ended.emit()
 
-    def _relay(self, ours: Connection, future: Future[Result]) -> None:
-        with ours:
-            while self.running:
-                try:
-                    if ours.poll(_BATCH_SECONDS):
-                        self._post(partial(self._receive, ours.recv()))
-                    elif future.done() and not ours.poll():
-                        break
-                except (EOFError, OSError):
-                    break
-        future.add_done_callback(lambda done: self._post(partial(self._finish, done)))
-
     def _receive(self, message: str | Recording | _Batch) -> None:
-        if not self.running:
-            return
         if isinstance(message, str):
             self.said.emit(message)
         elif isinstance(message, Recording):
@@ -94,8 +76,6 @@ class LiveGame:
             self.grew.emit()
 
     def _finish(self, future: Future[Result]) -> None:
-        if not self.running:
-            return
         if error := future.exception():
             self.failure = describe_failure(error)
         else:
@@ -142,4 +122,3 @@ def _play(game: Game, trace: Trace, pipe: Connection) -> Result:
         return result
     finally:
         log.removeHandler(sender)
-        pipe.close()

@@ -29,3 +29,20 @@ def test_a_busy_worker_ends_when_its_parent_is_killed():
     while worker.exists() and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not worker.exists()
+
+
+def die_while_answering():
+    def kill_once_it_sends(frame, _event, _argument):
+        if frame.f_code.co_name == "_send" and len(frame.f_locals["buf"]) > 4:  # The length has gone ahead.
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.settrace(kill_once_it_sends)
+    return bytes(1_000_000)
+
+
+def test_a_worker_killed_halfway_through_its_answer_fails_that_job_alone():
+    with Workers(2) as workers:
+        neighbour = workers.submit(time.sleep, 0.5)
+        with pytest.raises(BrokenExecutor):
+            workers.submit(die_while_answering).result(60)
+        assert neighbour.exception(60) is None

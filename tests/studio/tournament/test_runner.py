@@ -116,7 +116,7 @@ def test_a_killed_worker_is_nobodys_loss(store):
 
         def kill_one(progress):
             if progress.done in (1, 3):
-                next(iter(workers._pool._processes.values())).kill()
+                next(iter(workers._busy or workers._idle)).process.kill()
 
         assert run(store, tournament, workers, report=kill_one) == 6
     assert [row.rating.wins for row in standings(read_sheet(store, tournament), 0).rows] == [4, 2, 0]

@@ -70,13 +70,13 @@ def test_checks_go_on_during_a_game_and_stop_frees_its_worker(qtbot, with_bot):
     assert live.running
     qtbot.mouseClick(page.run_bar.stop_button, LEFT)
     assert (page.game.verdict.text(), live.result) == ("Stopped.", None)
-    qtbot.waitUntil(lambda: not page.window().services.games._pool._pending_work_items)
+    qtbot.waitUntil(lambda: not page.window().services.games._busy)
 
 
 def test_a_dead_worker_is_explained_and_the_next_run_works(qtbot, with_bot):
     page = with_bot(rover(ENDLESS))
     live = run(qtbot, page, lambda live: live.recording)
-    for process in list(page.window().services.games._pool._processes.values()):
+    for process in [worker.process for worker in page.window().services.games._busy]:
         process.kill()
     qtbot.waitUntil(lambda: not live.running)
     assert "ended unexpectedly" in page.game.verdict.text()
