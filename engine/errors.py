@@ -1,8 +1,19 @@
 """Errors whose message is written for the user and is shown without a traceback."""
 
+import errno
 from collections.abc import Sequence
 
 from engine.findings import Finding, errors
+
+_WHAT_TO_DO = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), " Free some space and try again."),
+    **dict.fromkeys((errno.EROFS, errno.EACCES, errno.EPERM), " Check its permissions, or use another folder."),
+}
+
+
+def with_advice(error: OSError) -> str:
+    """The system's words, without the file's name, and what to do if the cause is a common one."""
+    return f"{error.strerror or error}.{_WHAT_TO_DO.get(error.errno or 0, '')}"
 
 
 class ArenaError(Exception):
@@ -11,6 +22,10 @@ class ArenaError(Exception):
 
 class InputError(ArenaError):
     """Bad usage or unreadable input."""
+
+
+class TooSlow(ArenaError):
+    """A game passed its physics budget, so it has no result."""
 
 
 class InvalidBot(ArenaError):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.bot import Bot
+from engine.errors import TooSlow
 from engine.findings import Finding, errors
 from engine.match.game import Game
 from engine.match.qualification import Qualification, qualifying_games
@@ -30,7 +31,11 @@ def evaluate(run: Run, bot: Bot, *, scores: bool = False, sparring: Sequence[Bot
     report = run.verify(bot)
     lines = check_steps(bot, report)
     games = [] if errors(report.findings) else qualifying_games(bot, run.settings)
-    played = Qualification(run.results(games) if games else [])
+    try:
+        played = Qualification(run.results(games) if games else [])
+    except TooSlow as error:
+        games, played = [], Qualification([])
+        lines.append(str(error))
     if games:
         lines.append(f"Qualification: {'passed' if played.qualified else 'FAILED'}")
         lines += [game_line(result, "the block", scores) for result in played.rounds]
@@ -41,8 +46,11 @@ def evaluate(run: Run, bot: Bot, *, scores: bool = False, sparring: Sequence[Bot
         lines.append(f"Score: {played.score:.2f}")
     if played.valid and sparring:
         bouts = _sparring_games(run, bot, sparring)
-        lines += _sparring_lines(bouts, run.results(bouts))
-        games += bouts
+        try:
+            lines += _sparring_lines(bouts, run.results(bouts))
+            games += bouts
+        except TooSlow as error:
+            lines.append(f"Sparring: not played. {error}")
     status: Status = "qualified" if played.qualified else "unqualified" if played.valid else "invalid"
     return Evaluation(status, "\n".join(lines), report.findings, tuple(games), played)
 

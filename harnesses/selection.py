@@ -1,9 +1,11 @@
 """The round robin that picks a run's one artifact. Nothing from it may reach a prompt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from engine.errors import TooSlow
 from engine.findings import errors
 from engine.match.game import Game
 from engine.tournament.outcomes import Outcomes
@@ -46,7 +48,7 @@ def _by_points(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool],
 
 
 def _play(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seeds: int) -> Outcomes:
-    """An ineligible entrant forfeits to an eligible one, and draws with its like."""
+    """An ineligible entrant forfeits to an eligible one, and draws with its like. A game too slow to play is void."""
     bots = {index: each.bot for index, each in enumerate(entrants) if each.bot and eligible[index]}
     fixtures = round_robin(range(len(entrants)), seeds)
     games = {
@@ -57,7 +59,16 @@ def _play(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seed
     scores: dict[Fixture, float] = {each: (1 + eligible[each.red] - eligible[each.blue]) / 2 for each in fixtures}
     if games:
         run.tell(f"Choosing among {len(bots)} bots in {len(games)} games")
-        results = run.results(list(games.values()))
-        scores.update(zip(games, (_RED_SCORE[result.winner] for result in results), strict=True))
-    red, blue, seed = np.array(fixtures, np.int64).reshape(-1, 3).T
+        try:
+            scores.update(zip(games, _scores(run, list(games.values())), strict=True))
+        except TooSlow:
+            for fixture, game in games.items():
+                del scores[fixture]
+                with suppress(TooSlow):
+                    (scores[fixture],) = _scores(run, [game])
+    red, blue, seed = np.array(list(scores), np.int64).reshape(-1, 3).T
     return Outcomes(tuple(str(each.number) for each in entrants), red, blue, seed, np.array(list(scores.values())))
+
+
+def _scores(run: Run, games: Sequence[Game]) -> list[float]:
+    return [_RED_SCORE[result.winner] for result in run.results(games)]

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from engine.errors import ArenaError
+from engine.errors import ArenaError, TooSlow
 from engine.sandbox.controller import SandboxFailure
+from studio.failures import describe_failure
 
 Tag = TypeVar("Tag")
 Value = TypeVar("Value")
@@ -34,6 +35,7 @@ class Failure(NamedTuple):
     """Our own failure, which is never held against a bot."""
 
     message: str
+    too_slow: bool = False  # so another try would end the same way
 
 
 class Ready(NamedTuple, Generic[Value]):
@@ -78,7 +80,7 @@ def run_jobs(
 ) -> Iterator[tuple[Tag, Value | Failure]]:
     """Yields each job's value as it finishes. `jobs` is read only as places come free.
 
-    A crash takes a worker's neighbours with it, so second tries run alone and only the culprit fails for good.
+    A worker may die for the memory that its neighbours took, so second tries run alone.
     """
     waiting = iter(jobs)
     running: dict[Future[Value], tuple[Tag, Callable[[], Value], int]] = {}
@@ -104,7 +106,7 @@ def run_jobs(
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 tag, job, attempt = running.pop(future)
                 outcome = _outcome(future)
-                if isinstance(outcome, Failure) and attempt < ATTEMPTS:
+                if isinstance(outcome, Failure) and not outcome.too_slow and attempt < ATTEMPTS:
                     retries.append((tag, job, attempt))
                 else:
                     yield tag, outcome
@@ -116,8 +118,10 @@ def run_jobs(
 def _outcome(future: Future[Any]) -> Any:
     try:
         return future.result()
+    except TooSlow as error:
+        return Failure(str(error), too_slow=True)
     except Exception as error:
         # An error meant for the user would only happen again.
         if isinstance(error, ArenaError) and not isinstance(error, SandboxFailure):
             raise
-        return Failure(f"{type(error).__name__}: {error}")
+        return Failure(describe_failure(error))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Generic, NamedTuple
 
 from engine.errors import ArenaError
+from engine.match.budget import PhysicsBudget, play_within
 from engine.match.game import Game, play
 from engine.match.identity import game_key
 from engine.match.result import Result
@@ -33,9 +34,9 @@ def free_bytes(store: Store) -> int:
     return shutil.disk_usage(store.path.parent).free
 
 
-def play_packed(game: Game, keep_recording: bool = True) -> _Packed:
+def play_packed(game: Game, keep_recording: bool = True, budget: PhysicsBudget | None = None) -> _Packed:
     """What a worker sends back."""
-    result, recording = play(game)
+    result, recording = play_within(game, budget) if budget else play(game)
     return result, recording.to_bytes() if keep_recording else None
 
 
@@ -44,7 +45,7 @@ def play_stored(
 ) -> Iterator[Finished[Tag]]:
     """Yields every game once it is in the store, in any order. Raises DiskNearlyFull rather than fill the disk."""
     in_hand: dict[str, list[Tag]] = {}
-    short_of_space = False
+    short_of_space, budget = False, PhysicsBudget.from_environment()
 
     def jobs() -> Iterator[tuple[Game, Callable[[], _Packed | int] | Ready[_Packed | int]]]:
         nonlocal short_of_space
@@ -57,7 +58,7 @@ def play_stored(
             if short_of_space := not game_id and free_bytes(store) < DISK_RESERVE:
                 return
             in_hand[key] = [tag]
-            yield game, Ready(game_id) if game_id else partial(play_packed, game, keep_recordings)
+            yield game, Ready(game_id) if game_id else partial(play_packed, game, keep_recordings, budget)
 
     for game, outcome in run_jobs(pool, jobs(), control):
         stored = outcome if isinstance(outcome, int | Failure) else save_game(store, game, *outcome)

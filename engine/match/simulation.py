@@ -49,6 +49,10 @@ class Simulation:
     def outgrew_default_memory(self) -> bool:
         return bool(self.model.narena > self._default_memory)
 
+    def contacts_by_team(self) -> list[int]:
+        geoms = self.contacts.records["geom"][: self.data.ncon]
+        return [int(np.isin(geoms, team.geoms).any(axis=1).sum()) for team in self._teams]
+
     def settle(self) -> None:
         self._attempt(lambda: settle(self.model, self.data), _SETTLING_STEPS)
 
@@ -124,8 +128,7 @@ class Simulation:
         return [Offence(team.side, "its motion became numerically unstable") for team in culprits]
 
     def _blame_crowding(self) -> list[Offence]:
-        geoms = self.contacts.records["geom"][: self.data.ncon]
-        counts = [np.isin(geoms, team.geoms).any(axis=1).sum() for team in self._teams]
+        counts = self.contacts_by_team()
         return [
             Offence(team.side, f"its {count:,} contacts need more than the simulator's {MAX_MEMORY >> 20} MiB")
             for team, count in zip(self._teams, counts, strict=True)

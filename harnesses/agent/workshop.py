@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.errors import TooSlow
 from engine.sandbox.bubblewrap import View
 from engine.text import storable
 from harnesses.contract import Conversation
@@ -57,7 +58,7 @@ class Workshop:
             if call.tool not in self.tools:
                 raise Refused(f"There is no such tool. The tools are: {', '.join(self.tools)}.")
             return self.tools[call.tool](self, **fit(self.tools[call.tool], call.args))
-        except Refused as error:
+        except (Refused, TooSlow) as error:
             return Outcome(storable(f"Error: {error}"), storable(f"error: {error}"))
 
     def apply(self, outcome: Any) -> None:

@@ -1,6 +1,7 @@
 """The `arena` command. Commands import what they need when they run, so that each starts quickly."""
 
 import sys
+from concurrent.futures import BrokenExecutor
 
 import typer
 
@@ -21,6 +22,7 @@ from studio.cli import (
     window,
 )
 from studio.cli.output import print_json, tell
+from studio.failures import describe_failure
 from studio.process import prepare_process
 
 app = typer.Typer(
@@ -51,8 +53,8 @@ def main() -> None:
         _fail(error, 1)
     except ArenaError as error:
         _fail(error, 2)
-    except OSError as error:
-        _fail(InputError(f"{error.filename}: {error.strerror}" if error.filename else str(error)), 2)
+    except (OSError, BrokenExecutor) as error:
+        _fail(InputError(describe_failure(error)), 2)
 
 
 def _fail(error: ArenaError, status: int) -> None:

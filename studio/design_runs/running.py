@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from engine.errors import ArenaError
 from engine.text import storable
 from harnesses.contract import Harness, Kind
 from harnesses.models.files import Model
 from studio.design_runs.live import Live
 from studio.design_runs.outcome import STOPPED, why_no_artifact
 from studio.design_runs.stored_run import Means, StoredRun
+from studio.failures import describe_failure
 from studio.jobs import Cancelled, Control
 from studio.store.calls import endings
 from studio.store.database import Store
@@ -43,8 +43,7 @@ def under_way(store: Store, table: Table, number: int, control: Control) -> Iter
         if control.cancelled.is_set():
             set_state(store, table, number, "suspended", STOPPED)
             raise Cancelled("Stopped. Finished calls and games are kept; run it again to resume.") from error
-        reason = str(error) if isinstance(error, ArenaError) else f"A fault of ours: {type(error).__name__}: {error}"
-        set_state(store, table, number, "suspended", storable(reason))
+        set_state(store, table, number, "suspended", storable(describe_failure(error)))
         raise
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.bot import Bot
-from engine.errors import ArenaError
+from engine.errors import ArenaError, TooSlow
 from engine.match.game import Game, Played
 from engine.match.result import Result
 from engine.robot.body import BodyReport
@@ -148,6 +148,7 @@ class StoredRun(StoredConversation):
         super().__init__(record.id, record.plan.model, record.plan.caps, record.spent, means, live)
         self.options, self.settings = record.plan.options, record.plan.settings
         self._plan, self._seats = record.plan, means.seats
+        self._too_slow: dict[Game, str] = {}
 
     def verify(self, bot: Bot) -> BodyReport:
         report: BodyReport = self.compute(partial(verify_bot, bot, self.settings))
@@ -175,8 +176,14 @@ class StoredRun(StoredConversation):
 
     def _play(self, store: Store, games: Sequence[Game]) -> list[int]:
         stored = {}
-        for index, game, _ in play_stored(store, self._pool, enumerate(games), self._control):
-            if isinstance(game, Failure):
+        due = [(index, game) for index, game in enumerate(games) if game not in self._too_slow]
+        for index, game, _ in play_stored(store, self._pool, due, self._control):
+            if not isinstance(game, Failure):
+                stored[index] = game
+            elif game.too_slow:
+                self._too_slow[games[index]] = game.message
+            else:
                 raise OurFailure(game)
-            stored[index] = game
+        if slow := next((game for game in games if game in self._too_slow), None):
+            raise TooSlow(self._too_slow[slow])
         return [stored[index] for index in range(len(games))]

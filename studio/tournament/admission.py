@@ -60,7 +60,8 @@ def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:
 
 
 def _postpone(store: Store, entrant: Entrant, failure: Failure) -> None:
-    set_status(store, entrant, "pending", f"Checking it failed on our side; resume to try again. {failure.message}")
+    way_on = "disqualify it, or raise the limit and resume" if failure.too_slow else "resume to try again"
+    set_status(store, entrant, "pending", f"Checking it failed on our side; {way_on}. {failure.message}")
 
 
 def _decide(store: Store, entrant: Entrant, games: list[int]) -> None:
