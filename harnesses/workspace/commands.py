@@ -1,6 +1,9 @@
 """One command in a new sandbox."""
 
+import errno
 import json
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -8,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import IO
 
 from engine.errors import ArenaError
@@ -21,6 +24,7 @@ INPUTS = "/inputs"
 _WARDEN, _STORE = "/sandbox/warden.py", "/sandbox/store"
 _GRACE_SECONDS = 120  # for the warden to lay out the files and to report
 _POLL_SECONDS = 0.1
+_SIGKILL = 9
 _SYMPTOMS = {"MemoryError": "memory", "No space left on device": "disk"}
 
 
@@ -37,6 +41,11 @@ class Finished:
     output: str
     notices: tuple[str, ...]
     changes: Changes
+
+    @property
+    def killed(self) -> bool:
+        """With no cap met. A shell reports its command's signal as 128 more."""
+        return self.status in (-_SIGKILL, 128 + _SIGKILL) and not self.notices
 
 
 def execute(
@@ -106,6 +115,8 @@ def _run_warden(order: bytes, reply: IO[bytes], view: View, caps: Caps, heed: Ca
             finally:
                 sandbox.kill()
         if sandbox.returncode:
+            if not shutil.disk_usage(gettempdir()).free:  # Its report did not fit, which is not the command's fault.
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), gettempdir())
             complaints.seek(0)
             last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise SandboxBroke(last_words or f"it ended with status {sandbox.returncode}.")
