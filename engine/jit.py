@@ -66,16 +66,15 @@ def c_address(function: Callable[..., Any], signature: str) -> int:
 
 @cache
 def _compile(function: FunctionType, signature: str | None) -> Any:
-    numba = _numba()
     called = _called_by(function, set())
     for helper in called:
         _register(helper)
     # Numba notices edits to the entry point's file alone. The cache is keyed by name, so stamp the name.
     entry = FunctionType(function.__code__, function.__globals__)
     entry.__qualname__ = f"{function.__qualname__}_{_stamp(called)}"
-    if signature:
-        return numba.cfunc(signature, cache=True, **_OPTIONS)(entry)
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(entry)
+    from engine.jit_cache import c_function, dispatcher
+
+    return c_function(entry, signature, _OPTIONS) if signature else dispatcher(entry, _OPTIONS)
 
 
 def _called_by(function: FunctionType, found: set[FunctionType]) -> set[FunctionType]:

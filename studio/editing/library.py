@@ -82,7 +82,7 @@ class Library:
         """Write a new bot of the user's own."""
         if not _NAME.fullmatch(bot.name) or bot.name.lower().endswith(".zip"):
             raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
-        if (self.folder / bot.name).exists():
+        if self._is_taken(bot.name):
             raise InputError(f"You already have a bot named {bot.name}. Choose another name.")
         write_bot(bot, self.folder / bot.name, notes)
         return Entry(str(self.folder / bot.name), "own")
@@ -90,11 +90,16 @@ class Library:
     def unused_name(self, wanted: str) -> str:
         stem = "-".join(re.findall(r"\w+", wanted))[:50].rstrip("-") or "bot"
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        return next(name for name in names if not (self.folder / name).exists())
+        return next(name for name in names if not self._is_taken(name))
 
     def remember(self, entry: Entry) -> None:
         if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
             write_json(self._recent_file, [entry.reference, *recent][:_MOST_RECENT])
+
+    def _is_taken(self, name: str) -> bool:
+        """A first save that failed leaves a folder with nothing to see in it."""
+        path = self.folder / name
+        return path.is_file() or any(path.glob("[!.]*"))
 
     def _recent(self) -> list[str]:
         try:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -11,17 +11,19 @@ from typing import Any, Self
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
-from engine.errors import ArenaError
+from engine.atomic import replacing
+from engine.errors import ArenaError, with_advice
 from studio.home import arena_home
 
 _BUSY_SECONDS = 30
+_DAMAGED = "It is damaged. Restore a backup, or move it and its -wal file away to start afresh."
 _ADVICE = {
     sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing stored is lost.",
     sqlite3.SQLITE_BUSY: "Another program keeps it locked. Close that program and try again.",
-    sqlite3.SQLITE_CORRUPT: "It is damaged. Restore a backup, or move it away to start afresh.",
-    sqlite3.SQLITE_NOTADB: "It is damaged. Restore a backup, or move it away to start afresh.",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
     sqlite3.SQLITE_READONLY: "Make it writable, or set ARENA_HOME to another folder.",
-    sqlite3.SQLITE_CANTOPEN: "Check its permissions, or set ARENA_HOME to another folder.",
+    sqlite3.SQLITE_CANTOPEN: "Check its permissions and disk space, or set ARENA_HOME to another folder.",
     sqlite3.SQLITE_IOERR: "Check that the disk has space and is healthy, then try again.",
 }
 
@@ -49,10 +51,16 @@ class Store:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or arena_home() / "arena.db"
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._explained():
+        self._log = Path(f"{self.path.resolve()}-wal")
+        with self._explained(), self._folder_explained():
+            if not self.path.exists():
+                self._create()
+            # SQLite would take an empty file for a new database, and delete its log.
+            if not _size(self.path):
+                raise self._error("the file is empty", _DAMAGED)
             self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
             try:
+                self._require_whole_pages()
                 self._migrate()
             except BaseException:
                 self.close()
@@ -104,6 +112,23 @@ class Store:
         with self._explained():
             self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def _create(self) -> None:
+        """It appears whole or not at all, so an empty file is always damage."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self.path}.lock"):
+            if self.path.exists():
+                return
+            if _size(self._log):
+                advice = f"Put it back, or move {self._log.name} away too to start afresh."
+                raise self._error("it is missing, but the log of its latest changes is there", advice)
+            with replacing(self.path) as (draft,), closing(sqlite3.connect(draft)) as new:
+                new.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
+
+    def _require_whole_pages(self) -> None:
+        """SQLite reads the missing end of a last page as zeros. With a log, that page may be there instead."""
+        if not _size(self._log) and _size(self.path) % self.value("PRAGMA page_size"):
+            raise self._error("the file is cut short", _DAMAGED)
+
     def _migrate(self) -> None:
         database = Database(self._connection, execute_plugins=False)
         applied = {migration.name for migration in MIGRATIONS.applied(database)}
@@ -111,7 +136,6 @@ class Store:
             raise StoreError(f"{self.path} was written by a newer Arena Studio. Upgrade to open it; it is untouched.")
         if applied != _SCRIPTS.keys():
             with FileLock(f"{self.path}.lock"):
-                database.execute("PRAGMA auto_vacuum = INCREMENTAL")
                 database.enable_wal()
                 with self.transaction():
                     MIGRATIONS.apply(database)
@@ -125,4 +149,21 @@ class Store:
             advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if advice is None:
                 raise
-            raise StoreError(f"Cannot use the database {self.path}: {error}. {advice}") from error
+            raise self._error(str(error), advice) from error
+
+    @contextmanager
+    def _folder_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self._error(with_advice(error).removesuffix("."), "ARENA_HOME names the folder.") from error
+
+    def _error(self, cause: str, advice: str) -> StoreError:
+        return StoreError(f"Cannot use the database {self.path}: {cause}. {advice}")
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0

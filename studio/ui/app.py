@@ -1,8 +1,6 @@
 """Starts the window."""
 
-import os
 import signal
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,6 +12,7 @@ if TYPE_CHECKING:
     from studio.viewing.playback import Clip
 
 _FIRST_SAMPLE = "pusher"
+_INSTALL = "On Debian and Ubuntu, OpenGL's are in libgl1 and libegl1. `arena --help` lists what works without them."
 
 
 def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
@@ -21,7 +20,10 @@ def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
     with Workers(1) as checks:
         # The checker loads its modules while this process loads its own.
         checks.submit(_load_checker)
-        from PySide6.QtWidgets import QApplication
+        try:
+            from PySide6.QtWidgets import QApplication
+        except ImportError as error:
+            raise InputError(f"The window needs a library that is missing: {error}. {_INSTALL}") from error
 
         window = open_window(checks, bot, clip)
         signal.signal(signal.SIGINT, lambda *_: window.close())
@@ -37,6 +39,7 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
     from studio.editing.workspace import Workspace
     from studio.home import arena_home
     from studio.ui.design.page import DesignPage
+    from studio.ui.display import NO_DISPLAY, has_display, reaching_display
     from studio.ui.services import Services
     from studio.ui.window import MainWindow
 
@@ -44,8 +47,10 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
     if bot is not None:
         workspace.open(workspace.library.find(bot))
     if not QApplication.instance():
-        _require_display()
-        QApplication(["Arena Studio"])
+        if not has_display():
+            raise InputError(NO_DISPLAY)
+        with reaching_display():
+            QApplication(["Arena Studio"])
     window = MainWindow(Services(workspace, checks))
     page = window.show_page("Design")
     assert isinstance(page, DesignPage)
@@ -54,16 +59,6 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
     if clip:
         page.show_recording(*clip)
     return window
-
-
-def has_display() -> bool:
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
-
-
-def _require_display() -> None:
-    """Qt would abort the process."""
-    if not has_display():
-        raise InputError("There is no display to open the window on. `arena --help` lists what works without one.")
 
 
 def _load_checker() -> None:

@@ -15,7 +15,7 @@ from engine.errors import ArenaError
 from engine.rules import GAME
 from studio.export.video import FRAMES_A_SECOND, SIZE, Frame, write_mp4
 from studio.jobs import Cancelled, Control
-from studio.ui.app import has_display
+from studio.ui.display import has_display, reaching_display
 from studio.ui.renderer import Picture, Renderer, Shot
 from studio.ui.theme import DARK
 from studio.ui.viewport import draw_names, draw_tag
@@ -50,7 +50,8 @@ def save_video_alone(clip: Clip, path: Path, progress: Progress, *, from_above: 
     """For a program that has no window, and perhaps no display."""
     headless = not has_display() or os.environ.get("QT_QPA_PLATFORM") == "offscreen"
     if not QGuiApplication.instance():
-        QGuiApplication(["Arena Studio", *["-platform", "offscreen"] * headless])
+        with reaching_display():
+            QGuiApplication(["Arena Studio", *["-platform", "offscreen"] * headless])
     with closing(_EglRenderer() if headless and sys.platform == "linux" else Renderer()) as renderer:
         save_video(renderer, clip, path, progress, Control(), from_above=from_above)
 
