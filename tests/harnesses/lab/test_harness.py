@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -145,7 +146,7 @@ class TestLab:
     def test_code_sees_only_the_simulator_of_all_that_is_ours(self, tmp_path, arena_home):
         shown = [ROOT / "engine" / "rules.py", ROOT / "resources" / "block" / "robot.xml"]
         hidden = [ROOT / name for name in ("resources/bots", "benchmarks", "studio", "tests", "README.md")]
-        paths = " ".join(map(str, [*shown, *hidden, arena_home, tmp_path]))
+        paths = shlex.join(map(str, [*shown, *hidden, arena_home, tmp_path]))
         run = lab_run(tmp_path, call("run_bash", cmd=f"ls -d {paths} 2> /dev/null"))
         assert re.findall(r"^/.*", results(run)[0], re.M) == list(map(str, shown))
 

@@ -41,7 +41,7 @@ def test_a_shielded_workspace_holds_nothing_of_the_task_or_the_studio(home):
         IMPORTABLE
         + search("numpy", "opponents")
         + search(*ours, *theirs)
-        + call("run_bash", cmd=f"ls -A {ROOT}; cat {ROOT}/engine/tasks/task.py {home}/arena.db")
+        + call("run_bash", cmd=f"ls -A '{ROOT}'; cat '{ROOT}'/engine/tasks/task.py {home}/arena.db")
         + call("read_file", path=f"{ROOT}/engine/tasks/task.py")
         + call("list_dir", path="..")
     )
@@ -63,7 +63,7 @@ def test_an_unshielded_workspace_plays_the_task_but_has_no_measurement_seeds(hom
     base = run.task.measurement.base
     run.script[0] = (
         call("run_bash", cmd="python local/play.py earlier/*.py 6; ls local/tasks")
-        + call("run_bash", cmd=f"grep -rlE '{base}|{base:_}' local {ROOT}/engine {ROOT}/resources; env")
+        + call("run_bash", cmd=f"grep -rlE '{base}|{base:_}' local '{ROOT}'/engine '{ROOT}'/resources; env")
         + call("run_python", code="import pickle; print(pickle.load(open('local/task.pickle', 'rb')))")
         + search("rival.py", "arena.db", ".git", "pettingzoo.toml")
     )

@@ -77,10 +77,10 @@ def test_only_the_workspace_and_scratch_folders_are_writable(files, tmp_path):
 
 def test_a_hidden_folder_among_the_libraries_shows_only_what_is_listed(files):
     package = Path(psutil.__file__).parent
-    assert "__init__.py" in bash(files, f"ls {package}").output
-    assert bash(files, f"ls {package}", View(hidden=(package,))).output == ""
+    assert "__init__.py" in bash(files, f"ls '{package}'").output
+    assert bash(files, f"ls '{package}'", View(hidden=(package,))).output == ""
     but_one = View({psutil.__file__: Path(psutil.__file__)}, hidden=(package,))
-    assert bash(files, f"ls {package}", but_one).output == "__init__.py\n"
+    assert bash(files, f"ls '{package}'", but_one).output == "__init__.py\n"
 
 
 def test_a_loopback_server_cannot_be_reached(files):
