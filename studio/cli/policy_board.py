@@ -27,7 +27,7 @@ def board(
     as_json: Json = False,
 ) -> None:
     """Rank the authors of policies."""
-    from studio.policy.outside import compare_with_file
+    from studio.policy.outside import compare_with_file, describe_comparison
     from studio.policy.reading import Division, read_board
     from studio.store.database import Store
 
@@ -43,8 +43,7 @@ def board(
         show("\nTask by task")
         print_table(("Task", *versus), ((each.task, *map(figure, each[1:3])) for each in duels), {"Task"})
     if comparison:
-        tau = figure(comparison.tau, ".3f") or "undefined"
-        show(f"\nKendall's τ with {against} is {tau}, over the {len(comparison.shared)} models that both have.")
+        show(f"\n{describe_comparison(comparison, str(against))}")
 
 
 def figure(value: float | None, form: str = ",.6g") -> str:
@@ -52,6 +51,8 @@ def figure(value: float | None, form: str = ",.6g") -> str:
 
 
 def print_board(found: "Leaderboard") -> None:
+    from studio.policy.reading import ranking_caveats
+
     board = found.board
     show(f"\n{found.division.title}")
     if board.standings:
@@ -61,9 +62,7 @@ def print_board(found: "Leaderboard") -> None:
         _print_tasks(board)
     remarks = [
         "No run here has a score yet. `arena policy run` and `submit` make some." * (not board.standings),
-        f"Unranked, so these are raw means. {board.unranked}" * bool(board.standings and board.unranked),
-        f"Percentiles are raw means. {board.percentile_unranked}"
-        * (bool(board.percentile_unranked) > bool(board.unranked)),
+        *ranking_caveats(board),
         *found.notes,
         *(
             f"Ranked apart: {each.title.lower()} ({runs})."

@@ -1,13 +1,18 @@
-"""A policy run as files."""
+"""A policy run, or a leaderboard, as files."""
 
 import json
 from pathlib import Path
 
+from engine.tasks.statistics.board import Board, Standing
 from harnesses.policy.state import FILES, POLICY, folder_of
 from studio.design_runs.exports import require_room, write_texts
-from studio.policy.reading import read_run
+from studio.export.tables import csv_text
+from studio.policy.reading import Leaderboard, read_run
 from studio.store.calls import list_calls
 from studio.store.database import Store
+
+_OF_Z = ("low", "high", "best_rank", "worst_rank")
+_OF_STANDING = ("runs", "tasks", "floored", "first_attempt_rate", "all_attempts_rate", "cost_usd", "sloc")
 
 
 def export_policy_run(store: Store, run: int, folder: Path, *, overwrite: bool = True) -> list[Path]:
@@ -22,3 +27,21 @@ def export_policy_run(store: Store, run: int, folder: Path, *, overwrite: bool =
         if attempt.number == details.record.champion:
             texts[folder / POLICY] = attempt.policy
     return write_texts(texts, overwrite)
+
+
+def export_board(found: Leaderboard, path: Path, *, overwrite: bool = True) -> list[Path]:
+    """All of it to a .json file. Any other gets CSV: a row for each author, ending with its mean on each task."""
+    if path.suffix.lower() == ".json":
+        return write_texts({path: json.dumps(found.to_json()) + "\n"}, overwrite)
+    board = found.board
+    columns = ("rank", "author", "z", *_OF_Z, "percentile", *_OF_STANDING, *(each.task for each in board.tasks))
+    return write_texts({path: csv_text(columns, (_row(board, each) for each in board.standings), 6)}, overwrite)
+
+
+def _row(board: Board, standing: Standing) -> list[object]:
+    z = standing.z
+    return [
+        *(z.rank, standing.author, z.value, *(getattr(z, name) for name in _OF_Z), standing.percentile.value),
+        *(getattr(standing, name) for name in _OF_STANDING),
+        *(each.means.get(standing.author) for each in board.tasks),
+    ]

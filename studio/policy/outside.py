@@ -12,6 +12,7 @@ from studio.table_file import clean, find_table, loosely, read_text
 
 MAX_MODELS = 100_000
 
+_MOST_NAMED = 10
 _COLUMNS = ("model", "score")
 _HEADER_OR_SUM = ("model", "total")  # Joined files repeat the header.
 _UNITS = re.compile(r"[\s'’%]")
@@ -23,6 +24,16 @@ def compare_with_file(board: Board, path: Path) -> Comparison:
     ours = {loosely(name): name for name in here}
     there = read_leaderboard(path)
     return against(here, {name if name in here else ours.get(loosely(name), name): there[name] for name in there})
+
+
+def describe_comparison(found: Comparison, name: str) -> str:
+    """It names those left out, since a name that is spelled differently there is the usual cause."""
+    tau = "undefined" if found.tau is None else f"{found.tau:.3f}"
+    lines = [f"Kendall's τ with {name} is {tau}, over the {len(found.shared)} models that both have."]
+    for where, names in (("here", found.only_here), ("there", found.only_there)):
+        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        lines += [f"Only {where}: {', '.join(names[:_MOST_NAMED])}{more}."] * bool(names)
+    return "\n".join(lines)
 
 
 def read_leaderboard(path: Path) -> dict[str, float]:

@@ -13,6 +13,8 @@ from studio.store.launches import get_launch, launch_terms
 from studio.store.measurements import Measured, find_measurement
 from studio.store.policy_runs import PolicyRecord, get_policy_run, kept_attempts, result_from_json
 
+_NO_SPREAD = 1e-6
+
 
 @dataclass(frozen=True)
 class AttemptLine:
@@ -49,7 +51,19 @@ class Leaderboard(NamedTuple):
     divisions: dict[Division, int]  # how many scored runs each has, if any
 
     def to_json(self) -> dict[str, Any]:
-        return self.division._asdict() | {"notes": self.notes} | asdict(self.board)
+        return self.division._asdict() | {"notes": ranking_caveats(self.board) + self.notes} | asdict(self.board)
+
+
+def ranking_caveats(board: Board) -> list[str]:
+    """What a reader must know of its estimates and their intervals."""
+    if board.unranked:
+        return [f"Unranked, so these are raw means. {board.unranked}"] * bool(board.standings)
+    caveats = [f"Percentiles are raw means. {board.percentile_unranked}"] * bool(board.percentile_unranked)
+    if all(len(task.points) <= 2 for task in board.tasks):
+        caveats.append("With two runs on a task, z says only who won, so the intervals mean little. Add repeats.")
+    elif all((each.z.sd or 0) < _NO_SPREAD for each in board.standings):
+        caveats.append("No author's z varies between runs, so the intervals have no width. That is not certainty.")
+    return caveats
 
 
 def read_run(store: Store, run: int) -> RunDetails:

@@ -1,8 +1,11 @@
-"""One episode as compressed pictures, made on a worker."""
+"""An episode that a worker plays and draws while its pictures gather here."""
 
 import io
 import math
+import time
+from concurrent.futures import Executor, Future
 from functools import partial
+from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +14,15 @@ from engine.tasks.episodes import Step, play, warm_world
 from engine.tasks.imports import check_imports
 from engine.tasks.results import Outcome
 from engine.tasks.task import Episode, Task
-from engine.tasks.thinning import Thinned
 from engine.tasks.world import World
-from studio.jobs import Control, Pool, run_jobs
-from studio.policy.measuring import or_raise, require_playable
+from studio.events import Event, Post
+from studio.failures import describe_failure
+from studio.policy.measuring import require_playable
+from studio.relay import Relay
 
-_MOST_BYTES, _MOST_FRAMES = 64 << 20, 2000
+_BATCH_SECONDS = 0.03
 _SHOWN_SEATS = 8
-_MOST_FRAMES_A_SECOND = 25  # Drawing costs far more than stepping.
+_MOST_FRAMES_A_SECOND = 30  # Drawing costs far more than stepping.
 
 
 class Frame(NamedTuple):
@@ -31,44 +35,87 @@ class Frame(NamedTuple):
     action: str
 
 
-class Film(NamedTuple):
-    """A long episode's frames are evenly spaced steps, and its last. A policy that the check refuses has none."""
-
+class _Batch(NamedTuple):
     frames: list[Frame]
-    frames_a_second: float
-    outcome: Outcome
+    frame_seconds: float
 
 
-def film(pool: Pool, control: Control, task: Task, source: str, episode: Episode, *, sandboxed: bool = True) -> Film:
+class Film:
+    """Connect to the events, then `start`. `ended` comes exactly once, and nothing comes after it.
+
+    By then `outcome` is set, or `failure` is, or neither if it was stopped. The frames are evenly spaced steps, and
+    the last. A policy that the import check refuses has none.
+    """
+
+    def __init__(self, post: Post) -> None:
+        self.frames: list[Frame] = []
+        self.frame_seconds, self.running, self.failure = 0.0, True, ""
+        self.outcome: Outcome | None = None
+        self.began: Event[[]] = Event()  # The first frame has come.
+        self.ended: Event[[]] = Event()
+        self._relay = Relay(post, self._receive, self._finish)
+
+    def start(self, executor: Executor, task: Task, source: str, episode: Episode, *, sandboxed: bool = True) -> None:
+        self._relay.start(executor, partial(_shoot, task, source, episode, sandboxed))
+
+    def stop(self) -> None:
+        if self.running:
+            self.running = False
+            self._relay.hang_up()
+            self.ended.emit()
+
+    def _receive(self, batch: _Batch) -> None:
+        first, self.frame_seconds = not self.frames, batch.frame_seconds
+        self.frames += batch.frames
+        if first:
+            self.began.emit()
+
+    def _finish(self, future: Future[Outcome]) -> None:
+        if error := future.exception():
+            self.failure = describe_failure(error)
+        else:
+            self.outcome = future.result()
+        self.stop()
+
+
+class _Sender:
+    """The worker's side. Once the other end is closed, sending raises and so stops the episode."""
+
+    def __init__(self, world: World, pipe: Connection) -> None:
+        self._world, self._pipe, self._due = world, pipe, 0.0
+        self._stride = math.ceil(round(world.steps_a_second) / _MOST_FRAMES_A_SECOND)
+        self._frames: list[Frame] = []
+        self._skipped: Step | None = None
+
+    def see(self, step: Step) -> None:
+        # A step without actions is a fault's, and is drawn now because the world may then be replayed.
+        self._skipped = step if step.actions and step.number % self._stride else None
+        if not self._skipped:
+            self._frames.append(_frame(self._world, step))
+        if time.monotonic() >= self._due:
+            self._send()
+
+    def finish(self) -> None:
+        if self._skipped:
+            self._frames.append(_frame(self._world, self._skipped))
+        self._send()
+
+    def _send(self) -> None:
+        self._pipe.send(_Batch(self._frames, self._stride / self._world.steps_a_second))
+        self._frames, self._due = [], time.monotonic() + _BATCH_SECONDS
+
+
+def _shoot(task: Task, source: str, episode: Episode, sandboxed: bool, pipe: Connection) -> Outcome:
     require_playable(task)
     text, fault, _ = check_imports(source)
     if fault:
-        return Film([], 1.0, Outcome(episode, 0.0, 0, 0.0, fault))
-    ((_, result),) = run_jobs(pool, [(None, partial(_shoot, task, text, episode, sandboxed))], control)
-    return or_raise(result)
-
-
-def _shoot(task: Task, text: str, episode: Episode, sandboxed: bool) -> Film:
-    reel = Thinned[Frame](_MOST_BYTES, lambda frame: max(len(frame.picture), _MOST_BYTES // _MOST_FRAMES))
-    skipped: Step | None = None
-    ending: list[Frame] = []
-
-    def see(step: Step) -> None:
-        nonlocal skipped
-        if step.number and not step.actions:  # a fault, after which the world may be replayed
-            ending.append(_frame(world, step))
-            skipped = None
-        else:
-            skipped = None if reel.offer(partial(_frame, world, step)) else step
-
+        return Outcome(episode, 0.0, 0, 0.0, fault)
     with warm_world(task) as world:
-        reel.stride = math.ceil(world.steps_a_second / _MOST_FRAMES_A_SECOND)
         world.reset(episode)
-        see(Step(0, {}, {}, 0.0, 0.0))
-        outcome = play(world, task, text, episode, sandboxed, see)
-        if skipped:
-            ending.append(_frame(world, skipped))
-    return Film([*reel.items, *ending], world.steps_a_second / reel.stride, outcome)
+        (sender := _Sender(world, pipe)).see(Step(0, {}, {}, 0.0, 0.0))
+        outcome = play(world, task, text, episode, sandboxed, sender.see)
+        sender.finish()
+    return outcome
 
 
 def _frame(world: World, step: Step) -> Frame:

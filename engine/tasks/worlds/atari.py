@@ -15,6 +15,5 @@ class AtariWorld(SoloWorld):
         super().__init__(task)
 
     def picture(self) -> Picture:
-        """Enlarged, with pixels wider than they are tall, as on a television."""
         screen: Picture = self._env.unwrapped.ale.getScreenRGB()
-        return screen.repeat(2, axis=0).repeat(3, axis=1)
+        return screen

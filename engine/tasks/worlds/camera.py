@@ -24,7 +24,9 @@ class Camera:
     def __init__(self, model: Any) -> None:
         self._model = model = copy.copy(model)
         model.vis.global_.offwidth, model.vis.global_.offheight = _WIDTH, _HEIGHT
-        model.vis.quality.shadowsize = _SHADOW_PIXELS
+        # Without a graphics card, multisampling and reflections triple the cost, and an episode could not keep pace.
+        model.vis.quality.shadowsize, model.vis.quality.offsamples = _SHADOW_PIXELS, 0
+        model.mat_reflectance[:] = 0
         self._data = mujoco.MjData(model)
         self._scene, self._view = mujoco.MjvScene(model, _MOST_GEOMS), mujoco.MjvCamera()
         mujoco.mjv_defaultFreeCamera(model, self._view)

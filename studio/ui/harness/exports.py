@@ -1,4 +1,4 @@
-"""Saving a study's results, or a whole run."""
+"""Saving a study's results, a leaderboard, or a whole run."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 from studio.design_runs.exports import export_results, export_run
 from studio.export.overwriting import FilesInTheWay
 from studio.models.reading import Job, read_results
+from studio.policy.exports import export_board, export_policy_run
+from studio.policy.reading import Leaderboard
 from studio.store.database import Store
 from studio.store.runs import get_run
 from studio.tournament.chores import Chores
@@ -26,14 +28,27 @@ class Exports:
         self._page, self._services, self._chores = page, services, chores
 
     def study(self, job: Job, suffix: str) -> None:
-        title, name = KINDS[suffix], file_name(job.name, suffix)
-        if path := dialogs.ask_path(self._page, f"Export {title}", f"{title} (*{suffix})", save_as=name):
+        if path := self._ask_path(job.name, suffix):
             # The file dialog has asked about the chosen file, but not about the tables written beside it.
             self._start(partial(_study, job.key.id, path), overwrite=suffix == ".json")
 
+    def board(self, found: Leaderboard, suffix: str) -> None:
+        if path := self._ask_path(f"Leaderboard {found.division.title}".lower(), suffix):
+            self._start(partial(_board, found, path), overwrite=True)
+
     def run(self, run: int) -> None:
+        self._into_folder(_run, run)
+
+    def policy_run(self, run: int) -> None:
+        self._into_folder(_policy_run, run)
+
+    def _ask_path(self, name: str, suffix: str) -> Path | None:
+        title = KINDS[suffix]
+        return dialogs.ask_path(self._page, f"Export {title}", f"{title} (*{suffix})", save_as=file_name(name, suffix))
+
+    def _into_folder(self, export: Callable[[int, Path, Store, bool], list[Path]], run: int) -> None:
         if folder := ask_folder(self._page, "Export the run into a folder"):
-            self._start(partial(_run, run, folder / f"run-{run}"), overwrite=False)
+            self._start(partial(export, run, folder / f"run-{run}"), overwrite=False)
 
     def _start(self, export: _Export, *, overwrite: bool) -> None:
         work, tell = partial(_attempt, export, overwrite), partial(dialogs.tell, self._page)
@@ -58,6 +73,14 @@ def _attempt(export: _Export, overwrite: bool, store: Store) -> list[Path] | Fil
 
 def _study(study: int, path: Path, store: Store, overwrite: bool) -> list[Path]:
     return export_results(read_results(store, study), path, overwrite=overwrite)
+
+
+def _board(found: Leaderboard, path: Path, _store: Store, overwrite: bool) -> list[Path]:
+    return export_board(found, path, overwrite=overwrite)
+
+
+def _policy_run(run: int, folder: Path, store: Store, overwrite: bool) -> list[Path]:
+    return export_policy_run(store, run, folder, overwrite=overwrite)
 
 
 def _run(run: int, folder: Path, store: Store, overwrite: bool) -> list[Path]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.tasks.statistics.board import Board, Standing
+from studio.policy.reading import ranking_caveats
 from studio.ui.charts import OTHERS, PALETTE
 from studio.ui.harness.parts import offer_choices
 from studio.ui.harness.wording import counted, dollars
@@ -68,11 +69,8 @@ class RankingView(BoardView):
         self.plot.show_rows(title, [each.author for each in board.standings], points, spans)
         self.plot.set_remarks([rank_interval(each.z) for each in board.standings])
         _fit(self.plot)
-        notes = [f"Unranked, so these are raw means. {board.unranked}"] * bool(board.unranked)
-        notes += ["Percentiles are raw means."] * bool(board.percentile_unranked and not board.unranked)
-        if not board.unranked and all(len(task.points) <= 2 for task in board.tasks):
-            notes.append("With two runs on a task, z says only who won, so the intervals mean little. Add repeats.")
-        self.note.setText(" ".join(notes) or "A run's z says how many standard deviations it is above its task's mean.")
+        meaning = "A run's z says how many standard deviations it is above its task's mean."
+        self.note.setText(" ".join(ranking_caveats(board)) or meaning)
 
 
 class CurvesView(BoardView):

@@ -1,7 +1,6 @@
 """Watching a policy play one episode."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -9,8 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.task import Episode, Task
-from studio.policy.desk_errand import Errand
-from studio.policy.watching import Film, film
+from studio.policy.watching import Film
 from studio.ui import theme
 from studio.ui.number_boxes import whole_box
 from studio.ui.policy.evaluation import fault_paragraphs
@@ -63,10 +61,12 @@ class FilmPlayer(Transport[Playhead]):
         (above := QWidget()).setLayout(column(self.view, self.caption, margins=(14, 0, 14, 0), spacing=4))
         self._lay_out(above)
 
-    def load(self, shown: Film) -> None:
-        self.film = shown
-        self._set_playback(Playhead(shown.frames, 1 / shown.frames_a_second))
-        self.finish(f"Score {figure(shown.outcome.score)}")
+    def follow(self, film: Film) -> None:
+        """From its first frame, while it grows."""
+        self.film = film
+        self._set_playback(playhead := Playhead(film.frames, film.frame_seconds, growing=True))
+        playhead.playing = self.isVisible()
+        self._refresh()
 
     def clear(self, placeholder: str) -> None:
         self.film = None
@@ -86,7 +86,8 @@ class FilmPlayer(Transport[Playhead]):
 
     def _tell_time(self, playback: Playhead) -> str:
         assert self.film
-        return f"Step {self.film.frames[playback.tick].step:,} of {self.film.frames[-1].step:,}"
+        frames = self.film.frames
+        return f"Step {frames[playback.tick].step:,} of {frames[-1].step:,}" + " so far" * self.film.running
 
 
 class EpisodeView(QWidget):
@@ -96,9 +97,10 @@ class EpisodeView(QWidget):
 
     def __init__(self, services: Services, subject: Callable[[], Subject | None]) -> None:
         super().__init__()
-        self._pool, self._subject, self._source = services.games, subject, ""
+        self._services, self._subject, self._source = services, subject, ""
         self._task: Task | None = None
-        self.filming, self.player = Errand[Film](services.post), FilmPlayer()
+        self.film: Film | None = None
+        self.player = FilmPlayer()
         self.number, self.rival = whole_box(1, 1, 1, ""), Choice("Opponent", 200)
         self.number.setPrefix("Episode ")
         self.number.setAccessibleName("Episode")
@@ -111,14 +113,12 @@ class EpisodeView(QWidget):
         whole.setStretch(1, 1)
         self.rival.activated.connect(lambda _: self.watch())
         self.number.lineEdit().returnPressed.connect(self.watch)
-        self.filming.changed.connect(self._show_state)
-        self.filming.finished.connect(self._play)
         self.offer(None)
 
     def offer(self, task: Task | None) -> None:
         """Drops what was being watched."""
         self._task = task
-        self.filming.stop()
+        self._drop(_HINT)
         self.rival.clear()
         if task:
             self.number.setMaximum(task.seeds)
@@ -137,29 +137,39 @@ class EpisodeView(QWidget):
                 self.number.setValue(number + 1)
                 self.rival.setCurrentIndex(pairing)
             chosen = episodes[(self.number.value() - 1) * pairings(task) + self.rival.currentIndex()]
-            self._source = subject.source
+            self._drop("Starting…")
+            self._source, self.film = subject.source, (film := Film(self._services.post))
+            film.began.connect(lambda: self.player.follow(film))
+            film.ended.connect(lambda: self._end(film))
+            film.start(self._services.games, task, subject.source, chosen, sandboxed=subject.sandboxed)
+            self.button.setText("Stop")
             self.player.setFocus()  # Now, since the user may be typing again by the time that it plays.
-            work = partial(film, task=task, source=subject.source, episode=chosen, sandboxed=subject.sandboxed)
-            self.filming.start(lambda control, _: work(self._pool, control))
 
     def _toggle(self) -> None:
-        if self.filming.busy:
-            self.filming.stop()
+        if self.film and self.film.running:
+            self.film.stop()
+            self.player.step(0)
         else:
             self.watch()
 
-    def _show_state(self) -> None:
-        self.button.setText("Stop" if self.filming.busy else "Watch")
-        self.player.clear("Playing and drawing the episode…" if self.filming.busy else self.filming.trouble or _HINT)
+    def _drop(self, placeholder: str) -> None:
+        if self.film:
+            self.film.stop()
+        self.film = None
+        self.player.clear(placeholder)
         self.trouble.hide()
 
-    def _play(self, shown: Film) -> None:
-        if fault := shown.outcome.fault:
-            self.trouble.setText(": ".join(fault_paragraphs(fault)[0])[:_LONGEST_CAPTION])
-            self.trouble.show()
-        if shown.frames:
-            self.player.load(shown)
-        self.faulted.emit(self._source, fault)
+    def _end(self, film: Film) -> None:
+        outcome, fault = film.outcome, film.outcome and film.outcome.fault
+        self.button.setText("Watch")
+        self.trouble.setText(": ".join(fault_paragraphs(fault)[0])[:_LONGEST_CAPTION] if fault else film.failure)
+        self.trouble.setVisible(bool(self.trouble.text()))
+        if film.frames:
+            self.player.finish(fault.kind if fault else f"Score {figure(outcome.score)}" if outcome else "Stopped")
+        else:
+            self.player.clear(_HINT)
+        if outcome:
+            self.faulted.emit(self._source, fault)
 
 
 def pairings(task: Task) -> int:

@@ -4,13 +4,19 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.policy.desk import PolicyDesk
+from studio.policy.outside import compare_with_file, describe_comparison
 from studio.policy.reading import Division
-from studio.ui.harness.parts import offer_choices
+from studio.ui import dialogs
+from studio.ui.harness.exports import Exports
+from studio.ui.harness.parts import offer_choices, run_in_process
 from studio.ui.policy import board_views as views
+from studio.ui.services import Services
+from studio.ui.tournament.exports import KINDS
 from studio.ui.tournament.parts import Tab, empty_state
-from studio.ui.widgets import Card, Choice, label
+from studio.ui.widgets import Card, Choice, action, label, push_button
 
 _VIEWS = {
     "Ranking": views.RankingView,
@@ -21,30 +27,36 @@ _VIEWS = {
     "Agreement": views.AgreementView,
     "Habits": views.HabitsView,
 }
+_TABLES = "Tables (*.csv *.tsv *.txt)"
 _EMPTY = "There are no scores here yet ({}).\nStart runs under Runs, or submit a policy of your own under Tasks."
 
 
 class LeaderboardView(Card):
     run_asked = Signal(int)
 
-    def __init__(self, desk: PolicyDesk) -> None:
+    def __init__(self, services: Services, desk: PolicyDesk) -> None:
         super().__init__({})
-        self._desk = desk
+        self._desk, self._exports = desk, Exports(self, services, desk.chores)
         self._divisions = [Division(), Division(shielded=False)]
         self._chosen: Division | None = None  # until the user chooses, the first that has runs
         self.division, self.launch = Choice("Which runs are ranked", 150), Choice("Launch", 130)
-        self.message, self.notes = (
-            empty_state(),
-            label(role="muted", wrap=True),
-        )
+        self.message, self.notes = empty_state(), label(role="muted", wrap=True)
+        self.compare, self.export = push_button("Compare…", self._compare), QPushButton("Export…")
+        self.compare.setToolTip("With another leaderboard: a table with the columns model and score")
+        self.exports = {
+            suffix: action(self, f"As &{KINDS[suffix]}…", partial(self._export, suffix)) for suffix in (".csv", ".json")
+        }
+        self.export.setMenu(menu := QMenu(self))
+        menu.addActions(list(self.exports.values()))
         self.notes.setIndent(18)
         self.views: dict[str, Tab[Any]] = {
             title: Tab(partial(self._make, kind), self._show) for title, kind in _VIEWS.items()
         }
         for title, tab in self.views.items():
             self.add_page(title, tab)
-        self.corner.addWidget(self.launch)
-        self.corner.addWidget(self.division)
+        for control in (self.launch, self.division, self.compare, self.export):
+            self.corner.addWidget(control)
+        self.corner.setSpacing(6)
         self.corner.setContentsMargins(6, 4, 10, 0)
         self.body.addWidget(self.message, 1)
         self.body.addWidget(self.notes)
@@ -67,6 +79,8 @@ class LeaderboardView(Card):
         self.notes.setVisible(bool(self.notes.text()))
         self.message.setVisible(not (found and found.board.standings))
         self.stack.setVisible(self.message.isHidden())
+        for button in (self.compare, self.export):
+            button.setEnabled(self.message.isHidden())
         for tab in self.views.values():
             tab.refresh()
 
@@ -78,6 +92,16 @@ class LeaderboardView(Card):
     def _choose(self, index: int) -> None:
         self._chosen = self._divisions[index]
         self.refresh()
+
+    def _export(self, suffix: str) -> None:
+        if found := self._desk.board.value:
+            self._exports.board(found, suffix)
+
+    def _compare(self) -> None:
+        found, tell = self._desk.board.value, partial(dialogs.tell, self)
+        if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", _TABLES)):
+            work = partial(compare_with_file, found.board, path)
+            run_in_process(self._desk.chores, work, lambda result: tell(describe_comparison(result, path.name)), tell)
 
     def _make(self, kind: type[views.BoardView]) -> views.BoardView:
         (view := kind()).run_asked.connect(self.run_asked)

@@ -11,7 +11,6 @@ from studio.policy.desk_tasks import Listing, list_tasks
 from studio.ui import dialogs
 from studio.ui.harness.parts import run_in_process
 from studio.ui.page import Page
-from studio.ui.policy.episode import EpisodeView
 from studio.ui.policy.leaderboard import LeaderboardView
 from studio.ui.policy.lessons import LessonsView
 from studio.ui.policy.runs import RunsSection
@@ -51,7 +50,7 @@ class PoliciesPage(Page):
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         writing, runs = self.writing, self.runs
         return {
-            "&File": [writing.source.open, writing.source.save, None, runs.new, runs.edit_models],
+            "&File": [writing.source.open, writing.source.save, None, runs.new, runs.edit_models, None, runs.export],
             "&Policy": [writing.evaluate, writing.stop, writing.watch, None, writing.submit],
             "&Launch": runs.orders,
         }
@@ -61,8 +60,6 @@ class PoliciesPage(Page):
         return kept and self.runs.may_close()
 
     def shut_down(self) -> None:
-        for view in self.findChildren(EpisodeView):
-            view.filming.stop()  # Or the end of its worker would pass for a crash, and be retried.
         self.runs.shut_down()
 
     def _take_tasks(self, listings: list[Listing]) -> None:
@@ -84,7 +81,8 @@ class PoliciesPage(Page):
             self.sections.show_page(self.runs)
             self.runs.show_attempts()
 
-        (view := LeaderboardView(self.desk)).run_asked.connect(lambda run: self.desk.open_run(run, show_run))
+        view = LeaderboardView(self.services, self.desk)
+        view.run_asked.connect(lambda run: self.desk.open_run(run, show_run))
         return view
 
     def _edit(self, task: str, source: str) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_reading import PolicyLine, read_resumption
+from studio.ui.harness.exports import Exports
 from studio.ui.harness.jobs_page import JobsPage, Words
 from studio.ui.harness.runs import LiveRuns
 from studio.ui.harness.wording import dollars
@@ -16,7 +17,7 @@ from studio.ui.record_table import Field
 from studio.ui.services import Services
 from studio.ui.tournament.parts import Tab
 from studio.ui.tournament.table import Cell, Column
-from studio.ui.widgets import Card
+from studio.ui.widgets import Card, action, push_button
 
 _WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
 _FIELDS: Sequence[Field[PolicyLine]] = (
@@ -39,7 +40,10 @@ class RunsSection(JobsPage):
         self.runs = Tab(self._make_runs, LiveRuns.refresh)
         self.attempts = Tab(self._make_attempts, AttemptsView.refresh)
         self.tabs = Card({"Runs": self.runs, "Attempts": self.attempts})
-        self._lay_out(self.tabs)
+        self.export = action(self, "Export the chosen &run…", self._export)
+        self._export_button = push_button("Export run…", self.export.trigger)
+        self._export_button.setToolTip("The chosen run's attempt folders, champion and transcript")
+        self._lay_out(self.tabs, self._export_button)
         self._refresh()
 
     def show_attempts(self) -> None:
@@ -59,7 +63,13 @@ class RunsSection(JobsPage):
 
     def _refresh(self) -> None:
         super()._refresh()
+        for control in (self.export, self._export_button):
+            control.setEnabled(self.desk.run is not None)
         self.attempts.refresh()
+
+    def _export(self) -> None:
+        if self.desk.run:
+            Exports(self, self.services, self.desk.chores).policy_run(self.desk.run.id)
 
     def _show_live(self) -> None:
         super()._show_live()

@@ -16,7 +16,6 @@ from engine.sandbox.errors import SandboxFailure
 from engine.tasks.wording import describe
 from studio.jobs import Cancelled, Control
 from studio.policy.measuring import measure, random_floor
-from studio.policy.watching import film
 from tests.bubblewrap import needs_bubblewrap
 from tests.policies import Echo, acting, echo
 
@@ -158,11 +157,3 @@ def test_a_large_observation_can_be_read_back_from_a_trace():
 def test_the_floor_is_the_mean_of_random_legal_actions():
     with Threads(2) as pool:
         assert random_floor(pool, Control(), echo(steps=300)) == pytest.approx(400, rel=0.05)
-
-
-def test_a_long_film_is_thinned_and_ends_at_the_fault():
-    task = echo(steps=5000)
-    with Threads(1) as pool:
-        shown = film(pool, Control(), task, acting("return 2 if obs[0] == 2501 else 1"), task.episodes("authoring")[0])
-    assert [frame.step for frame in shown.frames] == [*range(0, 2501, 2), 2502]
-    assert (shown.frames_a_second, shown.outcome.fault.line, shown.frames[1].action) == (5, 5, "1")

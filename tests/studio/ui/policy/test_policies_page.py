@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -63,7 +65,7 @@ def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, cl
 
     view.report.show_page(view.report.episodes)
     click(view.report.episodes, 3)
-    until(lambda: view.episode.player.film)
+    until(lambda: view.episode.film.outcome)
     outcome, player = writing.evaluation.measurement.outcomes[3], view.episode.player
     assert (player.film.outcome.episode, player.film.outcome.score) == (outcome.episode, outcome.score)
     player.seek(0)
@@ -73,7 +75,7 @@ def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, cl
 
     view.episode.watch()
     click(view.episode.button)
-    assert not view.episode.filming.busy and player.film is None
+    assert not view.episode.film.running and player.film is None and view.episode.button.text() == "Watch"
 
     until(lambda: Draft(arena_home, TASK, "").text == FIRST_FREE)  # With the window open, as after a crash.
     view.source.replace("# A stranger's", trusted=False)
@@ -86,7 +88,9 @@ def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, cl
     assert view.source.editor.text == FIRST_FREE
 
 
-def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_server, arena_home, click, until, answer):
+def test_a_launch_reaches_its_lessons_and_leaderboard(
+    open_policies, model_server, arena_home, click, until, answer, choose_path, tmp_path
+):
     (folder := arena_home / "models").mkdir(parents=True)
     model_server.model_file(folder)
     model_server.default = author(LAST_FREE, FIRST_FREE, rationale="<i>Why")
@@ -122,6 +126,17 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_serve
     page.sections.show_page(page.leaderboard)
     board = page.leaderboard.content
     until(board.stack.isVisible)
+    choose_path(table := tmp_path / "board.csv")
+    board.exports[".csv"].trigger()
+    until(table.exists)
+    (line,) = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    assert (line["author"], line["rank"], line[TASK]) == (desk.run.record.author, "", "0.25")
+    table.write_text("model,score\nother,1\n")
+    choose_path(table)
+    click(board.compare)
+    told = answer("OK")
+    until(lambda: told)
+    assert "these share 0" in told[0]
     board.show_page(board.views["Habits"])
     click(board.views["Habits"].content.table, 0)
     until(lambda: runs.attempts.isVisible() and runs.attempts.content.table.count == 2)
@@ -130,6 +145,11 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(open_policies, model_serve
     assert "Rationale: <i>Why" in attempts.reader.content.text.toPlainText()
     attempts.detail.show_page(attempts.texts["Tools"])
     until(lambda: "evaluate" in attempts.texts["Tools"].content.text.text)
+
+    choose_path(tmp_path)
+    runs.export.trigger()
+    until((exported := tmp_path / f"run-{desk.run.id}" / "attempt_01" / "policy.py").exists)
+    assert exported.read_text() == LAST_FREE
 
     click(attempts.edit)
     assert page.writing.isVisible() and desk.writing.listing.task.name == TASK and not desk.writing.draft.trusted
