@@ -20,7 +20,7 @@ class _Ending(NamedTuple):
     winners: dict[str, int]
 
 
-def report_html(summaries: Sequence[Summary]) -> str:
+def report_html(summaries: Sequence[Summary], *, finished: bool) -> str:
     """`summaries` are in order of play."""
     templates = Environment(
         loader=PackageLoader("studio.export"),
@@ -34,6 +34,7 @@ def report_html(summaries: Sequence[Summary]) -> str:
     sheet = summaries[-1].sheet
     return templates.get_template("report.html").render(
         summaries=summaries,
+        finished=finished,
         sheet=sheet,
         tournament=sheet.tournament,
         contested=_contested(summaries),

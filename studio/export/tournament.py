@@ -14,6 +14,7 @@ from studio.export.tables import games_csv, standings_csv, tournament_json
 from studio.store.database import Store
 from studio.store.tournaments import Tournament
 from studio.tournament.formats import MAIN, stages
+from studio.tournament.planning import is_finished
 from studio.tournament.sheet import read_sheet, scheduled_stages
 
 _Files = dict[Path, Callable[[], str]]
@@ -31,17 +32,20 @@ def export_tournament(
     """
     chosen = [stage] if stage else scheduled_stages(store, tournament) or stages(tournament.terms.format)[:1]
     summaries = [Summary(read_sheet(store, tournament, each)) for each in chosen]
-    files = _files(destination, summaries)
+    files = _files(store, destination, summaries)
     if not overwrite:
         require_free(*files)
     write_files({path: contents().encode() for path, contents in files.items()})
     return list(files)
 
 
-def _files(destination: Path, summaries: list[Summary]) -> _Files:
+def _files(store: Store, destination: Path, summaries: list[Summary]) -> _Files:
+    def report() -> str:
+        return report_html(summaries, finished=is_finished(store, summaries[-1].sheet))
+
     kind = "" if destination.is_dir() else destination.suffix.lower()
     if kind == ".html":
-        return {destination: partial(report_html, summaries)}
+        return {destination: report}
     if kind == ".json":
         return {destination: partial(tournament_json, summaries)}
     if kind == ".csv":
@@ -50,7 +54,7 @@ def _files(destination: Path, summaries: list[Summary]) -> _Files:
         raise InputError(f"Cannot export to {destination}. Give a .html, .json or .csv file, or a folder.")
     stem = "-".join(re.findall(r"\w+", summaries[0].sheet.tournament.name))[:_LONGEST_STEM] or "tournament"
     files: _Files = {
-        destination / f"{stem}.html": partial(report_html, summaries),
+        destination / f"{stem}.html": report,
         destination / f"{stem}.json": partial(tournament_json, summaries),
     }
     for summary in summaries:

@@ -1,11 +1,13 @@
 """Creating a tournament and entering bots in it."""
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from engine.errors import InputError
 from studio.store.bots import save_bot
 from studio.store.database import Store
+from studio.store.locks import claimed
 from studio.store.tournaments import Entrant, Terms, Tournament, find_tournament, list_entrants, save_tournament
 from studio.tournament.formats import Format
 from studio.tournament.submissions import Submission
@@ -23,7 +25,9 @@ def enter(
     """
     if not name.strip() or not name.isprintable():
         raise InputError("A tournament needs a name, on one line.")
-    with store.transaction():
+    # A run under way would not notice the change, and the caller could not start another.
+    known = find_tournament(store, name)
+    with claimed(store, "tournaments", known.id, f"'{name}'") if known else nullcontext(), store.transaction():
         if existing := find_tournament(store, name):
             _check_same_terms(existing, terms)
         _check_size(2, terms)

@@ -41,7 +41,7 @@ def plan_stage(store: Store, sheet: Sheet) -> list[Fixture]:
 
 def is_finished(store: Store, known: Sheet) -> bool:
     """Whether running the tournament would play nothing. `known` is any of its stages, already read."""
-    if known.unplayed or any(entrant.status == "pending" for entrant in known.entrants):
+    if known.unplayed or known.awaited:
         return False
     kind = known.tournament.terms.format
     for stage in stages(kind):

@@ -51,6 +51,7 @@ def standings(sheet: Sheet, resamples: int = 1000) -> Standings:
 def _notes(sheet: Sheet) -> list[str]:
     counts = {
         "Provisional: games still to play": sheet.unplayed,
+        "Provisional: entrants still to be checked": len(sheet.awaited),
         "Games that failed on our side, to be tried again on resuming": sheet.counts["failed"],
         "Games lost to a controller limit, which the competition does not have": sum(
             line.flagged for line in sheet.lines

@@ -2,6 +2,7 @@ import csv
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from lxml import html
@@ -137,3 +138,15 @@ def test_a_refused_or_failed_export_changes_no_file(store, cup, tmp_path):
         export_tournament(store, cup, tmp_path / "out.csv")
     assert sorted(tmp_path.iterdir()) == [games, blocked]
     assert games.read_text() == "mine"
+
+
+def test_a_report_names_no_winner_while_games_are_yet_to_be_scheduled(store, tmp_path):
+    def verdict():
+        (path,) = export_tournament(store, tournament, tmp_path / "out.html")
+        page = html.fromstring(path.read_text("utf-8"))
+        return "Provisional results" in page.text_content(), bool(page.find_class("podium"))
+
+    tournament = invented(store, ["a", "b", "c"], seeds=2)
+    assert verdict() == (False, True)
+    tournament = entered(store, [], replace(tournament.terms, seeds=3), tournament.name)
+    assert verdict() == (True, False)

@@ -2,14 +2,17 @@ from dataclasses import replace
 
 import pytest
 
+from engine.errors import InputError
+from studio.store.locks import claimed
 from studio.tournament import judging
 from studio.tournament.detail import detail
+from studio.tournament.entry import enter
 from studio.tournament.formats import Format
 from studio.tournament.game_table import GameFilter
 from studio.tournament.runner import Runner
 from studio.tournament.sheet import read_sheet
 from studio.tournament.survey import survey
-from tests.entrants import SHORT, entered, quitter
+from tests.entrants import SHORT, entered, quitter, submission
 
 
 @pytest.mark.parametrize("kind", [Format.ROUND_ROBIN, Format.GAUNTLET, Format.ADAPTIVE])
@@ -39,3 +42,23 @@ def test_a_survey_counts_what_the_sheet_holds_after_rulings(store, pool):
         assert after.games.rows["fixture"][after.games.matching(wanted)].tolist() == [first, second]
     assert len(after.games.matching(GameFilter(2, outcome="void"))) == 0
     assert before.digest != after.digest == detail(after.outcomes).digest
+
+
+def test_an_unchecked_entrant_keeps_the_ratings_provisional_until_it_is_disqualified(store, pool):
+    tournament = entered(store, map(quitter, (1, 2)))
+    Runner(store, tournament, pool).run()
+    enter(store, "cup", SHORT, [submission(quitter(3))])
+    assert "Provisional: entrants still to be checked: 1." in survey("cup").notes
+    judging.disqualify(store, tournament, "bot3", "too slow to check")
+    Runner(store, tournament, pool).run()
+    after = survey("cup")
+    assert after.finished
+    assert not any("Provisional" in note for note in after.notes)
+
+
+def test_a_tournament_that_is_being_run_takes_no_bots_or_seeds(store):
+    tournament = entered(store, map(quitter, (1, 2)))
+    with claimed(store, "tournaments", tournament.id, "'cup'"), pytest.raises(InputError, match="already being run"):
+        entered(store, [quitter(3)], replace(SHORT, seeds=2))
+    after = survey("cup")
+    assert (after.tournament, len(after.entrants)) == (tournament, 2)
