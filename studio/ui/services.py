@@ -14,6 +14,7 @@ class Services(QObject):
     """Checks have a process of their own, so that they never queue behind games."""
 
     announced = Signal(str)  # for the status bar
+    entry_asked = Signal(object)  # the library's Entry of a bot that the user wants in a tournament
     _posted = Signal(object)
 
     def __init__(self, workspace: Workspace, checks: Workers) -> None:

@@ -1,22 +1,27 @@
 """The main window: a rail of pages, their menus, and the layout that it remembers."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from threading import Thread
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton, QWidget
 
+from studio.editing.library import Entry
 from studio.ui import dialogs, theme
 from studio.ui.design.page import DesignPage
 from studio.ui.page import Page, PageEntry
 from studio.ui.services import Services
 from studio.ui.widgets import STRETCH, action, column, row, tool_button
+
+if TYPE_CHECKING:
+    from studio.ui.tournament.page import TournamentPage
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,7 @@ class MainWindow(QMainWindow):
         centre.setLayout(row(rail, self._stack, margins=(8, 0, 10, 0), spacing=8))
         self.statusBar().setSizeGripEnabled(False)
         services.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
+        services.entry_asked.connect(self._enter)
         self.setWindowTitle(dialogs.TITLE)
         self.setWindowIcon(theme.icon("robot-industrial", "accent"))
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
@@ -84,7 +90,7 @@ class MainWindow(QMainWindow):
                     splitter.restoreState(state)
         page = self._pages[title]
         self._stack.setCurrentWidget(page)
-        self._switches.actions()[list(self._entries).index(title)].setChecked(True)
+        self._mark(title)
         self._fill_menus(page)
         return page
 
@@ -100,7 +106,14 @@ class MainWindow(QMainWindow):
             settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         self.services.close()
 
-    def _go_to(self, entry: PageEntry) -> None:
+    def _mark(self, title: str) -> None:
+        self._switches.actions()[list(self._entries).index(title)].setChecked(True)
+
+    def _enter(self, bot: Entry) -> None:
+        self._mark("Tournaments")
+        self._go_to(self._entries["Tournaments"], lambda page: cast("TournamentPage", page).entering.enter(bot))
+
+    def _go_to(self, entry: PageEntry, then: Callable[[Page], object] = lambda _page: None) -> None:
         """A page's modules are loaded on another thread, so the window keeps answering meanwhile."""
 
         def load(module: str) -> None:
@@ -111,7 +124,7 @@ class MainWindow(QMainWindow):
         def show() -> None:
             self.unsetCursor()
             if (switch := self._switches.checkedAction()) and switch.text() == entry.title:
-                self.show_page(entry.title)
+                then(self.show_page(entry.title))
 
         if isinstance(entry.build, Deferred) and entry.title not in self._pages:
             self.setCursor(Qt.CursorShape.BusyCursor)

@@ -38,7 +38,7 @@ class RevisionsView(QWidget):
         texts: dict[str, QWidget] = {PARTS[part]: tab for part, tab in self.texts.items()}
         self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **texts})
         self.detail.setProperty("role", "")
-        self.hand_over = HandOver(self, services, desk.chores)
+        self.hand_over = HandOver(self, services)
         self.table.setFixedWidth(_WIDTH)
         buttons = self.hand_over.workbench, self.hand_over.tournament
         side = column(self.run, self.table, *buttons, margins=(0, 6, 0, 6), spacing=6)

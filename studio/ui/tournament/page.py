@@ -19,6 +19,7 @@ from studio.ui import dialogs
 from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.tournament import exports
+from studio.ui.tournament.entering import Entering
 from studio.ui.tournament.parts import ask_folder, empty_state
 from studio.ui.tournament.results import Results
 from studio.ui.tournament.running import RunPanel
@@ -40,6 +41,7 @@ class TournamentPage(Page):
             Results(services, self.watch, self.chores),
             RunPanel(services, self.watch, self.chores),
         )
+        self.entering = Entering(self)
         self.new = action(self, "&New tournament…", self.set_up, QKeySequence.StandardKey.New, "plus")
         self.open_match = action(self, "&Open a competition match…", self._open_match, "Ctrl+O", "folder-play-outline")
         self.extend = action(self, "&Add bots or seeds…", lambda: self.set_up(self.watch.survey), "Ctrl+Shift+N")
@@ -167,11 +169,12 @@ class TournamentPage(Page):
         self._message.setText(message)
         self.services.announced.emit(message)
 
-    def set_up(self, existing: Survey | None = None) -> None:
+    def set_up(self, existing: Survey | None = None) -> SetupDialog:
         venue = self.running.venue(existing.tournament) if existing else Venue()
         self.setup = SetupDialog(self, self.chores, self.services.workspace.library.entries(), venue, existing)
         self.setup.entered.connect(self._start)
         self.setup.open()
+        return self.setup
 
     def _start(self, tournament: Tournament, venue: Venue) -> None:
         self.choose(tournament)

@@ -78,9 +78,9 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     assert not workspace.trusts(workspace.current)
     page.window().show_page("Models")
     click(view.hand_over.tournament)
-    until(lambda: page.window().current_page is not page)
+    until(lambda: page.window().current_page is not page and page.window().current_page.setup)
     field = page.window().current_page.setup.field
-    until(lambda: [each.bot.digest for each in field.submissions] == [crasher().digest])
+    until(lambda: crasher().digest in [each.bot.digest for each in field.submissions])
     page.window().current_page.setup.reject()
 
 
