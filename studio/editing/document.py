@@ -98,6 +98,7 @@ class Document:
         self.revert()
 
     def revert(self) -> None:
+        self.saved, self.conflicts = self.saved | self.conflicts, {}
         for file, text in self.saved.items():
             self.edit(file, text)
         self.state_changed.emit()

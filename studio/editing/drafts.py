@@ -18,7 +18,7 @@ class Drafts:
     def __init__(self, home: Path) -> None:
         self._folder = home / "drafts"
         self._paths: dict[Document, Path] = {}
-        self._written: dict[Document, Texts] = {}
+        self._written: dict[Document, tuple[Entry, Texts]] = {}
 
     def keep(self, documents: Iterable[Document]) -> None:
         """Leave a draft for each of these that has unsaved text, and for no other document of this studio."""
@@ -26,10 +26,10 @@ class Drafts:
         for document in unsaved:
             path = self._paths.setdefault(document, self._folder / f"{uuid.uuid4().hex}.json")
             # A second studio may have recovered the draft and then dropped it.
-            if self._written.get(document) != document.texts or not path.exists():
+            if self._written.get(document) != (document.entry, document.texts) or not path.exists():
                 texts = {"saved": document.saved, "texts": document.texts, "missing": sorted(document.missing)}
                 write_json(path, {"entry": vars(document.entry), **texts})
-                self._written[document] = dict(document.texts)
+                self._written[document] = document.entry, dict(document.texts)
         for document in self._paths.keys() - unsaved:
             self._paths.pop(document).unlink(missing_ok=True)
             self._written.pop(document, None)

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import unicodedata
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import count
@@ -80,12 +81,18 @@ class Library:
 
     def add(self, bot: Bot, notes: bytes = b"") -> Entry:
         """Write a new bot of the user's own."""
-        if not _NAME.fullmatch(bot.name) or bot.name.lower().endswith(".zip"):
-            raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
-        if self._is_taken(bot.name):
-            raise InputError(f"You already have a bot named {bot.name}. Choose another name.")
-        write_bot(bot, self.folder / bot.name, notes)
-        return Entry(str(self.folder / bot.name), "own")
+        entry = self._vacancy(bot.name)
+        write_bot(bot, entry.path, notes)
+        return entry
+
+    def rename(self, entry: Entry, name: str) -> Entry:
+        """Of a bot of the user's own."""
+        renamed = self._vacancy(name)
+        try:
+            entry.path.rename(renamed.path)
+        except OSError as error:
+            raise InputError(f"Cannot rename {entry.path}: {error.strerror}.") from error
+        return renamed
 
     def unused_name(self, wanted: str) -> str:
         stem = "-".join(re.findall(r"\w+", wanted))[:50].rstrip("-") or "bot"
@@ -95,6 +102,19 @@ class Library:
     def remember(self, entry: Entry) -> None:
         if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
             write_json(self._recent_file, [entry.reference, *recent][:_MOST_RECENT])
+
+    def forget(self, entry: Entry) -> None:
+        if entry.reference in (recent := self._recent()):
+            write_json(self._recent_file, [each for each in recent if each != entry.reference])
+
+    def _vacancy(self, name: str) -> Entry:
+        # Combining accents and the vowel signs of Hindi or Thai are no letters to `re`.
+        letters = "".join(each for each in name if not unicodedata.category(each).startswith("M"))
+        if not _NAME.fullmatch(letters) or name.lower().endswith(".zip"):
+            raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
+        if self._is_taken(name):
+            raise InputError(f"You already have a bot named {name}. Choose another name.")
+        return Entry(str(self.folder / name), "own")
 
     def _is_taken(self, name: str) -> bool:
         """A first save that failed leaves a folder with nothing to see in it."""

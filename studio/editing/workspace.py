@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from engine.bot import CONTROLLER_FILE
+from engine.bot import CONTROLLER_FILE, Bot
 from engine.template import template_bot
 from studio.editing.document import Document, read_texts, texts_of
 from studio.editing.drafts import Drafts
@@ -22,6 +22,7 @@ class Workspace:
         self.switched: Event[Document] = Event()
         self.edited: Event[Document, str] = Event()  # with the file's name
         self.changed: Event[[]] = Event()  # the list of bots, or which of them are saved
+        self.founded: Event[Entry] = Event()  # a bot is about to be known by a name that was free
         self.recovered = [self._track(document) for document in self._drafts.recover()]
 
     def entries(self) -> list[Entry]:
@@ -44,15 +45,30 @@ class Workspace:
 
     def create(self, name: str) -> Document:
         bot = template_bot(name)
-        entry = self.library.add(bot)
+        entry = self._add(bot)
         self._trust.grant(texts_of(bot)[CONTROLLER_FILE])
         return self.open(entry)
 
     def duplicate(self, document: Document, name: str) -> Document:
         document.require_text()
-        entry = self.library.add(replace(document.bot, name=name), document.notes_file)
+        entry = self._add(replace(document.bot, name=name), document.notes_file)
         self._pass_on_trust(document)
         return self.open(entry)
+
+    def rename(self, document: Document, name: str) -> None:
+        if name != document.entry.name:
+            entry = self.library.rename(document.entry, name)
+            self.founded.emit(entry)
+            document.entry = entry
+            self.changed.emit()
+            self.keep_drafts()
+
+    def close(self, document: Document) -> None:
+        """Drops its unsaved text. It stays on the list only if it is the user's own and its files are still there."""
+        self.library.forget(document.entry)
+        self.documents.remove(document)
+        self.open(self.documents[-1].entry if self.documents else self.entries()[-1])
+        self.keep_drafts()
 
     def copy_name(self, document: Document) -> str:
         name = document.entry.name
@@ -68,7 +84,7 @@ class Workspace:
             document.require_text()
             self._pass_on_trust(document)
             copy = replace(document.bot, name=self.copy_name(document))
-            document.mark_saved(self.library.add(copy, document.notes_file))
+            document.mark_saved(self._add(copy, document.notes_file))
         self.keep_drafts()
 
     def keep_drafts(self) -> None:
@@ -83,6 +99,11 @@ class Workspace:
 
     def approve(self, document: Document) -> None:
         self._trust.grant(document.saved[CONTROLLER_FILE])
+
+    def _add(self, bot: Bot, notes: bytes = b"") -> Entry:
+        entry = self.library.add(bot, notes)
+        self.founded.emit(entry)
+        return entry
 
     def _pass_on_trust(self, document: Document) -> None:
         if self.trusts(document):

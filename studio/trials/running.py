@@ -1,6 +1,7 @@
 """Tests that run while the window carries on."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -27,8 +28,8 @@ class TrialRunner:
     def running(self) -> bool:
         return self._control is not None
 
-    def start(self, plan: Plan, design: str) -> None:
-        """`design` names whose version the bot under test is."""
+    def start(self, plan: Plan, design: Callable[[], str]) -> None:
+        """`design` names whose version the bot under test is, which saving or renaming may change meanwhile."""
         self.cancel()
         self._workers = self._workers or Workers()
         self._control = Control()
@@ -48,7 +49,7 @@ class TrialRunner:
         self.cancel()
         self._dismiss_workers()
 
-    def _work(self, plan: Plan, design: str, workers: Workers, control: Control) -> None:
+    def _work(self, plan: Plan, design: Callable[[], str], workers: Workers, control: Control) -> None:
         # The store's libraries take too long to import for the window's thread.
         from studio.store.database import Store
         from studio.store.versions import History
@@ -57,12 +58,12 @@ class TrialRunner:
 
         try:
             with Store() as store:
-                version = f"v{History(store).keep(design, plan.bot)}"
+                version = f"v{History(store).keep(design(), plan.bot)}"
                 subject = version if plan.bot.name == version else f"{plan.bot.name} {version}"
                 self._post(self.kept.emit)
                 for report in conduct(plan, Venue(store, workers, control)):
                     self._post(partial(self._progress, control, report, subject))
-                History(store).keep_trial(design, plan.bot, report)
+                History(store).keep_trial(design(), plan.bot, report)
         except Exception as error:
             if not control.cancelled.is_set():
                 self._post(partial(self._end, control, describe_failure(error)))

@@ -1,11 +1,11 @@
 """Questions and complaints, always in plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QWidget
 
 from engine.errors import ArenaError
 
@@ -30,14 +30,23 @@ def tell(parent: QWidget, text: str) -> None:
     box.open()
 
 
-def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:
+def ask_name(parent: QWidget, title: str, suggestion: str, use: Callable[[str], object]) -> None:
+    """A name that `use` refuses with an ArenaError stays there to be corrected."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setLabelText("Name of the new bot:")
+    dialog.setLabelText("Name of the bot:")
     dialog.setTextValue(suggestion)
-    name = dialog.textValue().strip() if dialog.exec() else None
+    for caption in dialog.findChildren(QLabel):
+        caption.setTextFormat(Qt.TextFormat.PlainText)
+        caption.setWordWrap(True)
+        caption.setMinimumWidth(300)
+    while dialog.exec():
+        try:
+            use(dialog.textValue().strip())
+            break
+        except ArenaError as error:
+            dialog.setLabelText(str(error).replace("&", "&&"))
     dialog.deleteLater()
-    return name
 
 
 def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "") -> Path | None:

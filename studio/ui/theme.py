@@ -89,7 +89,7 @@ def apply(*, dark: bool) -> None:
 def icon(name: str, colour: str = "muted") -> QIcon:
     """`name` is one of Material Design's; `colour` is a field of Colours."""
     normal = getattr(_current, colour)
-    checked = {"color_on": _current.accent, "color_on_active": _current.accent}
+    checked = {"color_on": _current.accent, "color_on_active": _current.accent, "color_on_disabled": _current.muted}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", color=normal, color_disabled=_current.border, **checked)
     return made
 

@@ -178,24 +178,30 @@ class Viewport(QWidget):
 
 def draw_names(painter: QPainter, picture: Picture, size: QSizeF) -> None:
     """Above each robot, on a picture shown at this size."""
-    camera = picture.shot.camera
+    camera, taken = picture.shot.camera, QRectF()
     for name, top, colour in zip(picture.shot.names, picture.tops, TEAM_COLOURS.values(), strict=False):
         x, y = _in_pixels(camera, camera.above(top, _ROBOT_RADIUS), size)
         if not math.isnan(x):
-            draw_tag(painter, QPointF(x, y - 14), name, 160, colour, "white")
+            taken = draw_tag(painter, QPointF(x, y - 14), name, 160, colour, "white", clear_of=taken)
 
 
 def _in_pixels(camera: Camera, points: Floats, size: QSizeF) -> Floats:
     return camera.project(points) * size.height() + (size.width() / 2, size.height() / 2)
 
 
-def draw_tag(painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str) -> None:
+def draw_tag(
+    painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str, clear_of: QRectF | None = None
+) -> QRectF:
+    """Returns its box, which moves up if it would cover `clear_of`."""
     metrics = painter.fontMetrics()
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest)
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 18, metrics.height() + 6)
     box.moveCenter(centre)
+    if clear_of and box.intersects(clear_of):
+        box.moveBottom(clear_of.top() - 2)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
     painter.setPen(QColor(ink))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return box

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QAction, QContextMenuEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from studio.editing.library import Entry, Shelf
 from studio.editing.workspace import Workspace
@@ -19,11 +19,14 @@ _SHELVES: dict[Shelf, tuple[str, str]] = {
 
 
 class BotList(QWidget):
-    def __init__(self, workspace: Workspace, commands: Sequence[QAction]) -> None:
+    def __init__(self, workspace: Workspace, commands: Sequence[QAction], menu: Sequence[QAction | None]) -> None:
+        """`commands` become buttons. `menu` is for the open bot, and None in it is a separator."""
         super().__init__()
         self._workspace = workspace
         self._entries: dict[int, Entry] = {}
-        self.list = QListWidget()
+        self.list, self.menu = QListWidget(), QMenu(self)
+        for command in menu:
+            self.menu.addAction(command or self.menu.addSeparator())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setAccessibleName("Bots")
         self.list.setMinimumWidth(130)
@@ -42,6 +45,11 @@ class BotList(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._fill()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The press has already opened the bot under the mouse."""
+        if self.list.indexAt(self.list.viewport().mapFromGlobal(event.globalPos())).row() in self._entries:
+            self.menu.popup(event.globalPos())
 
     def _open(self, index: int) -> None:
         if index in self._entries:

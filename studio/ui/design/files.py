@@ -1,17 +1,14 @@
 """The File menu, and the care of unsaved text."""
 
-from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QFile, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import InputError
-from engine.robot.export import submission, write_bot
 from studio.editing.document import Document
-from studio.failures import describe_failure
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.widgets import action, timer
@@ -28,7 +25,10 @@ class FileCommands:
         self.save = action(page, "&Save", self._save, _Keys.Save, "content-save-outline")
         self.revert = action(page, "Re&vert to saved", lambda: self._current.revert())
         self.duplicate = action(page, "&Duplicate…", self._duplicate, "Ctrl+Shift+S", "content-copy")
-        self.export = action(page, "&Export for the competition…", self._export, "Ctrl+E", "export-variant")
+        self.rename = action(page, "Rena&me…", self._rename, "F2")
+        self.remove = action(page, "Remove…", self._remove)
+        self.show_folder = action(page, "Show its &folder", self._show_folder)
+        self._workspace.changed.connect(self._enable)
         self._upkeep = timer(page, _UPKEEP_MILLISECONDS, self._keep_up, repeat=True)
         self._upkeep.start()
 
@@ -60,17 +60,37 @@ class FileCommands:
             except InputError as error:
                 self._services.announced.emit(str(error))
 
+    def _enable(self) -> None:
+        if document := self._workspace.current:
+            self.revert.setEnabled(document.modified)
+            self.rename.setEnabled(document.entry.shelf == "own")
+            for command in (self.remove, self.show_folder):
+                command.setEnabled(document.entry.shelf != "sample")
+
     def _new(self) -> None:
-        name = dialogs.ask_name(self._page, "New bot", self._workspace.library.unused_name("my-bot"))
-        if name is not None:
-            with dialogs.reporting(self._page):
-                self._workspace.create(name)
+        dialogs.ask_name(self._page, "New bot", self._workspace.library.unused_name("my-bot"), self._workspace.create)
 
     def _duplicate(self) -> None:
-        name = dialogs.ask_name(self._page, "Duplicate", self._workspace.copy_name(self._current))
-        if name is not None:
+        copy = partial(self._workspace.duplicate, self._current)
+        dialogs.ask_name(self._page, "Duplicate", self._workspace.copy_name(self._current), copy)
+
+    def _rename(self) -> None:
+        dialogs.ask_name(self._page, "Rename", self._current.entry.name, partial(self._workspace.rename, self._current))
+
+    def _remove(self) -> None:
+        document, entry = self._current, self._current.entry
+        own, loss = entry.shelf == "own", " Its unsaved changes will be lost." * document.modified
+        question = f"Move {entry.name} to the trash?" if own else f"Take {entry.name} off the list? Its files stay."
+        if dialogs.ask(self._page, question + loss, "Remove"):
             with dialogs.reporting(self._page):
-                self._workspace.duplicate(self._current, name)
+                if own and entry.path.exists() and not QFile(str(entry.path)).moveToTrash():
+                    raise InputError(f"Cannot move {entry.path} to the trash. Delete it in your file manager.")
+                self._workspace.close(document)
+
+    def _show_folder(self) -> None:
+        path = self._current.entry.path
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path if path.is_dir() else path.parent)):
+            dialogs.tell(self._page, f"No file manager could be started. The bot is in {path}")
 
     def _open(self) -> None:
         kinds = f"Bots ({ROBOT_FILE} {CONTROLLER_FILE} *.zip)"
@@ -82,19 +102,3 @@ class FileCommands:
         with dialogs.reporting(self._page):
             self._workspace.save(self._current)
             self._services.announced.emit(f"Saved in {self._current.entry.reference}")
-
-    def _export(self) -> None:
-        bot, notes = self._current.bot, self._current.notes_file
-        if path := dialogs.ask_path(
-            self._page, "Export for the competition", "Zips (*.zip)", save_as=f"{bot.name}.zip"
-        ):
-            future = self._services.checks.submit(submission, bot, notes)
-            future.add_done_callback(lambda done: self._services.post(partial(self._write_export, path, notes, done)))
-
-    def _write_export(self, path: Path, notes: bytes, future: Future[Bot]) -> None:
-        if error := future.exception():
-            dialogs.tell(self._page, f"Nothing was exported. {describe_failure(error)}")
-            return
-        with dialogs.reporting(self._page):
-            write_bot(future.result(), path, notes)
-            self._services.announced.emit(f"Exported to {path}")

@@ -28,6 +28,7 @@ from studio.ui.design.problems import Problems
 from studio.ui.design.rig.tool import RigTool
 from studio.ui.design.robot_view import RobotView
 from studio.ui.design.run_bar import RunBar
+from studio.ui.design.sending import Sending
 from studio.ui.design.trials.tool import TrialsTool
 from studio.ui.page import Page
 from studio.ui.services import Services
@@ -44,7 +45,17 @@ class DesignPage(Page):
         super().__init__()
         self.services, self.workspace = services, services.workspace
         self.files = files = FileCommands(self, services)
-        self.bots = BotList(self.workspace, [files.new, files.open, files.duplicate, files.export])
+        self.sending = sending = Sending(self, services)
+        self._on_bot = [
+            files.duplicate,
+            files.rename,
+            files.remove,
+            files.show_folder,
+            None,
+            sending.export,
+            sending.enter,
+        ]
+        self.bots = BotList(self.workspace, [files.new, files.open, files.duplicate, sending.export], self._on_bot)
         self.editors, self.problems, self.console = Editors(self.workspace), Problems(), Console()
         self.robot, self.game, self.run_bar = RobotView(services), GameView(services), RunBar(services)
         self.side = Card({"Bots": self.bots})
@@ -83,6 +94,12 @@ class DesignPage(Page):
         self._show_game()
         self.game.replay(recording, ending)
         self.console.add_prints(recording.output)
+
+    def go_to(self, document: Document, file: str, line: int) -> None:
+        with dialogs.reporting(self):
+            if document is not self.workspace.current:
+                self.workspace.open(document.entry)
+            self.editors.go_to(file, line)
 
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         return self._menus
@@ -136,7 +153,7 @@ class DesignPage(Page):
             self.wrap.trigger()
         replay = action(self, "Open &recording…", self._open_recording)
         return {
-            "&File": [files.new, files.open, replay, None, files.save, files.revert, files.duplicate, files.export],
+            "&File": [files.new, files.open, replay, None, files.save, files.revert, *self._on_bot],
             "&Edit": [
                 action(self, "&Undo", lambda: editors.active.undo(), keys.Undo),
                 action(self, "&Redo", lambda: editors.active.redo(), keys.Redo),
@@ -209,10 +226,7 @@ class DesignPage(Page):
             self.reports.show_page(self.console)
 
     def _go_to_fault(self, side: str, line: int) -> None:
-        document = self.run_bar.players[side]
-        if document is not self.workspace.current:
-            self.workspace.open(document.entry)
-        self.editors.go_to(CONTROLLER_FILE, line)
+        self.go_to(self.run_bar.players[side], CONTROLLER_FILE, line)
 
     def _open_recording(self) -> None:
         if path := dialogs.ask_path(self, "Open a recording"):

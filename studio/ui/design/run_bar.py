@@ -1,5 +1,6 @@
 """Choosing an opponent and a seed, and starting and stopping the game."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -68,8 +69,9 @@ class RunBar(QWidget):
     def _list_opponents(self) -> None:
         chosen = self._opponents[self.opponent.currentIndex()] if self._opponents else None
         self._opponents = [None, *self._services.workspace.entries()]
+        names = Counter(entry.name for entry in self._opponents if entry)
         self.opponent.clear()
-        self.opponent.addItems([entry.name if entry else "the block" for entry in self._opponents])
+        self.opponent.addItems([_title(entry, names) if entry else "the block" for entry in self._opponents])
         self.opponent.setCurrentIndex(self._opponents.index(chosen) if chosen in self._opponents else 0)
 
     def _run(self, *, preview: bool = False) -> None:
@@ -94,3 +96,9 @@ class RunBar(QWidget):
         running = self._watching or bool(self.live and self.live.running)
         self.stop.setEnabled(running)
         self.stop_button.setEnabled(running)
+
+
+def _title(entry: Entry, names: Counter[str]) -> str:
+    """Where it lives tells a bot from another of its name."""
+    place = entry.path.parent.name if entry.shelf == "opened" else entry.shelf
+    return f"{entry.name} ({place})" if names[entry.name] > 1 else entry.name

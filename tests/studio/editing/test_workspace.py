@@ -136,3 +136,38 @@ def test_listeners_always_know_whether_a_document_is_modified(edits):
     for text in edits:
         document.edit(ROBOT_FILE, text)
         assert heard[-1] == (text != "saved")
+
+
+def test_a_renamed_bot_keeps_its_other_files_and_its_unsaved_text_through_a_crash(workspace, arena_home):
+    workspace.create("taken")
+    document = workspace.create("ant")
+    (document.entry.path / "sketch.png").write_bytes(b"mine")
+    append(document, ROBOT_FILE, "<!-- mine -->")
+    workspace.keep_drafts()
+    for name in ("taken", "../ant", ""):
+        with pytest.raises(InputError):
+            workspace.rename(document, name)
+    workspace.rename(document, "रोबोट")
+    document.sync()
+    assert (arena_home / "bots" / "रोबोट" / "sketch.png").exists() and not document.missing
+    (recovered,) = Workspace(arena_home).recovered
+    assert (recovered.entry, recovered.texts) == (document.entry, document.texts)
+
+
+def test_closing_an_opened_bot_takes_it_off_the_list_and_leaves_its_files(workspace, arena_home, tmp_path):
+    write_bot(load_bot("pusher"), folder := tmp_path / "elsewhere")
+    document = workspace.open(workspace.library.find(str(folder)))
+    append(document, ROBOT_FILE, "<!-- mine -->")
+    workspace.keep_drafts()
+    workspace.close(document)
+    assert document.entry not in Workspace(arena_home).entries() and workspace.current.entry.shelf == "sample"
+    assert load_bot(folder).xml == load_bot("pusher").xml
+
+
+def test_reverting_takes_what_is_on_disk_now(workspace):
+    document = workspace.create("ant")
+    append(document, ROBOT_FILE, "<!-- mine -->")
+    append_on_disk(document, ROBOT_FILE, "<!-- theirs -->")
+    document.sync()
+    document.revert()
+    assert document.bot == document.entry.load() and not (document.conflicts or document.modified)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QOpenGLContext
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import InputError
@@ -12,6 +12,7 @@ from engine.robot.export import write_bot
 from engine.robot.files import load_bot
 from studio.ui import theme
 from studio.ui.page import Page, PageEntry
+from studio.ui.widgets import timer
 from studio.ui.window import MainWindow
 
 CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
@@ -108,9 +109,9 @@ def test_a_new_bot_reloads_outside_changes_and_asks_when_both_changed(qtbot, pag
 
 
 def test_export_writes_a_zip_that_loads(qtbot, page, answer, tmp_path):
-    path = tmp_path / "entry.zip"
-    answer(str(path))
-    page.files.export.trigger()
+    path = tmp_path / "entry 1.2.zip"
+    answer(str(path).removesuffix(".zip"))
+    page.sending.export.trigger()
     qtbot.waitUntil(path.exists)
     assert load_bot(path).controller == load_bot("pusher").controller
 
@@ -149,3 +150,36 @@ def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, pag
     qtbot.waitUntil(lambda: [finding.rule for finding in page.problems.findings] == ["probe"], timeout=60_000)
     document.revert()
     qtbot.waitUntil(lambda: not page.problems.findings, timeout=60_000)
+
+
+def test_a_refused_name_stays_in_the_dialog_with_the_reason(qtbot, page):
+    seen = []
+
+    def type_names():
+        if dialog := QApplication.activeModalWidget():
+            seen.append((dialog.textValue(), dialog.labelText()))
+            dialog.setTextValue("ant" if seen[1:] else "ant!")
+            dialog.accept()
+
+    (typist := timer(page, 10, type_names, repeat=True)).start()
+    page.files.new.trigger()
+    typist.stop()
+    assert seen[1][0] == "ant!" and "letters, digits" in seen[1][1] and page.workspace.current.entry.name == "ant"
+
+
+def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_start(qtbot, page, answer):
+    qtbot.keyClicks(page.editors.active, "<!-- mine -->")
+    digest, window = page.workspace.current.bot.digest, page.window()
+    answer("Save")
+    qtbot.keyClick(page.editors.active, Qt.Key.Key_T, CTRL)
+    qtbot.waitUntil(lambda: bool(getattr(window.current_page, "setup", None)), timeout=60_000)
+    tournaments = window.current_page
+    qtbot.waitUntil(tournaments.setup.start.isEnabled, timeout=60_000)
+    assert digest in [each.bot.digest for each in tournaments.setup.field.submissions]
+    tournaments.setup.reject()
+    tournaments.shut_down()
+
+
+def test_opponents_of_one_name_are_told_apart(page):
+    page.workspace.create("pusher")
+    assert all(page.run_bar.opponent.findText(f"pusher ({shelf})") > 0 for shelf in ("own", "sample"))

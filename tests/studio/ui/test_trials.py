@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
@@ -89,10 +91,13 @@ def test_one_key_qualifies_and_a_click_replays_and_debugs_a_round(qtbot, with_bo
 def test_a_gauntlet_can_be_cancelled_and_its_workers_end(qtbot, with_bot, until):
     page = with_bot(rover(f"sum(range(1_000_000))\n{IDLE}"))
     runner = page.trials.runner
+    page.services.games.submit(int).result()
+    others = set(multiprocessing.active_children())
     qtbot.keyClick(page, KEY.Key_F7)
     qtbot.mouseClick(page.findChild(FieldDialog).start, LEFT)
     until(lambda: runner.report.scheduled)
-    processes = list(runner._workers._pool._processes.values())
+    processes = set(multiprocessing.active_children()) - others
+    assert processes
     qtbot.mouseClick(page.trials.tests.cancel, LEFT)
     assert "Stopped" in page.trials.tests.summary.text() and not runner.running
     until(lambda: all(process.exitcode is not None for process in processes))
@@ -148,3 +153,24 @@ def test_without_a_sandbox_tests_and_replays_ask_first(qtbot, with_bot, answer, 
     click(qtbot, page.trials.tests.games.topLevelItem(0))
     until(lambda: asked)
     assert page.game.player.playback and page.trials.watching.debugger.live is None
+
+
+def test_results_follow_a_renamed_bot_and_do_not_pass_to_a_new_one_of_its_name(
+    qtbot, page, answer, until, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    tab, document = page.trials.versions, page.workspace.create("ant")
+    document.edit(CONTROLLER_FILE, CRASHING.controller)
+    qtbot.keyClick(page, KEY.Key_F6)
+    until(lambda: page.trials.runner.subject == "ant v1")
+    page.workspace.rename(document, "bee")
+    page.reports.show_page(tab)
+    until(lambda: tab.versions and tab.versions[0].trials)
+
+    asked = answer("Remove")
+    page.files.remove.trigger()
+    assert "unsaved changes" in asked[0] and document.entry not in page.workspace.entries()
+    assert (tmp_path / "Trash" / "files" / "bee" / CONTROLLER_FILE).exists()
+    listed = []
+    page.trials.archive.versions(page.workspace.create("bee").entry.reference, listed.append)
+    assert until(lambda: listed) == [[]]

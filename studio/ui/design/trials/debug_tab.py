@@ -35,9 +35,9 @@ class DebugTab(QWidget):
         self._loading_plot = False
         self.search = QLineEdit(placeholderText="Find a name", clearButtonEnabled=True)
         self.search.setFixedWidth(130)
-        self.side = Choice("Whose controller to debug", 130)
+        self.side = Choice("Whose controller to debug", 150)
         for field in (self.search, self.side):
-            field.setStyleSheet("QLineEdit, QComboBox { padding: 2px 8px; }")
+            field.setStyleSheet("QLineEdit, QComboBox { padding: 2px 8px; } QComboBox { padding-right: 24px; }")
         self.forces = action(self, "Show contact points and forces", player.viewport.update, glyph="axis-arrow")
         self.forces.setCheckable(True)
         self.forces.setChecked(True)
@@ -86,7 +86,9 @@ class DebugTab(QWidget):
             hint = "Only a preview" if live.game.preview else "" if debugger.curves else "Tick a number to plot it"
             self.remark.setText(text := (remark if rows else "") or hint)
             self.remark.setToolTip(tooltip(text))
-            names = [f"{bot.name} ({side})" for bot, side in zip((live.game.red, live.game.blue), SIDES, strict=True)]
+            names = [
+                f"{side.title()}: {bot.name}" for bot, side in zip((live.game.red, live.game.blue), SIDES, strict=True)
+            ]
             if names != [self.side.itemText(side) for side in range(self.side.count())]:
                 self.side.clear()
                 self.side.addItems(names)

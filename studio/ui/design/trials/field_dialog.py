@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QFormLayout, QSpinBox, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QTreeWidgetItem, QWidget
 
 from engine.rules import GAME
 from studio.editing.library import Entry
 from studio.trials.plans import MOST_SEEDS, Version
 from studio.ui.design.trials.parts import Rows
+from studio.ui.number_boxes import whole_box
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
 
 _GAUNTLET = "Your bot plays each opponent that you tick, in both colours on every seed."
@@ -79,8 +80,6 @@ class FieldDialog(QDialog):
 
 
 def _number(value: int, most: int) -> QSpinBox:
-    box = QSpinBox(minimum=1, maximum=most)
-    box.setValue(value)
-    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+    box = whole_box(value, 1, most, "")
     box.setFixedWidth(130)
     return box

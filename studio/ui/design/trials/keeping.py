@@ -1,5 +1,6 @@
 """Keeps the open bot's versions, and compares and restores them."""
 
+import uuid
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.bot import Bot
 from engine.match.game import Played
 from studio.editing.document import Document, texts_of
+from studio.editing.library import Entry
 from studio.events import Event
 from studio.trials.archive import Archive
 from studio.trials.plans import Version
@@ -31,7 +33,8 @@ class Keeping:
         page.run_bar.ran.connect(self._keep_run)
         page.workspace.switched.connect(self._switch)
         page.workspace.edited.connect(lambda _document, _file: self._mark_current())
-        page.workspace.changed.connect(self._follow_copies)
+        page.workspace.changed.connect(self._follow_moves)
+        page.workspace.founded.connect(self._set_aside)
 
     def refresh(self) -> None:
         """The store is left unopened until the tab is first looked at."""
@@ -53,8 +56,12 @@ class Keeping:
         if self._page.workspace.current and self.tab.isVisible():
             self.tab.set_current(self._page.workspace.current.bot.digest)
 
-    def _follow_copies(self) -> None:
-        """Saving a sample makes it the user's own bot, and its versions go with it."""
+    def _set_aside(self, entry: Entry) -> None:
+        """The versions of a deleted bot are not those of a new one with its name."""
+        self._archive.move(entry.reference, f"{entry.reference} {uuid.uuid4()}")
+
+    def _follow_moves(self) -> None:
+        """Versions go with a bot that is renamed, and with a sample that is saved as the user's own."""
         for document, design in self._designs.items():
             if document.entry.reference != design:
                 self._designs[document] = document.entry.reference

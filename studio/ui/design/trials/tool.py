@@ -75,7 +75,7 @@ class TrialsTool(Tool):
 
     def _start(self, document: Document, plan: Plan) -> None:
         self._tested = document
-        self.runner.start(plan, document.entry.reference)
+        self.runner.start(plan, lambda: document.entry.reference)
         self.page.reports.show_page(self.tests)
 
     def _qualify(self, layouts: int) -> None:
@@ -161,6 +161,4 @@ class TrialsTool(Tool):
                 splitter.setSizes(before)
 
     def _go_to_finding(self, file: str, line: int) -> None:
-        if self._tested and self._tested is not self._document:
-            self.page.workspace.open(self._tested.entry)
-        self.page.editors.go_to(file, line)
+        self.page.go_to(self._tested or self._document, file, line)
