@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
+from studio.chores import Chores
 from studio.events import Event, Post
 from studio.models.following import Follower, Value
 from studio.models.hosting import Host
@@ -19,7 +20,6 @@ from studio.models.reading import (
 )
 from studio.store.calls import Spending
 from studio.store.locks import State
-from studio.tournament.chores import Chores
 
 _CRASH_SECONDS = 3  # how soon it shows that another process has died
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
+from studio.chores import Chores
 from studio.events import Event, Post
 from studio.failures import describe_failure
 from studio.store.database import Store
-from studio.tournament.chores import Chores
 
 Value = TypeVar("Value")
 

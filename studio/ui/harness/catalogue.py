@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from studio.chores import Chores
 from studio.models.shelf import Offer, offers
-from studio.tournament.chores import Chores
 from studio.ui import dialogs
 from studio.ui.harness.parts import run_in_process
 from studio.ui.tournament.table import Cell

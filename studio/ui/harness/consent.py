@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.match.game import Settings
 from harnesses.models.files import Model
+from studio.chores import Chores
 from studio.models.reaching import Question, allow, open_questions
-from studio.tournament.chores import Chores
 from studio.ui import dialogs
 from studio.ui.harness.parts import run_in_process
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from studio.chores import Chores
 from studio.design_runs.exports import export_results, export_run
 from studio.export.overwriting import FilesInTheWay
 from studio.models.reading import Job, read_results
@@ -13,7 +14,6 @@ from studio.policy.exports import export_board, export_policy_run
 from studio.policy.reading import Leaderboard
 from studio.store.database import Store
 from studio.store.runs import get_run
-from studio.tournament.chores import Chores
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.tournament.exports import KINDS, file_name

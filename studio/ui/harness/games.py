@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from studio.chores import Chores
 from studio.store.database import Store
 from studio.store.games import stored_result
 from studio.store.revisions import Bout
-from studio.tournament.chores import Chores
 from studio.tournament.replay import Replay, stored_replay
 from studio.ui import dialogs
 from studio.ui.services import Services

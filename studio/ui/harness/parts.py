@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
 
+from studio.chores import Chores
 from studio.jobs import Value
-from studio.tournament.chores import Chores
 from studio.ui.widgets import Card, Choice, column, label
 
 

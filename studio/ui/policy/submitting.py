@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
+from studio.chores import Chores
 from studio.models.reading import Key
 from studio.policy.launching import submit
 from studio.policy.plans import MAX_ATTEMPTS
-from studio.tournament.chores import Chores
 from studio.ui.harness.parts import card, form
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 

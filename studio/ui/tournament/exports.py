@@ -8,11 +8,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from studio.chores import Chores
 from studio.export.overwriting import FilesInTheWay
 from studio.export.tournament import export_tournament
 from studio.jobs import Control
 from studio.store.database import Store
-from studio.tournament.chores import Chores
 from studio.tournament.replay import Replay
 from studio.tournament.survey import Survey
 from studio.ui import dialogs

@@ -7,9 +7,9 @@ from textwrap import shorten
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from studio.chores import Chores
 from studio.editing.library import Entry
 from studio.store.tournaments import Entrant
-from studio.tournament.chores import Chores
 from studio.tournament.submissions import Submission, find_submissions
 from studio.ui import dialogs
 from studio.ui.tournament.parts import ask_folder

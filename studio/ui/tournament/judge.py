@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.match.result import Winner
+from studio.chores import Chores
 from studio.jobs import Value
 from studio.store.database import Store
 from studio.store.tournaments import Entrant, Tournament
 from studio.tournament import judging
-from studio.tournament.chores import Chores
 from studio.tournament.replay import Replay, fixture_replay, folder_replays, qualifying_replay
 from studio.tournament.survey import LoggedRuling
 from studio.tournament.watch import Watch

@@ -8,9 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from engine.rules import GAME
+from studio.chores import Chores
 from studio.store.tournaments import Tournament
 from studio.tournament.background import Venue
-from studio.tournament.chores import Chores
 from studio.tournament.formats import STAGE_TITLES, stages
 from studio.tournament.game_table import GameFilter
 from studio.tournament.survey import Survey

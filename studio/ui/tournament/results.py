@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from studio.chores import Chores
 from studio.store.tournaments import Entrant
-from studio.tournament.chores import Chores
 from studio.tournament.game_table import GameFilter
 from studio.tournament.watch import Watch
 from studio.ui.services import Services

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from studio.chores import Chores
 from studio.failures import describe_failure
 from studio.jobs import Cancelled
 from studio.store.tournaments import Tournament, drop_recordings, stop_recording
 from studio.stored_play import DiskNearlyFull
 from studio.tournament.background import BackgroundRun, Venue
-from studio.tournament.chores import Chores
 from studio.tournament.game_table import GameFilter
 from studio.tournament.runner import Progress
 from studio.tournament.watch import Watch

@@ -16,11 +16,11 @@ from engine.errors import InputError
 from engine.match.game import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
+from studio.chores import Chores
 from studio.editing.library import Entry
 from studio.store.database import Store
 from studio.store.tournaments import Terms, Tournament, find_tournament
 from studio.tournament.background import Venue
-from studio.tournament.chores import Chores
 from studio.tournament.disk import estimate_entry
 from studio.tournament.entry import enter
 from studio.tournament.formats import DESCRIPTIONS, Format

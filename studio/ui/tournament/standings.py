@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.match.result import Result
 from engine.rules import GAME
+from studio.chores import Chores
 from studio.store.database import Store
 from studio.store.games import stored_result
 from studio.store.tournaments import Entrant, qualifying_game_ids
-from studio.tournament.chores import Chores
 from studio.tournament.standings import Standing
 from studio.tournament.watch import Watch
 from studio.ui import dialogs, theme
