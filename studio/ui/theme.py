@@ -73,6 +73,8 @@ def apply(*, dark: bool) -> None:
                 palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_current.muted))
     if not application.styleSheet():
         application.setStyle("Fusion")
+    # Replacing one sheet with another restyles each widget once for every ancestor that it has.
+    application.setStyleSheet("")
     application.setPalette(palette)
     sheet = Template(files("studio.ui").joinpath("style.qss").read_text("utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(_current)))

@@ -24,7 +24,7 @@ _STATES = {
 }
 _FIELDS: Sequence[Field[StoredLesson]] = (
     (Column("Advice"), lambda each: " ".join(each.lesson.advice.split())),
-    (Column("For", 120), lambda each: each.lesson.task if each.lesson.scoped else "Every task"),
+    (Column("For", 190), lambda each: each.lesson.task if each.lesson.scoped else "Every task"),
     (Column("Measured", 130, numeric=True), lambda each: _change(each)),
     (Column("State", 86), lambda each: _STATES[each.state]),
 )

@@ -123,7 +123,9 @@ class FrontierPlot(Plot):
             self.set_legend([("Frontier: no cheaper one is better", "muted")])
         _place(self.dots, list(placed.values()))
         self._label({name: placed[name] for name in (placed if len(placed) <= _MOST_LABELS else frontier)})
-        ticks = [(float(power), f"${10.0**power:,.{max(0, -power)}f}") for power in range(first, last + 1)]
+        ticks = [
+            (float(power), f"${10.0**power:,.{max(2, -power) * (power < 0)}f}") for power in range(first, last + 1)
+        ]
         self.item.getAxis("bottom").setTicks([[(free, "Free"), *ticks]])
         self.item.setXRange(min([first, *(each.x for each in placed.values())]), last + 0.3, padding=0.06)
         self.item.setYRange(*_extent([-0.5, 0.5, *(each.y for each in placed.values())]), padding=0.12)

@@ -9,7 +9,7 @@ from studio.policy.desk_tasks import Listing, search
 from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import column
 
-TASK_COLUMNS = (Column("Task"), Column("", 94))
+TASK_COLUMNS = (Column("Task"), Column("", 88))
 
 
 class TaskList(QWidget):

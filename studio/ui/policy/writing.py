@@ -83,7 +83,7 @@ class WritingView(QWidget):
         body.addStretch(0)
         (side := QWidget()).setProperty("role", "card")
         side.setLayout(column(self.tasks, margins=(0, 0, 0, 6)))
-        (whole := splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 285, main: 975})).setStretchFactor(1, 1)
+        (whole := splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})).setStretchFactor(1, 1)
         self.setLayout(row(whole))
 
     def _show_task(self, listing: Listing) -> None:
