@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from studio.ui.charts import colour_of
-from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.row_plot import RowPlot
 
 LOW, MIDDLE, HIGH = "#bf6a30", "#6c7389", "#1d8a68"
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from studio.ui.tournament.table import Cell, Column, Table
+from studio.ui.table import Cell, Column, Table
 
 Record = TypeVar("Record")
 Field = tuple[Column, Callable[[Record], Cell | str]]

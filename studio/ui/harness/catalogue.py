@@ -9,7 +9,7 @@ from studio.chores import Chores
 from studio.models.shelf import Offer, offers
 from studio.ui import dialogs
 from studio.ui.harness.parts import run_in_process
-from studio.ui.tournament.table import Cell
+from studio.ui.table import Cell
 
 
 class Catalogue(QObject):

@@ -11,7 +11,7 @@ from harnesses.models.files import Model
 from studio.editing.library import Entry
 from studio.ui import theme
 from studio.ui.harness.catalogue import Catalogue, key_cell
-from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.table import Cell, Column, Row, Table
 
 _COLUMNS = (
     Column("Model", 160),

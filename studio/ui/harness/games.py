@@ -10,9 +10,9 @@ from studio.store.games import stored_result
 from studio.store.revisions import Bout
 from studio.tournament.replay import Replay, stored_replay
 from studio.ui import dialogs
+from studio.ui.replay_view import ReplayView
 from studio.ui.services import Services
 from studio.ui.tournament.exports import export_video
-from studio.ui.tournament.replay import ReplayView
 
 _OUTCOMES = {"red": "won", "blue": "lost", "tie": "drew"}
 

@@ -14,7 +14,7 @@ from studio.ui.editor import CodeEditor
 from studio.ui.harness.catalogue import Catalogue, key_cell
 from studio.ui.harness.consent import with_consent
 from studio.ui.harness.parts import card, form, run_in_process
-from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _COLUMNS = (Column("Model"), Column("From", 70))

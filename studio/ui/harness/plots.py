@@ -8,7 +8,7 @@ import numpy as np
 from studio.design_runs.results import Row as Record
 from studio.ui.charts import Dots, Plot
 from studio.ui.harness.wording import HARNESSES, dollars
-from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.row_plot import RowPlot
 
 Colours = Mapping[str, str]  # by model
 

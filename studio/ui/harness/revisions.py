@@ -15,8 +15,8 @@ from studio.ui.harness.parts import offer_choices, offer_tab
 from studio.ui.harness.transcript import PARTS, TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
 from studio.ui.services import Services
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.tournament.parts import Tab
-from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import Card, Choice, column, row
 
 _WIDTH = 270

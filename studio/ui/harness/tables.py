@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from studio.design_runs.results import Row as Record
 from studio.ui.harness.wording import HARNESSES, dollars
 from studio.ui.record_table import Field, shown
-from studio.ui.tournament.table import Column
+from studio.ui.table import Column
 
 _Field = Field[Record]
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from studio.models.reading import Exchange
-from studio.ui.harness.plain_text import PlainText
+from studio.ui.plain_text import PlainText
 from studio.ui.widgets import column, label, push_button, row
 
 PARTS = {"prompt": "Prompt", "reply": "Reply", "tool_results": "Tools"}

@@ -3,7 +3,7 @@
 from harnesses.contract import Kind, Status
 from studio.models.reading import RunLine
 from studio.store.locks import State
-from studio.ui.tournament.table import Cell
+from studio.ui.table import Cell
 
 HARNESSES: dict[Kind, str] = {"sh": "Sampling", "vgh": "Refinement", "dlh": "Design Lab"}
 STATES: dict[State, Cell] = {

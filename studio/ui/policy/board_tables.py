@@ -7,7 +7,7 @@ from engine.tasks.statistics.ranking import Estimate
 from studio.ui.harness.wording import dollars
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field, Record, shown
-from studio.ui.tournament.table import Cell, Column
+from studio.ui.table import Cell, Column
 
 Z = "+z.2f"
 

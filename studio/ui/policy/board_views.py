@@ -15,7 +15,7 @@ from studio.ui.policy.board_tables import COSTS, DIFFICULTY, DUELS, HABITS, STAN
 from studio.ui.policy.plots import AgreementMap, CurvesPlot, DotRows, FrontierPlot, Point, Span, author_colours
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import RecordTable
-from studio.ui.tournament.table import Cell, Column
+from studio.ui.table import Cell, Column
 from studio.ui.widgets import STRETCH, Choice, Item, column, label, row
 
 _TALLEST_ROW = 64  # pixels, so that two authors do not lie a whole window apart

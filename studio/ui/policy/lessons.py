@@ -13,8 +13,8 @@ from studio.ui.design.trials.diff_dialog import DiffLines
 from studio.ui.harness.parts import card
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field, RecordTable
+from studio.ui.table import Cell, Column
 from studio.ui.tournament.parts import Paragraphs
-from studio.ui.tournament.table import Cell, Column
 from studio.ui.widgets import STRETCH, column, label, push_button, row, splitter
 
 _STATES = {

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from engine.arrays import Floats
 from studio.ui.charts import OTHERS, PALETTE, Dots, Plot
 from studio.ui.heat_map import SquareMap
-from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.row_plot import RowPlot
 
 _LONGEST_LABEL = 24
 _MOST_LABELS = 8

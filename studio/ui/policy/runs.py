@@ -15,8 +15,8 @@ from studio.ui.policy.setup import LaunchDialog
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field
 from studio.ui.services import Services
+from studio.ui.table import Cell, Column
 from studio.ui.tournament.parts import Tab
-from studio.ui.tournament.table import Cell, Column
 from studio.ui.widgets import Card, action, push_button
 
 _WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")

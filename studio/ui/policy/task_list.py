@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.policy.desk_tasks import Listing, search
-from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import column
 
 TASK_COLUMNS = (Column("Task"), Column("", 88))

@@ -8,7 +8,7 @@ from studio.tournament.detail import Detail
 from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
 from studio.ui.charts import OTHERS, PALETTE, Plot
-from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.row_plot import RowPlot
 from studio.ui.widgets import row
 
 _MOST_CURVES, _MOST_NAMED = 40, 4

@@ -12,8 +12,8 @@ from studio.editing.library import Entry
 from studio.store.tournaments import Entrant
 from studio.tournament.submissions import Submission, find_submissions
 from studio.ui import dialogs
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.tournament.parts import ask_folder
-from studio.ui.tournament.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _COLUMNS = (Column("Bot"), Column("Group", 120, tip="Its model, else its author, else its folder"), Column("State"))

@@ -8,7 +8,7 @@ from engine.rules import GAME
 from studio.tournament.game_table import OUTCOMES, STATES, WINNERS, GameFilter
 from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
-from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
 from studio.viewing.scenery import TEAM_COLOURS
 

@@ -16,8 +16,8 @@ from studio.tournament.replay import Replay, fixture_replay, folder_replays, qua
 from studio.tournament.survey import LoggedRuling
 from studio.tournament.watch import Watch
 from studio.ui import dialogs
+from studio.ui.replay_view import EMPTY, ReplayView
 from studio.ui.tournament.parts import ask_reason
-from studio.ui.tournament.replay import EMPTY, ReplayView
 from studio.ui.tournament.setup import may_run_code
 from studio.ui.widgets import Choice
 

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints
 from studio.tournament.game_table import ENDINGS, GameFilter
 from studio.tournament.watch import Watch
 from studio.ui.heat_map import MIDDLE, SquareMap
-from studio.ui.tournament.row_plot import RowPlot
+from studio.ui.row_plot import RowPlot
 from studio.ui.widgets import STRETCH, column, label, row
 from studio.viewing.scenery import TEAM_COLOURS
 

@@ -7,6 +7,7 @@ from studio.chores import Chores
 from studio.store.tournaments import Entrant
 from studio.tournament.game_table import GameFilter
 from studio.tournament.watch import Watch
+from studio.ui.replay_view import ReplayView
 from studio.ui.services import Services
 from studio.ui.tournament.elo import EloView
 from studio.ui.tournament.exports import export_video
@@ -14,7 +15,6 @@ from studio.ui.tournament.games import GamesView
 from studio.ui.tournament.judge import Judge
 from studio.ui.tournament.matchups import MatchupsView
 from studio.ui.tournament.parts import Tab
-from studio.ui.tournament.replay import ReplayView
 from studio.ui.tournament.rulings import RulingsView
 from studio.ui.tournament.standings import StandingsView
 from studio.ui.widgets import Card, timer

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from studio.tournament.survey import LoggedRuling
 from studio.tournament.watch import Watch
-from studio.ui.tournament.table import Cell, Column, Row, Table
+from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _COLUMNS = (

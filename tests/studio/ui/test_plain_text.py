@@ -1,4 +1,4 @@
-from studio.ui.harness.plain_text import PlainText
+from studio.ui.plain_text import PlainText
 
 
 def test_a_very_long_line_is_shown_in_pieces_and_copied_whole(qtbot, qapp):
