@@ -1,6 +1,8 @@
 """A bot in the form that the competition takes."""
 
+import ast
 import io
+import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +22,7 @@ from engine.robot.reader import read_document
 from engine.robot.sections import tidy_sections
 from engine.robot.writer import authored_text
 from engine.sandbox.static import check_controller
+from engine.sandbox.syntax import parse_controller
 
 # The names that the competition's arena has taken, and the attributes through which a part of that kind is used.
 _ARENA_NAMES = {"body": ("beacon",), "geom": ("beacon_geom", "start_line")}
@@ -29,12 +32,20 @@ _REFERENCES = {
 }
 
 
+class NameInUse(InputError):
+    """Export must rename a part, and the controller would then look for it in vain."""
+
+
 def export_bot(bot: Bot) -> Bot:
-    """The same robot and controller, in texts that the competition reads as we do. Raises InvalidBot."""
+    """The same robot and controller, in texts that the competition reads as we do. Raises InvalidBot or NameInUse."""
     report = verify_body(bot.xml)
     if report.robot is None:
         raise InvalidBot(bot.name, report.findings)
-    return replace(bot, xml=_export_xml(bot.xml), controller=_export_controller(bot))
+    xml, lost_names = _export_xml(bot.xml)
+    exported = replace(bot, xml=xml, controller=_export_controller(bot))
+    if lost_names and (uses := _uses_of(lost_names, bot.controller or "")):
+        raise NameInUse(f"{bot.name} cannot be exported. {uses}")
+    return exported
 
 
 def submission(bot: Bot, notes: bytes) -> Bot:
@@ -86,7 +97,23 @@ def _export_controller(bot: Bot) -> str | None:
     return text if bare == text else declare_utf8(bare.strip("\n") + "\n")
 
 
-def _export_xml(text: str) -> str:
+def _uses_of(lost_names: dict[str, str], controller: str) -> str:
+    """In words, the first string in the controller that holds one of the names. Empty if there is none."""
+    try:
+        nodes = list(ast.walk(parse_controller(controller)))
+    except SyntaxError:  # It cannot run under any names.
+        return ""
+    prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in prose:
+            for name, advice in lost_names.items():
+                if re.search(rf"(?<!\w){name}(?!\w)", node.value):
+                    return f"Line {node.lineno} of {CONTROLLER_FILE} uses '{name}', but {advice}"
+    return ""
+
+
+def _export_xml(text: str) -> tuple[str, dict[str, str]]:
+    """Also the names that observations will no longer hold, each with why, and what to do."""
     notes = Notes()
     document = read_document(text, notes)
     root = document.root
@@ -105,16 +132,20 @@ def _export_xml(text: str) -> str:
             del node.attrib["target"]
             node.attrib["mode"] = "fixed"
     taken = {node.get("name") for node in root.walk()}
+    lost_names = {}
     for tendon in parts.tendons:
-        tendon.attrib["name"] = tendon.get("name") or unused_name("tendon", taken)
+        if not tendon.get("name"):
+            tendon.attrib["name"] = unused_name("tendon", taken)
+            lost_names["@tendon"] = "the competition needs a name on every tendon. Give each one, and use that."
     for kind, nodes in (("body", parts.bodies), ("geom", parts.geoms)):
         for node in nodes:
-            if node.get("name") in _ARENA_NAMES[kind]:
-                _rename(node, unused_name(node.get("name"), taken), root)
+            if (name := node.get("name")) in _ARENA_NAMES[kind]:
+                _rename(node, unused_name(name, taken), root)
+                lost_names[name] = f"the competition's arena has a {kind} of that name. Rename yours in both files."
     # The competition needs the text to start with <mujoco, so comments above it move inside.
     above = "".join(f"\n{comment}" for comment in document.comments_above)
     root.children[0].lead = above + root.children[0].lead
-    return "\n".join([authored_text(root), *document.comments_below, ""])
+    return "\n".join([authored_text(root), *document.comments_below, ""]), lost_names
 
 
 def _rename(part: Node, new: str, root: Node) -> None:

@@ -8,7 +8,7 @@ from engine.atomic import write_files
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import NOTES_FILE
 from engine.errors import InputError
-from engine.robot.export import export_bot
+from engine.robot.export import NameInUse, export_bot
 from harnesses.contract import Revision
 from studio.design_runs.outcome import artifact_among, run_summary
 from studio.design_runs.results import TABLES, Results
@@ -67,7 +67,11 @@ def export_run(store: Store, run: RunRecord, folder: Path, *, overwrite: bool = 
     for revision in revisions:
         texts |= _bot_files(folder / _REVISIONS / f"{revision.number:02}", revision)
     if (artifact := artifact_among(run, revisions)) and artifact.bot:
-        texts |= _bot_files(folder, replace(artifact, bot=export_bot(artifact.bot)))
+        try:
+            texts |= _bot_files(folder, replace(artifact, bot=export_bot(artifact.bot)))
+        except NameInUse as error:
+            write_texts(texts, overwrite)
+            raise InputError(f"{error}\nThe rest is in {folder}, where it is revision {artifact.number}.") from error
     return write_texts(texts, overwrite)
 
 

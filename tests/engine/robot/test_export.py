@@ -4,7 +4,7 @@ import pytest
 
 from engine.bot import Bot
 from engine.errors import InputError, InvalidBot
-from engine.robot.export import export_bot, write_bot
+from engine.robot.export import NameInUse, export_bot, write_bot
 from engine.robot.files import load_bot
 from tests.engine.robot.mjcf import cable, compiled, differences, robot
 from tests.engine.robot.test_reading import DEFAULTS, WRAPPINGS
@@ -61,6 +61,18 @@ def test_names_that_the_arena_has_taken_are_changed_with_their_uses():
     )
     model = compiled(exported(xml))
     assert (model.body(2).name, model.geom(1).name, model.site(1).name) == ("beacon_1", "start_line_1", "beacon")
+
+
+@pytest.mark.parametrize("name", ["beacon", "start_line", "@tendon:0"])
+def test_a_controller_that_uses_a_name_which_export_changes_is_refused(name):
+    xml = robot(
+        parts='<body name="beacon"><geom name="start_line" size=".1" pos=".5 0 0"/></body>',
+        tail=cable().replace(' name="cable"', ""),
+    )
+    with pytest.raises(NameInUse, match=f"Line 3 of controller.py uses '{name.removesuffix(':0')}'"):
+        export_bot(Bot("test", xml, f"{CONTROLLER}PART = {name!r}\n"))
+    harmless = f'"""Has a {name}."""\n{CONTROLLER}PART = "my_beacon"  # not {name!r}\n'
+    assert export_bot(Bot("test", xml, harmless)).controller == harmless
 
 
 def test_the_controller_loses_its_fence_and_foreign_coding():
