@@ -13,8 +13,10 @@ from engine.tournament.pairs import MAX_ENTRANTS
 from studio.table_file import CACHED_CELLS, clean, find_table, loosely, read_text
 
 _REQUIRED = ("red", "blue", "winner")
-_NOT_GAMES = {("", "", ""), ("total", "", ""), _REQUIRED}  # Joined files repeat the header.
-_SCORES = {"red": 1.0, "blue": 0.0, "tie": 0.5, "draw": 0.5}
+_NOT_GAMES = {("", "", ""), ("total", "", ""), ("```", "", ""), _REQUIRED}  # Joined files repeat the header.
+# Enough words that some always differ from the entrants' names.
+_WORDS = {"red": ("red", "red side"), "blue": ("blue", "blue side"), "tie": ("tie", "draw", "no winner")}
+_SCORES = {word: score for side, score in (("red", 1.0), ("blue", 0.0), ("tie", 0.5)) for word in _WORDS[side]}
 _SEED = re.compile(r"(\d{1,3}(?:[,.'’ ]\d{3}){1,5}|\d{1,18})(?:[.,]0+)?")
 
 
@@ -40,6 +42,12 @@ def read_results(path: Path) -> Outcomes:
         np.array([game.seed for game in games]),
         np.array([game.score for game in games]),
     )
+
+
+def winner_cell(winner: str, red: str, blue: str) -> str:
+    """A word for the result that reads only one way, whatever the entrants are called."""
+    others = {loosely(clean(name)) for side, name in (("red", red), ("blue", blue)) if side != winner}
+    return next(word for word in _WORDS[winner] if word not in others)
 
 
 def _read_games(text: str) -> tuple[list[_Game], dict[str, int]]:

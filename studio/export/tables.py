@@ -9,6 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from studio.export.summary import Summary
+from studio.results_file import winner_cell
 from studio.tournament.sheet import GAME_COLUMNS, RULING_COLUMNS, Line, Sheet
 
 FORMAT = 1
@@ -63,11 +64,9 @@ def _standings(summary: Summary) -> list[dict[str, Any]]:
 
 
 def _game_cells(sheet: Sheet, line: Line) -> list[Any]:
-    """Where an entrant is called red, blue or tie, that word as the winner could be read two ways."""
     cells = list(sheet.cells(line))
-    red, blue = sheet.names_in(line)
-    if line.winner and line.winner in (red.casefold(), blue.casefold()):
-        cells[_WINNER] = {"red": red, "blue": blue, "tie": "draw"}[line.winner]
+    if line.winner:
+        cells[_WINNER] = winner_cell(line.winner, *sheet.names_in(line))
     return cells
 
 

@@ -13,7 +13,6 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.match.recording import SIGNALS, Recording
 from engine.match.sides import SIDES
-from engine.robot.encoding import decode
 from engine.rules import GAME
 from studio.viewing.competition_scene import scene_of
 from studio.viewing.stage import Stage
@@ -75,7 +74,7 @@ def _reading(folder: Path, name: str) -> Iterator[Callable[[], str]]:
             raise InputError("it is a link that leads out of the folder. Put the file itself there.")
         if path.stat().st_size > MAX_MEGABYTES[name] * 10**6:
             raise InputError(f"it is over the limit of {MAX_MEGABYTES[name]:,} MB.")
-        return decode(path.read_bytes())
+        return path.read_text("utf-8-sig")
 
     try:
         yield read
@@ -83,8 +82,8 @@ def _reading(folder: Path, name: str) -> Iterator[Callable[[], str]]:
         raise InputError(f"{path}: {error}") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"{path}: it is not UTF-8 or UTF-16 text.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: it is not UTF-8 text.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: it is damaged or cut short: {error}.") from error
 

@@ -1,8 +1,11 @@
+from itertools import permutations
+
 import pytest
 
 from engine.errors import InputError
 from studio import table_file
-from studio.results_file import read_results
+from studio.export.tables import csv_text
+from studio.results_file import read_results, winner_cell
 from tests.engine.tournament.games import listed
 
 CLEAN = "red,blue,winner,seed\nWedge,Señor Fork,red,7101\nSeñor Fork,Wedge,Wedge,7101\nWedge,Drum,tie,7102\n"
@@ -26,7 +29,7 @@ def read(tmp_path):
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", ", ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n,,,\n", ",extra,\n")),
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
+        CLEAN.encode("utf-8-sig"),
         *(CLEAN.replace("7101", seed) for seed in ("7101.0", '"7,101"', "7\u202f101")),
         "Spring cup; red, blue and all\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -77,7 +80,7 @@ def test_names_that_differ_in_case_are_two_entrants_if_they_meet(read):
         ("red,blue,winner,Winner\n", "two columns are called winner"),
         ("red;blue;result\na;b;red", "Missing: winner"),
         ("", "needs a header"),
-        (CLEAN.encode("cp1252"), "CSV UTF-8"),
+        *((CLEAN.encode(encoding), "CSV UTF-8") for encoding in ("cp1252", "utf-16")),
     ],
     ids=lambda value: repr(value[:40]),
 )
@@ -92,3 +95,13 @@ def test_a_missing_or_oversized_file_is_refused(read, tmp_path, monkeypatch):
     monkeypatch.setattr(table_file, "MAX_MEGABYTES", 1)
     with pytest.raises(InputError, match="limit of 1 MB"):
         read(CLEAN * 20_000)
+
+
+def test_an_exported_result_reads_back_whatever_the_entrants_are_called(read):
+    for red, blue in permutations(["red", "blue", "Red.", "tie", "DRAW", "red side", "no winner", "Wedge"], 2):
+        rows = [(red, blue, winner_cell(winner, red, blue)) for winner in ("red", "tie", "blue")]
+        assert read(csv_text(("red", "blue", "winner"), rows)) == [(red, blue, score, -1) for score in (1, 0.5, 0)]
+
+
+def test_a_table_pasted_with_its_markdown_fence_is_read(read):
+    assert read(f"```csv\n{CLEAN}```\n") == GAMES
