@@ -27,6 +27,7 @@ DEFAULT_TIMEOUT = 6000.0  # seconds; a healthy call may think in silence for ove
 FIRST_PAUSE, LONGEST_PAUSE = 3.0, 900.0  # seconds
 CHARACTERS_PER_TOKEN = 3  # on the dear side, for usage that nobody reported
 UNSEEN_TOKENS_PER_SECOND = 200  # what a model that never finished may have been thinking
+LEAST_LOWERED_OUTPUT = 128_000  # tokens; a larger cap that the budget cannot cover is halved, but not below this
 LONGEST_REASON = 600  # characters
 
 
@@ -85,11 +86,13 @@ class Client:
     ) -> Reply | Failure:
         from harnesses.models.exchange import Listener, exchange  # httpx and asyncio stay out of start-up.
 
-        request, worst = build_request(self.model, prompt), worst_usage(self.model, most_tokens(prompt))
         redactor = Redactor(key)
         heard = Transcript(self.model.endpoint.owner or self.model.provider)
         listener = Listener(lambda piece: _show(redactor.feed(piece), on_text), cancelled)
-        with self._reserve(worst, cancelled):
+        wanted = worst_usage(self.model, most_tokens(prompt))
+        with ExitStack() as held:
+            worst = self._reserve(held, wanted, cancelled)
+            request = build_request(self.model, prompt, worst.output)
             started = time.monotonic()
             failure: Failure | None = Failure("Cancelled", CallCancelled)  # stands if a callback raises, or on Ctrl+C
             try:
@@ -102,16 +105,24 @@ class Client:
                 self._settle(number, heard, failure, prompt, worst, time.monotonic() - started)
         if failure:
             return failure
+        if heard.ending == "truncated" and worst != wanted:  # That is no fault of the model's.
+            raise CapReached(
+                f"The reply was cut off at {worst.output:,} tokens, the most that the spending cap could cover of the "
+                f"{wanted.output:,} that {self.model.name} may write. Raise the cap."
+            )
         _show(redactor.rest(), on_text)
         return _reply(heard, redactor)
 
-    def _reserve(self, worst: Usage, cancelled: Callable[[], bool]) -> ExitStack:
-        held = ExitStack()
-        try:
-            held.enter_context(self.budget.reserve(self._spend(worst), cancelled))
-        except CapReached as error:
-            raise CapReached(f"{error}{self._smaller_cap(worst)}") from None
-        return held
+    def _reserve(self, held: ExitStack, worst: Usage, cancelled: Callable[[], bool]) -> Usage:
+        """What was reserved. Some files give a whole context window as their output cap, far past any real reply."""
+        while True:
+            try:
+                held.enter_context(self.budget.reserve(self._spend(worst), cancelled))
+                return worst
+            except CapReached as error:
+                if worst.output // 2 < LEAST_LOWERED_OUTPUT:
+                    raise CapReached(f"{error}{self._smaller_cap(worst)}") from None
+                worst = replace(worst, output=worst.output // 2)
 
     def _spend(self, usage: Usage) -> Spend:
         return Spend.of(cost(self.model, usage), usage.total)

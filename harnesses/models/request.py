@@ -4,6 +4,7 @@ LiteLLM drops or rejects settings that its table does not list for a model. So w
 it is written, it goes through `extra_body`, which LiteLLM merges untouched.
 """
 
+import unicodedata
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -26,10 +27,11 @@ class Request:
     output_cap: int  # tokens
 
 
-def build_request(model: Model, prompt: str) -> Request:
+def build_request(model: Model, prompt: str, cap: int = 0) -> Request:
+    """`cap` replaces the model's own output cap."""
     settings = deepcopy({key: value for key, value in model.settings.items() if value is not None})
     body = {key: value for key, value in settings.items() if key not in NOT_SENT}
-    cap = output_cap(model, most_tokens(prompt))
+    cap = cap or output_cap(model, most_tokens(prompt))
     form = _format(model)
     arguments = {"chat": _chat, "responses": _responses, "anthropic": _anthropic, "gemini": _gemini}[form](
         model, body, cap
@@ -94,8 +96,8 @@ def _gemini(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
 
 
 def _take_effort(body: dict[str, Any]) -> str | None:
-    """Removes the effort from the body, in whichever of its two spellings."""
+    """Removes the effort from the body, in whichever of its two spellings. Providers know it only in lower case."""
     flat, nested = body.pop("reasoning_effort", None), body.get("reasoning", {}).pop("effort", None)
     if body.get("reasoning") == {}:
         del body["reasoning"]
-    return str(nested or flat) if nested or flat else None
+    return unicodedata.normalize("NFKC", str(nested or flat or "")).lower().strip(" .") or None

@@ -12,6 +12,14 @@ MAX_BYTES = 100_000
 MAX_DEPTH = 20
 MAX_EXPANDED = 1_000_000  # characters, once every alias is written out
 
+_ADVICE = {
+    "mapping values": "Check the indent, and that each colon here and just above has an ordinary space after it",
+    "found character '`'": "Delete the lines of the Markdown fence",
+    "found character '\\t'": "Use spaces instead of tabs",
+    "found unknown escape": "Write a path with / or in single quotes",
+    "expected escape sequence": "Write a path with / or in single quotes",
+}
+
 
 class _Loader(yaml.SafeLoader):
     """YAML 1.1 reads 3e-6 as text, but whoever writes it means a number."""
@@ -41,8 +49,7 @@ def parse_yaml(text: str | bytes, name: str) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = re.sub(r"'[^' ]{14,}'", "here", error.problem or "")
-        if problem.startswith("mapping values"):
-            problem += ". Check the indent, and that each colon here and just above has an ordinary space after it"
+        problem += next((f". {advice}" for start, advice in _ADVICE.items() if problem.startswith(start)), "")
     except yaml.YAMLError:
         line, problem = "", "save it as UTF-8 text"
     except RecursionError:

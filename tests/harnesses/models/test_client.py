@@ -166,13 +166,28 @@ def test_a_listener_that_raises_is_not_taken_for_the_provider(client, model_serv
 
 def test_a_call_over_the_cap_is_not_sent_and_its_advice_works(client, model_server):
     model_server.script("OK", "OK")
-    with pytest.raises(CapReached, match=r"cap to \$31\.46 or more\. Or set max_tokens to 33278 or less"):
+    with pytest.raises(CapReached, match=r"cap to \$3\.94 or more\. Or set max_tokens to 33278 or less"):
         client(budget=Budget(1), max_tokens=1_048_576).complete("Design")
     with pytest.raises(CapReached):
         client(budget=Budget(1), max_tokens=33279).complete("Design")
     assert not model_server.requests
     client(budget=Budget(1), max_tokens=33278).complete("Design")
-    client(budget=Budget(31.46), max_tokens=1_048_576).complete("Design")
+    client(budget=Budget(3.94), max_tokens=1_048_576).complete("Design")
+
+
+def test_an_output_cap_of_a_whole_context_window_runs_under_the_default_budget(client, model_server):
+    model_server.script("OK", "OK", Say("Cut", "truncated"))
+    for budget in (Budget(), Budget(40)):
+        assert client(budget=budget, max_tokens=1_048_576).complete("Design").text == "OK"
+    assert [request.body["max_completion_tokens"] for request in model_server.requests] == [524_288, 1_048_576]
+    with pytest.raises(CapReached, match="cut off at 524,288 tokens"):
+        client(budget=Budget(), max_tokens=1_048_576).complete("Design")
+
+
+def test_an_effort_is_sent_in_lower_case(client, model_server):
+    model_server.script("OK")
+    client(reasoning_effort="High").complete("Design")
+    assert model_server.requests[0].body["reasoning_effort"] == "high"
 
 
 def test_a_cap_above_the_listed_maximum_is_reserved_whole(client, model_server):
