@@ -1,5 +1,10 @@
 """Text from outside."""
 
+import re
+
+# Whatever could steer a terminal or reorder a line, and half a surrogate pair. Tabs and line feeds are harmless.
+UNSAFE = re.compile(r"\x1b\[[0-9;]{0,30}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 def storable(text: str) -> str:
     """JSON and file names can hold half a surrogate pair, which UTF-8 cannot."""

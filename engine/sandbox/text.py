@@ -1,20 +1,17 @@
 """Text that comes back from a guest, made bounded and safe to show."""
 
-import re
 from collections.abc import Callable
 
 from engine.errors import ArenaError
 from engine.sandbox.errors import ControllerError, malformed
+from engine.text import UNSAFE
 
-_COLOURS = r"\x1b\[[0-9;]{0,30}m"
-_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-_UNSAFE = re.compile(f"{_COLOURS}|{_CONTROLS}")
 _KIND_BYTES, _MESSAGE_BYTES, _TRACEBACK_BYTES, _LINE_DIGITS = 100, 2000, 20_000, 9
 
 
 def clean(data: bytes) -> str:
     """Tabs and line feeds are the only control characters left."""
-    return _UNSAFE.sub("", data.decode(errors="ignore"))
+    return UNSAFE.sub("", data.decode(errors="ignore"))
 
 
 def read_fault(report: bytes, cause_of: Callable[[ControllerError], ArenaError], noun: str) -> ArenaError:

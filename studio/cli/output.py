@@ -1,17 +1,16 @@
 """Results go to standard output and everything else to standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-# Bots come from strangers, and their names and messages must not steer the terminal.
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from engine.text import UNSAFE
 
 
 def plain(text: str) -> str:
-    return _CONTROL_CHARACTERS.sub("?", text)
+    """Bots come from strangers, and their names and messages must not steer the terminal."""
+    return UNSAFE.sub("?", text)
 
 
 def show(text: str) -> None:
