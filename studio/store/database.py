@@ -134,7 +134,8 @@ class Store:
         applied = {migration.name for migration in MIGRATIONS.applied(database)}
         if not applied <= _SCRIPTS.keys():
             raise StoreError(f"{self.path} was written by a newer Arena Studio. Upgrade to open it; it is untouched.")
-        if applied != _SCRIPTS.keys():
+        # A restored backup may have lost its journal mode.
+        if applied != _SCRIPTS.keys() or database.journal_mode != "wal":
             with FileLock(f"{self.path}.lock"):
                 database.enable_wal()
                 with self.transaction():
