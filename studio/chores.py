@@ -53,6 +53,12 @@ class Chores:
     ) -> None:
         self.run(lambda _: self.apart(work), then, failed, title)
 
+    def run_in_process(
+        self, work: Callable[[], Value], then: Callable[[Value], object], failed: Callable[[str], object]
+    ) -> None:
+        """For work that needs no store."""
+        self.run(lambda _: self.pool.submit(work).result(), then, failed)
+
     def apart(self, work: Callable[[Store], Value]) -> Value:
         """Waits for another process to do it, so `work` and its value are pickled."""
         value: Value = self.pool.submit(_with_store, work).result()

@@ -62,6 +62,11 @@ def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "")
     return path
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title)
+    return Path(chosen) if chosen else None
+
+
 @contextmanager
 def reporting(parent: QWidget) -> Iterator[None]:
     """Show an expected error to the user, and carry on after the block."""

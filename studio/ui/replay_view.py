@@ -12,9 +12,9 @@ from engine.rules import GAME
 from studio.tournament.replay import Replay
 from studio.ui import theme
 from studio.ui.charts import Series, TimePlot
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.player import ReplayPlayer
 from studio.ui.services import Services
-from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import Choice, column, label, push_button, row, timer
 from studio.viewing.scenery import TEAM_COLOURS
 

@@ -1,13 +1,15 @@
 """Small parts that every page uses. Make labels and tooltips here, so that users' text is never read as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -32,6 +34,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """`role` picks a look from style.qss."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
+    return made
+
+
+def empty_state(text: str = "") -> QLabel:
+    made = label(text, "muted", wrap=True)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
 
 
@@ -85,6 +93,20 @@ def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
     return _fill(QVBoxLayout(), items, margins, spacing)
 
 
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    made = QFormLayout(verticalSpacing=7, horizontalSpacing=12)
+    for title, control in rows:
+        (caption := label(title, "muted")).setMinimumHeight(min(30, control.sizeHint().height()))
+        made.addRow(caption, control)
+    return made
+
+
+def card(content: QWidget) -> QWidget:
+    (made := QWidget()).setProperty("role", "card")
+    made.setLayout(column(content, margins=(6, 4, 6, 6)))
+    return made
+
+
 def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
     """`parts` maps to first sizes. The window remembers a splitter's sizes by its name."""
     made = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
@@ -114,6 +136,14 @@ class Choice(QComboBox):
         super().paintEvent(event)
         with QPainter(self) as painter:
             theme.icon("chevron-down").paint(painter, QRect(self.width() - 22, 0, 16, self.height()))
+
+
+def offer_choices(choice: Choice, titles: Mapping[Any, str]) -> None:
+    """Titles by value. The choice made stands for as long as they stay the same."""
+    if dict(titles) != {choice.itemData(index): choice.itemText(index) for index in range(choice.count())}:
+        choice.clear()
+        for value, title in titles.items():
+            choice.addItem(title, value)
 
 
 class Card(QFrame):

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QDoubleSpinBox, QWidget
 from studio.design_runs.plans import Caps, RunPlan
 from studio.models.launching import Resumption
 from studio.models.reading import Job
-from studio.ui.harness.parts import form
-from studio.ui.widgets import STRETCH, column, label, push_button, row
+from studio.ui.widgets import STRETCH, column, form, label, push_button, row
 
 
 class BudgetFields(QObject):

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from studio.chores import Chores
 from studio.models.shelf import Offer, offers
 from studio.ui import dialogs
-from studio.ui.harness.parts import run_in_process
 from studio.ui.table import Cell
 
 
@@ -22,7 +21,7 @@ class Catalogue(QObject):
 
     def reload(self) -> None:
         self._asked += 1
-        run_in_process(self.chores, offers, partial(self._take, self._asked), partial(dialogs.tell, self._page))
+        self.chores.run_in_process(offers, partial(self._take, self._asked), partial(dialogs.tell, self._page))
 
     def _take(self, asked: int, found: list[Offer]) -> None:
         if asked == self._asked:

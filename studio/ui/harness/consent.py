@@ -10,7 +10,6 @@ from harnesses.models.files import Model
 from studio.chores import Chores
 from studio.models.reaching import Question, allow, open_questions
 from studio.ui import dialogs
-from studio.ui.harness.parts import run_in_process
 
 _SEND_KEY = (
     "Send {} to {}?\n\nThat host is neither this key's provider nor this computer, and whoever runs it could use the "
@@ -45,4 +44,4 @@ def with_consent(
         else:
             otherwise()
 
-    run_in_process(chores, partial(open_questions, models), ask, fail)
+    chores.run_in_process(partial(open_questions, models), ask, fail)

@@ -10,8 +10,8 @@ from harnesses.contract import Revision
 from studio.editing.preview import Preview, preview
 from studio.latest import Latest
 from studio.ui.design.robot_view import RobotView
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.services import Services
-from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import row, splitter
 
 _MOST_FINDINGS = 20

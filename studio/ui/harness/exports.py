@@ -17,7 +17,6 @@ from studio.store.runs import get_run
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.tournament.exports import KINDS, file_name
-from studio.ui.tournament.parts import ask_folder
 
 _Export = Callable[[Store, bool], list[Path]]
 _MOST_NAMED = 8
@@ -47,7 +46,7 @@ class Exports:
         return dialogs.ask_path(self._page, f"Export {title}", f"{title} (*{suffix})", save_as=file_name(name, suffix))
 
     def _into_folder(self, export: Callable[[int, Path, Store, bool], list[Path]], run: int) -> None:
-        if folder := ask_folder(self._page, "Export the run into a folder"):
+        if folder := dialogs.ask_folder(self._page, "Export the run into a folder"):
             self._start(partial(export, run, folder / f"run-{run}"), overwrite=False)
 
     def _start(self, export: _Export, *, overwrite: bool) -> None:

@@ -19,8 +19,7 @@ from studio.ui.harness.sidebar import JobList
 from studio.ui.harness.starting import StartDialog
 from studio.ui.page import Page
 from studio.ui.services import Services
-from studio.ui.tournament.parts import empty_state
-from studio.ui.widgets import STRETCH, Card, action, column, label, push_button, row, splitter
+from studio.ui.widgets import STRETCH, Card, action, column, empty_state, label, push_button, row, splitter
 
 _STILL_RUNNING = "'{}' is still running. Finished calls and games are kept, and you can resume."
 

@@ -13,9 +13,8 @@ from studio.ui import dialogs, theme
 from studio.ui.editor import CodeEditor
 from studio.ui.harness.catalogue import Catalogue, key_cell
 from studio.ui.harness.consent import with_consent
-from studio.ui.harness.parts import card, form, run_in_process
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.widgets import STRETCH, column, label, push_button, row
+from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
 _COLUMNS = (Column("Model"), Column("From", 70))
 _HINT = "The competition's format. Keys and comments are never saved."
@@ -130,8 +129,8 @@ class ModelsDialog(QDialog):
     def _import(self) -> None:
         if self._may_leave() and (path := dialogs.ask_path(self, "Add a model or a roster", "YAML (*.yaml *.yml)")):
             tell = partial(dialogs.tell, self)
-            run_in_process(
-                self._catalogue.chores, partial(import_models, path), lambda names: self._show_saved(*names), tell
+            self._catalogue.chores.run_in_process(
+                partial(import_models, path), lambda names: self._show_saved(*names), tell
             )
 
     def _show_saved(self, names: list[str], keyed: list[str]) -> None:
@@ -152,8 +151,7 @@ class ModelsDialog(QDialog):
         question = f"The key for the system keyring to keep as {variable}:"
         key, agreed = QInputDialog.getText(self, "Put a key in the keyring", question, QLineEdit.EchoMode.Password)
         if agreed and key.strip():
-            run_in_process(
-                self._catalogue.chores,
+            self._catalogue.chores.run_in_process(
                 partial(save_key, variable, key),
                 self._show_key_kept,
                 partial(self._say, "error"),
@@ -177,7 +175,7 @@ class ModelsDialog(QDialog):
         self._calling = True
         self._enable()
         self._say("muted", f"Calling {model.endpoint.host}…")
-        run_in_process(self._catalogue.chores, partial(try_model, model), partial(show, "good"), partial(show, "error"))
+        self._catalogue.chores.run_in_process(partial(try_model, model), partial(show, "good"), partial(show, "error"))
 
     def _say(self, colour: str, text: str) -> None:
         _colour(self.outcome, Cell(text, colour))

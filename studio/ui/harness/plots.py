@@ -7,8 +7,9 @@ import numpy as np
 
 from studio.design_runs.results import Row as Record
 from studio.ui.charts import Dots, Plot
-from studio.ui.harness.wording import HARNESSES, dollars
+from studio.ui.harness.wording import HARNESSES
 from studio.ui.row_plot import RowPlot
+from studio.wording import dollars
 
 Colours = Mapping[str, str]  # by model
 

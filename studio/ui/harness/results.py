@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QWidget
 from studio.design_runs.results import Results
 from studio.design_runs.results import Row as Record
 from studio.ui.charts import PALETTE
-from studio.ui.harness.parts import offer_choices
 from studio.ui.harness.plots import SHAPES_KEY, Colours, CostPlot, EloPlot, ProgressPlot, cell_name
 from studio.ui.harness.tables import CELLS, FAILURES, LEADERS, TRAITS
 from studio.ui.harness.wording import HARNESSES
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.record_table import RecordTable
-from studio.ui.tournament.parts import Paragraphs
-from studio.ui.widgets import STRETCH, Choice, column, push_button, row
+from studio.ui.widgets import STRETCH, Choice, column, offer_choices, push_button, row
 
 _MARGINS = (12, 6, 12, 6)
 _MEASURES = {

@@ -11,13 +11,12 @@ from studio.ui.harness.changes import ChangesView
 from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
-from studio.ui.harness.parts import offer_choices, offer_tab
 from studio.ui.harness.transcript import PARTS, TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
 from studio.ui.services import Services
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.tournament.parts import Tab
-from studio.ui.widgets import Card, Choice, column, row
+from studio.ui.tabs import Tab, offer_tab
+from studio.ui.widgets import Card, Choice, column, offer_choices, row
 
 _WIDTH = 270
 _COLUMNS = (Column("#", 40, numeric=True), Column("Bot"), Column("Result", 100))

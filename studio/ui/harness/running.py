@@ -13,8 +13,9 @@ from studio.policy.plans import LaunchPlan
 from studio.ui import dialogs
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.harness.consent import may_run_models_code, with_consent
-from studio.ui.harness.wording import STATES, counted, dollars
+from studio.ui.harness.wording import STATES
 from studio.ui.widgets import column, label, push_button, row
+from studio.wording import counted, dollars
 
 _INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is kept, so you can resume."
 

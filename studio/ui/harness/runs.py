@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from studio.models.desk import Desk, JobDesk, Line
 from studio.models.reading import RunLine
-from studio.ui.harness.wording import HARNESSES, STATES, dollars, run_title
+from studio.ui.harness.wording import HARNESSES, STATES, run_title
 from studio.ui.plain_text import PlainText
 from studio.ui.record_table import Field
 from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import column, label, push_button, row, splitter
+from studio.wording import dollars
 
 _FIELDS: Sequence[Field[RunLine]] = (
     (Column("Model", 180), lambda run: run.model),

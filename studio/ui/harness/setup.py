@@ -20,8 +20,8 @@ from studio.ui.harness.catalogue import Catalogue
 from studio.ui.harness.choosing import BotChoice
 from studio.ui.harness.consent import may_run_models_code
 from studio.ui.harness.starting import StartDialog
-from studio.ui.harness.wording import counted, dollars
 from studio.ui.number_boxes import decimal_box, whole_box
+from studio.wording import counted, dollars
 
 
 class StudyDialog(StartDialog):

@@ -15,8 +15,7 @@ from studio.ui import dialogs
 from studio.ui.harness.catalogue import Catalogue
 from studio.ui.harness.choosing import ModelChoice
 from studio.ui.harness.consent import with_consent
-from studio.ui.harness.parts import card, form
-from studio.ui.widgets import STRETCH, column, label, push_button, row
+from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
 Plan = TypeVar("Plan")
 

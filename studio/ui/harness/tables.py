@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from studio.design_runs.results import Row as Record
-from studio.ui.harness.wording import HARNESSES, dollars
+from studio.ui.harness.wording import HARNESSES
 from studio.ui.record_table import Field, shown
 from studio.ui.table import Column
+from studio.wording import dollars
 
 _Field = Field[Record]
 

@@ -7,17 +7,14 @@ from studio.models.desk import Desk
 from studio.store.tournaments import get_tournament
 from studio.ui import dialogs
 from studio.ui.harness.handing_over import show_tournament
-from studio.ui.harness.parts import offer_tab
 from studio.ui.harness.results import ComparisonView, LeaderboardView, ProgressView, ResultsView, TraitsView
 from studio.ui.harness.revisions import RevisionsView
 from studio.ui.harness.runs import RunsView
 from studio.ui.services import Services
-from studio.ui.tournament.parts import Tab
-from studio.ui.widgets import Card, timer
+from studio.ui.tabs import Tab, builder, offer_tab
+from studio.ui.widgets import Card
 
 View = TypeVar("View", bound=ResultsView)
-
-_BUILD_MILLISECONDS = 200
 
 
 class Tabs(Card):
@@ -33,8 +30,7 @@ class Tabs(Card):
         self.add_page("Revisions", self.revisions)
         for title, tab in zip(("Leaderboard", "Models and cost", "Progress", "Traits"), self._results, strict=True):
             self.add_page(title, tab)
-        self._builder = timer(self, _BUILD_MILLISECONDS, self._build_a_tab)
-        self._builder.start()
+        builder(self, self._results).start()
         self.stack.currentChanged.connect(self._spare_the_cores)
 
     def refresh(self) -> None:
@@ -44,12 +40,6 @@ class Tabs(Card):
             tab.refresh()
         self.runs.refresh()
         self.revisions.refresh()
-
-    def _build_a_tab(self) -> None:
-        """Ahead of need, so that a click pays only for drawing the plots."""
-        if tab := next((tab for tab in self._results if tab.built is None), None):
-            tab.content.ensurePolished()
-            self._builder.start()
 
     def _spare_the_cores(self) -> None:
         """Results that are still changing are worked out only while they are in view."""

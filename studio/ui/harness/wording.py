@@ -1,4 +1,4 @@
-"""The page's words for states, money and tokens."""
+"""The page's words for harnesses, states and runs."""
 
 from harnesses.contract import Kind, Status
 from studio.models.reading import RunLine
@@ -21,16 +21,6 @@ STATUSES: dict[Status, Cell] = {
     "unqualified": Cell("Not qualified", "warning"),
     "qualified": Cell("Qualified", "good"),
 }
-
-
-def dollars(usd: float | None) -> str:
-    if usd is None:
-        return "unknown"
-    return "< $0.01" if 0 < usd < 0.005 else f"${usd:,.2f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def run_title(run: RunLine) -> str:

@@ -11,7 +11,6 @@ from studio.policy.desk import PolicyDesk
 from studio.policy.reading import AttemptLine
 from studio.ui.design.trials.gate import may_run_unconfined
 from studio.ui.harness.changes import DiffView
-from studio.ui.harness.parts import offer_choices, offer_tab
 from studio.ui.harness.transcript import PARTS, TranscriptView
 from studio.ui.number_boxes import whole_box
 from studio.ui.plain_text import PlainText
@@ -20,8 +19,8 @@ from studio.ui.policy.reader import PolicyReader
 from studio.ui.policy.wording import figure
 from studio.ui.services import Services
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.tournament.parts import Tab
-from studio.ui.widgets import Card, Choice, column, push_button, row
+from studio.ui.tabs import Tab, offer_tab
+from studio.ui.widgets import Card, Choice, column, offer_choices, push_button, row
 
 _WIDTH = 250
 _COLUMNS = (

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from engine.tasks.statistics.board import Duel, Point, Standing, TaskScores
 from engine.tasks.statistics.ranking import Estimate
-from studio.ui.harness.wording import dollars
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field, Record, shown
 from studio.ui.table import Cell, Column
+from studio.wording import dollars
 
 Z = "+z.2f"
 

@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QWidget
 from engine.tasks.statistics.board import Board, Standing
 from studio.policy.reading import ranking_caveats
 from studio.ui.charts import OTHERS, PALETTE
-from studio.ui.harness.parts import offer_choices
-from studio.ui.harness.wording import counted, dollars
 from studio.ui.policy.board_tables import COSTS, DIFFICULTY, DUELS, HABITS, STANDINGS, Z, rank_interval, z_interval
 from studio.ui.policy.plots import AgreementMap, CurvesPlot, DotRows, FrontierPlot, Point, Span, author_colours
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import RecordTable
 from studio.ui.table import Cell, Column
-from studio.ui.widgets import STRETCH, Choice, Item, column, label, row
+from studio.ui.widgets import STRETCH, Choice, Item, column, label, offer_choices, row
+from studio.wording import counted, dollars
 
 _TALLEST_ROW = 64  # pixels, so that two authors do not lie a whole window apart
 _PLOT_FRAME = 60

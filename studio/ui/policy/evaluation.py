@@ -11,12 +11,12 @@ from engine.tasks.results import Fault, Measurement, Outcome
 from engine.tasks.task import Task
 from engine.tasks.wording import scores_by_opponent
 from studio.policy.desk_writing import Evaluation, Writing
-from studio.ui.harness.wording import counted
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.plain_text import PlainText
 from studio.ui.policy.wording import figure, interval, rival
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import STRETCH, Card, column, label, push_button, row
+from studio.wording import counted
 
 _COLUMNS = (
     Column("Seed", 64, numeric=True),

@@ -11,12 +11,11 @@ from studio.policy.outside import compare_with_file, describe_comparison
 from studio.policy.reading import Division
 from studio.ui import dialogs
 from studio.ui.harness.exports import Exports
-from studio.ui.harness.parts import offer_choices, run_in_process
 from studio.ui.policy import board_views as views
 from studio.ui.services import Services
+from studio.ui.tabs import Tab
 from studio.ui.tournament.exports import KINDS
-from studio.ui.tournament.parts import Tab, empty_state
-from studio.ui.widgets import Card, Choice, action, label, push_button
+from studio.ui.widgets import Card, Choice, action, empty_state, label, offer_choices, push_button
 
 _VIEWS = {
     "Ranking": views.RankingView,
@@ -101,7 +100,7 @@ class LeaderboardView(Card):
         found, tell = self._desk.board.value, partial(dialogs.tell, self)
         if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", _TABLES)):
             work = partial(compare_with_file, found.board, path)
-            run_in_process(self._desk.chores, work, lambda result: tell(describe_comparison(result, path.name)), tell)
+            self._desk.chores.run_in_process(work, lambda result: tell(describe_comparison(result, path.name)), tell)
 
     def _make(self, kind: type[views.BoardView]) -> views.BoardView:
         (view := kind()).run_asked.connect(self.run_asked)

@@ -10,12 +10,11 @@ from studio.policy.desk import PolicyDesk
 from studio.store.lessons import Judgement, StoredLesson
 from studio.trials.diff import read_unified
 from studio.ui.design.trials.diff_dialog import DiffLines
-from studio.ui.harness.parts import card
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field, RecordTable
 from studio.ui.table import Cell, Column
-from studio.ui.tournament.parts import Paragraphs
-from studio.ui.widgets import STRETCH, column, label, push_button, row, splitter
+from studio.ui.widgets import STRETCH, card, column, label, push_button, row, splitter
 
 _STATES = {
     "proposed": Cell("Proposed", "warning"),

@@ -9,7 +9,6 @@ from studio.models.reading import Key
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_tasks import Listing, list_tasks
 from studio.ui import dialogs
-from studio.ui.harness.parts import run_in_process
 from studio.ui.page import Page
 from studio.ui.policy.leaderboard import LeaderboardView
 from studio.ui.policy.lessons import LessonsView
@@ -17,7 +16,7 @@ from studio.ui.policy.runs import RunsSection
 from studio.ui.policy.submitting import SubmitDialog
 from studio.ui.policy.writing import WritingView
 from studio.ui.services import Services
-from studio.ui.tournament.parts import Tab
+from studio.ui.tabs import Tab
 from studio.ui.widgets import Card, row
 
 _TASK, _FIRST_TASK = "policies/task", "hopper"
@@ -45,7 +44,7 @@ class PoliciesPage(Page):
         self.runs.edit_asked.connect(self._edit)
         self.runs.new.setEnabled(False)
         self.desk.changed.connect(self._refresh)
-        run_in_process(self.desk.chores, list_tasks, self._take_tasks, partial(dialogs.tell, self))
+        self.desk.chores.run_in_process(list_tasks, self._take_tasks, partial(dialogs.tell, self))
 
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         writing, runs = self.writing, self.runs

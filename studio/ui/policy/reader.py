@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from studio.policy.reading import AttemptLine
 from studio.ui.editor import CodeEditor
-from studio.ui.harness.wording import counted
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.policy.evaluation import fault_findings, fault_paragraphs, flag_paragraphs
 from studio.ui.policy.wording import figure, interval
-from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import row, splitter
+from studio.wording import counted
 
 _VERDICTS = {"agrees": "within 1% of", "over": "above", "under": "below"}
 

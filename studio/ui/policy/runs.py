@@ -9,15 +9,15 @@ from studio.policy.desk_reading import PolicyLine, read_resumption
 from studio.ui.harness.exports import Exports
 from studio.ui.harness.jobs_page import JobsPage, Words
 from studio.ui.harness.runs import LiveRuns
-from studio.ui.harness.wording import dollars
 from studio.ui.policy.attempts import AttemptsView
 from studio.ui.policy.setup import LaunchDialog
 from studio.ui.policy.wording import figure
 from studio.ui.record_table import Field
 from studio.ui.services import Services
 from studio.ui.table import Cell, Column
-from studio.ui.tournament.parts import Tab
+from studio.ui.tabs import Tab
 from studio.ui.widgets import Card, action, push_button
+from studio.wording import dollars
 
 _WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
 _FIELDS: Sequence[Field[PolicyLine]] = (

@@ -13,12 +13,11 @@ from studio.ui import dialogs
 from studio.ui.harness.budget import BudgetFields
 from studio.ui.harness.catalogue import Catalogue
 from studio.ui.harness.choosing import Ticks
-from studio.ui.harness.parts import card
 from studio.ui.harness.starting import StartDialog
-from studio.ui.harness.wording import counted, dollars
 from studio.ui.number_boxes import decimal_box, whole_box
 from studio.ui.policy.task_list import TASK_COLUMNS, task_row
-from studio.ui.widgets import column, push_button, row
+from studio.ui.widgets import card, column, push_button, row
+from studio.wording import counted, dollars
 
 _DAY_MINUTES = 24 * 60
 

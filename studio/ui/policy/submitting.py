@@ -9,8 +9,7 @@ from studio.chores import Chores
 from studio.models.reading import Key
 from studio.policy.launching import submit
 from studio.policy.plans import MAX_ATTEMPTS
-from studio.ui.harness.parts import card, form
-from studio.ui.widgets import STRETCH, column, label, push_button, row
+from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
 _AUTHOR = "policies/author"
 _TERMS = (

@@ -52,8 +52,7 @@ class Entering:
             self._page.choose(tournament)
             self._page.set_up(existing).field.add(str(bot.path))
 
-        chores = self._page.chores
-        chores.run(lambda _: chores.pool.submit(survey, tournament.name).result(), set_up, self._refuse)
+        self._page.chores.run_in_process(partial(survey, tournament.name), set_up, self._refuse)
 
 
 def _places(bot: str, store: Store) -> tuple[str, list[Tournament]]:

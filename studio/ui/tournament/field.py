@@ -13,7 +13,6 @@ from studio.store.tournaments import Entrant
 from studio.tournament.submissions import Submission, find_submissions
 from studio.ui import dialogs
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.tournament.parts import ask_folder
 from studio.ui.widgets import STRETCH, column, label, push_button, row
 
 _COLUMNS = (Column("Bot"), Column("Group", 120, tip="Its model, else its author, else its folder"), Column("State"))
@@ -111,7 +110,7 @@ class FieldEditor(QWidget):
             self._show(self.table.selected)
 
     def _add_folder(self) -> None:
-        if folder := ask_folder(self, "Add a bot, or a folder of bots"):
+        if folder := dialogs.ask_folder(self, "Add a bot, or a folder of bots"):
             self.add(str(folder))
 
     def _add_zip(self) -> None:

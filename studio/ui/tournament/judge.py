@@ -17,7 +17,7 @@ from studio.tournament.survey import LoggedRuling
 from studio.tournament.watch import Watch
 from studio.ui import dialogs
 from studio.ui.replay_view import EMPTY, ReplayView
-from studio.ui.tournament.parts import ask_reason
+from studio.ui.tournament.reason import ask_reason
 from studio.ui.tournament.setup import may_run_code
 from studio.ui.widgets import Choice
 

@@ -20,12 +20,11 @@ from studio.ui.page import Page
 from studio.ui.services import Services
 from studio.ui.tournament import exports
 from studio.ui.tournament.entering import Entering
-from studio.ui.tournament.parts import ask_folder, empty_state
 from studio.ui.tournament.results import Results
 from studio.ui.tournament.running import RunPanel
 from studio.ui.tournament.setup import SetupDialog, format_title
 from studio.ui.tournament.sidebar import TournamentList
-from studio.ui.widgets import STRETCH, Card, Choice, action, column, label, push_button, row, splitter
+from studio.ui.widgets import STRETCH, Card, Choice, action, column, empty_state, label, push_button, row, splitter
 
 _WELCOME = "No tournaments yet.\nBring a folder of bots, or try one with the samples."
 
@@ -181,7 +180,7 @@ class TournamentPage(Page):
         self.running.launch(tournament, venue)
 
     def _open_match(self) -> None:
-        if folder := ask_folder(self, "Open a competition's match folder"):
+        if folder := dialogs.ask_folder(self, "Open a competition's match folder"):
             self._stack.setCurrentIndex(1)
             self.results.open_folder(folder)
 

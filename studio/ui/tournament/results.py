@@ -9,17 +9,15 @@ from studio.tournament.game_table import GameFilter
 from studio.tournament.watch import Watch
 from studio.ui.replay_view import ReplayView
 from studio.ui.services import Services
+from studio.ui.tabs import Tab, builder
 from studio.ui.tournament.elo import EloView
 from studio.ui.tournament.exports import export_video
 from studio.ui.tournament.games import GamesView
 from studio.ui.tournament.judge import Judge
 from studio.ui.tournament.matchups import MatchupsView
-from studio.ui.tournament.parts import Tab
 from studio.ui.tournament.rulings import RulingsView
 from studio.ui.tournament.standings import StandingsView
-from studio.ui.widgets import Card, timer
-
-_BUILD_MILLISECONDS = 200
+from studio.ui.widgets import Card
 
 
 class Results(Card):
@@ -40,7 +38,7 @@ class Results(Card):
         self.add_page("Games", self.games)
         self.add_page("Replay", self.replay)
         self.add_page("Rulings", self.rulings)
-        self._builder = timer(self, _BUILD_MILLISECONDS, self._build_a_tab)
+        self._builder = builder(self, (self.games, self.replay, self.elo, self.matchups))
 
     def refresh(self) -> None:
         for tab in (self.standings, self.elo, self.matchups, self.games, self.rulings):
@@ -62,14 +60,6 @@ class Results(Card):
 
     def open_folder(self, folder: Path) -> None:
         self.judge.open_folder(self._show_replay(), folder)
-
-    def _build_a_tab(self) -> None:
-        """Ahead of need and one at a time, because building a tab and first painting it are felt if done together."""
-        for tab in (self.games, self.replay, self.elo, self.matchups):
-            if tab.built is None:
-                tab.content.ensurePolished()
-                self._builder.start()
-                return
 
     def _show_replay(self) -> ReplayView:
         self.show_page(self.replay)

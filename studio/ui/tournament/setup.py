@@ -4,13 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QFormLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from engine.errors import InputError
 from engine.match.game import Settings
@@ -28,7 +22,7 @@ from studio.tournament.survey import Survey
 from studio.ui import dialogs
 from studio.ui.number_boxes import decimal_box, whole_box
 from studio.ui.tournament.field import FieldEditor
-from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets import STRETCH, Choice, column, form, label, push_button, row
 from studio.workers import usable_cores
 
 _NO_SANDBOX = (
@@ -95,10 +89,9 @@ class SetupDialog(QDialog):
         return replace(terms, format=kind, max_t=max_t, settings=replace(terms.settings, limits=limits))
 
     def _lay_out(self) -> None:
-        form = QFormLayout(verticalSpacing=7, horizontalSpacing=12)
         self._description.setFixedSize(_WIDTH, 3 * self.fontMetrics().lineSpacing() + 4)
         self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
-        for title, control in (
+        rows = (
             ("Name", self.name),
             ("Format", self.format),
             ("", self._description),
@@ -110,11 +103,10 @@ class SetupDialog(QDialog):
             ("Workers", self.workers),
             ("Or a cluster", self.cluster),
             ("", self.recordings),
-        ):
+        )
+        for _, control in rows:
             control.setFixedWidth(_WIDTH)
-            (caption := label(title, "muted")).setMinimumHeight(30)
-            form.addRow(caption, control)
-        (body := row(form, self.field, spacing=20)).setStretch(1, 1)
+        (body := row(form(*rows), self.field, spacing=20)).setStretch(1, 1)
         (foot := row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)).setStretch(0, 100)
         self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
         self.resize(1000, 520)

@@ -14,8 +14,8 @@ from studio.store.tournaments import Entrant, qualifying_game_ids
 from studio.tournament.standings import Standing
 from studio.tournament.watch import Watch
 from studio.ui import dialogs, theme
+from studio.ui.paragraphs import Paragraphs
 from studio.ui.table import Cell, Column, Row, Table
-from studio.ui.tournament.parts import Paragraphs
 from studio.ui.widgets import column, label, push_button, row
 
 _COLUMNS = (

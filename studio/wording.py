@@ -1,0 +1,19 @@
+"""Counts, money and titles, as the window and the command line both put them."""
+
+import re
+
+_LONGEST_STEM = 50  # so that it fits a file's name in any script
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def dollars(usd: float | None) -> str:
+    if usd is None:
+        return "unknown"
+    return "< $0.01" if 0 < usd < 0.005 else f"${usd:,.2f}"
+
+
+def file_stem(title: str, otherwise: str) -> str:
+    return "-".join(re.findall(r"\w+", title))[:_LONGEST_STEM].rstrip("-") or otherwise
