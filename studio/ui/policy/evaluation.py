@@ -1,6 +1,6 @@
 """How a hand-written policy did: its score, each episode, and what it printed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -117,11 +117,14 @@ def _account(task: Task, found: Measurement, writing: Writing) -> list[tuple[str
     flags = flag_paragraphs(found.flags)
     if found.fault:
         return fault_paragraphs(found.fault) + flags
-    marks = [f"{name}: {figure(score)}" for name, score in task.references.items()]
-    marks += [f"Ceiling: {figure(task.ceiling)}"] * (task.ceiling is not None)
-    against = [f"{name}: {figure(score)}" for name, score in scores_by_opponent(found).items()]
-    lists = {"": [_against_floor(found, writing)], "By opponent": against, "To compare with": marks}
+    marks = {**task.references, "Ceiling": task.ceiling}
+    lists = {"": [_against_floor(found, writing)], "By opponent": _named(scores_by_opponent(found))}
+    lists["To compare with"] = _named(marks)
     return [(lead, " · ".join(each)) for lead, each in lists.items() if any(each)] + flags
+
+
+def _named(scores: Mapping[str, float | None]) -> list[str]:
+    return [f"{name}:\N{NO-BREAK SPACE}{figure(score)}" for name, score in scores.items() if score is not None]
 
 
 def _row(task: Task, outcome: Outcome) -> Row:
