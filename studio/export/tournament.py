@@ -1,6 +1,5 @@
 """A tournament as files: which ones a destination stands for, and writing them."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,10 +15,9 @@ from studio.store.tournaments import Tournament
 from studio.tournament.formats import MAIN, stages
 from studio.tournament.planning import is_finished
 from studio.tournament.sheet import read_sheet, scheduled_stages
+from studio.wording import file_stem
 
 _Files = dict[Path, Callable[[], str]]
-
-_LONGEST_STEM = 50
 
 
 def export_tournament(
@@ -52,7 +50,7 @@ def _files(store: Store, destination: Path, summaries: list[Summary]) -> _Files:
         return _tables(destination, summaries[-1])
     if kind:
         raise InputError(f"Cannot export to {destination}. Give a .html, .json or .csv file, or a folder.")
-    stem = "-".join(re.findall(r"\w+", summaries[0].sheet.tournament.name))[:_LONGEST_STEM] or "tournament"
+    stem = file_stem(summaries[0].sheet.tournament.name, "tournament")
     files: _Files = {
         destination / f"{stem}.html": report,
         destination / f"{stem}.json": partial(tournament_json, summaries),

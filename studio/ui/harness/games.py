@@ -10,9 +10,9 @@ from studio.store.games import stored_result
 from studio.store.revisions import Bout
 from studio.tournament.replay import Replay, stored_replay
 from studio.ui import dialogs
+from studio.ui.replay_video import export_video
 from studio.ui.replay_view import ReplayView
 from studio.ui.services import Services
-from studio.ui.tournament.exports import export_video
 
 _OUTCOMES = {"red": "won", "blue": "lost", "tie": "drew"}
 
@@ -20,9 +20,9 @@ _OUTCOMES = {"red": "won", "blue": "lost", "tie": "drew"}
 class GamesView(ReplayView):
     def __init__(self, services: Services, chores: Chores) -> None:
         super().__init__(services)
-        self._services, self._chores = services, chores
+        self._chores = chores
         self._bouts: Sequence[Bout] | None = None
-        self.asked.connect(self._save_video)
+        self.asked.connect(lambda _: export_video(self, services, chores))
 
     def show_bouts(self, bouts: Sequence[Bout]) -> None:
         if bouts != self._bouts:
@@ -36,11 +36,6 @@ class GamesView(ReplayView):
             self.show_games(replays)
             if not self.isVisible():
                 self.player.step(0)
-
-    def _save_video(self) -> None:
-        if self.replay:
-            self.player.step(0)
-            export_video(self, self._services, self._chores, self.replay, self.player.cameras["top"].isChecked())
 
 
 def _replays(bouts: Sequence[Bout], store: Store) -> list[Replay]:

@@ -4,22 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from studio.models.desk import JobDesk
 from studio.models.launching import Resumption
 from studio.models.reading import Key
-from studio.ui import dialogs
 from studio.ui.harness.catalogue import Catalogue
 from studio.ui.harness.models import ModelsDialog
 from studio.ui.harness.running import RunPanel
-from studio.ui.harness.sidebar import JobList
 from studio.ui.harness.starting import StartDialog
-from studio.ui.page import Page
+from studio.ui.harness.wording import STATES
+from studio.ui.list_page import Item, ListPage, SideList
 from studio.ui.services import Services
-from studio.ui.widgets import STRETCH, Card, action, column, empty_state, label, push_button, row, splitter
+from studio.ui.widgets import Card, action, push_button
 
 _STILL_RUNNING = "'{}' is still running. Finished calls and games are kept, and you can resume."
 
@@ -30,14 +28,14 @@ class Words(NamedTuple):
     welcome: str
 
 
-class JobsPage(Page):
+class JobsPage(ListPage):
     """A subclass calls `_lay_out` and then `_refresh`."""
 
     def __init__(
         self, services: Services, desk: JobDesk[Any, Any], words: Words, resumption: Callable[..., Resumption | None]
     ) -> None:
-        super().__init__()
-        self.services, self._desk, self._words = services, desk, words
+        super().__init__(services)
+        self._desk, self._words = desk, words
         self.setup: StartDialog | None = None
         self.models: ModelsDialog | None = None
         self.catalogue, self.running = Catalogue(self, desk.chores), RunPanel(desk, resumption)
@@ -48,8 +46,7 @@ class JobsPage(Page):
             action(self, "&Pause", self.running.pause.click),
             action(self, "&Cancel", self.running.stop.click),
         )
-        self.list = JobList([self.new, self.edit_models])
-        self._name, self._message, self._stack = label(role="title"), empty_state(), QStackedWidget()
+        self.list = SideList(words.many.title(), [self.new, self.edit_models])
         self.list.chosen.connect(desk.choose)
         desk.changed.connect(self._refresh)
         desk.failed.connect(self._show_failure)
@@ -63,8 +60,7 @@ class JobsPage(Page):
     def may_close(self) -> bool:
         names = {job.key: job.name for job in self._desk.jobs.value or ()}
         work = [_STILL_RUNNING.format(names.get(key, f"A {self._words.one}")) for key in self._desk.host.orders]
-        work += [f"{title} has not finished." for title in self._desk.chores.in_hand]
-        return not work or bool(dialogs.ask(self, "\n".join(work), "Stop and close"))
+        return self._may_abandon(work, self._desk.chores)
 
     def shut_down(self) -> None:
         self._desk.close()
@@ -74,23 +70,11 @@ class JobsPage(Page):
 
     def _lay_out(self, tabs: Card, *extras: QWidget) -> None:
         self._tabs = tabs
-        self.running.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.running.state.setIndent(6)
-        heading = row(self._name, self.running.state, *extras, self.running.buttons, margins=(4, 4, 0, 4))
-        heading.setStretch(1, 1)
-        welcome, work = QWidget(), QWidget()
-        begin = (
+        beginnings = (
             push_button("Models and keys…", self.edit_models.trigger),
             push_button(f"New {self._words.one}…", self._set_up, "primary"),
         )
-        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *begin, STRETCH), STRETCH, spacing=16))
-        work.setLayout(body := column(heading, self.running, tabs))
-        body.setStretch(2, 1)
-        self._stack.addWidget(welcome)
-        self._stack.addWidget(work)
-        parts: dict[QWidget, int] = {Card({self._words.many.title(): self.list}): 170, self._stack: 1100}
-        (whole := splitter(self._words.many, Qt.Orientation.Horizontal, parts)).setStretchFactor(1, 1)
-        self.setLayout(row(whole))
+        self._arrange(self.list, beginnings, (self.running.state, *extras, self.running.buttons), self.running, tabs)
 
     def _refresh(self) -> None:
         desk, jobs, job = self._desk, self._desk.jobs.value, self._desk.job
@@ -99,10 +83,9 @@ class JobsPage(Page):
             return
         self._message.setText(f"Reading the {self._words.many}…" if jobs is None else self._words.welcome)
         self._stack.setCurrentIndex(desk.key is not None)
-        self.list.fill(jobs or [], desk.key)
-        self._name.setText(
-            self._name.fontMetrics().elidedText(job.name if job else "", Qt.TextElideMode.ElideRight, 310)
-        )
+        items = [Item(each.key, each.name, STATES[each.state].text, each.created) for each in jobs or ()]
+        self.list.fill(items, desk.key)
+        self._show_name(job.name if job else "")
         self._show_live()
 
     def _show_live(self) -> None:
@@ -110,10 +93,6 @@ class JobsPage(Page):
         running.refresh()
         for command, button in zip(self.orders, (running.start, running.pause, running.stop), strict=True):
             command.setEnabled(not button.isHidden())
-
-    def _show_failure(self, message: str) -> None:
-        self._message.setText(message)
-        self.services.announced.emit(message)
 
     def _set_up(self) -> None:
         self.catalogue.reload()

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.models.desk import Desk
 from studio.models.launching import plan_resumption
+from studio.ui.exporting import KINDS
 from studio.ui.harness.exports import Exports
 from studio.ui.harness.jobs_page import JobsPage, Words
 from studio.ui.harness.setup import StudyDialog
 from studio.ui.harness.tabs import Tabs
 from studio.ui.services import Services
-from studio.ui.tournament.exports import KINDS
 from studio.ui.widgets import action
 
 _WELCOME = "No studies yet.\nPick language models, have them design bots, and see whose are best."

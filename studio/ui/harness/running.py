@@ -14,6 +14,7 @@ from studio.ui import dialogs
 from studio.ui.harness.budget import ResumeDialog
 from studio.ui.harness.consent import may_run_models_code, with_consent
 from studio.ui.harness.wording import STATES
+from studio.ui.status_line import StatusLine
 from studio.ui.widgets import column, label, push_button, row
 from studio.wording import counted, dollars
 
@@ -32,7 +33,7 @@ class RunPanel(QWidget):
         self.stop = push_button("Cancel", partial(self._order, "cancel"))
         self.pause.setToolTip("Calls and games in hand still finish.")
         self.stop.setToolTip("Calls in hand are dropped. Finished ones are kept, and you can resume later.")
-        self.buttons, self.state = row(self.stop, self.pause, self.start), label(role="muted")
+        self.buttons, self.state = row(self.stop, self.pause, self.start), StatusLine()
         self.bar, self.trouble = QProgressBar(textVisible=False), label(role="banner", wrap=True)
         self.bar.setFixedHeight(4)
         self.trouble.setMargin(9)

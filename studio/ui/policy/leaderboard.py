@@ -10,11 +10,11 @@ from studio.policy.desk import PolicyDesk
 from studio.policy.outside import compare_with_file, describe_comparison
 from studio.policy.reading import Division
 from studio.ui import dialogs
+from studio.ui.exporting import KINDS
 from studio.ui.harness.exports import Exports
 from studio.ui.policy import board_views as views
 from studio.ui.services import Services
 from studio.ui.tabs import Tab
-from studio.ui.tournament.exports import KINDS
 from studio.ui.widgets import Card, Choice, action, empty_state, label, offer_choices, push_button
 
 _VIEWS = {

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine.rules import GAME
 from studio.chores import Chores
+from studio.export.tournament import export_tournament
 from studio.store.tournaments import Tournament
 from studio.tournament.background import Venue
 from studio.tournament.formats import STAGE_TITLES, stages
@@ -16,23 +16,23 @@ from studio.tournament.game_table import GameFilter
 from studio.tournament.survey import Survey
 from studio.tournament.watch import Watch
 from studio.ui import dialogs
-from studio.ui.page import Page
+from studio.ui.exporting import KINDS, Exporter
+from studio.ui.list_page import Item, ListPage, SideList
 from studio.ui.services import Services
-from studio.ui.tournament import exports
 from studio.ui.tournament.entering import Entering
 from studio.ui.tournament.results import Results
 from studio.ui.tournament.running import RunPanel
 from studio.ui.tournament.setup import SetupDialog, format_title
-from studio.ui.tournament.sidebar import TournamentList
-from studio.ui.widgets import STRETCH, Card, Choice, action, column, empty_state, label, push_button, row, splitter
+from studio.ui.widgets import Choice, action, label, push_button
+from studio.wording import counted
 
 _WELCOME = "No tournaments yet.\nBring a folder of bots, or try one with the samples."
+_STILL_RUNNING = "'{}' is still running. Finished games are kept, and you can resume."
 
 
-class TournamentPage(Page):
+class TournamentPage(ListPage):
     def __init__(self, services: Services) -> None:
-        super().__init__()
-        self.services = services
+        super().__init__(services)
         self.tournament: Tournament | None = None
         self.setup: SetupDialog | None = None
         self.watch, self.chores = Watch(services.post), Chores(services.post)
@@ -46,16 +46,14 @@ class TournamentPage(Page):
         self.extend = action(self, "&Add bots or seeds…", lambda: self.set_up(self.watch.survey), "Ctrl+Shift+N")
         self.drop = action(self, "&Drop recordings…", self.running.drop_recordings)
         self.exports = {
-            suffix: action(self, f"Export &{title}…", partial(self._export, suffix))
-            for suffix, title in exports.KINDS.items()
+            suffix: action(self, f"Export &{title}…", partial(self._export, suffix)) for suffix, title in KINDS.items()
         }
         self._resume = action(self, "&Resume", self.running.start.click, "F5")
-        self.list, self.stage = TournamentList([self.new, self.open_match]), Choice("Stage", 170)
-        self._name, self._terms, self._message = label(role="title"), label(role="muted"), empty_state()
+        self.list, self.stage = SideList("Tournaments", [self.new, self.open_match]), Choice("Stage", 170)
+        self._terms = label(role="muted")
         self._add, self._export_menu = push_button("Add bots or seeds…", self.extend.trigger), QPushButton("Export…")
-        self._stack = QStackedWidget()
         self._lay_out()
-        self.list.chosen.connect(self.choose)
+        self.list.chosen.connect(self._choose_listed)
         self.stage.activated.connect(self._choose_stage)
         self.watch.listed.connect(self._list)
         self.watch.changed.connect(self._refresh)
@@ -82,11 +80,7 @@ class TournamentPage(Page):
         }
 
     def may_close(self) -> bool:
-        work = [
-            f"'{name}' is still running. Finished games are kept, and you can resume." for name in self.running.runs
-        ]
-        work += [f"{title} has not finished." for title in self.chores.in_hand]
-        return not work or bool(dialogs.ask(self, "\n".join(work), "Stop and close"))
+        return self._may_abandon([_STILL_RUNNING.format(name) for name in self.running.runs], self.chores)
 
     def shut_down(self) -> None:
         self.results.judge.forget()
@@ -100,24 +94,19 @@ class TournamentPage(Page):
     def _lay_out(self) -> None:
         self._export_menu.setMenu(menu := QMenu(self))
         menu.addActions(list(self.exports.values()))
-        self._name.setMaximumWidth(320)
-        self.running.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._terms.setMinimumWidth(1)
         self.results.corner.addWidget(self._terms)
         self.results.corner.addWidget(self.stage)
-        parts = self._name, self.running.state, self._add, self._export_menu, self.running.buttons
-        (heading := row(*parts, margins=(4, 4, 0, 4), spacing=6)).setStretch(1, 1)
-        self.running.state.setIndent(6)
-        welcome, work = QWidget(), QWidget()
-        begin = row(STRETCH, push_button("New tournament…", self.new.trigger, "primary"), STRETCH)
-        welcome.setLayout(column(STRETCH, self._message, begin, STRETCH, spacing=16))
-        work.setLayout(body := column(heading, self.running, self.results))
-        body.setStretch(2, 1)
-        self._stack.addWidget(welcome)
-        self._stack.addWidget(work)
-        parts_across: dict[QWidget, int] = {Card({"Tournaments": self.list}): 170, self._stack: 1100}
-        (whole := splitter("tournaments", Qt.Orientation.Horizontal, parts_across)).setStretchFactor(1, 1)
-        self.setLayout(row(whole))
+        begin = push_button("New tournament…", self.new.trigger, "primary")
+        heading = self.running.state, self._add, self._export_menu, self.running.buttons
+        self._arrange(self.list, [begin], heading, self.running, self.results)
+
+    def _choose_listed(self, number: int) -> None:
+        self.choose(next(each for each in self.watch.tournaments or () if each.id == number))
+
+    def _item(self, tournament: Tournament) -> Item:
+        state = "Running" if tournament.id in self.watch.running else format_title(tournament.terms.format)
+        return Item(tournament.id, tournament.name, state, tournament.created)
 
     def _list(self) -> None:
         tournaments = self.watch.tournaments or []
@@ -126,7 +115,7 @@ class TournamentPage(Page):
             last = self.services.settings.value("tournaments/chosen", 0, int)
             self.choose(next((each for each in tournaments if each.id == last), tournaments[0]))
         else:
-            self.list.fill(tournaments, self.watch.running, self.tournament)
+            self.list.fill(list(map(self._item, tournaments)), self.tournament and self.tournament.id)
             self.running.show_tournament(self.tournament)
 
     def _refresh(self) -> None:
@@ -135,8 +124,7 @@ class TournamentPage(Page):
 
     def _show_heading(self) -> None:
         survey, tournament = self.watch.survey, self.tournament
-        name = tournament.name if tournament else "Competition match"
-        self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 310))
+        self._show_name(tournament.name if tournament else "Competition match")
         self._terms.setText(
             " · ".join(f"{title}…" for title in self.chores.in_hand) or (_terms(survey) if survey else "")
         )
@@ -164,10 +152,6 @@ class TournamentPage(Page):
             latest = index == self.stage.count() - 1
             self.watch.choose(self.tournament.name, None if latest else self.stage.itemData(index))
 
-    def _show_failure(self, message: str) -> None:
-        self._message.setText(message)
-        self.services.announced.emit(message)
-
     def set_up(self, existing: Survey | None = None) -> SetupDialog:
         venue = self.running.venue(existing.tournament) if existing else Venue()
         self.setup = SetupDialog(self, self.chores, self.services.workspace.library.entries(), venue, existing)
@@ -185,12 +169,15 @@ class TournamentPage(Page):
             self.results.open_folder(folder)
 
     def _export(self, suffix: str) -> None:
-        if self.watch.survey:
-            exports.export_results(self, self.services, self.chores, self.watch.survey, suffix)
+        """Tables are of the stage on show; the report and the data hold every stage."""
+        if survey := self.watch.survey:
+            stage = survey.stage if suffix == ".csv" else None
+            export = partial(export_tournament, tournament=survey.tournament, stage=stage)
+            Exporter(self, self.services, self.chores).to_file(export, survey.tournament.name, suffix)
 
 
 def _terms(survey: Survey) -> str:
     terms = survey.tournament.terms
-    seeds = f"{terms.seeds} seed{'s' * (terms.seeds > 1)}"
+    seeds = counted(terms.seeds, "seed")
     length = f"{terms.max_t * GAME.control_dt:g} s"
     return f"{format_title(terms.format)} · {len(survey.entrants):,} entrants · {seeds} · {length}"

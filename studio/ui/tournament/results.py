@@ -7,11 +7,11 @@ from studio.chores import Chores
 from studio.store.tournaments import Entrant
 from studio.tournament.game_table import GameFilter
 from studio.tournament.watch import Watch
+from studio.ui.replay_video import export_video
 from studio.ui.replay_view import ReplayView
 from studio.ui.services import Services
 from studio.ui.tabs import Tab, builder
 from studio.ui.tournament.elo import EloView
-from studio.ui.tournament.exports import export_video
 from studio.ui.tournament.games import GamesView
 from studio.ui.tournament.judge import Judge
 from studio.ui.tournament.matchups import MatchupsView
@@ -87,14 +87,9 @@ class Results(Card):
     def _make_replay(self) -> ReplayView:
         view, judge = ReplayView(self._services), self.judge
         commands = {"confirm": judge.confirm, "overrule": judge.overrule, "void": judge.void, "rematch": judge.rematch}
-        commands["video"] = partial(self._save_video, view)
+        commands["video"] = partial(export_video, view, self._services, self._chores)
         view.asked.connect(lambda name: commands[name]())
         return view
-
-    def _save_video(self, view: ReplayView) -> None:
-        if view.replay:
-            view.player.step(0)
-            export_video(self, self._services, self._chores, view.replay, view.player.cameras["top"].isChecked())
 
     def _make_rulings(self) -> RulingsView:
         view = RulingsView(self._watch)

@@ -16,6 +16,7 @@ from studio.tournament.runner import Progress
 from studio.tournament.watch import Watch
 from studio.ui import dialogs
 from studio.ui.services import Services
+from studio.ui.status_line import StatusLine
 from studio.ui.tournament.setup import may_run_code
 from studio.ui.widgets import column, label, push_button, row
 
@@ -39,7 +40,7 @@ class RunPanel(QWidget):
         self.start = push_button("Resume", self.resume, "primary")
         self.pause, self.stop = push_button("Pause", self._pause), push_button("Cancel", self._stop)
         self.stop.setToolTip("Finished games are kept, and you can resume later.")
-        self.buttons, self.state = row(self.stop, self.pause, self.start), label(role="muted")
+        self.buttons, self.state = row(self.stop, self.pause, self.start), StatusLine()
         self.bar = QProgressBar()
         self.trouble, self.drop = label(wrap=True), push_button("Drop recordings and resume", self._drop_and_resume)
         self._banner = QWidget()
