@@ -1,6 +1,7 @@
 """An open bot: its two texts and its notes as typed, and as they were last on disk."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
@@ -42,6 +43,15 @@ class Document:
     @property
     def bot(self) -> Bot:
         return Bot(self.entry.name, self.texts[ROBOT_FILE], self.texts[CONTROLLER_FILE])
+
+    @property
+    def saved_bot(self) -> Bot:
+        return Bot(self.entry.name, self.saved[ROBOT_FILE], self.saved[CONTROLLER_FILE])
+
+    @property
+    def opponent(self) -> Bot:
+        """With unsaved changes it must not pass for the bot that its name stands for, such as a sample."""
+        return self.bot if self.bot == self.saved_bot else replace(self.bot, name=f"{self.entry.name} (edited)")
 
     @property
     def modified(self) -> bool:

@@ -88,10 +88,10 @@ def apply(*, dark: bool) -> None:
                 set_icon(target, *glyph.split())
 
 
-def icon(name: str, colour: str = "muted") -> QIcon:
-    """`name` is one of Material Design's; `colour` is a field of Colours."""
-    normal = getattr(_current, colour)
-    checked = {"color_on": _current.accent, "color_on_active": _current.accent, "color_on_disabled": _current.muted}
+def icon(name: str, colour: str = "muted", lit: str = "") -> QIcon:
+    """`name` is one of Material Design's. `colour` is a field of Colours, as is `lit`, for when it is checked."""
+    normal, on = getattr(_current, colour), getattr(_current, lit or colour)
+    checked = {"color_on": on, "color_on_active": on, "color_on_disabled": _current.muted}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", color=normal, color_disabled=_current.border, **checked)
     return made
 
@@ -99,7 +99,7 @@ def icon(name: str, colour: str = "muted") -> QIcon:
 def set_icon(target: QAction | QAbstractButton, name: str, colour: str = "muted") -> None:
     """An icon that follows the theme."""
     target.setProperty("glyph", f"{name} {colour}")
-    target.setIcon(icon(name, colour))
+    target.setIcon(icon(name, colour, lit="accent"))
 
 
 def code_font() -> QFont:

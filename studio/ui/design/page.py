@@ -198,7 +198,9 @@ class DesignPage(Page):
     def _show_state(self) -> None:
         if document := self.workspace.current:
             self._name.setText(document.entry.name)
-            if document.saves_in_place:
+            if document.missing:
+                self._state.setText("Deleted on disk. Saving writes it again.")
+            elif document.saves_in_place:
                 self._state.setText("Unsaved changes" if document.modified else "Saved")
             else:
                 kind = "Sample" if document.entry.shelf == "sample" else "Read only"

@@ -83,7 +83,7 @@ class RunBar(QWidget):
                 players["blue"] = workspace.document(opponent)
             if settings := self.gate.admit(list(players.values())):
                 self.seed.interpretText()
-                blue = players["blue"].bot if opponent else BLOCK
+                blue = players["blue"].opponent if opponent else BLOCK
                 self.players = players
                 live = self.start(Game(players["red"].bot, blue, self.seed.value(), settings=settings, preview=preview))
                 self.ran.emit(players["red"], live)

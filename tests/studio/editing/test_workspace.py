@@ -171,3 +171,10 @@ def test_reverting_takes_what_is_on_disk_now(workspace):
     document.sync()
     document.revert()
     assert document.bot == document.entry.load() and not (document.conflicts or document.modified)
+
+
+def test_an_edited_sample_does_not_pass_for_the_sample_as_an_opponent(workspace):
+    document = workspace.open(PUSHER)
+    assert document.opponent == load_bot("pusher")
+    append(document, CONTROLLER_FILE, "# mine")
+    assert (document.opponent.name, document.opponent.digest) == ("pusher (edited)", document.bot.digest)

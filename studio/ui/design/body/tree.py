@@ -119,5 +119,5 @@ def _alike(old: list[Node], new: list[Node]) -> int:
 
 @cache
 def _icon(tag: str, _colours: theme.Colours) -> QIcon:
-    """A fixed picture, since the theme's icons change colour in a row that Qt counts as open."""
+    """A fixed picture, since thousands of rows may show it."""
     return QIcon(theme.icon(*_GLYPHS.get(tag, _TENDON)).pixmap(16))

@@ -33,15 +33,16 @@ class FieldDialog(QDialog):
         self.field = self._make_field()
         self.baseline = Choice("The older version", 130)
         self.baseline.addItems([version.name for version in baselines])
+        self.baseline.setCurrentIndex(next((at for at, version in enumerate(baselines) if version.trials), 0))
         self.seeds = _number(MOST_SEEDS if baselines else 2, MOST_SEEDS)
         longest = round(GAME.match_ticks * GAME.control_dt)
         self.seconds = _number(longest, longest)
         form = QFormLayout()
-        if baselines:
-            form.addRow(label("Better than"), self.baseline)
-        form.addRow(label("Most seeds" if baselines else "Seeds"), self.seeds)
-        form.addRow(label("Seconds until a draw"), self.seconds)
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
+        fields: dict[str, QWidget] = {"Better than": self.baseline} if baselines else {}
+        fields |= {"Most seeds" if baselines else "Seeds": self.seeds, "Seconds until a draw": self.seconds}
+        for title, field in fields.items():
+            (caption := label(title)).setMinimumHeight(30)
+            form.addRow(caption, field)
         self.start = push_button("Start", self.accept, "primary")
         buttons = row(STRETCH, push_button("Cancel", self.reject), self.start, spacing=8)
         about = label(_COMPARISON if baselines else _GAUNTLET, "muted", wrap=True)

@@ -30,6 +30,8 @@ class TestsTab(QWidget):
         self.cancel = compact(push_button("Cancel", runner.cancel), "Stop the test. Finished games are kept.")
         self.summary, self._sign = label(role="strong", wrap=True), label()
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.caveat = label(role="muted")  # why the report is not about the text in the editor
+        self.caveat.setMinimumWidth(1)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(3)
         self.games = Rows("Games", (66, 112), _EMPTY, muted_column=1)
@@ -37,7 +39,10 @@ class TestsTab(QWidget):
         self.games.itemClicked.connect(self._choose)
         self.games.itemActivated.connect(self._choose)
         self.games.restyled.connect(self._redraw)
-        starters, verdict = row(*self.buttons.values(), STRETCH, self.cancel), row(self._sign, self.summary)
+        starters, verdict = (
+            row(*self.buttons.values(), STRETCH, self.caveat, self.cancel),
+            row(self._sign, self.summary),
+        )
         verdict.setContentsMargins(4, 2, 0, 0)
         verdict.setStretch(1, 1)
         self.setLayout(column(starters, verdict, self.progress, self.games, margins=(8, 6, 8, 0), spacing=4))

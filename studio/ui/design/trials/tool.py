@@ -33,6 +33,7 @@ class TrialsTool(Tool):
         self.archive, self.runner = Archive(page.services.post), TrialRunner(page.services.post)
         self.watching, self.keeping = Watching(page, self.archive), Keeping(page, self.archive)
         self._tested: Document | None = None
+        self._tested_digest = ""
         self._borrowed: tuple[list[int], list[int]] | None = None  # the column's sizes before and after
         many = partial(self._qualify, MANY_LAYOUTS)
         self._commands = {
@@ -52,6 +53,8 @@ class TrialsTool(Tool):
         self._cancel.setEnabled(False)
 
         page.reports.tabs.currentChanged.connect(self._make_room)
+        page.workspace.changed.connect(self._show_caveat)
+        page.workspace.edited.connect(lambda _document, _file: self._show_caveat())
         self.archive.failed.connect(partial(dialogs.tell, page))
         self.runner.kept.connect(self.keeping.refresh)
         self.runner.changed.connect(lambda: self._cancel.setEnabled(self.runner.running))
@@ -74,9 +77,18 @@ class TrialsTool(Tool):
         return self.page.workspace.current
 
     def _start(self, document: Document, plan: Plan) -> None:
-        self._tested = document
+        self._note_subject(document, plan.bot.digest)
         self.runner.start(plan, lambda: document.entry.reference)
         self.page.reports.show_page(self.tests)
+
+    def _note_subject(self, document: Document, digest: str) -> None:
+        self._tested, self._tested_digest = document, digest
+        self._show_caveat()
+
+    def _show_caveat(self) -> None:
+        if self._tested:
+            other_text = "Not the text in the editor" * (self._tested.bot.digest != self._tested_digest)
+            self.tests.caveat.setText(other_text if self._tested is self._document else "Not the open bot")
 
     def _qualify(self, layouts: int) -> None:
         document = self._document
@@ -98,22 +110,25 @@ class TrialsTool(Tool):
             with dialogs.reporting(self.page):
                 field = [*map(self.page.workspace.document, dialog.opponents)]
                 if settings := self.page.run_bar.gate.admit([document, *field]):
-                    opponents = tuple(each.bot for each in field)
+                    opponents = tuple(each.opponent for each in field)
                     self._start(document, Gauntlet(document.bot, opponents, seeds, max_t, settings))
 
         dialog = self._choose_field(document)
         dialog.accepted.connect(start)
 
     def _find_baselines(self) -> None:
-        document = self._document
+        """Without another version, the saved text becomes one."""
+        document, design = self._document, self._document.entry.reference
 
         def offer(versions: list[Version]) -> None:
             if others := [version for version in versions if version.digest != document.bot.digest]:
                 self._ask_comparison(document, others, None)
+            elif (saved := document.saved_bot).digest != document.bot.digest:
+                self.archive.keep(design, saved, lambda _number: self.archive.versions(design, offer))
             else:
                 dialogs.tell(self.page, _NO_BASELINE)
 
-        self.archive.versions(document.entry.reference, offer)
+        self.archive.versions(design, offer)
 
     def _ask_comparison(self, document: Document, baselines: Sequence[Version], new: Version | None) -> None:
         """Without a `new` version, the text in the editor is tested."""
@@ -125,7 +140,7 @@ class TrialsTool(Tool):
                 with dialogs.reporting(self.page):
                     field = [*map(self.page.workspace.document, entries)]
                     if settings := self.page.run_bar.gate.admit(field if new else [document, *field], stored):
-                        bot, opponents = stored[1] if new else document.bot, tuple(each.bot for each in field)
+                        bot, opponents = stored[1] if new else document.bot, tuple(each.opponent for each in field)
                         self._start(document, Comparison(bot, stored[0], opponents, seeds, max_t, settings))
 
             self.archive.bots([baselines[dialog.baseline.currentIndex()], *([new] if new else [])], start)
@@ -133,15 +148,15 @@ class TrialsTool(Tool):
         dialog = self._choose_field(document, baselines)
         dialog.accepted.connect(fetch)
 
-    def _show_kept(self, trial: int, version: str) -> None:
+    def _show_kept(self, trial: int, version: Version) -> None:
         document = self._document
 
         def show(report: Report) -> None:
             if self.runner.running:
                 self.page.services.announced.emit("Wait for the test under way, or cancel it, to see an earlier one.")
             else:
-                self._tested = document
-                self.runner.show(report, f"{document.entry.name} {version}")
+                self._note_subject(document, version.digest)
+                self.runner.show(report, f"{document.entry.name} {version.name}")
                 self.page.reports.show_page(self.tests)
 
         self.archive.report(trial, show)

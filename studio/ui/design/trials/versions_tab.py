@@ -16,7 +16,7 @@ _EMPTY = "Each version that you run or test is kept here with its results, to co
 class VersionsTab(QWidget):
     compare_asked = Signal()
     restore_asked = Signal()
-    trial_chosen = Signal(int, str)  # with the version's name
+    trial_chosen = Signal(int, object)  # with its Version
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,7 +84,7 @@ class VersionsTab(QWidget):
     def _choose(self, item: QTreeWidgetItem) -> None:
         if parent := item.parent():
             version = self.versions[self.rows.indexOfTopLevelItem(parent)]
-            self.trial_chosen.emit(version.trials[parent.indexOfChild(item)][0], version.name)
+            self.trial_chosen.emit(version.trials[parent.indexOfChild(item)][0], version)
 
 
 def trial_item(report: Report) -> QTreeWidgetItem:
