@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.match.sides import SIDES, Side
 
 FORMAT = 1
+MAX_MEGABYTES = 1000  # of a file, and of all its parts unpacked
 # The signals that a row starts with, and how finely each is kept.
 SIGNALS = {"touching": 1.0, "contact_force": 1.0} | {
     f"{side}_{name}": step
@@ -30,6 +31,9 @@ SIGNALS = {"touching": 1.0, "contact_force": 1.0} | {
 }
 _POSE_STEP = 1e-4
 _NUMBERS_A_CHUNK = 1 << 15
+_MOST_COLUMNS = 200_000  # Two robots with the most elements allowed have fewer.
+_DAMAGED = "This is not a game recording, or it is damaged"
+_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
 
 
 class Printed(NamedTuple):
@@ -107,23 +111,28 @@ class Recording:
     def from_bytes(cls, contents: bytes) -> "Recording":
         try:
             with zipfile.ZipFile(io.BytesIO(contents)) as archive:
+                _check_parts(archive.infolist())
                 header = json.loads(archive.read("header.json"))
                 if header["format"] > FORMAT:
                     raise InputError("This recording was made by a newer Arena Studio. Upgrade to open it.")
+                _check_header(header)
                 recording = cls(header["model_xml"], header["nq"], header["motors"], header["names"])
                 recording.output = [Printed(*entry) for entry in header["output"]]
                 *recording._chunks, last = (archive.read(name) for name in archive.namelist() if name.isdigit())
                 for row in recording._decode(last):
                     recording.append(row)
-        except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"This is not a game recording, or it is damaged: {error}") from error
+        except _FAULTS as error:
+            raise InputError(f"{_DAMAGED}: {error}") from error
         return recording
 
     def _chunk(self, index: int) -> Floats:
         if index == len(self._chunks):
             return self._open[: self._open_rows]
         if self._decoded[0] != index:
-            self._decoded = index, self._decode(self._chunks[index])
+            try:
+                self._decoded = index, self._decode(self._chunks[index]).reshape(self._open.shape)
+            except _FAULTS as error:
+                raise InputError(f"{_DAMAGED}: {error}") from error
         return self._decoded[1]
 
     def _encode(self, rows: Floats) -> bytes:
@@ -136,11 +145,35 @@ class Recording:
         return zlib.compress(byte_planes.tobytes(), 3)
 
     def _decode(self, chunk: bytes) -> Floats:
-        byte_planes = np.frombuffer(zlib.decompress(chunk), np.uint8).reshape(8, self._width, -1)
+        unpacker = zlib.decompressobj()
+        unpacked = unpacker.decompress(chunk, self._open.nbytes + 1)
+        if not unpacker.eof:
+            raise ValueError("a chunk of rows has the wrong length")
+        byte_planes = np.frombuffer(unpacked, np.uint8).reshape(8, self._width, -1)
         unsigned = np.ascontiguousarray(byte_planes.transpose(2, 1, 0)).view("<i8")[:, :, 0]
         sums = np.cumsum((unsigned >> 1) ^ -(unsigned & 1), axis=0)
         motion = np.cumsum(sums[:, : len(self._steps)], axis=0) * self._steps
         return np.hstack([motion, sums[:, len(self._steps) :].astype(np.int32).view(np.float32)])
+
+
+def _check_parts(parts: list[zipfile.ZipInfo]) -> None:
+    if sum(part.file_size for part in parts) > MAX_MEGABYTES * 10**6:
+        raise InputError(f"This recording unpacks to more than the limit of {MAX_MEGABYTES:,} MB.")
+    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+        raise ValueError("it is packed in another way")
+
+
+def _check_header(header: dict[str, Any]) -> None:
+    nq, motors, names, output = (header[key] for key in ("nq", "motors", "names", "output"))
+    texts = [header["model_xml"], *names, *(name for side in motors for name in side), *(each[2] for each in output)]
+    if not (
+        all(isinstance(text, str) for text in texts)
+        and type(nq) is int
+        and 0 <= nq <= _MOST_COLUMNS - sum(map(len, motors))
+        and len(names) == len(motors) == len(SIDES)
+        and all(type(tick) is int and side in SIDES for tick, side, _ in output)
+    ):
+        raise ValueError("its header does not describe a game")
 
 
 def _differences(columns: NDArray[Any]) -> NDArray[Any]:

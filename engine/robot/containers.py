@@ -52,7 +52,7 @@ def open_container(path: Path, *, nested: bool = True) -> Iterator[list[Entry]]:
         raise InputError(f"{path} is not a readable zip: {error}.") from error
     with archive:
         _check_count(len(archive.infolist()), path)
-        entries = [_zip_entry(archive, info) for info in archive.infolist() if not info.is_dir()]
+        entries = [_zip_entry(archive, info) for info in archive.infolist() if info.filename and not info.is_dir()]
         yield [entry for entry in entries if not any(map(_is_litter, entry.path.parts))]
 
 

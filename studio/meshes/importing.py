@@ -64,7 +64,7 @@ def _triangles(path: Path) -> Floats:
         pieces = [piece for piece in loaded.get("geometry", {"": loaded}).values() if "faces" in piece]
         found = [trimesh.Trimesh(piece["vertices"], piece["faces"], process=False).triangles for piece in pieces]
         triangles = np.concatenate([np.empty((0, 3, 3)), *found])
-    except (ValueError, IndexError, TypeError, DeprecationWarning) as error:
+    except (ValueError, IndexError, OverflowError, TypeError, DeprecationWarning) as error:
         advice = "It needs three numbers for each vertex, with decimal points, and faces that use those vertices."
         raise InputError(f"{path.name} is not a readable {kind} file. {advice}") from error
     if not len(triangles):

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.errors import InputError
-from engine.match.recording import Recording
+from engine.match.recording import MAX_MEGABYTES, Recording
 from engine.match.sides import SIDES, Side
 from engine.rules import GAME
+from studio.viewing.stage import Stage
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
@@ -32,11 +33,15 @@ class Clip(NamedTuple):
 
 def read_recording(path: Path) -> Recording:
     try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise InputError(f"{path} is over the limit of {MAX_MEGABYTES:,} MB for a recording.")
         recording = Recording.from_bytes(path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     if not len(recording):
         raise InputError(f"{path} is a recording with nothing in it.")
+    if Stage(recording.model_xml, dark=True).model.nq != recording.nq:
+        raise InputError(f"{path} is damaged: its poses do not fit its robots.")
     return recording
 
 
