@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.tournament.pairs import MAX_ENTRANTS
 
 MAX_MEGABYTES = 200
+MAX_LINES = 5_000_000
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100  # Rows.
@@ -30,6 +31,8 @@ def read_text(path: Path) -> str:
         raise InputError(error.strerror) from None
     if len(data) > MAX_MEGABYTES * 10**6:
         raise InputError(f"the file is over the limit of {MAX_MEGABYTES} MB.")
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InputError(f"the file is over the limit of {MAX_LINES:,} lines.")
     try:
         return data.decode("utf-8-sig")
     except UnicodeError:

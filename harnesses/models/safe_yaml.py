@@ -53,7 +53,7 @@ def parse_yaml(text: str | bytes, name: str) -> dict[str, Any]:
     except yaml.YAMLError:
         line, problem = "", "save it as UTF-8 text"
     except RecursionError:
-        line, problem = "", "it is nested too deeply"
+        line, problem = "", f"it is nested too deeply ({MAX_DEPTH} levels at most)"
     except (ValueError, KeyError, AttributeError):  # PyYAML's own, for a date, a number or a tag that does not fit.
         line, problem = "", "a value is not the date, number or truth value that it looks like, so put it in quotes"
     raise InputError(f"{name}{line} is not valid YAML: {problem}.")
@@ -74,5 +74,8 @@ def _measure(node: yaml.Node, name: str, depth: int) -> int:
     size = 20
     for child in children:
         if depth > MAX_DEPTH or (size := size + _measure(child, name, depth + 1)) > MAX_EXPANDED:
-            raise InputError(f"{name} is nested too deeply, or is too large once its aliases are written out.")
+            raise InputError(
+                f"{name} is nested too deeply ({MAX_DEPTH} levels at most), "
+                f"or is too large ({MAX_EXPANDED / 1e6:g} MB at most) once its aliases are written out."
+            )
     return size

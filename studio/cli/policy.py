@@ -46,7 +46,7 @@ def evaluate(
     seeds: Annotated[
         Literal["authoring", "measurement"], typer.Option(help="Tune on the authoring seeds; rank on the others.")
     ] = "authoring",
-    workers: Annotated[int | None, typer.Option(min=1, help="How many episodes at once. Default: all cores.")] = None,
+    workers: policy_launch.Cores = None,
     as_json: Json = False,
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run the policy unconfined. Only for code that you trust.")

@@ -1,0 +1,187 @@
+"""docs/limits.md gives the code's values, and input past one is refused by that value."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+import trimesh
+from typer.main import get_command
+
+from engine.errors import ArenaError, InvalidBot
+from engine.findings import errors
+from engine.match import recording
+from engine.match.simulation import MAX_MEMORY
+from engine.robot.body import verify_body
+from engine.robot.containers import MAX_ENTRIES
+from engine.robot.files import load_bot
+from engine.rules import BUILD, GAME
+from engine.sandbox.channel import MAX_GUEST_MESSAGE
+from engine.sandbox.limits import Limits
+from engine.sandbox.static import check_controller
+from engine.sandbox.syntax import MAX_TOKENS
+from engine.tournament import pairs
+from harnesses.agent.turns import CALLS_A_TURN
+from harnesses.contract import Options
+from harnesses.lab.tools.library import MOST_BOTS
+from harnesses.lab.tools.matches import MOST_SEEDS
+from harnesses.models import safe_yaml
+from harnesses.models.exchange import MAX_REPLY
+from harnesses.models.files import MAX_ROSTER, load_models, presets
+from harnesses.policy.contract import Terms
+from harnesses.policy.evaluating import MOST_TRACES
+from harnesses.policy.finishing import FILE_CHARACTERS
+from harnesses.workspace.caps import Caps
+from studio.cli.main import app
+from studio.cli.options import ticks
+from studio.design_runs import plans
+from studio.meshes import importing, profile
+from studio.meshes.recipe import MeshFile
+from studio.policy import outside
+from studio.policy import plans as launches
+from studio.results_file import read_results
+from studio.table_file import MAX_LINES, MAX_MEGABYTES
+from studio.tournament import entry
+from studio.trials import trace
+from studio.viewing import competition_match
+from studio.viewing.playback import read_recording
+from tests.engine.robot.mjcf import robot
+from tests.paths import ROOT
+
+MB, MIB, GIB = 10**6, 1 << 20, 1 << 30
+
+
+def options(name, command=None):
+    """That option of every command that has it."""
+    command = command or get_command(app)
+    below = [found for each in getattr(command, "commands", {}).values() for found in options(name, each)]
+    return [each for each in command.params if name in each.opts] + below
+
+
+def most(name):
+    (value,) = {getattr(each.type, "max", None) for each in options(name)}
+    return value
+
+
+def test_the_page_gives_the_values_in_the_code():
+    game, caps = Limits(), Caps()
+    rows = re.findall(r"^\| (.+?) \| (.+?) \|", (ROOT / "docs/limits.md").read_text("utf-8"), re.M)[1:]
+    stated = {what: [int(each.replace(",", "")) for each in re.findall(r"\d[\d,]*", limit)] for what, limit in rows}
+    assert stated == {
+        "A bot's or policy's file": [BUILD.max_source_bytes / MB],
+        "A folder or zip of bots": [MAX_ENTRIES],
+        "Robot XML": [BUILD.max_elements, BUILD.max_nesting, BUILD.max_attributes],
+        "A robot's parts": [BUILD.max_parts, BUILD.max_sites, BUILD.max_buffer],
+        "A controller's source": [MAX_TOKENS],
+        "An STL or OBJ file": [importing.MOST_BYTES / MB, importing.MOST_FACES],
+        "A drawn profile": [profile.MOST_POINTS],
+        "A game": [GAME.max_seconds],
+        "A controller, by default": [game.call_cpu_seconds, game.game_cpu_seconds, game.memory_bytes / GIB],
+        "A controller's prints": [game.output_bytes / MB],
+        "A message from a sandbox": [MAX_GUEST_MESSAGE / MIB],
+        "MuJoCo's memory": [MAX_MEMORY / GIB],
+        "A debugger's trace": [trace.MOST_BYTES / GIB],
+        "A recording": [recording.MAX_MEGABYTES],
+        "A competition's match folder": [*competition_match.MAX_MEGABYTES.values()],
+        "Qualification": [most("--layouts")],
+        "A comparison": [options("--seeds", get_command(app).commands["compare"])[0].type.max],
+        "Workers": [most("--workers")],
+        "A tournament": [entry.MAX_ENTRANTS, entry.MAX_GAMES],
+        "A CSV file": [MAX_MEGABYTES, MAX_LINES, pairs.MAX_ENTRANTS, outside.MAX_MODELS],
+        "A model or study file": [safe_yaml.MAX_BYTES / 1000, safe_yaml.MAX_DEPTH, safe_yaml.MAX_EXPANDED / MB],
+        "A roster": [MAX_ROSTER],
+        "A design run": [plans.MAX_CALLS],
+        "A study": [plans.MAX_RUNS],
+        "A model's reply": [MAX_REPLY],
+        "A model's turn": [CALLS_A_TURN],
+        "The lab": [MOST_BOTS, MOST_SEEDS],
+        "A workspace": [caps.disk_bytes / MIB, caps.files],
+        "A command in a workspace": [caps.seconds, caps.memory_bytes / GIB, caps.processes, caps.output_bytes / MIB],
+        "A policy launch": [launches.MAX_RUNS, launches.MAX_ATTEMPTS],
+        "A model's policy attempt": [FILE_CHARACTERS, MOST_TRACES],
+    }
+
+
+def written(name, text):
+    Path(name).write_text(text)
+    return Path(name)
+
+
+def hollow(name, size):
+    with Path(name).open("wb") as file:
+        file.truncate(size)
+    return Path(name)
+
+
+def many(pattern, count):
+    return "".join(pattern.format(number) for number in range(count))
+
+
+def passes(findings):
+    if errors(findings):
+        raise InvalidBot("It", findings)
+
+
+def body(**changes):
+    passes(verify_body(robot(**changes)).findings)
+
+
+def zip_of(count):
+    with zipfile.ZipFile("bot.zip", "w") as archive:
+        for name in ["robot.xml", "controller.py", *map(str, range(count - 2))]:
+            archive.writestr(name, "x")
+    load_bot("bot.zip")
+
+
+def roster_of(count):
+    names = [written(f"{number}.yaml", "model: openai/a").name for number in range(count - 1)]
+    load_models(written("roster.yaml", f"llms: {names}"))
+
+
+def mesh_of(faces):
+    trimesh.creation.cone(100, 100, sections=-(-faces // 2)).export("cone.stl")
+    importing.imported(MeshFile(Path("cone.stl")))
+
+
+def results_of(entrants):
+    read_results(written("a.csv", "red,blue,winner\n" + many("a,b{},red\n", entrants - 1)))
+
+
+# Each takes a count. These are quick enough to try at the limit too.
+BOTH_WAYS = {
+    "seconds": (GAME.max_seconds, ticks),
+    "entrants": (pairs.MAX_ENTRANTS, results_of),
+    "roster": (MAX_ROSTER, roster_of),
+    "yaml size": (safe_yaml.MAX_BYTES // 1000, lambda n: safe_yaml.parse_yaml("a: b #".ljust(n * 1000), "a")),
+    "yaml depth": (safe_yaml.MAX_DEPTH, lambda n: safe_yaml.parse_yaml(f"a: {'[' * n}1{']' * n}", "a")),
+    "calls": (plans.MAX_CALLS, lambda n: plans.RunPlan(model=presets()[0], harness="sh", options=Options(calls=n))),
+    "study": (plans.MAX_RUNS, lambda n: plans.StudyPlan("a", (presets()[0],), ("sh",), n)),
+    "launch": (launches.MAX_RUNS, lambda n: launches.LaunchPlan((presets()[0],), ("hopper",), n)),
+    "attempts": (launches.MAX_ATTEMPTS, lambda n: launches.LaunchPlan((presets()[0],), ("hopper",), 1, Terms(n))),
+}
+ONLY_PAST = {
+    "source": (BUILD.max_source_bytes // MB, lambda n: load_bot(hollow("a.xml", n * MB), body_only_ok=True)),
+    "zip": (MAX_ENTRIES, zip_of),
+    "elements": (BUILD.max_elements, lambda n: body(parts="<camera/>" * n)),
+    "sites": (BUILD.max_sites, lambda n: body(parts="<site/>" * n)),
+    "nesting": (BUILD.max_nesting, lambda n: body(parts="<body>" * n + "</body>" * n)),
+    "attributes": (BUILD.max_attributes, lambda n: body(root=many(' a{}="1"', n))),
+    "buffer": (BUILD.max_buffer, lambda n: body(motor=f'joint="hinge" nsample="{n}"')),
+    "motors": (BUILD.max_parts, lambda n: body(motors=many('<motor name="m{}" joint="hinge"/>', n))),
+    "tokens": (MAX_TOKENS, lambda n: passes(check_controller("1," * (n // 2 + 1)))),
+    "mesh size": (importing.MOST_BYTES // MB, lambda n: importing.imported(MeshFile(hollow("a.stl", n * MB)))),
+    "faces": (importing.MOST_FACES, mesh_of),
+    "recording": (recording.MAX_MEGABYTES, lambda n: read_recording(hollow("a.rec", n * MB))),
+    "lines": (MAX_LINES, lambda n: read_results(written("a.csv", "\n" * n))),
+    "table": (MAX_MEGABYTES, lambda n: read_results(hollow("a.csv", n * MB))),
+}
+
+
+@pytest.mark.parametrize("name", BOTH_WAYS | ONLY_PAST)
+def test_input_past_a_limit_is_refused_by_its_value(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    limit, attempt = (BOTH_WAYS | ONLY_PAST)[name]
+    if name in BOTH_WAYS:
+        attempt(limit)
+    with pytest.raises(ArenaError, match=rf"\b({limit}|{limit:,})\b"):
+        attempt(limit + 1)
