@@ -1,5 +1,6 @@
 """Commands on one bot's files."""
 
+import shlex
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -35,7 +36,8 @@ def new(
     if as_json:
         print_json({"path": str(folder)})
     else:
-        show(f"Created {folder}. Edit it with: arena open {folder}")
+        argument = shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
+        show(f"Created {folder}. Edit it with: arena open {argument}")
 
 
 def check(bot: BotArgument, as_json: Json = False, no_sandbox: NoSandbox = False) -> None:
