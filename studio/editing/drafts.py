@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.design_notes import NOTES_FILE
+from engine.errors import with_advice
 from studio.editing.document import FILES, Document, Texts
 from studio.editing.library import Entry
 from studio.home import write_json
@@ -31,7 +32,10 @@ class Drafts:
                 write_json(path, {"entry": vars(document.entry), **texts})
                 self._written[document] = document.entry, dict(document.texts)
         for document in self._paths.keys() - unsaved:
-            self._paths.pop(document).unlink(missing_ok=True)
+            try:
+                self._paths.pop(document).unlink(missing_ok=True)
+            except OSError as error:
+                log.warning("Cannot delete the draft %s, so it will come back: %s", error.filename, with_advice(error))
             self._written.pop(document, None)
 
     def recover(self) -> list[Document]:

@@ -101,11 +101,11 @@ class Library:
 
     def remember(self, entry: Entry) -> None:
         if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
-            write_json(self._recent_file, [entry.reference, *recent][:_MOST_RECENT])
+            self._keep_recent([entry.reference, *recent][:_MOST_RECENT])
 
     def forget(self, entry: Entry) -> None:
         if entry.reference in (recent := self._recent()):
-            write_json(self._recent_file, [each for each in recent if each != entry.reference])
+            self._keep_recent([each for each in recent if each != entry.reference])
 
     def _vacancy(self, name: str) -> Entry:
         # Combining accents and the vowel signs of Hindi or Thai are no letters to `re`.
@@ -120,6 +120,12 @@ class Library:
         """A first save that failed leaves a folder with nothing to see in it."""
         path = self.folder / name
         return path.is_file() or any(path.glob("[!.]*"))
+
+    def _keep_recent(self, references: list[str]) -> None:
+        try:
+            write_json(self._recent_file, references)
+        except InputError as error:  # No reason to refuse the bot.
+            log.warning("%s", error)
 
     def _recent(self) -> list[str]:
         try:

@@ -1,9 +1,11 @@
 """The open bots, and everything that can be done with their files."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE, Bot
+from engine.errors import InputError
 from engine.template import template_bot
 from studio.editing.document import Document, read_texts, texts_of
 from studio.editing.drafts import Drafts
@@ -107,7 +109,8 @@ class Workspace:
 
     def _pass_on_trust(self, document: Document) -> None:
         if self.trusts(document):
-            self._trust.grant(document.texts[CONTROLLER_FILE])
+            with suppress(InputError):  # The save goes ahead, and the user is asked about the controller again.
+                self._trust.grant(document.texts[CONTROLLER_FILE])
 
     def _track(self, document: Document) -> Document:
         self.documents.append(document)

@@ -1,5 +1,6 @@
 """What all pages share."""
 
+import logging
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -8,6 +9,8 @@ from studio.editing.workspace import Workspace
 from studio.home import arena_home
 from studio.ui.renderer import Renderer
 from studio.workers import Workers, usable_cores
+
+log = logging.getLogger(__name__)
 
 
 class Services(QObject):
@@ -39,6 +42,8 @@ class Services(QObject):
             self.checks.shutdown(cancel_futures=True)
             self.renderer.close()
             self.settings.sync()
+            if self.settings.status() == QSettings.Status.AccessError:
+                log.warning("Cannot write %s. Check its disk's space and its permissions.", self.settings.fileName())
 
     def _run(self, function: Callable[[], None]) -> None:
         if not self._closed:

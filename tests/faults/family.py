@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -64,7 +65,7 @@ class Family:
         return status
 
     def _members(self):
-        return psutil.Process(self._keeper.pid).children(recursive=True) if self.alive else []
+        return list(_descendants(self._keeper.pid)) if self.alive else []
 
     def _role(self, process):
         words, parent = process.cmdline(), process.parent()
@@ -72,7 +73,11 @@ class Family:
         if not (words and parent):
             return None
         if "spawn_main" in line:
-            return "host" if any("spawn_main" in " ".join(each.cmdline()) for each in process.children()) else "worker"
+            return (
+                "host"
+                if any("spawn_main" in " ".join(each.cmdline()) for each in _descendants(process.pid))
+                else "worker"
+            )
         if "engine.sandbox.server" in line:
             guest = "policy" if "policy_runner" in line else "controller"
             return guest if parent.cmdline() == words and "bwrap" not in words[0] else f"{guest}-server"
@@ -81,6 +86,16 @@ class Family:
         if "/inputs/script" in line:
             return "script"
         return "main" if parent.pid == self._keeper.pid and "resource_tracker" not in line else None
+
+
+def _descendants(pid):
+    """psutil would read every process on the machine to find them."""
+    with suppress(OSError, psutil.NoSuchProcess):
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in map(int, listing.read_text().split()):
+                if (process := psutil.Process(child)).ppid() == pid:
+                    yield process
+                    yield from _descendants(child)
 
 
 def kill(process):

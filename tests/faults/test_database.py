@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -106,7 +107,7 @@ def test_work_that_meets_a_lock_says_so_and_resumes_to_the_same_end(bench, tmp_p
     expected, home = bench.outcome(name), bench.fresh(name, tmp_path / "home")
     with Family(command(name, window), home, BUSY_SECONDS="1") as family:
         while family.alive and not (family.find("workspace") or family.find("controller")):
-            pass
+            time.sleep(0.02)
         with lock(home, LOCKS[0]):
             assert family.finish() == (0 if window else 2) and "Close that program" in family.said, family.said
     assert facts(home) < expected == resumed(name, home)

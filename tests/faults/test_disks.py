@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from engine.bot import CONTROLLER_FILE
+from studio.editing.workspace import Workspace
 from studio.store.database import Store
 from tests.bots import rover, save
 from tests.faults.activities import ACTIVITIES, command, facts, resumed
@@ -103,15 +105,21 @@ def test_the_window_designs_and_plays_though_it_can_write_no_bot_draft_setting_o
     (home / "window.ini").write_text("[General]\ndark=true\n")
     within, before = disk(home), contents(home)
     status, said = run([*within, *STUDIO, "window", "pages", "open", home / "bots/mine"], home)
-    assert status == 0 and all(words in said for words in ("Played: forfeit_crash", "Unsaved", advice)), said
+    assert status == 0 and all(words in said for words in ("Played: forfeit_crash", "Unsaved", "window.ini", advice)), (
+        said
+    )
     assert {path: data for path, data in contents(home).items() if data} == before
 
 
 @thorough
 @pytest.mark.parametrize("disk", [full, read_only])
 def test_a_bot_from_elsewhere_opens_and_is_saved_whatever_the_studios_folder(tmp_path, disk):
-    (home := tmp_path / "home").mkdir()
-    status, said = run([*disk(home), *STUDIO, "window", "design", "open", save(tmp_path / "bot", crasher())], home)
+    workspace = Workspace(home := tmp_path / "home")
+    document = workspace.document(workspace.library.find(str(save(tmp_path / "bot", crasher()))))
+    workspace.approve(document)
+    document.edit(CONTROLLER_FILE, crasher(4).controller)
+    workspace.keep_drafts()
+    status, said = run([*disk(home), *STUDIO, "window", "design", "open", tmp_path / "bot"], home)
     assert status == 0 and "Played: forfeit_crash" in said and "Kept" in said, said
 
 

@@ -58,12 +58,13 @@ def strike(family, home, victim, progress, chance):
     """Once that many facts are stored and a little later. Returns the facts by then, or None if it was too late."""
     with following(home) as read:
         while family.alive and not (len(read()) >= progress and family.find(victim) and started(family, victim)):
-            time.sleep(0.01)
+            time.sleep(0.03)
         time.sleep(chance.uniform(0, 0.15))
         while family.alive:
             stored = read()
             if (found := family.find(victim)) and kill(chance.choice(found)):
                 return stored
+            time.sleep(0.02)
     return None
 
 
