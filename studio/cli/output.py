@@ -2,10 +2,13 @@
 
 import json
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import starmap, zip_longest
 from typing import Any
 
 from engine.text import UNSAFE
+
+_MOST_ROWS_FOLDED = 150  # to the terminal's width, which takes Rich half a millisecond a row
 
 
 def plain(text: str) -> str:
@@ -27,12 +30,32 @@ def print_json(fields: dict[str, Any]) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: Collection[str]) -> None:
     """Other columns hold numbers, and are aligned right."""
+    cells = [[plain("" if cell is None else str(cell)) for cell in row] for row in rows]
+    if len(cells) > _MOST_ROWS_FOLDED:
+        return _print_long_table(headings, cells, text_columns)
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
     columns = [Column(each, justify="left" if each in text_columns else "right", overflow="fold") for each in headings]
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-    for row in rows:
-        table.add_row(*(plain("" if cell is None else str(cell)) for cell in row))
+    for row in cells:
+        table.add_row(*row)
     Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def _print_long_table(headings: Sequence[str], rows: list[list[str]], text_columns: Collection[str]) -> None:
+    """One line a row."""
+    from rich.cells import cell_len
+
+    def padded(heading: str, cells: Sequence[str]) -> Iterator[str]:
+        texts = {cell: " ".join(cell.split()) for cell in (heading, *cells)}
+        width = max(map(cell_len, texts.values()))
+        for cell, text in texts.items():
+            room = " " * (width - cell_len(text))
+            texts[cell] = text + room if heading in text_columns else room + text
+        return map(texts.__getitem__, (heading, *cells))
+
+    columns = zip(headings, zip_longest(*rows, fillvalue=""), strict=False)
+    lines = (f" {'   '.join(row)} " for row in zip(*starmap(padded, columns), strict=True))
+    print(head := next(lines), "─" * cell_len(head), *lines, sep="\n")
