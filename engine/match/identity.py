@@ -3,7 +3,6 @@
 import hashlib
 import json
 import platform
-from dataclasses import asdict
 
 import mujoco
 import numpy as np
@@ -21,6 +20,6 @@ PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__vers
 def game_key(game: Game) -> str:
     if game.preview:
         raise OnlyAPreview
-    settings = (asdict(game.settings.limits), game.settings.sandboxed)
+    settings = (vars(game.settings.limits), game.settings.sandboxed)
     inputs = [game.red.digest, game.blue.digest, game.seed, game.max_t, settings, PLATFORM]
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()

@@ -117,10 +117,10 @@ def reverse(
 @app.command()
 def rulings(name: Name, as_json: Json = False) -> None:
     """Show the log of rulings."""
-    from studio.tournament.sheet import RULING_COLUMNS, read_sheet
+    from studio.tournament.sheet import NO_GAMES, RULING_COLUMNS, read_sheet
 
     with opened(name) as (store, tournament):
-        sheet = read_sheet(store, tournament)
+        sheet = read_sheet(store, tournament, only=NO_GAMES)
     print_rows("rulings", RULING_COLUMNS, [sheet.ruling_cells(ruling) for ruling in sheet.rulings], as_json)
 
 

@@ -1,6 +1,6 @@
 """Playing whatever a tournament still lacks. All state is in the store, so a killed run resumes where it stood."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
@@ -16,11 +16,13 @@ from studio.store.bots import stored_bot
 from studio.store.database import Store
 from studio.store.locks import claimed, is_claimed
 from studio.store.tournaments import Tournament, schedule
-from studio.stored_play import play_stored
+from studio.stored_play import Finished, play_stored
 from studio.tournament.admission import admit
 from studio.tournament.formats import STAGE_TITLES, Format, stages
 from studio.tournament.planning import adaptive_budget, plan_stage
-from studio.tournament.sheet import Line, Sheet, read_sheet
+from studio.tournament.sheet import NO_GAMES, Line, Sheet, read_sheet
+
+_BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Runner:
                     break
 
     def _admit(self) -> None:
-        pending = read_sheet(self._store, self._tournament).awaited
+        pending = read_sheet(self._store, self._tournament, only=NO_GAMES).awaited
         if not pending:
             return
         self._require_same_platform()
@@ -114,17 +116,28 @@ class Runner:
         progress = Progress(STAGE_TITLES[sheet.stage], contested - len(due), total)
         self._report(progress)
         games, since = ((line.fixture, game(line)) for line in due), self.control.clock()
-        for fixture, stored, simulated in play_stored(
-            store, self._pool, games, self.control, keep_recordings=terms.keep_recordings
-        ):
-            columns = (None, stored.message) if isinstance(stored, Failure) else (stored, None)
-            store.write("UPDATE fixtures SET game = ?, failure = ? WHERE id = ?", *columns, fixture)
+        finished = play_stored(store, self._pool, games, self.control, keep_recordings=terms.keep_recordings)
+        for simulated in self._record(finished):
             self.simulated += simulated
             now = self.control.clock()
             self._busy_seconds, since = self._busy_seconds + now - since, now
             left = self._busy_seconds / self.simulated * (total - progress.done - 1) if self.simulated else None
             progress = replace(progress, done=progress.done + 1, seconds_left=left)
             self._report(progress)
+
+    def _record(self, finished: Iterable[Finished[int]]) -> Iterator[bool]:
+        """Yields whether each was simulated.
+
+        A commit waits for the disk, so games that were already stored go in by the batch. Resuming finds them again.
+        """
+        sql, rows = "UPDATE fixtures SET game = ?, failure = ? WHERE id = ?", list[tuple[object, ...]]()
+        for fixture, stored, simulated in finished:
+            rows.append((None, stored.message, fixture) if isinstance(stored, Failure) else (stored, None, fixture))
+            if simulated or isinstance(stored, Failure) or len(rows) == _BATCH:
+                self._store.write_many(sql, rows)
+                rows.clear()
+            yield simulated
+        self._store.write_many(sql, rows)
 
     def _require_same_platform(self) -> None:
         if self._tournament.platform != PLATFORM:

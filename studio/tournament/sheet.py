@@ -21,6 +21,8 @@ State = Literal["pending", "failed", "played", "overruled", "rematched", "void",
 GAME_COLUMNS = ("game", "red", "blue", "seed", "winner", "state", "ending", "seconds", "hit_limit", "original_winner")
 RULING_COLUMNS = ("ruling", "made", "decision", "reason", "reversed_by")
 
+NO_GAMES = -1  # as `only`, for a sheet of just the entrants and rulings
+
 _SCORES = {"red": 1.0, "tie": 0.5, "blue": 0.0}
 _RATED = ("played", "overruled", "rematched")
 

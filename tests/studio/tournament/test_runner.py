@@ -5,6 +5,7 @@ import pytest
 from engine.errors import InputError
 from studio import stored_play
 from studio.jobs import Cancelled, Control
+from studio.store.database import Store
 from studio.store.tournaments import list_entrants, qualifying_game_ids
 from studio.stored_play import DiskNearlyFull
 from studio.tournament import judging
@@ -35,6 +36,16 @@ def test_a_game_is_simulated_once_whatever_tournament_or_name_it_comes_under(sto
     assert run(store, other, pool) == 1
     assert read_sheet(store, other).counts == {"played": 6}
     assert run(store, entered(store, [], replace(SHORT, seeds=2)), pool) == 2
+
+
+def test_stored_games_are_entered_without_a_commit_for_each(store, pool):
+    bots, versions = [quitter(strength) for strength in (1, 2, 3)], set()
+    run(store, entered(store, bots), pool)
+    again = entered(store, bots, name="again")
+    with Store() as onlooker:
+        assert run(store, again, pool, report=lambda _: versions.add(onlooker.changes_by_others())) == 0
+    assert len(versions) == 1
+    assert read_sheet(store, again).counts == {"played": 6}
 
 
 def test_entrants_are_verified_and_play_qualification(store, pool):
