@@ -12,6 +12,7 @@ from engine.tournament.pairs import Pairs, sum_by
 _RANDOM_SEED = 42
 _TOLERANCE = 0.05  # The error left after a step this small is a fraction of an Elo point.
 _BATCH_VALUES = 100_000  # Enough to hide Python's overhead, few enough to stay in the processor's cache.
+_SPARSE = 25  # Past this many cells of the covariance for each pair, using it takes longer than the steps it saves.
 _VIRTUAL_UNITS = 0.5  # Won, and as many lost, for each free rating: Jeffreys' prior.
 
 
@@ -33,7 +34,8 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
     _, games = pairs.totals()
     unit_size = games / np.bincount(units.pair)
     spread, leverage = _covariance_and_leverage(pairs, games, strength)
-    batch = max(_BATCH_VALUES // len(units.pair), pairs.players // 200, 1)
+    guide = spread if spread.size <= _SPARSE * len(pairs) else None
+    batch = max(_BATCH_VALUES // len(units.pair), 1 if guide is None else pairs.players // 200, 1)
     fits = []
     for done in range(0, resamples, batch):
         rows = min(batch, resamples - done)
@@ -49,9 +51,7 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
 
         mean = pairs.centred(random.normal(0, PRIOR_SPREAD, (rows, pairs.players)))
         fits.append(
-            solve(
-                pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, nearby_covariance=spread
-            )
+            solve(pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, nearby_covariance=guide)
         )
     return np.concatenate(fits)
 

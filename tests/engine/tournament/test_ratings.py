@@ -10,9 +10,11 @@ import pytest
 
 from benchmarks.fields import Field, Style
 from engine.errors import InputError
+from engine.tournament import bootstrap
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.pairs import MAX_ENTRANTS
 from engine.tournament.ratings import elo_history, fit, head_to_head, rate
+from engine.tournament.schedules import round_robin
 from tests.engine.tournament.games import listed, outcomes_of, shuffled
 from tests.paths import ROOT, SHARED_DATA, needs_shared
 
@@ -144,6 +146,15 @@ def test_intervals_hold_the_truth_about_95_times_in_100(size, seeds, spread):
         rank += [row.rank_low <= true <= row.rank_high for row, true in zip(rows, field.true_places(), strict=True)]
     assert 0.92 < np.mean(elo) < 0.985
     assert np.mean(rank) > 0.93
+
+
+def test_a_sparse_field_gets_the_same_intervals_without_the_covariance_as_a_guide(monkeypatch):
+    outcomes = Field(120, Style(300), 0).play(round_robin(range(120), 1)[:480])
+    unguided = [width(row) for row in rate(outcomes, 100).rows]
+    monkeypatch.setattr(bootstrap, "_SPARSE", math.inf)
+    guided = [width(row) for row in rate(outcomes, 100).rows]
+    assert unguided != guided
+    assert unguided == pytest.approx(guided, abs=1)
 
 
 def test_each_row_of_the_history_is_the_fit_of_the_games_until_then():
