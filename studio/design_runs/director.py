@@ -54,8 +54,8 @@ class Director:
     def __init__(self, ask: MaySendKey, workers: int | None = None) -> None:
         self.runs: dict[int, Task] = {}  # the latest task of each that was started by itself
         self.studies: dict[int, Task] = {}
-        self._ask, self._pool = ask, Workers(workers)
         self.launches: dict[int, Task] = {}
+        self._ask, self._pool = ask, Workers(workers)
         self._cores = Cores(self._pool.count)
         self._live: dict[int, Live] = {}
 
@@ -78,10 +78,6 @@ class Director:
     def lives(self) -> dict[int, Live]:
         """Of every run under way."""
         return self._live.copy()
-
-    def live(self, run: int) -> Live | None:
-        """None unless this director is running it, alone or in a study."""
-        return self._live.get(run)
 
     def close(self) -> None:
         """Cancels everything, and waits for the attempts in flight to be accounted for."""

@@ -111,9 +111,13 @@ def study_results(store: Store, study: StudyRecord) -> Results:
     for entry in entries:
         cells[entry.run.plan.model.name, entry.run.plan.harness].append(entry)
     by_title = {entry.run.title: entry for entry in entries}
-    placed = enumerate((rating for rating in finals.values() if rating.games), 1)
+    # The rounds are ordinary tournaments, which other bots may have joined.
+    champions = [rating for rating in finals.values() if rating.games and rating.name in by_title]
+    elos = [rating.elo for rating in champions]  # Equal ratings share a place.
     tables = {
-        "champions": [by_title[each.name].row() | asdict(each) | {"place": place} for place, each in placed],
+        "champions": [
+            by_title[each.name].row() | asdict(each) | {"place": elos.index(each.elo) + 1} for each in champions
+        ],
         "cells": sorted(map(_cell, cells.values()), key=lambda row: _best_first(row["mean_elo"])),
         "runs": [entry.row() for entry in entries],
         "failures": [row for cell in cells.values() for row in _failures(store, cell)],

@@ -42,42 +42,54 @@ def offers() -> list[Offer]:
 
 def save_model(model: Model, *, replace: bool) -> Model:
     """Only its settings are written, since a comment may hold a key. A typed key becomes the name of a variable."""
-    if not _NAME.fullmatch(model.name):
-        raise InputError("Use up to 80 letters, digits, points and hyphens for a model's name.")
-    settings = dict(model.settings)
-    if settings.get("api_key") == TYPED:
-        owner, made_up = model.endpoint.owner, re.sub(r"[^A-Z0-9]+", "_", model.name.upper()) + "_MODEL_KEY"
-        settings["api_key"] = FROM_ENVIRONMENT + (PROVIDERS[owner].variable if owner else made_up)
-    path, saved = _folder() / f"{model.name}.yaml", Model(model.name, settings)
-    if not replace and path.exists() and _own(path).model != saved:
-        raise InputError(f"You already have a model named {model.name}. Remove it, or use another name.")
-    write_files({path: _text(saved).encode()})
+    saved = _as_saved(model, replace=replace)
+    _write([saved])
     return saved
 
 
 def import_models(path: Path) -> tuple[list[str], list[str]]:
-    """Saves a file's model, or a roster's. Returns their names, and the names of those whose typed key was left out."""
+    """Saves all of a file's or roster's models, or none. Returns their names, and those whose typed key is left out."""
     models = load_models(path)
-    for model in models:
-        save_model(model, replace=False)
+    _write([_as_saved(model, replace=False) for model in models])
     return [model.name for model in models], [model.name for model in models if model.typed_key]
 
 
 def saved_version(model: Model) -> Model | None:
     """What its file says now. One that came from no file is looked for among the user's own."""
-    path = model.source or _folder() / f"{model.name}.yaml"
+    path = model.source or _path(model.name)
     return _own(path).model if path.exists() else None
 
 
 def remove_model(name: str) -> None:
     try:
-        (_folder() / f"{name}.yaml").unlink(missing_ok=True)
+        _path(name).unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot remove {error.filename}: {error.strerror}.") from error
 
 
+def _as_saved(model: Model, *, replace: bool) -> Model:
+    if not _NAME.fullmatch(model.name):
+        raise InputError(f"'{model.name}' cannot be a model's name. Use up to 80 letters, digits, points and hyphens.")
+    settings = dict(model.settings)
+    if settings.get("api_key") == TYPED:
+        owner, made_up = model.endpoint.owner, re.sub(r"[^A-Z0-9]+", "_", model.name.upper()) + "_MODEL_KEY"
+        settings["api_key"] = FROM_ENVIRONMENT + (PROVIDERS[owner].variable if owner else made_up)
+    path, saved = _path(model.name), Model(model.name, settings)
+    if not replace and path.exists() and _own(path).model != saved:
+        raise InputError(f"You already have a model named {model.name}. Remove it, or use another name.")
+    return saved
+
+
 def _folder() -> Path:
     return arena_home() / "models"
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{name}.yaml"
+
+
+def _write(models: list[Model]) -> None:
+    write_files({_path(model.name): _text(model).encode() for model in models})
 
 
 def _text(model: Model) -> str:

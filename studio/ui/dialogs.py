@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
 from engine.errors import ArenaError
+from studio.ui import theme
 
 TITLE = "Arena Studio"
+
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def ask(parent: QWidget, text: str, *choices: str, default: str = "Cancel") -> str | None:
@@ -57,14 +60,13 @@ def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "")
         dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+    return _chosen_in(dialog)
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
-    chosen = QFileDialog.getExistingDirectory(parent, title)
-    return Path(chosen) if chosen else None
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _chosen_in(dialog)
 
 
 @contextmanager
@@ -74,6 +76,16 @@ def reporting(parent: QWidget) -> Iterator[None]:
         yield
     except ArenaError as error:
         tell(parent, str(error))
+
+
+def _chosen_in(dialog: QFileDialog) -> Path | None:
+    # Where the system has no dialog of its own, Qt's has black arrows, which the dark theme would hide.
+    for button in dialog.findChildren(QToolButton):
+        if glyph := _ARROWS.get(button.objectName()):
+            button.setIcon(theme.icon(glyph))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
 
 
 def _box(parent: QWidget, text: str) -> QMessageBox:

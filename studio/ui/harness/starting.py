@@ -72,5 +72,7 @@ class StartDialog(QDialog):
         dialogs.tell(self, message)
 
     def _finish(self, key: Key) -> None:
-        self.accept()
-        self.created.emit(key)
+        """If the user cancelled meanwhile, it is stored but nothing is spent."""
+        if self.isVisible():
+            self.accept()
+            self.created.emit(key)

@@ -139,7 +139,7 @@ class FieldEditor(QWidget):
 
 
 def _new_row(submission: Submission, challenger: bool) -> Row:
-    state = Cell("Challenger", "accent") if challenger else Cell("Ready", "good")
+    state = Cell("Challenger", "accent") if challenger else Cell("Checked at the start", "muted")
     if submission.problem:
         state = Cell("Notes left out", "warning") if submission.bot else Cell("Cannot be read, so it forfeits", "error")
     return submission.name, submission.group, state

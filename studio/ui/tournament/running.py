@@ -146,7 +146,7 @@ class RunPanel(QWidget):
         total = len(survey.games.rows) - len(survey.games.matching(GameFilter(outcome="forfeit")))
         if survey.finished:
             return f"Finished: {len(survey.outcomes):,} rated games", None
-        progress = Progress(
-            "Running in another window or command" if elsewhere else "Stopped", total - survey.unplayed, total
-        )
-        return str(progress) if survey.unplayed else progress.task, progress
+        task = "Running in another window or command" if elsewhere else "Stopped"
+        if not survey.unplayed:  # The rest are yet to be scheduled, so there is no telling how many.
+            return task if elsewhere else "Stopped, with more to play", None
+        return str(progress := Progress(task, total - survey.unplayed, total)), progress

@@ -162,8 +162,10 @@ class SetupDialog(QDialog):
         dialogs.tell(self, message)
 
     def _finish(self, tournament: Tournament) -> None:
-        self.accept()
-        self.entered.emit(tournament, Venue(self.workers.value(), self.cluster.text().strip()))
+        """If the user cancelled meanwhile, it is stored but not started."""
+        if self.isVisible():
+            self.accept()
+            self.entered.emit(tournament, Venue(self.workers.value(), self.cluster.text().strip()))
 
 
 def format_title(kind: Format) -> str:

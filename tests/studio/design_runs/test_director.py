@@ -32,7 +32,7 @@ def test_text_streams_live_and_a_cancelled_run_accounts_for_its_attempt_and_resu
     eventually(lambda: task.live.streams() == {1: "A wedge, "})
     assert get_run(store, run).state == "running" and director.start_run(run) is task
     task.control.cancelled.set()
-    assert isinstance(task.done.exception(60), Cancelled) and director.live(run) is None
+    assert isinstance(task.done.exception(60), Cancelled) and run not in director.lives()
     stopped = get_run(store, run)
     assert (stopped.state, stopped.reason, stopped.spent.unsettled) == ("suspended", "Stopped.", 0)
     director.start_run(run).done.result(60)

@@ -13,6 +13,7 @@ from studio.design_runs.traits import traits_of
 from studio.store.runs import list_runs
 from studio.store.studies import list_studies
 from studio.store.tournaments import get_tournament
+from studio.tournament import judging
 from studio.tournament.sheet import read_sheet
 from tests.bubblewrap import needs_bubblewrap
 from tests.entrants import quitter
@@ -77,6 +78,12 @@ def test_a_study_of_two_models_ends_with_a_champion_and_survives_an_outage(arena
     assert {row["artifact"] for row in rows} == {"'=Strong", "Labbot", ""}
     assert "--force" in arena("studies", "export", "pilot", "out", status=2)[1]
     assert "belongs to the study" in arena("harness", "sh", "--resume", 1, status=2)[1]
+
+    for line in finals.lines:
+        judging.overrule(store, finals.tournament, line.fixture, "tie", "level")
+    assert [row["place"] for row in arena("studies", "show", "pilot", "--json")[0]["champions"]] == [1, 1]
+    store.write("UPDATE entrants SET name = 'guest' WHERE tournament = ? AND group_name = 'bob'", finals.tournament.id)
+    assert [row["model"] for row in arena("studies", "show", "pilot", "--json")[0]["champions"]] == ["ada"]
 
 
 def test_a_studys_cap_holds_across_runs_and_resumes_and_a_changed_plan_keeps_its_runs(

@@ -51,3 +51,12 @@ def test_a_broken_file_is_listed_with_its_fault(arena_home):
     (arena_home / "models" / "broken.yaml").write_text("model: [")
     assert offer("broken").model is None
     assert "not valid YAML" in offer("broken").key
+
+
+def test_a_roster_with_one_bad_name_adds_no_model_and_says_which(model_server, tmp_path):
+    for name in ("good", "not good"):
+        model_server.model_file(tmp_path, name=name)
+    (roster := tmp_path / "roster.yaml").write_text("llms: [good.yaml, not good.yaml]")
+    with pytest.raises(InputError, match="'not good' cannot be a model's name"):
+        import_models(roster)
+    assert not any(each.own for each in offers())

@@ -37,7 +37,7 @@ def test_a_gauntlet_is_created_from_a_folder_played_and_given_another_seed(
     dialog.seeds.setValue(1)
     dialog.workers.setValue(1)
     dialog.seconds.setValue(0.3)
-    assert [row[::2] for row in rows(field.table)[:2]] == [["bot5", "Ready"], ["bot9", "Challenger"]]
+    assert [row[::2] for row in rows(field.table)[:2]] == [["bot5", "Checked at the start"], ["bot9", "Challenger"]]
     until(lambda: "About 2 games" in dialog.estimate.text())
     click(dialog.start)
     until(lambda: page.running.state.text() == "Finished: 2 rated games")
@@ -126,3 +126,16 @@ def test_a_staged_tournament_run_elsewhere_shows_live_and_each_stage_can_be_chos
     assert page.stage.currentText() == "Champion Round"
     qtbot.keyClicks(page.stage, "Top")
     until(lambda: page.running.state.text() == "Finished: 2 rated games")
+
+
+def test_cancelling_just_after_start_plays_nothing(open_page, store, until, click):
+    entered(store, map(quitter, (1, 2)))
+    page = open_page()
+    dialog, started = page.set_up(page.watch.survey), []
+    dialog.entered.connect(lambda *_: started.append(True))
+    dialog.seeds.setValue(2)
+    click(dialog.start)
+    dialog.reject()
+    until(lambda: page.watch.survey.tournament.terms.seeds == 2)
+    assert not started
+    assert page.running.state.text() == "Stopped, with more to play"
