@@ -15,7 +15,8 @@ from engine.physics.accelerator import accelerated
 from engine.robot.body import BodyReport, Robot, verify_body
 from engine.robot.ghost import find_ghosts, ghost_findings
 from engine.rules import GAME
-from engine.sandbox.controller import ControllerError, warm_up
+from engine.sandbox.controller import warm_up
+from engine.sandbox.errors import ControllerError
 from engine.sandbox.static import check_controller
 
 _PROBE_CALLS = 2

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from engine.errors import ArenaError, TooSlow
-from engine.sandbox.controller import SandboxFailure
+from engine.sandbox.errors import SandboxFailure
 from studio.failures import describe_failure
 
 Tag = TypeVar("Tag")

@@ -1,7 +1,7 @@
 import pytest
 
-from harnesses.lab import require_bubblewrap
-from harnesses.workspace.bubblewrap import NoBubblewrap
+from engine.sandbox.bubblewrap import NoBubblewrap
+from harnesses.workspace.commands import require_bubblewrap
 
 
 def _obstacle():

@@ -16,7 +16,7 @@ from engine.match.simulation import Simulation
 from engine.match.team import rows
 from engine.observation import wire
 from engine.observation.senses import Senses
-from engine.sandbox.controller import ControllerError
+from engine.sandbox.errors import ControllerError
 
 _ROBOT_SIGNALS = {
     "x": wire.POSITION,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.findings import Finding
-from engine.sandbox.controller import ControllerError
+from engine.sandbox.errors import ControllerError
 
 
 class Script:

@@ -6,12 +6,9 @@ from collections.abc import Callable, Sequence
 
 from engine.sandbox import variables
 from engine.sandbox.child import Program
-from engine.sandbox.errors import ControllerError, SandboxFailure, malformed
-from engine.sandbox.forked import kernel_sandbox_available
+from engine.sandbox.errors import malformed
 from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox, start_server
-
-__all__ = ["Controller", "ControllerError", "SandboxFailure", "kernel_sandbox_available", "warm_up"]
 
 _OBSERVER = "engine.observation.observer:Observer"
 _DEFAULT_LIMITS = Limits()

@@ -9,8 +9,6 @@ from typing import IO
 from engine.sandbox.bubblewrap import NoBubblewrap, View, isolate
 from harnesses.workspace.files import HOME
 
-__all__ = ["SCRATCH", "NoBubblewrap", "View", "command_line", "write_filter"]
-
 SCRATCH = ("/tmp", "/dev/shm")
 
 _SYSTEM = [

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import IO
 
 from engine.errors import ArenaError
-from harnesses.workspace.bubblewrap import SCRATCH, NoBubblewrap, View, command_line, write_filter
+from engine.sandbox.bubblewrap import NoBubblewrap, View
+from harnesses.workspace.bubblewrap import SCRATCH, command_line, write_filter
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import HOME, Changes, Files
 

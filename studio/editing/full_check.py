@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.bot import Bot
 from engine.findings import Finding
 from engine.match.game import Settings
-from engine.sandbox.controller import kernel_sandbox_available
+from engine.sandbox.forked import kernel_sandbox_available
 from engine.verify import verify_bot
 
 SLOW_RULES = frozenset({"probe", "ghost-surface", "memory", "compose"})

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.errors import InputError
-from harnesses.lab import require_bubblewrap
 from harnesses.models.files import Model
 from harnesses.models.keys import key_for
+from harnesses.workspace.commands import require_bubblewrap
 from studio.design_runs.estimate import StudyEstimate, estimate_study
 from studio.design_runs.plans import Caps, RunPlan, StudyPlan, model_identity
 from studio.editing.library import Entry

@@ -7,9 +7,8 @@ import sys
 import psutil
 import pytest
 
-from engine.sandbox.controller import kernel_sandbox_available
 from engine.sandbox.errors import ControllerError
-from engine.sandbox.forked import servers
+from engine.sandbox.forked import kernel_sandbox_available, servers
 from tests.engine.sandbox.guests import PYTHON, call, python_sandbox
 
 

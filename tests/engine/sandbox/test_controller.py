@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from engine.sandbox.controller import ControllerError
+from engine.sandbox.errors import ControllerError
 from engine.sandbox.limits import Limits
 from tests.engine.sandbox.guests import call, commands, controller, printed
 

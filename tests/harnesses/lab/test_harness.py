@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.sandbox.bubblewrap import NoBubblewrap
 from harnesses.agent import files
 from harnesses.agent.turns import share
 from harnesses.contract import Reply
@@ -15,7 +16,6 @@ from harnesses.lab.harness import design_lab
 from harnesses.lab.tools import TOOLS, matches
 from harnesses.text import render
 from harnesses.tool_arguments import parameters
-from harnesses.workspace.bubblewrap import NoBubblewrap
 from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.memory_run import MemoryRun
 from tests.paths import ROOT

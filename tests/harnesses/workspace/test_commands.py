@@ -9,10 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harnesses.lab import require_bubblewrap
-from harnesses.workspace.bubblewrap import NoBubblewrap, View
+from engine.sandbox.bubblewrap import NoBubblewrap, View
 from harnesses.workspace.caps import Caps
-from harnesses.workspace.commands import execute
+from harnesses.workspace.commands import execute, require_bubblewrap
 from harnesses.workspace.files import Files
 from tests.bubblewrap import needs_bubblewrap
 

@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from harnesses.workspace.bubblewrap import View
+from engine.sandbox.bubblewrap import View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import execute
 from harnesses.workspace.files import Files

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from engine.match.game import Settings
-from engine.sandbox.controller import kernel_sandbox_available
+from engine.sandbox.forked import kernel_sandbox_available
 from studio.editing.document import Document
 from studio.editing.trust import Trust
 from studio.editing.workspace import Workspace
