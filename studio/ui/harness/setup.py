@@ -15,11 +15,11 @@ from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
 from studio.editing.library import Entry
 from studio.models.launching import create_study, prepare_study
 from studio.ui import dialogs
-from studio.ui.harness.budget import BudgetFields
-from studio.ui.harness.catalogue import Catalogue
-from studio.ui.harness.choosing import BotChoice
-from studio.ui.harness.consent import may_run_models_code
-from studio.ui.harness.starting import StartDialog
+from studio.ui.models.budget import BudgetFields
+from studio.ui.models.catalogue import Catalogue
+from studio.ui.models.choosing import BotChoice
+from studio.ui.models.consent import may_run_models_code
+from studio.ui.models.starting import StartDialog
 from studio.ui.number_boxes import decimal_box, whole_box
 from studio.wording import counted, dollars
 

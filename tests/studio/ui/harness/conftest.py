@@ -3,7 +3,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from studio.editing.workspace import Workspace
-from studio.ui.harness.budget import ResumeDialog
+from studio.ui.models.budget import ResumeDialog
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
 from studio.workers import Workers

@@ -12,9 +12,9 @@ from harnesses.models.files import Model
 from studio.models.reading import Key
 from studio.store.database import Store
 from studio.ui import dialogs
-from studio.ui.harness.catalogue import Catalogue
-from studio.ui.harness.choosing import ModelChoice
-from studio.ui.harness.consent import with_consent
+from studio.ui.models.catalogue import Catalogue
+from studio.ui.models.choosing import ModelChoice
+from studio.ui.models.consent import with_consent
 from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
 Plan = TypeVar("Plan")

@@ -11,8 +11,8 @@ from studio.models.reaching import try_model
 from studio.models.shelf import LOCAL_SERVER, Offer, import_models, remove_model, save_model
 from studio.ui import dialogs, theme
 from studio.ui.editor import CodeEditor
-from studio.ui.harness.catalogue import Catalogue, key_cell
-from studio.ui.harness.consent import with_consent
+from studio.ui.models.catalogue import Catalogue, key_cell
+from studio.ui.models.consent import with_consent
 from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
