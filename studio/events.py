@@ -1,9 +1,12 @@
 """How state tells its views that it changed."""
 
 from collections.abc import Callable
-from typing import Generic, ParamSpec
+from concurrent.futures import Future
+from functools import partial
+from typing import Generic, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 # Runs a function later on the thread that owns the state. It may be called from any thread.
 Post = Callable[[Callable[[], None]], None]
@@ -21,3 +24,8 @@ class Event(Generic[Arguments]):
     def emit(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         for listener in tuple(self._listeners):
             listener(*args, **kwargs)
+
+
+def when_done(future: Future[Value], post: Post, then: Callable[[Future[Value]], None]) -> None:
+    """`then` is called on the thread that `post` leads to."""
+    future.add_done_callback(lambda done: post(partial(then, done)))

@@ -5,7 +5,7 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Generic, TypeVar
 
-from studio.events import Event, Post
+from studio.events import Event, Post, when_done
 from studio.failures import describe_failure
 
 Value = TypeVar("Value")
@@ -25,7 +25,7 @@ class Latest(Generic[Value]):
         self._wanted = job
         if not self._busy:
             self._busy = True
-            self._executor.submit(job).add_done_callback(lambda done: self._post(partial(self._finish, job, done)))
+            when_done(self._executor.submit(job), self._post, partial(self._finish, job))
 
     def forget(self) -> None:
         self._wanted = None

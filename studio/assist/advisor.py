@@ -12,7 +12,7 @@ from studio.assist import keys, robot
 from studio.assist.fixes import Fix, find_fixes
 from studio.assist.suggestions import Offer
 from studio.editing.workspace import Workspace
-from studio.events import Event, Post
+from studio.events import Event, Post, when_done
 from studio.failures import describe_failure
 from studio.workers import Workers
 
@@ -81,9 +81,9 @@ class Advisor:
         if earlier := self._latest.get(kind):
             earlier.cancel()
         self._latest[kind] = future = executor.submit(job)
-        future.add_done_callback(lambda done: self._post(partial(self._finish, kind, done, then)))
+        when_done(future, self._post, partial(self._finish, kind, then))
 
-    def _finish(self, kind: str, future: Future[Answer], then: Callable[[Answer], object]) -> None:
+    def _finish(self, kind: str, then: Callable[[Answer], object], future: Future[Answer]) -> None:
         if self._latest.get(kind) is future:
             if error := future.exception():
                 self.failed.emit(f"No help is to be had here. {describe_failure(error)}")

@@ -18,7 +18,7 @@ from studio.body.properties import set_property
 from studio.body.references import Name, name_of, names_within
 from studio.editing.document import Document
 from studio.editing.preview import Preview
-from studio.events import Event, Post
+from studio.events import Event, Post, when_done
 from studio.failures import describe_failure
 
 # Runs in the checker's process, on the body and the selected part.
@@ -83,7 +83,7 @@ class Workbench:
             self._adopt(self.assembly, preview)
         else:
             future = self._reader.submit(Assembly, preview.bot.xml)
-            future.add_done_callback(lambda done: self._post(partial(self._receive, preview, done)))
+            when_done(future, self._post, partial(self._receive, preview))
 
     def point_at(self, offset: int) -> None:
         """The user has moved the editor's cursor."""
@@ -183,7 +183,7 @@ class Workbench:
         index = assembly.parts.index(node) if node else None
         future = self._checks.submit(_perform, self._commands[0], assembly.source.text, index)
         finish = partial(self._finish, self._document, assembly.source.text)
-        future.add_done_callback(lambda done: self._post(partial(finish, done)))
+        when_done(future, self._post, finish)
 
     def _finish(self, document: Document | None, text: str, future: Future[Outcome]) -> None:
         self._commands.popleft()

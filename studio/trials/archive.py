@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.bot import Bot
 from engine.match.game import Game, Played
-from studio.events import Event, Post
+from studio.events import Event, Post, when_done
 from studio.failures import describe_failure
 from studio.trials.plans import Bout, Report, Version
 
@@ -63,7 +62,7 @@ class Archive:
             if writes:
                 self.changed.emit()
 
-        self._thread.submit(_with_history, job).add_done_callback(lambda done: self._post(partial(answer, done)))
+        when_done(self._thread.submit(_with_history, job), self._post, answer)
 
 
 def _with_history(job: Callable[["History"], Value]) -> Value:

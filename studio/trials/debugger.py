@@ -8,7 +8,7 @@ from typing import Any
 from engine.arrays import Floats
 from engine.match.result import Result
 from engine.rules import GAME
-from studio.events import Event, Post
+from studio.events import Event, Post, when_done
 from studio.failures import describe_failure
 from studio.trials import inspector
 from studio.trials.curve import Curve
@@ -139,7 +139,7 @@ class Debugger:
             self._ask()
 
         self._busy, self._worker = True, self._worker or Workers(1)
-        self._worker.submit(job).add_done_callback(lambda done: self._post(partial(receive, done)))
+        when_done(self._worker.submit(job), self._post, receive)
 
     def _see(self, sight: Sight) -> None:
         self.sight, self._length = sight, sight.length

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.arrays import Floats
+from studio.events import when_done
 from studio.failures import describe_failure
 from studio.ui import theme
 from studio.ui.renderer import Picture, Shot
@@ -83,7 +83,7 @@ class Viewport(QWidget):
         """Soon calls `then` with the robot's geom at this pixel, counted as Emphasis counts them."""
         if self.picture:
             future = self._services.renderer.pick(id(self), *self.ray(place))
-            future.add_done_callback(lambda done: self._services.post(lambda: then(done.result())))
+            when_done(future, self._services.post, lambda done: then(done.result()))
 
     def set_notice(self, text: str) -> None:
         """A warning across the top of the picture."""
@@ -158,7 +158,7 @@ class Viewport(QWidget):
         size = self.size() * self.devicePixelRatioF()
         shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality, self.emphasis)
         future = self._services.renderer.draw(id(self), shot)
-        future.add_done_callback(lambda done: self._services.post(partial(self._receive, done)))
+        when_done(future, self._services.post, self._receive)
 
     def _receive(self, future: Future[Picture]) -> None:
         self.busy = False

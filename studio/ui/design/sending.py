@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from engine.robot.export import submission, write_bot
+from studio.events import when_done
 from studio.failures import describe_failure
 from studio.ui import dialogs
 from studio.ui.services import Services
@@ -38,7 +39,7 @@ class Sending:
         if path := self._ask_for_zip(document.entry.name):
             notes = document.notes_file
             future = self._services.checks.submit(submission, document.bot, notes)
-            future.add_done_callback(lambda done: self._services.post(partial(self._write, path, notes, done)))
+            when_done(future, self._services.post, partial(self._write, path, notes))
 
     def _ask_for_zip(self, name: str) -> Path | None:
         path = dialogs.ask_path(self._page, "Export for the competition", "Zips (*.zip)", save_as=f"{name}.zip")

@@ -87,8 +87,8 @@ class TrialsTool(Tool):
 
     def _show_caveat(self) -> None:
         if self._tested:
-            other_text = "Not the text in the editor" * (self._tested.bot.digest != self._tested_digest)
-            self.tests.caveat.setText(other_text if self._tested is self._document else "Not the open bot")
+            other_text = "Not this text" * (self._tested.bot.digest != self._tested_digest)
+            self.tests.caveat.setText(other_text if self._tested is self._document else "Not this bot")
 
     def _qualify(self, layouts: int) -> None:
         document = self._document
