@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from studio.models.desk import Desk
 from studio.models.launching import plan_resumption
 from studio.ui.exporting import KINDS
-from studio.ui.harness.exports import Exports
 from studio.ui.harness.setup import StudyDialog
 from studio.ui.harness.tabs import Tabs
+from studio.ui.models.exports import Exports
 from studio.ui.models.jobs_page import JobsPage, Words
 from studio.ui.services import Services
 from studio.ui.widgets import action

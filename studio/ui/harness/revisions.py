@@ -11,8 +11,8 @@ from studio.ui.harness.changes import ChangesView
 from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
-from studio.ui.harness.transcript import PARTS, TranscriptView
 from studio.ui.harness.wording import STATUSES, run_title
+from studio.ui.models.transcript import PARTS, TranscriptView
 from studio.ui.services import Services
 from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.tabs import Tab, offer_tab

@@ -11,9 +11,9 @@ from studio.models.launching import Resumption, revise
 from studio.models.reading import Job, Key
 from studio.policy.plans import LaunchPlan
 from studio.ui import dialogs
-from studio.ui.harness.wording import STATES
 from studio.ui.models.budget import ResumeDialog
 from studio.ui.models.consent import may_run_models_code, with_consent
+from studio.ui.models.states import STATES
 from studio.ui.status_line import StatusLine
 from studio.ui.widgets import column, label, push_button, row
 from studio.wording import counted, dollars

@@ -10,8 +10,8 @@ from engine.sandbox.child import POLICY_FILE
 from studio.policy.desk import PolicyDesk
 from studio.policy.reading import AttemptLine
 from studio.ui.design.trials.gate import may_run_unconfined
-from studio.ui.harness.changes import DiffView
-from studio.ui.harness.transcript import PARTS, TranscriptView
+from studio.ui.diff_view import DiffView
+from studio.ui.models.transcript import PARTS, TranscriptView
 from studio.ui.number_boxes import whole_box
 from studio.ui.plain_text import PlainText
 from studio.ui.policy.episode import EpisodeView, Subject

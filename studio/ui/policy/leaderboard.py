@@ -10,8 +10,7 @@ from studio.policy.desk import PolicyDesk
 from studio.policy.outside import compare_with_file, describe_comparison
 from studio.policy.reading import Division
 from studio.ui import dialogs
-from studio.ui.exporting import KINDS
-from studio.ui.harness.exports import Exports
+from studio.ui.models.exports import Exports
 from studio.ui.policy import board_views as views
 from studio.ui.services import Services
 from studio.ui.tabs import Tab
@@ -43,7 +42,8 @@ class LeaderboardView(Card):
         self.compare, self.export = push_button("Compare…", self._compare), QPushButton("Export…")
         self.compare.setToolTip("With another leaderboard: a table with the columns model and score")
         self.exports = {
-            suffix: action(self, f"As &{KINDS[suffix]}…", partial(self._export, suffix)) for suffix in (".csv", ".json")
+            suffix: action(self, f"As &{suffix[1:].upper()}…", partial(self._export, suffix))
+            for suffix in (".csv", ".json")
         }
         self.export.setMenu(menu := QMenu(self))
         menu.addActions(list(self.exports.values()))

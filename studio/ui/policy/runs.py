@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_reading import PolicyLine, read_resumption
-from studio.ui.harness.exports import Exports
-from studio.ui.harness.runs import LiveRuns
+from studio.ui.models.exports import Exports
 from studio.ui.models.jobs_page import JobsPage, Words
+from studio.ui.models.live_runs import LiveRuns
 from studio.ui.policy.attempts import AttemptsView
 from studio.ui.policy.setup import LaunchDialog
 from studio.ui.policy.wording import figure
