@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import count
@@ -58,7 +59,10 @@ class Entry:
 
 
 class Library:
-    def __init__(self, home: Path) -> None:
+    """An open bot keeps its name even if its files were deleted, since its text is then the only copy."""
+
+    def __init__(self, home: Path, is_open: Callable[[Path], bool] = lambda _path: False) -> None:
+        self._is_open = is_open
         self.folder, self._recent_file = home / "bots", home / "recent.json"
 
     def entries(self) -> list[Entry]:
@@ -119,7 +123,7 @@ class Library:
     def _is_taken(self, name: str) -> bool:
         """A first save that failed leaves a folder with nothing to see in it."""
         path = self.folder / name
-        return path.is_file() or any(path.glob("[!.]*"))
+        return self._is_open(path) or path.is_file() or any(path.glob("[!.]*"))
 
     def _keep_recent(self, references: list[str]) -> None:
         try:

@@ -18,7 +18,8 @@ class Workspace:
     """Methods raise InputError for what the user can put right."""
 
     def __init__(self, home: Path) -> None:
-        self.library, self._trust, self._drafts = Library(home), Trust(home), Drafts(home)
+        self.library = Library(home, lambda path: any(each.entry.path == path for each in self.documents))
+        self._trust, self._drafts = Trust(home), Drafts(home)
         self.documents: list[Document] = []
         self.current: Document | None = None
         self.switched: Event[Document] = Event()

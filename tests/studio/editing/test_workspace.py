@@ -178,3 +178,11 @@ def test_an_edited_sample_does_not_pass_for_the_sample_as_an_opponent(workspace)
     assert document.opponent == load_bot("pusher")
     append(document, CONTROLLER_FILE, "# mine")
     assert (document.opponent.name, document.opponent.digest) == ("pusher (edited)", document.bot.digest)
+
+
+def test_a_new_bot_never_takes_the_place_of_an_open_one_whose_files_are_gone(workspace):
+    document = workspace.create("ant")
+    shutil.rmtree(document.entry.path)
+    assert workspace.library.unused_name("ant") == "ant-2"
+    with pytest.raises(InputError, match="already have"):
+        workspace.create("ant")

@@ -140,6 +140,22 @@ def test_versions_are_compared_and_restored_without_losing_unsaved_text(qtbot, w
     until(lambda: page.trials.runner.report and not page.trials.runner.running)
     assert "Better than v1?  ·  Better after" in page.trials.tests.summary.text()
 
+    caveat = page.trials.tests.caveat
+    assert not caveat.text()
+    document.revert()
+    assert caveat.text() == "Not this text"
+    page.workspace.create("ant")
+    assert caveat.text() == "Not this bot"
+
+
+def test_an_edited_sample_is_compared_with_the_sample_without_a_run_first(qtbot, page, until):
+    sample = page.workspace.current.bot
+    qtbot.keyClicks(page.editors.active, "<!-- mine -->")
+    qtbot.keyClick(page, KEY.Key_F8)
+    until(lambda: page.findChild(FieldDialog)).reject()
+    page.reports.show_page(page.trials.versions)
+    assert [version.digest for version in until(lambda: page.trials.versions.versions)] == [sample.digest]
+
 
 def test_without_a_sandbox_tests_and_replays_ask_first(qtbot, with_bot, answer, until, monkeypatch):
     page = with_bot(CRASHING)
