@@ -1,6 +1,9 @@
 import pytest
 from hypothesis import settings
 
+from studio.store.database import Store
+from tests.model_server import model_server as model_server
+
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -11,3 +14,9 @@ def arena_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("ARENA_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def store():
+    with Store() as opened:
+        yield opened

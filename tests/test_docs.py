@@ -16,7 +16,6 @@ import yaml
 from studio.cli.main import app
 from tests.bubblewrap import needs_bubblewrap
 from tests.entrants import quitter
-from tests.model_server import model_server as model_server
 from tests.paths import ARENA, ROOT
 from tests.policy_replies import author
 from tests.replies import crasher, reply

@@ -16,7 +16,6 @@ from tests.bots import rover
 from tests.entrants import entered, quitter
 from tests.faults.family import thorough
 from tests.harnesses.test_selection import Rigged, revisions
-from tests.model_server import model_server as model_server
 from tests.replies import crasher, reply
 from tests.studio.design_runs.conftest import arena as arena
 

@@ -2,7 +2,6 @@ import pytest
 
 from harnesses.models.budget import Budget
 from harnesses.models.client import Client
-from tests.model_server import model_server as model_server
 
 
 @pytest.fixture

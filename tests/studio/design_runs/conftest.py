@@ -4,14 +4,6 @@ import sys
 import pytest
 
 from studio.cli import main
-from studio.store.database import Store
-from tests.model_server import model_server as model_server
-
-
-@pytest.fixture
-def store():
-    with Store() as opened:
-        yield opened
 
 
 @pytest.fixture

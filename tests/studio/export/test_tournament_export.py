@@ -12,7 +12,6 @@ from engine.tournament.ratings import rate
 from studio.export.overwriting import FilesInTheWay
 from studio.export.tournament import export_tournament
 from studio.results_file import read_results
-from studio.store.database import Store
 from studio.tournament import judging
 from studio.tournament.formats import Format
 from studio.tournament.sheet import read_sheet
@@ -23,12 +22,6 @@ from tests.invented import invented
 
 MARKUP = '</title><img src="x"><script>1</script>'
 NAMES = ["=1+1", "'=quoted", "@home", "-minus", 'a;=b,"c"', MARKUP, "Größe 軽", "blue", "tie", "{{ 7 * 7 }}", "cheat"]
-
-
-@pytest.fixture
-def store():
-    with Store() as opened:
-        yield opened
 
 
 @pytest.fixture

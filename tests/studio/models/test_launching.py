@@ -7,13 +7,6 @@ from studio.design_runs.plans import StudyPlan
 from studio.models.launching import create_study, plan_resumption, prepare_study, revise
 from studio.models.reading import read_jobs, read_runs, runs_of
 from studio.models.shelf import save_model
-from studio.store.database import Store
-
-
-@pytest.fixture
-def store():
-    with Store() as opened:
-        yield opened
 
 
 def plan(*models):

@@ -1,6 +1,5 @@
 import pytest
 
-from studio.store.database import Store
 from studio.workers import Workers
 
 
@@ -8,9 +7,3 @@ from studio.workers import Workers
 def pool():
     with Workers(2) as workers:
         yield workers
-
-
-@pytest.fixture
-def store():
-    with Store() as opened:
-        yield opened

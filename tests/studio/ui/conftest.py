@@ -1,16 +1,34 @@
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox
 
+from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
+from studio.ui.models.budget import ResumeDialog
+from studio.ui.services import Services
+from studio.ui.window import PAGES, MainWindow
 from studio.viewing.playback import Clip, read_recording
 from studio.workers import Workers
 
+PATIENCE = 120_000
+
 
 @pytest.fixture
-def launch(qtbot):
+def windows(qtbot):
+    """Those added to it are closed afterwards, with no questions asked."""
+    yield (opened := [])
+    for window in opened:
+        if window.isVisible():
+            for page in window._pages.values():
+                page.shut_down()
+        window.services.close()
+        window.hide()
+        window.deleteLater()
+
+
+@pytest.fixture
+def launch(qtbot, windows):
     """Opens the window and returns its Design page once the robot has been checked."""
-    windows = []
 
     def start(bot=None, recording=None):
         windows.append(window := open_window(Workers(1), bot, recording and Clip(read_recording(recording))))
@@ -19,13 +37,7 @@ def launch(qtbot):
         qtbot.waitUntil(lambda: window.isActiveWindow() and page.problems.findings is not None, timeout=30_000)
         return page
 
-    yield start
-    for window in windows:
-        if window.isVisible():
-            window.show_page("Design").shut_down()
-        window.services.close()
-        window.hide()
-        window.deleteLater()
+    return start
 
 
 @pytest.fixture
@@ -34,27 +46,94 @@ def page(launch):
 
 
 @pytest.fixture
-def answer(qapp):
+def open_at(arena_home, windows):
+    """Opens the window straight at another page, and returns that."""
+
+    def start(title):
+        entries = sorted(PAGES, key=lambda entry: entry.title != title)
+        windows.append(window := MainWindow(Services(Workspace(arena_home), Workers(1)), entries))
+        window.show()
+        return window.current_page
+
+    return start
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+
+@pytest.fixture
+def click(qtbot):
+    """A button, or a table's row."""
+
+    def press(widget, row=None):
+        assert widget.isVisible() and widget.isEnabled()
+        if row is None:
+            qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        else:
+            place = widget.visualRect(widget.model().index(row, 1)).center()
+            qtbot.mouseClick(widget.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    return press
+
+
+@pytest.fixture
+def when(qapp):
+    """Has `respond` called once, with the first thing that `find` gives."""
+
+    def arrange(find, respond):
+        def look():
+            if found := find():
+                timer.stop()
+                respond(found)
+
+        timer = QTimer(qapp, interval=10)
+        timer.timeout.connect(look)
+        timer.start()
+
+    return arrange
+
+
+@pytest.fixture
+def next_question(qapp):
+    """Finds the dialog that `answer` answers."""
+    return lambda: next((w for w in qapp.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()), None)
+
+
+@pytest.fixture
+def answer(when, next_question):
     """Has the next dialog answered, by a message box's button or by typing. Returns a list that gets the box's text."""
 
     def arrange(choice):
         asked = []
 
-        def respond():
-            for dialog in qapp.topLevelWidgets():
-                if isinstance(dialog, QDialog) and dialog.isVisible():
-                    timer.stop()
-                    if isinstance(dialog, QMessageBox):
-                        asked.append(dialog.text())
-                        next(button for button in dialog.buttons() if button.text() == choice).click()
-                    else:
-                        (field := dialog.findChild(QLineEdit)).selectAll()
-                        field.insert(choice)
-                        dialog.accept()
+        def respond(dialog):
+            if isinstance(dialog, QMessageBox):
+                asked.append(dialog.text())
+                next(button for button in dialog.buttons() if button.text() == choice).click()
+            elif isinstance(dialog, ResumeDialog):
+                dialog.resume.click()
+            else:
+                (field := dialog.findChild(QLineEdit)).selectAll()
+                field.insert(choice)
+                dialog.accept()
 
-        timer = QTimer(qapp, interval=10)
-        timer.timeout.connect(respond)
-        timer.start()
+        when(next_question, respond)
         return asked
+
+    return arrange
+
+
+@pytest.fixture
+def choose_path(qapp, when):
+    """Has the next file dialog answered."""
+
+    def arrange(path):
+        def respond(dialog):
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        when(lambda: isinstance(dialog := qapp.activeModalWidget(), QFileDialog) and dialog, respond)
 
     return arrange

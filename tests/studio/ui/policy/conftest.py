@@ -1,8 +1,8 @@
 import pytest
 
-from tests.studio.ui.harness.conftest import answer, choose_path, click, model_server, open_page, until
+from tests.studio.ui.harness.conftest import next_question, open_page
 
-__all__ = ["answer", "choose_path", "click", "model_server", "open_page", "until"]
+__all__ = ["next_question", "open_page"]
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from studio import stored_play
 from studio.tournament.background import _run
 
 MARKUP = "<b>x</b>"
-PATIENCE = 120_000
 
 
 def run_on_a_full_disk(*arguments):
