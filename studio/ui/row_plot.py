@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -47,11 +47,6 @@ class RowPlot(Plot):
     def describe(self, x: float, row: int) -> str:
         """A tooltip for this place."""
         return self.names[row]
-
-    def pixel_of(self, x: float, row: int) -> QPoint:
-        """In the canvas's viewport."""
-        pixel: QPoint = self.canvas.mapFromScene(self.item.vb.mapViewToScene(QPointF(x, row)))
-        return pixel
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

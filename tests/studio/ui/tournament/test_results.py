@@ -1,6 +1,6 @@
 import json
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
@@ -49,7 +49,8 @@ def test_a_cell_lists_its_games_and_a_game_replays_with_its_plots_and_evidence(c
     heat_map = results.matchups.content.heat_map
     qtbot.wait(0)
     heat_map.grab()
-    qtbot.mouseClick(heat_map.canvas.viewport(), Qt.MouseButton.LeftButton, pos=heat_map.pixel_of(2, 0))
+    cell = heat_map.canvas.mapFromScene(heat_map.item.vb.mapViewToScene(QPointF(2, 0)))
+    qtbot.mouseClick(heat_map.canvas.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     games = results.games.content
     assert sorted(row[1:3] for row in rows(games.table)) == [[MARKUP, "bot4"], ["bot4", MARKUP]]
 
