@@ -5,11 +5,9 @@ from typing import Annotated
 
 import typer
 
-from studio.cli.options import Json
-from studio.cli.output import print_json, show
+from studio.cli.options import Force, Json
+from studio.cli.output import report_files
 from studio.cli.tournaments import Name, opened
-
-Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
 
 
 def export(
@@ -31,10 +29,3 @@ def export(
     with opened(name) as (store, tournament):
         paths = export_tournament(store, tournament, destination, stage, overwrite=force)
     report_files(paths, as_json)
-
-
-def report_files(paths: list[Path], as_json: bool) -> None:
-    if as_json:
-        print_json({"files": list(map(str, paths))})
-    else:
-        show("\n".join(f"Wrote {path}" for path in paths))

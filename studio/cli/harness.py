@@ -8,8 +8,7 @@ import typer
 
 from engine.errors import ArenaError, InputError
 from studio.cli.designing import AllowHost, WorkerCount, directing, follow
-from studio.cli.exporting import Force
-from studio.cli.options import Json, NoSandbox, those_given, ticks
+from studio.cli.options import Force, Json, NoSandbox, those_given, ticks
 from studio.cli.output import print_json, show, tell
 from studio.cli.runs import describe
 

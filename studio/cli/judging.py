@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from studio.cli.options import Json
-from studio.cli.output import print_json, show
-from studio.cli.tournaments import Name, opened, print_rows
+from studio.cli.output import print_json, print_rows, show
+from studio.cli.tournaments import Name, opened
 
 app = typer.Typer()
 

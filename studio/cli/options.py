@@ -13,6 +13,7 @@ BotArgument = Annotated[
     str, typer.Argument(help="A folder or zip with robot.xml and controller.py, a sample's name, or block.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
 Seed = Annotated[int, typer.Option(min=0, help="Sets where the robots start and their controllers' random numbers.")]
 Seconds = Annotated[float, typer.Option(help="The game is drawn after this much simulated time.")]
 StockPhysics = Annotated[

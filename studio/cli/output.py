@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
+from pathlib import Path
 from typing import Any
 
 from engine.text import UNSAFE
@@ -26,6 +27,26 @@ def tell(text: str) -> None:
 
 def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields))
+
+
+def report_files(paths: list[Path], as_json: bool) -> None:
+    if as_json:
+        print_json({"files": list(map(str, paths))})
+    else:
+        show("\n".join(f"Wrote {path}" for path in paths))
+
+
+def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]], as_json: bool) -> None:
+    if as_json:
+        print_json({kind: [dict(zip(columns, row, strict=True)) for row in rows]})
+    elif rows:
+        print_table(
+            columns,
+            rows,
+            {column for row in rows for column, cell in zip(columns, row, strict=True) if isinstance(cell, str)},
+        )
+    else:
+        show(f"No {kind}.")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: Collection[str]) -> None:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from studio.cli.exporting import Force, report_files
-from studio.cli.options import Json
-from studio.cli.output import print_json, print_table, show
+from studio.cli.options import Force, Json
+from studio.cli.output import print_json, print_table, report_files, show
 from studio.cli.policy_board import figure
 from studio.cli.runs import Number, show_call
 

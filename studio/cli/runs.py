@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.errors import InputError
-from studio.cli.exporting import Force, report_files
-from studio.cli.options import Json
-from studio.cli.output import print_json, print_table, show
+from studio.cli.options import Force, Json
+from studio.cli.output import print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
     from studio.store.database import Store

@@ -8,9 +8,8 @@ import typer
 
 from engine.errors import ArenaError, InputError
 from studio.cli.designing import AllowHost, WorkerCount, agrees, directing, follow
-from studio.cli.exporting import Force, report_files
-from studio.cli.options import Json, NoSandbox
-from studio.cli.output import print_json, print_table, show, tell
+from studio.cli.options import Force, Json, NoSandbox
+from studio.cli.output import print_json, print_table, report_files, show, tell
 
 if TYPE_CHECKING:
     from studio.design_runs.director import Task

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from studio.cli.options import Json, NoSandbox, StockPhysics, those_given, ticks
-from studio.cli.output import print_json, print_table, show, tell
+from studio.cli.output import print_json, print_rows, show, tell
 from studio.cli.ratings import Stage, print_ratings
 from studio.tournament.formats import Format, stages
 
@@ -139,16 +139,3 @@ def drop(name: Name, as_json: Json = False) -> None:
         print_json({"freed_bytes": freed})
     else:
         show(f"Freed {freed / 1e6:,.1f} MB.")
-
-
-def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]], as_json: bool) -> None:
-    if as_json:
-        print_json({kind: [dict(zip(columns, row, strict=True)) for row in rows]})
-    elif rows:
-        print_table(
-            columns,
-            rows,
-            {column for row in rows for column, cell in zip(columns, row, strict=True) if isinstance(cell, str)},
-        )
-    else:
-        show(f"No {kind}.")

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from studio.cli.exporting import Force
-from studio.cli.options import BotArgument
+from studio.cli.options import BotArgument, Force
 from studio.cli.output import show, tell
 
 if TYPE_CHECKING:

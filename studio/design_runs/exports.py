@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from engine.atomic import write_files
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import NOTES_FILE
 from engine.errors import InputError
@@ -12,7 +11,7 @@ from engine.robot.export import NameInUse, export_bot
 from harnesses.contract import Revision
 from studio.design_runs.outcome import artifact_among, run_summary
 from studio.design_runs.results import TABLES, Results
-from studio.export.overwriting import require_free
+from studio.export.overwriting import require_free, write_texts
 from studio.export.tables import csv_text
 from studio.store.calls import list_calls
 from studio.store.database import Store
@@ -80,10 +79,3 @@ def _bot_files(folder: Path, revision: Revision) -> dict[Path, str]:
         return {}
     texts = {ROBOT_FILE: bot.xml, CONTROLLER_FILE: bot.controller or "", NOTES_FILE: revision.notes.to_json()}
     return {folder / name: text for name, text in texts.items()}
-
-
-def write_texts(texts: dict[Path, str], overwrite: bool) -> list[Path]:
-    if not overwrite:
-        require_free(*texts)
-    write_files({path: text.encode(errors="replace") for path, text in texts.items()})
-    return list(texts)

@@ -17,6 +17,7 @@ from engine.errors import InputError
 from engine.robot.export import write_bot
 from engine.robot.files import BLOCK, load_bot, sample_names
 from studio.home import write_json
+from studio.wording import file_stem
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +100,7 @@ class Library:
         return renamed
 
     def unused_name(self, wanted: str) -> str:
-        stem = "-".join(re.findall(r"\w+", wanted))[:50].rstrip("-") or "bot"
+        stem = file_stem(wanted, "bot")
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         return next(name for name in names if not self._is_taken(name))
 

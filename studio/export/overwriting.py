@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.atomic import write_files
 from engine.errors import InputError
 
 
@@ -17,3 +18,10 @@ class FilesInTheWay(InputError):
 def require_free(*paths: Path) -> None:
     if taken := [path for path in paths if path.exists()]:
         raise FilesInTheWay(taken)
+
+
+def write_texts(texts: dict[Path, str], overwrite: bool) -> list[Path]:
+    if not overwrite:
+        require_free(*texts)
+    write_files({path: text.encode(errors="replace") for path, text in texts.items()})
+    return list(texts)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from engine.tasks.statistics.board import Board, Standing
 from harnesses.policy.state import FILES, POLICY, folder_of
-from studio.design_runs.exports import require_room, write_texts
+from studio.design_runs.exports import require_room
+from studio.export.overwriting import write_texts
 from studio.export.tables import csv_text
 from studio.policy.reading import Leaderboard, read_run
 from studio.store.calls import list_calls
