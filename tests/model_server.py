@@ -82,6 +82,8 @@ class Request:
     def prompt(self):
         value = self.body.get("messages") or self.body.get("contents") or self.body["input"]
         while not isinstance(value, str):
+            if isinstance(value, list) and all("text" in block for block in value):
+                return "".join(block["text"] for block in value)
             value = (
                 value[-1] if isinstance(value, list) else value.get("content") or value.get("parts") or value["text"]
             )

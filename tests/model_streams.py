@@ -28,7 +28,7 @@ def chat(say):
                 "prompt_tokens": say.input,
                 "completion_tokens": say.output,
                 "total_tokens": say.input + say.output,
-                "prompt_tokens_details": {"cached_tokens": say.cached},
+                "prompt_tokens_details": {"cached_tokens": say.cached, "cache_write_tokens": say.cache_writes},
                 "completion_tokens_details": {"reasoning_tokens": say.reasoning},
             }
             yield {**head, "choices": [], "usage": usage | say.usage}

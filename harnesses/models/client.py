@@ -15,8 +15,17 @@ from harnesses.models.failures import Failure
 from harnesses.models.files import Model
 from harnesses.models.keys import MaySendKey, Redactor, key_for
 from harnesses.models.library import load_litellm
-from harnesses.models.prices import Estimate, Usage, cost, estimate, most_tokens, worst_usage
-from harnesses.models.request import build_request
+from harnesses.models.prices import (
+    CACHE_WRITE,
+    HOUR_CACHE_WRITE,
+    Estimate,
+    Usage,
+    cost,
+    estimate,
+    most_tokens,
+    worst_usage,
+)
+from harnesses.models.request import build_request, caches_on_request
 from harnesses.models.settings import OUTPUT_CAPS
 from harnesses.models.slots import DEFAULT_LIMIT, slot
 
@@ -58,6 +67,7 @@ class Client:
     budget: Budget
     on_attempt: Callable[[Attempt], None] = _nothing
     may_send_key: MaySendKey = _never
+    seam: str = ""  # if each prompt is the last with more at its end: the text that begins every addition
 
     def complete(
         self, prompt: str, on_text: Callable[[str], None] = _nothing, cancelled: Callable[[], bool] = _never
@@ -92,7 +102,7 @@ class Client:
         wanted = worst_usage(self.model, most_tokens(prompt))
         with ExitStack() as held:
             worst = self._reserve(held, wanted, cancelled)
-            request = build_request(self.model, prompt, worst.output)
+            request = build_request(self.model, prompt, worst.output, self.seam if self._caches else "")
             started = time.monotonic()
             failure: Failure | None = Failure("Cancelled", CallCancelled)  # stands if a callback raises, or on Ctrl+C
             try:
@@ -124,8 +134,15 @@ class Client:
                     raise CapReached(f"{error}{self._smaller_cap(worst)}") from None
                 worst = replace(worst, output=worst.output // 2)
 
+    @property
+    def _caches(self) -> bool:
+        return bool(self.seam) and caches_on_request(self.model)
+
+    def _cost(self, usage: Usage) -> float | None:
+        return cost(self.model, usage, HOUR_CACHE_WRITE if self._caches else CACHE_WRITE)
+
     def _spend(self, usage: Usage) -> Spend:
-        return Spend.of(cost(self.model, usage), usage.total)
+        return Spend.of(self._cost(usage), usage.total)
 
     def _smaller_cap(self, worst: Usage) -> str:
         """Advice, if a shorter reply would fit."""
@@ -147,8 +164,8 @@ class Client:
             output = max(usage.output, -(-heard.characters // CHARACTERS_PER_TOKEN), unseen)
             given = usage.input or -(-len(prompt) // CHARACTERS_PER_TOKEN)
             usage = replace(usage, input=given, output=min(output, worst.output))
-        usd = heard.billed_usd if heard.billed_usd and not estimated else cost(self.model, usage)
-        self.budget.charge(Spend(usd or 0.0, 0 if cost(self.model, usage) else usage.total))
+        usd = heard.billed_usd if heard.billed_usd and not estimated else self._cost(usage)
+        self.budget.charge(Spend(usd or 0.0, 0 if self._cost(usage) else usage.total))
         outcome = str(heard.ending) if failure is None else "cancelled" if failure.final is CallCancelled else "failed"
         self.on_attempt(Attempt(number, outcome, usage, usd, seconds, estimated, failure.reason if failure else ""))
 

@@ -13,7 +13,7 @@ from engine.errors import InputError
 from harnesses.models.files import Model
 from harnesses.models.settings import OUTPUT_CAPS, PRICES
 
-CACHE_WRITE = 1.25  # × the input price
+CACHE_WRITE, HOUR_CACHE_WRITE = 1.25, 2.0  # × the input price
 DEFAULT_OUTPUT = 32_768  # tokens, when neither the file nor the table gives a cap
 TYPICAL_PROMPT, TYPICAL_REPLY = 20_000, 20_000  # tokens, thinking included
 _FRAMING = 256  # tokens that a provider wraps around a prompt
@@ -44,9 +44,9 @@ class Price:
     long_context: float = float("inf")  # input tokens past which prices rise
     long_output: float = 1.5
 
-    def of(self, usage: Usage) -> float:
+    def of(self, usage: Usage, cache_write: float = CACHE_WRITE) -> float:
         fresh = max(0, usage.input - usage.cached - usage.cache_writes)
-        read = (fresh + usage.cache_writes * CACHE_WRITE) * self.input + usage.cached * self.cached
+        read = (fresh + usage.cache_writes * cache_write) * self.input + usage.cached * self.cached
         written = usage.output * self.output
         return 2 * read + self.long_output * written if usage.input > self.long_context else read + written
 
@@ -90,9 +90,9 @@ def price_of(model: Model) -> Price | None:
     return Price(read or 0, written or 0, cached or read or 0, min(steps, default=float("inf")), factor)
 
 
-def cost(model: Model, usage: Usage) -> float | None:
+def cost(model: Model, usage: Usage, cache_write: float = CACHE_WRITE) -> float | None:
     price = price_of(model)
-    return price.of(usage) if price else None
+    return price.of(usage, cache_write) if price else None
 
 
 def output_cap(model: Model, prompt_tokens: int) -> int:

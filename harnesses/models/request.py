@@ -4,6 +4,7 @@ LiteLLM drops or rejects settings that its table does not list for a model. So w
 it is written, it goes through `extra_body`, which LiteLLM merges untouched.
 """
 
+import re
 import unicodedata
 from copy import deepcopy
 from dataclasses import dataclass
@@ -27,8 +28,8 @@ class Request:
     output_cap: int  # tokens
 
 
-def build_request(model: Model, prompt: str, cap: int = 0) -> Request:
-    """`cap` replaces the model's own output cap."""
+def build_request(model: Model, prompt: str, cap: int = 0, seam: str = "") -> Request:
+    """`cap` replaces the model's own output cap. A prompt that holds `seam` is cut before each, and cached."""
     settings = deepcopy({key: value for key, value in model.settings.items() if value is not None})
     body = {key: value for key, value in settings.items() if key not in NOT_SENT}
     cap = cap or output_cap(model, most_tokens(prompt))
@@ -42,11 +43,30 @@ def build_request(model: Model, prompt: str, cap: int = 0) -> Request:
     if form == "responses":
         arguments["input"] = prompt
     else:
-        arguments |= {"messages": [{"role": "user", "content": prompt}], "_skip_responses_api_bridge": True}
+        content = _cached_blocks(prompt, seam) if seam and seam in prompt else prompt
+        arguments |= {"messages": [{"role": "user", "content": content}], "_skip_responses_api_bridge": True}
     base = model.endpoint.base.removesuffix("/v1") if form == "anthropic" else model.endpoint.base  # LiteLLM adds it.
     arguments |= {"model": settings["model"], "custom_llm_provider": model.provider, "api_base": base}
     arguments |= {"stream": True, "extra_body": body, "extra_headers": settings.get("extra_headers")}
     return Request(form, arguments, cap)
+
+
+def caches_on_request(model: Model) -> bool:
+    """Other providers cache a repeated opening unasked."""
+    return model.provider in ("anthropic", "openrouter") and "claude" in model.identifier.lower()
+
+
+def _cached_blocks(prompt: str, seam: str) -> list[dict[str, Any]]:
+    """A cache is found only at the end of a block, so each earlier prompt must end one.
+
+    It is kept for an hour: thinking, evaluating and queueing for the cores often outlast the usual five minutes.
+    """
+    blocks: list[dict[str, Any]] = [
+        {"type": "text", "text": text} for text in re.split(f"(?={re.escape(seam)})", prompt)
+    ]
+    for block in (blocks[0], blocks[-1]):  # The first outlasts a summary.
+        block["cache_control"] = {"type": "ephemeral", "ttl": "1h"}
+    return blocks
 
 
 def _format(model: Model) -> Format:

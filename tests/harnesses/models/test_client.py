@@ -289,3 +289,22 @@ def test_a_cancel_while_the_request_is_being_worded_sends_nothing(client, model_
     with pytest.raises(CallCancelled):
         client().complete("Design", cancelled=lambda: wording.is_set() and not noticed.set())
     assert not model_server.requests and attempts[0].cost_usd == 0
+
+
+@pytest.mark.parametrize(
+    ("form", "settings"), [("anthropic", {}), ("chat", {"model": "openrouter/anthropic/claude-x", "api_key": "sk-b"})]
+)
+def test_a_growing_prompt_is_cached_for_claude_at_the_price_of_an_hour(model_server, attempts, form, settings):
+    prices = {"input_cost_per_token": 5e-6, "output_cost_per_token": 25e-6, "cache_read_input_token_cost": 5e-7}
+    model = model_server.model(form, **settings, **prices)
+    model_server.script(
+        Say("OK", input=1000, cached=700, output=10), Say("OK", input=1000, cache_writes=800, output=10)
+    )
+    for prompt in ("Rules\n# One", "Rules\n# One\n# Two"):
+        calls.Client(model, Budget(), attempts.append, seam="\n# ").complete(prompt)
+    mark = {"cache_control": {"type": "ephemeral", "ttl": "1h"}}
+    rules, one, two = ({"type": "text", "text": text} for text in ("Rules", "\n# One", "\n# Two"))
+    sent = [request.body["messages"][0]["content"] for request in model_server.requests]
+    assert sent == [[rules | mark, one | mark], [rules | mark, one, two | mark]]
+    dollars = [(300 * 5 + 700 * 0.5 + 250) / 1e6, (200 * 5 + 800 * 10 + 250) / 1e6]
+    assert [attempt.cost_usd for attempt in attempts] == pytest.approx(dollars)
