@@ -25,7 +25,7 @@ def main() -> None:
         return print(f"Policies are not measured. {reason}")
     with one_core():
         rows = [_step_costs(find_task(name)) for name in _TASKS]
-    headings = ("Task", "Unsandboxed, µs a step", "Measuring adds, µs a step", "Start, ms an episode")
+    headings = ("Task", "Unsandboxed, µs a step", "Measuring adds, µs a step", "Start, ms an episode", "With starts")
     print_table("Policies: CPU time on one core (at most 60 µs added for vector observations)", headings, rows)
     one, two = (_seconds_to_measure(find_task("half-cheetah"), count) for count in (1, 2))
     row = (f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
@@ -38,17 +38,25 @@ def _step_costs(task: Task) -> tuple[str, ...]:
     play(world, task, source, episodes[0], True)
     start, counted = np.mean([_start_seconds(world, task, source, episodes[0]) for _ in range(_STARTS)], 0)
     bare = sandboxed = 0.0
-    steps = 0
+    steps = played = 0
     for episode in episodes:
         began = time.process_time()
         _play_bare(world, source, episode)
         between = time.process_time()
         outcome = play(world, task, source, episode, True)
         sandboxed += time.process_time() - between + outcome.cpu_seconds - counted
-        bare, steps = bare + between - began, steps + outcome.steps
+        bare, steps, played = bare + between - began, steps + outcome.steps, played + 1
         if steps > _STEPS:
             break
-    return task.name, f"{bare / steps * 1e6:.0f}", f"{(sandboxed - bare) / steps * 1e6:.0f}", f"{start * 1e3:.1f}"
+    added = (sandboxed - bare) / steps
+    with_starts = added + start * played / steps
+    return (
+        task.name,
+        f"{bare / steps * 1e6:.0f}",
+        f"{added * 1e6:.0f}",
+        f"{start * 1e3:.1f}",
+        f"{with_starts * 1e6:.0f}",
+    )
 
 
 def _start_seconds(world: World, task: Task, source: str, episode: Episode) -> tuple[float, float]:

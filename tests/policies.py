@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine.tasks.task import Task
-from engine.tasks.world import Choices, Controls
+from engine.tasks.world import Choices, Controls, World
 
 
-class Echo:
+class Echo(World):
     """Pays each seat the sum of its action."""
 
     steps_a_second = 10.0

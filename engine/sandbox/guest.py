@@ -12,14 +12,17 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pkgutil import resolve_name
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from engine.sandbox.channel import ASK, DATA, FAULT, PRINT, Channel
 
 Step = Callable[[bytes], bytes]
 Frames = Iterable[tuple[FrameType, int]]
+
+find_program = cache(resolve_name)  # A fork server finds it once for all its guests.
 
 _PRINT_CHARACTERS = 1 << 16
 _FIELD_CHARACTERS = 20_000
@@ -67,8 +70,11 @@ class Link(io.TextIOBase):
         place = f"{self._file}:{frames[0].lineno}: " if frames else ""
         self.write(f"{place}{category.__name__}: {message}\n")
 
-    def fail(self, error: BaseException) -> NoReturn:
+    def fail(self, error: BaseException, called: CodeType | None = None) -> NoReturn:
+        """An error that arose in none of the user's lines is put at the start of the function that was `called`."""
         frames = self._own(traceback.walk_tb(error.__traceback__))
+        if not frames and called and called.co_filename == self._file:
+            frames = [self._summary(called.co_firstlineno, called.co_name)]
         if isinstance(error, SyntaxError) and error.filename == self._file:
             self._report(type(error).__name__, error.msg, [self._summary(error.lineno or 1, "<module>")])
         message = "(its message could not be shown)"
@@ -101,7 +107,7 @@ def serve(channel: Channel, program: str, output_bytes: float, confine: Callable
     link = Link(channel, output_bytes)
     reserve = [bytes(_RESERVE_BYTES)]  # room to report that memory has run out
     try:
-        start = resolve_name(program)
+        start = find_program(program)
         sys.stdout = sys.stderr = link
         warnings.showwarning = link.warn  # type: ignore[assignment]
         if sys.platform != "win32":

@@ -4,6 +4,7 @@ A request is the observations by seat: marshalled if each is one array, which is
 A reply is float64s: for each seat a count and that many numbers.
 """
 
+import io
 import marshal
 import os
 import pickle
@@ -11,7 +12,8 @@ import random
 import reprlib
 import sys
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -34,6 +36,7 @@ def start(order: bytes, link: Link) -> Step:
     seed_the_unseeded(seed)
     random.seed(seed)
     os.urandom = random.SystemRandom().randbytes
+    sys.argv, sys.stdin = [POLICY_FILE], io.StringIO()  # The real input carries the observations.
     link.show_source(POLICY_FILE, source)
     acts: dict[int, Act] = {}
     make_policy, steps = None, 0
@@ -44,11 +47,14 @@ def start(order: bytes, link: Link) -> Step:
         steps += 1
         reply = array("d")
         for seat, observation in _unpack(request):
-            if seat not in acts:
-                acts[seat] = _checked(make_policy(seat))
-            if steps == probed_step and seat == probed_seat:
-                return _probe(acts[seat], observation)
-            numbers = _numbers(acts[seat](observation))
+            try:
+                if seat not in acts:
+                    acts[seat] = _checked(make_policy(seat))
+                if steps == probed_step and seat == probed_seat:
+                    return _probe(acts[seat], observation)
+                numbers = _numbers(acts[seat](observation))
+            except TypeError as error:  # A function that takes other arguments is never entered.
+                link.fail(error, getattr(acts.get(seat, make_policy), "__code__", None))
             reply.append(len(numbers))
             reply.extend(numbers)
         return reply.tobytes()
@@ -64,7 +70,7 @@ def _unpack(request: bytes) -> Iterable[tuple[int, Any]]:
 
 def _load(source: str, link: Link) -> Callable[[int], Any]:
     module = sys.modules["policy"] = ModuleType("policy")  # Dataclasses and pickle look for it there.
-    vars(module)["print"] = link.print
+    vars(module).update(print=link.print, __file__=POLICY_FILE)
     exec(compile(source, POLICY_FILE, "exec", dont_inherit=True), vars(module))
     make_policy: Callable[[int], Any] | None = vars(module).get("make_policy")
     if not callable(make_policy):
@@ -78,10 +84,13 @@ def _checked(act: Act | None) -> Act:
     return act
 
 
-def _numbers(action: Any) -> list[float]:
+def _numbers(action: Any) -> Sequence[float]:
     """Empty for what is not numbers."""
     if type(action) is int and abs(action) < 1 << 53:
         return [action]
+    if type(action) is list and len(action) <= _MOST_NUMBERS:
+        with suppress(TypeError, ValueError, OverflowError):  # NumPy is slower, but takes nested lists.
+            return array("d", action)
     try:
         values = np.asarray(action)
     except (ValueError, TypeError):  # such as lists of different lengths
@@ -101,4 +110,6 @@ def _probe(act: Act, observation: Any) -> bytes:
     action = act(observation)
     sys.setprofile(None)
     shown = reprlib.repr(action.tolist() if isinstance(action, np.ndarray | np.generic) else action)
+    if shown.endswith("...]") and isinstance(action, np.ndarray | list):
+        shown += f", of length {len(action)}"
     return f"{line} {shown}".encode(errors="replace")

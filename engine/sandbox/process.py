@@ -110,6 +110,10 @@ class Sandbox:
         finally:
             watchdog.waiting = False
 
+    def end_when(self, abandoned: Callable[[], bool]) -> None:
+        """Another thread asks now and then. Once it says yes, even a call that hangs raises SandboxFailure."""
+        self._watchdog.abandoned = abandoned
+
     def cpu_seconds(self) -> float:
         """Of the guest's process so far."""
         return self._child.cpu_seconds()

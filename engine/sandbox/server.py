@@ -13,7 +13,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import NoReturn
 
 from engine.sandbox import confinement, guest
@@ -24,9 +23,10 @@ from engine.sandbox.orders import BOOT_CODE, BOOT_RULES, END, ORDER, OUTCOME
 def main(program: str, *modules: str) -> None:
     gc.disable()
     for name in (program, *modules):
-        resolve_name(name)
+        guest.find_program(name)
     jailed = BOOT_CODE in sys.path
     confine = partial(confinement.confine, _take_rules() if jailed else _make_rules(), jailed, os.getpid())
+    os.environ.clear()  # Once, since every page that a guest writes to is copied.
     gc.freeze()  # Children's collections then leave the shared pages alone.
     gc.enable()
     host = socket.socket(fileno=0)

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from collections.abc import Callable
 
 from engine.errors import ArenaError
 from engine.sandbox.child import Child
@@ -20,6 +21,7 @@ class Watchdog:
         self.calls = 0
         self.waiting = False
         self.host_seconds = 0.0
+        self.abandoned: Callable[[], bool] = lambda: False
         self.verdict: ArenaError | None = None
         self._child, self._limits, self._noun = child, limits, noun
         self._tick = max(_SHORTEST_TICK, min(_LONGEST_TICK, limits.call_cpu_seconds / 4, limits.blocked_seconds / 4))
@@ -55,6 +57,8 @@ class Watchdog:
         self._child.signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
 
     def _judge(self) -> ArenaError | None:
+        if self.abandoned():
+            return SandboxFailure(f"Nobody is waiting for this {self._noun} any more.")
         limits, call = self._limits, self.calls
         used = self._child.cpu_seconds() + self.host_seconds
         idle = self.waiting and call == self._seen_call and used == self._used

@@ -52,9 +52,13 @@ def obstacle(task: Task) -> str:
     return ""
 
 
-def open_world(task: Task) -> World:
+def require_playable(task: Task) -> None:
     if reason := obstacle(task):
         raise InputError(f"{task.name} cannot be played. {reason}")
+
+
+def open_world(task: Task) -> World:
+    require_playable(task)
     world: World = pkgutil.resolve_name(task.adapter)(task)
     return world
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -35,19 +35,27 @@ def warm_world(task: Task) -> Iterator[World]:
     worlds: dict[tuple[str, str], World] = vars(_thread).setdefault("worlds", {})
     key = task.tag, task.adapter
     world = worlds.pop(key, None) or open_world(task)
-    yield world
+    with closing(world):
+        yield world
     worlds[key] = world
     if len(worlds) > _WARM_WORLDS:
         del worlds[next(iter(worlds))]
 
 
 def play(
-    world: World, task: Task, text: str, episode: Episode, sandboxed: bool, see: Callable[[Step], None] | None = None
+    world: World,
+    task: Task,
+    text: str,
+    episode: Episode,
+    sandboxed: bool,
+    see: Callable[[Step], None] | None = None,
+    abandoned: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """`text` has passed the import check. Raises SandboxFailure for what is not the policy's fault."""
+    """`text` has passed the import check. Raises SandboxFailure for what is not the policy's fault, or if abandoned."""
     score, steps = 0.0, 0
     trouble: Illegal | ControllerError | None = None
     with Player(task, text, episode, sandboxed) as player:
+        player.end_when(abandoned)
         started = player.cpu_seconds()
         observations = world.reset(episode)
         while observations:

@@ -1,6 +1,5 @@
 """A policy, running in a sandbox for one episode."""
 
-import hashlib
 import io
 import marshal
 import pickle
@@ -44,9 +43,8 @@ class Player(Sandbox):
     """One fresh process. `probe` is the step, from 1, and the seat that `returned` will be asked about."""
 
     def __init__(self, task: Task, text: str, episode: Episode, confined: bool, probe: tuple[int, int] = (0, 0)):
-        # Not of the opponent, so that the policy's random numbers cannot tell it which one it meets.
-        digest = hashlib.sha256(f"policy:{task.name}:{episode.seed}:{episode.side}".encode()).digest()
-        order = marshal.dumps((text, int.from_bytes(digest[:8]), probe))
+        # The policy can work back from its random numbers, so they say nothing of the world's seed or the opponent.
+        order = marshal.dumps((text, episode.place * task.sides + episode.side, probe))
         limits = Limits(task.seconds, task.seconds, output_bytes=_OUTPUT_BYTES)
         super().__init__(PROGRAM, order, _refuse, limits, confined)
 

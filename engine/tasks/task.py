@@ -16,6 +16,7 @@ class Episode(NamedTuple):
     seed: int
     opponent: str = ""
     side: int = 0  # which side the policy takes, where it plays each seed from both
+    place: int = 0  # of the seed in its block, from 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Task:
     seeds: int = 0  # a measurement plays each against every opponent, from every side
     opponents: tuple[str, ...] = ()
     sides: int = 1
+    floor_rounds: int = 5  # whole measurements of random play that its floor averages; fewer where five take minutes
     authoring: Seeds = Seeds(4242, 13)
     measurement: Seeds = Seeds(99991, 101)
     seconds: float = 0  # of CPU that the policy may use in one episode
@@ -70,5 +72,5 @@ class Task:
     def episodes(self, block: Block, count: int | None = None) -> list[Episode]:
         """The block's first `count`, or all that a measurement plays. Any prefix meets the opponents evenly."""
         seeds = {"authoring": self.authoring, "measurement": self.measurement}[block].first(self.seeds)
-        every = product(seeds, self.opponents or [""], range(self.sides))
-        return [Episode(*each) for each in islice(every, count)]
+        every = product(enumerate(seeds), self.opponents or [""], range(self.sides))
+        return [Episode(seed, opponent, side, place) for (place, seed), opponent, side in islice(every, count)]

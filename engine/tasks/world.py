@@ -48,3 +48,7 @@ class World(Protocol):
 
     def picture(self) -> Picture:
         """Changes nothing about how the episode goes on."""
+
+    def close(self) -> None:
+        """Frees what an unfinished episode holds. A `reset` may follow."""
+        return

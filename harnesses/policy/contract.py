@@ -5,6 +5,7 @@ store should keep only what each adds. Only the first goes through `once` as wel
 """
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -88,8 +89,11 @@ class PolicyRun(Conversation, Protocol):
     def tokens(self, call: int) -> int:
         """Input and output of the request that gave a finished call its reply. Failed requests are not the author's."""
 
+    def working(self) -> AbstractContextManager[object]:
+        """Waits for a core, and holds it. Only tools need one."""
+
     def clock(self) -> float:
-        """Seconds from any origin. It stands still while the run is paused, or queues behind other runs' work."""
+        """Seconds from any origin. It runs only while `working`, and not while paused or queueing behind other runs."""
 
     def earlier_policies(self) -> Mapping[str, str]:
         """Earlier runs' champions on this task, by a short name. Asked once, and only if the run is unshielded."""

@@ -72,7 +72,8 @@ def _with_traces(bench: Bench, logged: dict[str, bytes], measured: Measurement) 
     """The changes that log the trial and write the traces, and what to say of them."""
     listed, steps = [], {}
     for number, outcome in enumerate(measured.outcomes, 1):
-        row = {"episode": number, **outcome.episode._asdict(), "score": outcome.score, "steps": outcome.steps}
+        row = {"episode": number, "opponent": outcome.episode.opponent, "side": outcome.episode.side}
+        row |= {"score": outcome.score, "steps": outcome.steps}
         listed.append(json.dumps(row | {"fault": outcome.fault and asdict(outcome.fault)}) + "\n")
         if outcome.trace:
             steps[f"{TRACES}/episode_{number:03}.jsonl"] = outcome.trace.encode()

@@ -9,6 +9,7 @@ from itertools import pairwise
 from engine.tasks.task import Task
 from harnesses.contract import Conversation
 from harnesses.policy.contract import Lesson, MeasuredAttempt, PolicyAttempt
+from harnesses.policy.state import POLICY, folder_of
 from harnesses.text import clipped, fenced, render
 from harnesses.tool_arguments import fit
 from harnesses.tool_calls import find_calls
@@ -72,5 +73,5 @@ def _without_seeds(advice: str, task: Task) -> str:
 
 
 def _diff(old: PolicyAttempt, new: PolicyAttempt) -> str:
-    before, after = (f"attempt_{each.number:02}/policy.py" for each in (old, new))
+    before, after = (f"{folder_of(each.number)}/{POLICY}" for each in (old, new))
     return "\n".join(difflib.unified_diff(old.policy.splitlines(), new.policy.splitlines(), before, after, lineterm=""))

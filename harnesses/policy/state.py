@@ -61,7 +61,8 @@ class Bench(Workshop):
 
     def perform(self, call: Call) -> Outcome:
         started = self.run.clock()
-        outcome = self._within_the_rules(call, Outcome(**vars(super().perform(call))))
+        with self.run.working():
+            outcome = self._within_the_rules(call, Outcome(**vars(super().perform(call))))
         return replace(outcome, seconds=self.run.clock() - started)
 
     def apply(self, outcome: Outcome) -> None:

@@ -7,6 +7,7 @@ from harnesses.models.files import Model
 from harnesses.models.prices import listing, output_cap
 from harnesses.text import render
 
+TURN_START = "\n\n## You replied\n"  # as policy_turn.md begins
 UNLISTED_CONTEXT = 65_536  # tokens
 MOST_TOKENS = 128_000  # of a prompt, however large the context, since every turn pays for all of it
 _LEAST_ROOM = 4000  # characters

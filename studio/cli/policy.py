@@ -48,16 +48,14 @@ def evaluate(
     ] = "authoring",
     workers: policy_launch.Cores = None,
     as_json: Json = False,
-    no_sandbox: Annotated[
-        bool, typer.Option("--no-sandbox", help="Run the policy unconfined. Only for code that you trust.")
-    ] = False,
+    no_sandbox: policy_launch.Unconfined = False,
 ) -> None:
     """Measure a policy. Exits with 1 if it has a fault."""
-    from engine.tasks.catalogue import find_task
+    from engine.tasks.catalogue import find_task, require_playable
     from engine.tasks.wording import describe
     from studio.cli.progress import progress_bar
     from studio.jobs import Control
-    from studio.policy.measuring import measure, require_playable
+    from studio.policy.measuring import measure
     from studio.workers import Workers
 
     require_playable(task := find_task(name))
@@ -92,7 +90,7 @@ def _listing(task: "Task") -> dict[str, Any]:
 
     reason = obstacle(task)
     about = {key: getattr(task, key) for key in ("name", "title", "kind", "library", "variant", "opponents")}
-    return about | {"episodes": len(task.episodes("authoring")), "available": not reason, "reason": reason}
+    return about | {"episodes": task.episode_count, "available": not reason, "reason": reason}
 
 
 def _show_task(task: "Task", only_starter: bool, as_json: bool) -> None:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from studio.store.launches import Launch
 
 Cores = Annotated[int | None, typer.Option("--workers", min=1, max=4096, help="Cores to use. By default all.")]
+Unconfined = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run the policy unconfined. Only for code that you trust.")
+]
 
 
 def run(
@@ -78,10 +81,12 @@ def submit(
     analysis: Annotated[Path | None, typer.Option(metavar="FILE.md", help="What this attempt tests, and why.")] = None,
     workers: Cores = None,
     as_json: Json = False,
+    no_sandbox: Unconfined = False,
 ) -> None:
     """Enter a policy of your own as an attempt, and measure it."""
     from engine.robot.containers import read_file
     from engine.robot.files import source_text
+    from studio.design_runs.director import Director
     from studio.policy import launching
     from studio.policy.reading import read_run
     from studio.store.database import Store
@@ -90,7 +95,7 @@ def submit(
         read_policy(launching.playable(task), policy),
         source_text(read_file(analysis), str(analysis)) if analysis else "",
     )
-    with Store() as store, directing([], [], workers, workspaces=False) as director:
+    with Store() as store, Director(lambda *_: False, workers, sandboxed=not no_sandbox) as director:
         number = launching.submit(store, author, task, *texts).id
         work = director.start_run(number)
         follow(work, lambda: (work.live.activity, 0, 1))

@@ -49,14 +49,16 @@ class Director:
     """Nothing here blocks but `close`. Poll `live`, and the store for everything else.
 
     `ask` is called on a run's thread, and must block until the user has said whether a key may go to a host.
+    `sandboxed` is for people's policies. Models' code is always confined.
     """
 
-    def __init__(self, ask: MaySendKey, workers: int | None = None) -> None:
+    def __init__(self, ask: MaySendKey, workers: int | None = None, *, sandboxed: bool = True) -> None:
         self.runs: dict[int, Task] = {}  # the latest task of each that was started by itself
         self.studies: dict[int, Task] = {}
         self.launches: dict[int, Task] = {}
         self._ask, self._pool = ask, Workers(workers)
         self._cores = Cores(self._pool.count)
+        self._sandboxed = sandboxed
         self._live: dict[int, Live] = {}
 
     def __enter__(self) -> Self:
@@ -108,7 +110,7 @@ class Director:
             if is_policy_run(store, run):
                 from studio.policy.running import measure_submissions
 
-                work: Work = partial(measure_submissions, run)
+                work: Work = partial(measure_submissions, run, self._sandboxed)
             else:
                 require_alone(store, record := get_run(store, run))
                 work = _designing(record, models)

@@ -84,6 +84,8 @@ class _JournalledBudget(Budget):
 class StoredConversation:
     """Every method opens the store for itself, since a connection belongs to one thread."""
 
+    _seam = ""  # see Client
+
     def __init__(self, run: int, model: Model, caps: Caps, spent: calls.Spending, means: Means, live: Live) -> None:
         self.model, self._id, self._live = model, run, live
         self._pool, self._control, self._may_send_key = means.pool, means.control, means.may_send_key
@@ -116,7 +118,7 @@ class StoredConversation:
             return self.cancelled()
 
         with self._live.streaming(call) as pieces:
-            client = Client(self.model, self._budget, settle, self._may_send_key)
+            client = Client(self.model, self._budget, settle, self._may_send_key, self._seam)
             reply = client.complete(prompt, pieces.append, cancelled)
             self._stored(calls.save_reply, call, reply)
         return reply

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.tasks.catalogue import find_task
+from engine.tasks.catalogue import find_task, require_playable
 from engine.tasks.task import Task
 from engine.text import storable
 from harnesses.models.files import Model
 from harnesses.models.keys import key_for
 from harnesses.policy.contract import PolicyAttempt
+from harnesses.policy.finishing import FILE_CHARACTERS
 from harnesses.workspace.commands import require_bubblewrap
 from studio.models.launching import as_now
 from studio.models.reading import Key
-from studio.policy.measuring import require_playable
 from studio.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
 from studio.store.database import Store
 from studio.store.launches import create_launch, get_launch, require_own_names
@@ -20,7 +20,6 @@ from studio.store.locks import set_state
 from studio.store.policy_runs import create_policy_run, get_policy_run, kept_attempts, list_policy_runs, save_attempt
 
 _NAME_CHARACTERS = 60
-_FILE_CHARACTERS = 2_000_000
 
 
 def playable(name: str) -> Task:
@@ -61,8 +60,8 @@ def submit(store: Store, name: str, task_name: str, policy: str, analysis: str =
         raise InputError(f"Give the author a name of up to {_NAME_CHARACTERS} characters, none of them invisible.")
     if not policy.strip():
         raise InputError("The policy is empty.")
-    if max(len(policy), len(analysis)) > _FILE_CHARACTERS:
-        raise InputError(f"A policy or an analysis may have up to {_FILE_CHARACTERS:,} characters.")
+    if max(len(policy), len(analysis)) > FILE_CHARACTERS:
+        raise InputError(f"A policy or an analysis may have up to {FILE_CHARACTERS:,} characters.")
     with store.transaction():
         author = _spelled_as_before(store, name + PERSON)
         sql = "SELECT run FROM policy_runs WHERE launch IS NULL AND author = ? AND task = ? AND tag = ?"

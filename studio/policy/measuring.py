@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 from statistics import fmean
 from typing import TypeVar
 
 from engine.errors import InputError
 from engine.sandbox.errors import SandboxFailure
-from engine.tasks.catalogue import obstacle
+from engine.tasks.catalogue import require_playable
 from engine.tasks.episodes import play, play_at_random, warm_world
 from engine.tasks.imports import check_imports
 from engine.tasks.interval import mean_and_interval
@@ -23,7 +25,6 @@ Value = TypeVar("Value")
 Progress = Callable[[int, int], None]
 Play = Callable[[World, int, Episode], Value]  # takes the episode's place in the protocol, from 0
 
-FLOOR_SEEDS = 5
 _BATCH_SECONDS = 0.2  # long beside the cost of a job, and short enough to cancel
 
 
@@ -47,24 +48,22 @@ def measure(
     text, fault, flags = check_imports(source)
     outcomes: list[Outcome] = []
     if not fault:
-        each = partial(_play_policy, task, text, sandboxed, traces)
-        outcomes = _play_all(pool, control, task, planned[:episodes], each, on_progress)
+        # Closing our end, for whatever reason, stops the episodes that are still running.
+        theirs, ours = Pipe(duplex=False)
+        with ours:
+            each = partial(_play_policy, task, text, sandboxed, traces, theirs)
+            outcomes = _play_all(pool, control, task, planned[:episodes], each, on_progress)
         fault = outcomes[-1].fault
     score, low, high = (None, None, None) if fault else mean_and_interval(outcomes)
     return Measurement(task.name, task.tag, score, low, high, tuple(outcomes), fault, flags)
 
 
 def random_floor(pool: Pool, control: Control, task: Task) -> float:
-    """The mean of five random policies. They share out the measurement's seeds, so that together they cost one."""
+    """The mean of the task's `floor_rounds` whole measurements of random play, each with other random numbers."""
     require_playable(task)
     planned = task.episodes("measurement")
-    each = partial(_play_floor, len(planned) // task.seeds)
-    return fmean(_play_all(pool, control, task, planned, each, lambda _done, _total: None))
-
-
-def require_playable(task: Task) -> None:
-    if reason := obstacle(task):
-        raise InputError(f"{task.name} cannot be played. {reason}")
+    each = partial(_play_floor, len(planned))
+    return fmean(_play_all(pool, control, task, planned * task.floor_rounds, each, lambda _done, _total: None))
 
 
 def or_raise(value: Value | Failure) -> Value:
@@ -117,13 +116,12 @@ def _has_fault(value: object) -> bool:
 
 
 def _play_policy(
-    task: Task, text: str, sandboxed: bool, traces: int, world: World, index: int, episode: Episode
+    task: Task, text: str, sandboxed: bool, traces: int, line: Connection, world: World, index: int, episode: Episode
 ) -> Outcome:
-    if index >= traces:
-        return play(world, task, text, episode, sandboxed)
     trace = Trace()
-    return replace(play(world, task, text, episode, sandboxed, trace.see), trace=trace.text())
+    outcome = play(world, task, text, episode, sandboxed, trace.see if index < traces else None, line.poll)
+    return replace(outcome, trace=trace.text())
 
 
-def _play_floor(episodes_a_seed: int, world: World, index: int, episode: Episode) -> float:
-    return play_at_random(world, episode, index // episodes_a_seed % FLOOR_SEEDS)
+def _play_floor(episodes_a_round: int, world: World, index: int, episode: Episode) -> float:
+    return play_at_random(world, episode, index // episodes_a_round)

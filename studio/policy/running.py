@@ -46,7 +46,7 @@ def author_to_the_end(run: int, plan: LaunchPlan, frozen: Frozen, means: Means, 
             set_state(store, "runs", run, "finished", remark)
 
 
-def measure_submissions(run: int, means: Means, live: Live) -> None:
+def measure_submissions(run: int, sandboxed: bool, means: Means, live: Live) -> None:
     """Scores a person's run as it now stands, with whatever is submitted meanwhile."""
     with Store() as store:
         if launch := get_policy_run(store, run).launch:
@@ -54,7 +54,7 @@ def measure_submissions(run: int, means: Means, live: Live) -> None:
         with claimed(store, "runs", run, f"Run {run}"), under_way(store, "runs", run, means.control):
             task = _as_frozen(get_policy_run(store, run), None)
             while True:
-                measured = _score(store, run, task, means, live)
+                measured = _score(store, run, task, means, live, sandboxed)
                 with store.transaction():
                     if len(measured) == len(kept_attempts(store, run)):
                         return set_state(store, "runs", run, "finished")
@@ -72,13 +72,15 @@ def _as_frozen(record: PolicyRecord, frozen: Frozen | None) -> Task:
     return task
 
 
-def _score(store: Store, run: int, task: Task, means: Means, live: Live) -> list[MeasuredAttempt]:
+def _score(
+    store: Store, run: int, task: Task, means: Means, live: Live, sandboxed: bool = True
+) -> list[MeasuredAttempt]:
     share, attempts, scores = Share(means.cores, means.control, live), kept_attempts(store, run), []
     for attempt in attempts:
         live.activity = f"Measuring attempt {attempt.number} of {len(attempts)}"
         with share.turn(means.pool) as turn:
             found = find_measurement(store, task.name, task.tag, attempt.policy) or save_measurement(
-                store, attempt.policy, measure(turn, turn, task, attempt.policy, "measurement")
+                store, attempt.policy, measure(turn, turn, task, attempt.policy, "measurement", sandboxed=sandboxed)
             )
         scores.append(found.score)
     live.activity = "Measuring the random floor"

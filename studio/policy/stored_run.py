@@ -1,14 +1,13 @@
 """The `PolicyRun` that an author is given: a model, the store, and its turn on the cores."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
 
 from engine.tasks.results import Measurement
 from engine.tasks.task import Task
-from harnesses.contract import Reply
 from harnesses.policy.contract import PolicyAttempt
+from harnesses.policy.transcript import TURN_START
 from studio.design_runs.live import Live
 from studio.design_runs.stored_run import Means, StoredConversation
 from studio.policy.cores import OutOfTime, Share
@@ -24,6 +23,8 @@ _EARLIER_POLICIES = 50
 class StoredPolicyRun(StoredConversation):
     """For one thread. Its tools hold a core, its evaluations all, and waiting for the model none."""
 
+    _seam = TURN_START
+
     def __init__(
         self, record: PolicyRecord, task: Task, plan: LaunchPlan, lessons: list[str], means: Means, live: Live
     ) -> None:
@@ -33,23 +34,13 @@ class StoredPolicyRun(StoredConversation):
         self._share = Share(means.cores, means.control, live)
         self._last_prompt = (0, "")
 
-    def ask(self, call: int, prompt: str) -> Reply:
-        self._share.hold(0)
-        return super().ask(call, prompt)
-
-    def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
-        def in_turn() -> Any:
-            self._share.hold(1)
-            try:
-                return produce()
-            finally:
-                self._share.hold(0)
-
-        return super().once(call, key, in_turn)
-
-    def tell(self, activity: str) -> None:
-        self._share.hold(0)
-        super().tell(activity)
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self._share.hold(1)
+        try:
+            yield
+        finally:
+            self._share.hold(0)
 
     def tokens(self, call: int) -> int:
         return self._stored(calls.answered_tokens, call)

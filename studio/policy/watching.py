@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.tasks.catalogue import require_playable
 from engine.tasks.episodes import Step, play, warm_world
 from engine.tasks.imports import check_imports
 from engine.tasks.results import Outcome
@@ -17,7 +18,6 @@ from engine.tasks.task import Episode, Task
 from engine.tasks.world import World
 from studio.events import Event, Post
 from studio.failures import describe_failure
-from studio.policy.measuring import require_playable
 from studio.relay import Relay
 
 _BATCH_SECONDS = 0.03
@@ -113,7 +113,7 @@ def _shoot(task: Task, source: str, episode: Episode, sandboxed: bool, pipe: Con
     with warm_world(task) as world:
         world.reset(episode)
         (sender := _Sender(world, pipe)).see(Step(0, {}, {}, 0.0, 0.0))
-        outcome = play(world, task, text, episode, sandboxed, sender.see)
+        outcome = play(world, task, text, episode, sandboxed, sender.see, pipe.poll)
         sender.finish()
     return outcome
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from engine.tasks.opponents.chance import chance
 from engine.tasks.opponents.lines import LineGame
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds.canvas import BACKGROUND, OPPONENT, PANEL, POLICY, TEXT, Canvas
 
 
-class BoardWorld:
+class BoardWorld(World):
     steps_a_second = 1.5
 
     def __init__(self, task: Task) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import permutations, product
 from typing import Any
 
 from engine.tasks.opponents.chance import chance
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds.canvas import BACKGROUND, GOLD, GREEN, PANEL, POLICY, TEXT, WALL, Canvas
 
 Cell = tuple[int, int]
@@ -19,6 +20,9 @@ _DIRECTIONS = ((0, -1), (0, 1), (1, 0), (-1, 0))
 _INTERACT = 5
 _ONIONS, _COOKING_STEPS, _SOUP_REWARD = 3, 20, 20.0
 _SOUP = "#e8923a"
+# Both cooks' cells and facings. A seed indexes these, so that blocks of even and of odd seeds share none.
+_STARTS = list(product(permutations(_FLOOR, 2), product(range(len(_DIRECTIONS)), repeat=2)))
+chance("cooks", 0).shuffle(_STARTS)
 
 
 @dataclass
@@ -33,15 +37,15 @@ class Cook:
         return x + dx, y + dy
 
 
-class KitchenWorld:
+class KitchenWorld(World):
     steps_a_second = 6.0
 
     def __init__(self, task: Task) -> None:
         self._most_steps: int = task.options["steps"]
 
     def reset(self, episode: Episode) -> Observations:
-        random = chance("cooks", episode.seed)
-        self._cooks = [Cook(cell, random.randrange(len(_DIRECTIONS))) for cell in random.sample(_FLOOR, 2)]
+        cells, facings = _STARTS[episode.seed % len(_STARTS)]
+        self._cooks = [Cook(cell, facing) for cell, facing in zip(cells, facings, strict=True)]
         self._counters: dict[Cell, str] = {}
         self._onions = self._cooked = self._served = self._steps = 0
         return self._observe()

@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from engine.tasks.opponents.armies import Cells, Kind, command
 from engine.tasks.opponents.chance import chance
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds.canvas import BACKGROUND, GREEN, OPPONENT, PANEL, POLICY, WALL, Canvas
 
 _FRONT_GAP, _CAMP_DEPTH, _CAMP_MARGIN = 2, 5, 5  # cells
 
 
-class MAgentWorld:
+class MAgentWorld(World):
     """A seat is a unit's id.
 
     Among the options, `teams` lists each side's groups and `counts` each group's units. With `camps` the teams start

@@ -9,14 +9,14 @@ import pyspiel
 from engine.tasks.opponents import poker
 from engine.tasks.opponents.chance import chance
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds.canvas import BACKGROUND, FAINT, OPPONENT, PANEL, POLICY, TEXT, Canvas
 
 _CARDS = "JQK"
 _FOLD = [poker.BET, poker.PASS]
 
 
-class PokerWorld:
+class PokerWorld(World):
     steps_a_second = 1.0
 
     def __init__(self, task: Task) -> None:

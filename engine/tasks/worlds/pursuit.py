@@ -7,11 +7,11 @@ import numpy as np
 import pettingzoo
 
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds.canvas import BACKGROUND, OPPONENT, PANEL, POLICY, WALL, Canvas
 
 
-class PursuitWorld:
+class PursuitWorld(World):
     steps_a_second = 10.0
 
     def __init__(self, task: Task) -> None:

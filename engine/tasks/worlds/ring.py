@@ -21,7 +21,7 @@ from engine.robot.shape import size_points
 from engine.rules import GAME
 from engine.sandbox.errors import SandboxFailure
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Controls, Observations, Picture
+from engine.tasks.world import Action, Controls, Observations, Picture, World
 from engine.tasks.worlds.canvas import OPPONENT, PANEL, POLICY, WALL, Canvas, shaded
 
 _LEFT_OUT = ("obs_history", "action_history", "game", "proximity_cutoff", "proximity_limit")
@@ -29,7 +29,7 @@ _APRON = 1.0  # m of floor drawn around the platform
 _RIM = np.array([(np.cos(angle), np.sin(angle), end) for angle in np.arange(16) * np.pi / 8 for end in (-1, 1)])
 
 
-class RingWorld:
+class RingWorld(World):
     steps_a_second = 1 / GAME.control_dt
 
     def __init__(self, task: Task) -> None:
@@ -40,7 +40,7 @@ class RingWorld:
         self._playing = ExitStack()
 
     def reset(self, episode: Episode) -> Observations:
-        self._playing.close()
+        self.close()
         self._episode, side = episode, episode.side
         red, blue = (self._body, self._opponents[episode.opponent])[:: -1 if side else 1]
         game = Game(red, blue, episode.seed, self._ticks)
@@ -56,11 +56,14 @@ class RingWorld:
         self._table.step()
         if not self._table.match.verdict:
             return self._observe(), 0.0
-        self._playing.close()
+        self.close()
         result, colour = self._table.match.result(), SIDES[self._episode.side]
         if result.controller_errors:
             raise SandboxFailure(f"The opponent's controller failed: {result.controller_errors[0].message}")
         return {}, float((result.winner == colour) - result.lost_by(colour))
+
+    def close(self) -> None:
+        self._playing.close()
 
     def picture(self) -> Picture:
         """From above, lighter for higher parts."""

@@ -6,10 +6,10 @@ from typing import Any
 import gymnasium
 
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Controls, Observations
+from engine.tasks.world import Action, Choices, Controls, Observations, World
 
 
-class SoloWorld:
+class SoloWorld(World):
     def __init__(self, task: Task) -> None:
         self._env = gymnasium.make(task.environment, disable_env_checker=True, **task.options)
         self._legal = _legal(self._env.action_space)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.tasks.opponents.chance import chance
 from engine.tasks.opponents.slimes import Slime
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Observations, Picture
+from engine.tasks.world import Action, Choices, Observations, Picture, World
 from engine.tasks.worlds import court
 from engine.tasks.worlds.canvas import BACKGROUND, FAINT, GOLD, OPPONENT, PANEL, POLICY, TEXT, WALL, Canvas
 from engine.tasks.worlds.court import Body
@@ -17,7 +17,7 @@ _SKY = 21.0  # the height that is drawn
 _LEGAL = Choices(court.ACTIONS)
 
 
-class VolleyballWorld:
+class VolleyballWorld(World):
     steps_a_second = 1 / court.STEP
 
     def __init__(self, task: Task) -> None:

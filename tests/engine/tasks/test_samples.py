@@ -21,7 +21,7 @@ def test_every_sample_is_for_a_task():
 
 @pytest.mark.parametrize(("name", "seeds", "margin"), [("hopper", 3, 2000), ("door-key", 20, 0.8), ("pong", 1, 15)])
 def test_a_sample_clearly_beats_the_random_floor(pool, name, seeds, margin):
-    task = replace(find_task(name), seeds=seeds)
+    task = replace(find_task(name), seeds=seeds, floor_rounds=1)
     measured = measure(pool, Control(), task, samples()[name], "measurement")
     assert (measured.fault, measured.flags) == (None, ())
     assert measured.score > random_floor(pool, Control(), task) + margin

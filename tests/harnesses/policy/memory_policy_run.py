@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
@@ -46,6 +47,9 @@ class MemoryPolicyRun(MemoryRun):
 
     def tokens(self, call):
         return 1000
+
+    def working(self):
+        return nullcontext()
 
     def clock(self):
         self._now += self._tool_seconds

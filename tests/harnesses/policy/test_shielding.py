@@ -2,10 +2,15 @@ import re
 
 import pytest
 
+from engine.tasks.briefs import samples
+from harnesses.policy import harness
+from harnesses.policy.contract import MeasuredAttempt
+from harnesses.policy.lessons import collect_lessons
 from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.policy.memory_policy_run import FIRST, MemoryPolicyRun, measured
 from tests.paths import ROOT
-from tests.policy_replies import call, drafted
+from tests.policies import acting
+from tests.policy_replies import call, drafted, reported
 
 pytestmark = needs_bubblewrap
 
@@ -53,8 +58,30 @@ def test_a_shielded_workspace_holds_nothing_of_the_task_or_the_studio(home):
     assert found == "exit status 0.\nsearched"
     assert listed.count("No such file") >= 2 and "engine\n" not in listed
     assert "outside the workspace" in read and "outside the workspace" in above
-    assert str(run.task.authoring.base) in run.results(2)[-1]
-    assert not holds_a_seed(run, run.prompts[3])
+    assert '"opponent": "novice"' in run.results(2)[-1]
+
+
+def test_nothing_that_a_shielded_author_is_sent_holds_a_seed_a_sample_or_our_code(tmp_path, monkeypatch):
+    def answer(prompt):
+        if "## Summarise" in prompt or "propose_lesson" in prompt:
+            return "Nothing to add."
+        number = int(prompt.rpartition("\nAttempt ")[2].split()[0])
+        evaluating = drafted(number, policies[number - 1]) + call("evaluate", episodes=1)
+        return (
+            evaluating + call("run_bash", cmd="cat traces/* */trials.jsonl") + reported(number) + call("finish_attempt")
+        )
+
+    policies = [acting(body) for body in ("return 1 / 0", "return 9", "while True: pass", "return 0")] + [FIRST]
+    monkeypatch.setattr(harness, "prompt_characters", lambda _: 16_000)
+    run = MemoryPolicyRun([answer] * 12, tmp_path, "connect-four", attempts=len(policies)).go()
+    scored = [MeasuredAttempt(each, 0.5) for each in run.attempts.values()]
+    collect_lessons(run, run.task, scored, run.stop.calls + 1)
+    sent = "\n".join([*run.prompts.values(), *run.stored.values()])
+    for kind in ("ZeroDivisionError", "IllegalAction", "TimeLimit", "observations", "## Summarise", "propose_lesson"):
+        assert kind in sent
+    assert not holds_a_seed(run, sent) and str(ROOT) not in sent and "engine/" not in sent
+    ours = [*samples().values(), *(path.read_text() for path in (ROOT / "engine/tasks/opponents").glob("*.py"))]
+    assert not [line for text in ours for line in map(str.strip, text.splitlines()) if len(line) > 30 and line in sent]
 
 
 def test_an_unshielded_workspace_plays_the_task_but_has_no_measurement_seeds(home, monkeypatch):

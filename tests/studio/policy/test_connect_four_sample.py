@@ -8,7 +8,7 @@ from studio.workers import Workers
 
 
 def test_the_connect_four_sample_clearly_beats_the_random_floor():
-    task, pool = replace(find_task("connect-four"), seeds=4), Workers(1)
+    task, pool = replace(find_task("connect-four"), seeds=4, floor_rounds=1), Workers(1)
     try:
         measured = measure(pool, Control(), task, samples()[task.name], "measurement")
         floor = random_floor(pool, Control(), task)

@@ -19,7 +19,6 @@ from tests.model_server import model_server as model_server
 from tests.paths import ROOT
 from tests.policy_replies import attempt, author, lesson
 from tests.studio.design_runs.conftest import arena as arena
-from tests.studio.design_runs.conftest import store as store
 from tests.studio.policy.small_tasks import shrink_tasks
 
 pytest.importorskip("pettingzoo", reason="needs the policy extra")
@@ -55,6 +54,13 @@ def test_two_models_on_three_tasks_reach_a_leaderboard_through_an_outage(arena, 
     assert "3 of the launch's 6 runs are suspended" in stopped["error"]
     assert [run["score"] for run in stopped["runs"] if run["author"] == "bob"] == [None] * 3
     assert [row["author"] for row in stopped["board"]["standings"]] == ["ada"]
+
+    for request in model_server.requests:
+        cached = request.format == "anthropic" and "Attempt 2 of 2" in request.prompt
+        assert ("cache_control" in json.dumps(request.body)) == cached
+    sent = [each.body["messages"][0]["content"] for each in model_server.requests if each.format == "anthropic"]
+    alone = {blocks[0]["text"] for blocks in sent if len(blocks) == 1}
+    assert [blocks[0]["text"] in alone for blocks in sent if len(blocks) == 2] == [True] * 3
 
     model_server.default, asked = answer, len(model_server.requests)
     done, _ = arena(*command, "--json")
@@ -132,6 +138,15 @@ def test_a_person_has_twelve_attempts_and_is_ranked_with_the_unshielded(arena, t
     board, _ = arena("policy", "board", "--json")
     assert not board["shielded"] and [row["author"] for row in board["standings"]] == ["Åsa (person)"]
     assert "at least two authors" in arena("policy", "board", "--unshielded")[0]
+
+
+def test_without_bubblewrap_a_submission_is_measured_only_by_choice(arena, monkeypatch, store):
+    shrink_tasks(monkeypatch.setattr, seeds=1, sides=1)
+    monkeypatch.setenv("PATH", "")
+    command = ("policy", "submit", "overcooked", "starter", "--author", "Ann", "--workers", 1, "--json")
+    assert "--no-sandbox" in arena(*command, status=2)[0]["error"]
+    run, _ = arena(*command, "--no-sandbox")
+    assert (run["champion"], run["score"], len(run["attempts"])) == (1, 0, 1)
 
 
 def test_a_growing_conversation_is_stored_once_and_read_back_whole(store):

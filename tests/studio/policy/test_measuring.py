@@ -4,6 +4,7 @@ import os
 import sysconfig
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from scipy import stats
 import engine
 from engine.errors import InputError
 from engine.sandbox.errors import SandboxFailure
+from engine.tasks.episodes import play_at_random
+from engine.tasks.task import Seeds
 from engine.tasks.wording import describe
 from studio.jobs import Cancelled, Control
 from studio.policy.measuring import measure, random_floor
@@ -63,6 +66,8 @@ return 0"""
         ("import gymnasium", "ImportError"),
         ("bytearray(2 << 30)", "MemoryError"),
         ("sys.exit(0)", "SystemExit"),
+        ("input()", "EOFError"),
+        ("open(__file__)", "FileNotFoundError"),
         ("return (", "SyntaxError"),
     ],
 )
@@ -157,3 +162,41 @@ def test_a_large_observation_can_be_read_back_from_a_trace():
 def test_the_floor_is_the_mean_of_random_legal_actions():
     with Threads(2) as pool:
         assert random_floor(pool, Control(), echo(steps=300)) == pytest.approx(400, rel=0.05)
+
+
+def test_each_round_of_the_floor_plays_every_episode_with_other_random_numbers():
+    task = echo(steps=30)
+    rounds = [[play_at_random(Echo(task), each, n) for each in task.episodes("measurement")] for n in range(5)]
+    with Threads(2) as pool:
+        assert random_floor(pool, Control(), task) == pytest.approx(np.mean(rounds))
+    assert len(set(map(tuple, rounds))) == 5
+
+
+def test_a_policys_random_numbers_say_nothing_of_the_worlds_seed():
+    tasks = (replace(echo(controls=1), authoring=Seeds(base, 1)) for base in (1, 1000))
+    first, second = (run("return random.random()", task, 4).score for task in tasks)
+    assert first == second
+
+
+def test_cancelling_ends_an_episode_that_hangs(monkeypatch):
+    control, jobs = Control(), []
+    monkeypatch.setattr(Echo, "step", lambda *_: control.cancelled.set() or ({0: np.ones(1)}, 0))
+    with Threads(1) as pool:
+        monkeypatch.setattr(pool, "submit", lambda job: jobs.append(Threads.submit(pool, job)) or jobs[-1])
+        with pytest.raises(Cancelled):
+            measure(pool, control, echo(seconds=30), acting("while obs[0]: pass\nreturn 0"), "authoring")
+    assert "Nobody is waiting" in str(jobs[0].exception())
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("\ndef make_policy():\n    pass", 2),
+        ("\ndef make_policy(seat):\n    pass", 2),
+        ("\ndef make_policy(seat):\n    def act():\n        pass\n    return act", 3),
+    ],
+)
+def test_a_function_of_the_wrong_form_is_reported_at_its_definition(source, line):
+    with Threads(1) as pool:
+        fault = measure(pool, Control(), echo(), source, "authoring").fault
+    assert (fault.kind, fault.line) == ("TypeError", line)

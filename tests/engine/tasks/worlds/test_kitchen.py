@@ -71,3 +71,9 @@ def test_in_any_play_the_cooks_stay_apart_on_the_floor_for_400_steps(seed):
         seen, _ = world.step({seat: random.randrange(6) for seat in seen})
         steps += 1
     assert steps == 400
+
+
+def test_every_start_is_either_for_practice_or_measured_and_is_played_once():
+    world = open_world(task := find_task("overcooked"))
+    starts = [str(world.reset(episode)) for block in ("authoring", "measurement") for episode in task.episodes(block)]
+    assert len(starts) == len(set(starts)) == 6 * 5 * 4 * 4

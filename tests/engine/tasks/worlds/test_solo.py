@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -77,3 +78,11 @@ def test_pictures_show_something_print_nothing_and_leave_the_episode_alone():
 def test_without_opengl_a_picture_is_a_clear_error():
     message = watch(["hopper"], DISPLAY="", WAYLAND_DISPLAY="", PYOPENGL_PLATFORM="osmesa")
     assert "Watching this task needs OpenGL" in message
+
+
+def test_a_breakout_that_is_never_served_ends_when_its_patience_does():
+    task = find_task("breakout")
+    world = open_world(replace(task, options=task.options | {"patience": 50}))
+    for _ in range(2):
+        world.reset(Episode(1))
+        assert [bool(world.step({0: 0})[0]) for _ in range(50)] == [True] * 49 + [False]
