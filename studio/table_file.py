@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.robot.encoding import decode
 from engine.tournament.pairs import MAX_ENTRANTS
 
 MAX_MEGABYTES = 200
@@ -34,9 +35,9 @@ def read_text(path: Path) -> str:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"the file is over the limit of {MAX_LINES:,} lines.")
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeError:
-        raise InputError('the file\'s encoding is not UTF-8. Save it as "CSV UTF-8".') from None
+        return decode(data)
+    except (UnicodeError, LookupError):
+        raise InputError('the file\'s encoding is not UTF-8 or UTF-16. Save it as "CSV UTF-8".') from None
 
 
 def find_table(
@@ -44,7 +45,7 @@ def find_table(
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header and the numbered rows below it. The separator is the one that reveals the header."""
     missing = list(required)
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     for separator in _SEPARATORS:
         lines.seek(0)
         for number, row in islice(_rows(lines, separator, after=0, strict=False), _HEADER_WITHIN):

@@ -29,7 +29,7 @@ def read(tmp_path):
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", ", ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n,,,\n", ",extra,\n")),
-        CLEAN.encode("utf-8-sig"),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
         *(CLEAN.replace("7101", seed) for seed in ("7101.0", '"7,101"', "7\u202f101")),
         "Spring cup; red, blue and all\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -80,7 +80,7 @@ def test_names_that_differ_in_case_are_two_entrants_if_they_meet(read):
         ("red,blue,winner,Winner\n", "two columns are called winner"),
         ("red;blue;result\na;b;red", "Missing: winner"),
         ("", "needs a header"),
-        *((CLEAN.encode(encoding), "CSV UTF-8") for encoding in ("cp1252", "utf-16")),
+        (CLEAN.encode("cp1252"), "CSV UTF-8"),
     ],
     ids=lambda value: repr(value[:40]),
 )

@@ -9,7 +9,7 @@ def read(tmp_path, text, encoding="utf-8"):
     return read_leaderboard(tmp_path / "board.csv")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
     [
