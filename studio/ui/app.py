@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import signal
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -51,6 +52,7 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
             raise InputError(NO_DISPLAY)
         with reaching_display():
             QApplication(["Arena Studio"])
+        gc.freeze()  # A full collection stops every thread, and need not go through the modules.
     window = MainWindow(Services(workspace, checks))
     page = window.show_page("Design")
     assert isinstance(page, DesignPage)

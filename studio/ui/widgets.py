@@ -153,12 +153,12 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.tabs, self.stack = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
-        for title, page in pages.items():
-            self.add_page(title, page)
         self.tabs.currentChanged.connect(self.stack.setCurrentIndex)
         self.corner = row(self.tabs, STRETCH, margins=(6, 0, 10, 0))
         self.body = column(self.corner, self.stack, margins=(0, 0, 0, 4))
         self.setLayout(self.body)
+        for title, page in pages.items():  # Last, since Qt restyles all that is in a widget when its parent changes.
+            self.add_page(title, page)
 
     def add_page(self, title: str, page: QWidget) -> None:
         self.stack.addWidget(page)

@@ -18,7 +18,7 @@ from studio.ui import dialogs, theme
 from studio.ui.design.page import DesignPage
 from studio.ui.page import Page, PageEntry
 from studio.ui.services import Services
-from studio.ui.widgets import STRETCH, action, column, row, tool_button
+from studio.ui.widgets import STRETCH, action, column, row, timer, tool_button
 
 if TYPE_CHECKING:
     from studio.ui.tournament.page import TournamentPage
@@ -46,6 +46,7 @@ PAGES = (
 _FIRST_SIZE = QSize(1560, 940)
 _ROOM_FOR_FRAME = QSize(8, 40)
 _MESSAGE_MILLISECONDS = 12_000
+_BREATH_MILLISECONDS = 5
 
 
 class MainWindow(QMainWindow):
@@ -82,13 +83,7 @@ class MainWindow(QMainWindow):
         return self._stack.currentWidget()
 
     def show_page(self, title: str) -> Page:
-        if title not in self._pages:
-            self._pages[title] = page = self._entries[title].build(self.services)
-            self._stack.addWidget(page)
-            for splitter in page.findChildren(QSplitter):
-                if state := self.services.settings.value(f"splitters/{splitter.objectName()}"):
-                    splitter.restoreState(state)
-        page = self._pages[title]
+        page = self._page(title)
         self._stack.setCurrentWidget(page)
         self._mark(title)
         self._fill_menus(page)
@@ -113,13 +108,27 @@ class MainWindow(QMainWindow):
         self._mark("Tournaments")
         self._go_to(self._entries["Tournaments"], lambda page: cast("TournamentPage", page).entering.enter(bot))
 
+    def _page(self, title: str) -> Page:
+        if title not in self._pages:
+            self._pages[title] = page = self._entries[title].build(self.services)
+            self._stack.addWidget(page)
+            for splitter in page.findChildren(QSplitter):
+                if state := self.services.settings.value(f"splitters/{splitter.objectName()}"):
+                    splitter.restoreState(state)
+        return self._pages[title]
+
     def _go_to(self, entry: PageEntry, then: Callable[[Page], object] = lambda _page: None) -> None:
         """A page's modules are loaded on another thread, so the window keeps answering meanwhile."""
 
         def load(module: str) -> None:
             import_module(module)
             gc.freeze()  # Or the collector's next full pass would go through every module, and be felt.
-            self.services.post(show)
+            self.services.post(build)
+
+        def build() -> None:
+            self._page(entry.title)
+            # With no pause, building it and first showing it would be felt as one.
+            timer(self, _BREATH_MILLISECONDS, partial(self.services.post, show)).start()
 
         def show() -> None:
             self.unsetCursor()

@@ -69,11 +69,11 @@ class BotList(QWidget):
                 self._add_note(heading, heading=True)
             if not shelved and shelf == "own":
                 self._add_note("Press + to start one", heading=False)
+            icons = theme.icon(glyph), theme.icon(glyph, "accent")
             for entry in shelved:
                 current = workspace.current is not None and entry == workspace.current.entry
                 self._entries[self.list.count()] = entry
-                icon = theme.icon(glyph, "accent" if current else "muted")
-                item = QListWidgetItem(icon, entry.name + (" •" if entry in unsaved else ""), self.list)
+                item = QListWidgetItem(icons[current], entry.name + (" •" if entry in unsaved else ""), self.list)
                 item.setToolTip(tooltip(entry.reference))
                 if current:
                     self.list.setCurrentItem(item)

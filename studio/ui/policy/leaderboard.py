@@ -13,7 +13,7 @@ from studio.ui import dialogs
 from studio.ui.models.exports import Exports
 from studio.ui.policy import board_views as views
 from studio.ui.services import Services
-from studio.ui.tabs import Tab
+from studio.ui.tabs import Tab, builder
 from studio.ui.widgets import Card, Choice, action, empty_state, label, offer_choices, push_button
 
 _VIEWS = {
@@ -59,6 +59,7 @@ class LeaderboardView(Card):
         self.corner.setContentsMargins(6, 4, 10, 0)
         self.body.addWidget(self.message, 1)
         self.body.addWidget(self.notes)
+        builder(self, list(self.views.values())).start()
         self.division.activated.connect(self._choose)
         self.launch.activated.connect(lambda _: self.refresh())
 

@@ -32,11 +32,13 @@ class PoliciesPage(Page):
         self.leaderboard = Tab(self._make_leaderboard, LeaderboardView.refresh)
         self.lessons = Tab(partial(LessonsView, self.desk), LessonsView.refresh)
         sections = {"Tasks": self.writing, "Runs": self.runs, "Leaderboard": self.leaderboard, "Lessons": self.lessons}
-        self.sections = Card(sections)
+        self.sections = Card({})
         self.sections.setProperty("role", "")
         self.sections.body.setContentsMargins(0, 0, 0, 0)
         self.sections.body.setSpacing(6)
         self.setLayout(row(self.sections))
+        for title, section in sections.items():
+            self.sections.add_page(title, section)
         writing, source = self.writing, self.writing.source
         for command in (writing.evaluate, writing.watch, source.open):
             command.triggered.connect(lambda: self.sections.show_page(writing))

@@ -78,13 +78,15 @@ class WritingView(QWidget):
         heading.setStretch(1, 1)
         right = splitter("policies-views", Qt.Orientation.Vertical, {self.views: 420, self.report: 220})
         self._work = splitter("policies-work", Qt.Orientation.Horizontal, {self.source: 520, right: 480})
-        (main := QWidget()).setLayout(body := column(heading, self.obstacle, self._work, spacing=6))
-        body.setStretch(2, 1)
-        body.addStretch(0)
-        (side := QWidget()).setProperty("role", "card")
-        side.setLayout(column(self.tasks, margins=(0, 0, 0, 6)))
+        side, main = QWidget(), QWidget()
+        side.setProperty("role", "card")
         (whole := splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})).setStretchFactor(1, 1)
         self.setLayout(row(whole))
+        # From the outside in, since Qt restyles all that is in a widget when its parent changes.
+        side.setLayout(column(self.tasks, margins=(0, 0, 0, 6)))
+        main.setLayout(body := column(heading, self.obstacle, self._work, spacing=6))
+        body.setStretch(2, 1)
+        body.addStretch(0)
 
     def _show_task(self, listing: Listing) -> None:
         self._shown, task = listing, listing.task

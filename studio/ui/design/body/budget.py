@@ -32,7 +32,7 @@ class _Masses(QAbstractTableModel):
         self.rows: list[Weighed] = []
 
     def fill(self, rows: list[Weighed]) -> None:
-        if len(rows) == len(self.rows):  # Keeps the place that the user has scrolled to.
+        if rows and len(rows) == len(self.rows):  # Keeps the place that the user has scrolled to.
             self.rows = rows
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, 1))
         else:
