@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.cost import measure
+from benchmarks.made_up import CIRCLES
 from benchmarks.report import one_core, print_table
 from engine.bot import Bot
 from engine.match.game import BLOCK, Game, Settings, play, set_up
@@ -21,14 +22,7 @@ def policy_step(obs):
     dict(obs)
     return {"left": 0.4, "right": 0.5}
 """
-_CIRCLES = """
-def policy_step(obs):
-    dict(obs)
-    x, y, _ = obs["my_pos"]
-    ahead = math.atan2(y, x) + 0.6
-    error = math.remainder(math.atan2(3.5 * math.sin(ahead) - y, 3.5 * math.cos(ahead) - x) - obs["my_yaw"], math.tau)
-    return {name: 0.3 + (-error if name.endswith("left") else error) for name in obs["my_actuator_velocity"]}
-"""
+_CIRCLES = CIRCLES.replace("(obs):", "(obs):\n    dict(obs)")
 
 
 def main() -> None:

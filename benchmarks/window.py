@@ -5,26 +5,23 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from PySide6.QtCore import QEventLoop
 from PySide6.QtTest import QTest
 
+from benchmarks.driving import Step, run_until, time_step
 from benchmarks.report import print_table
 from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
 from studio.ui.design.page import DesignPage
-from studio.ui.widgets import timer
 from studio.workers import Workers
 
 _MANY_PLATES = str(Path(__file__).parent / "bots" / "many-plates")
 _TYPING_TARGETS = {"pusher": "150 ms", "dome-skirt": "400 ms", _MANY_PLATES: "1000 ms"}
 _WATCHED_SECONDS = 4
-_PATIENCE_SECONDS = 300
 # The real command, which prints its CPU time at the first picture and closes.
 _START = """
 from time import process_time
@@ -100,25 +97,11 @@ def _watching(page: DesignPage, workspace: Workspace) -> Iterator[Row]:
     viewport.drawn.connect(lambda: frames.append(time.perf_counter()))
     page.window().resize(2000, 1000)
     page.run_bar.opponent.setCurrentText("dome-skirt")
-    timer(page, 10, page.run_bar.run.trigger).start()
-    beats = run_until(lambda: bool(frames) and time.perf_counter() > frames[0] + _WATCHED_SECONDS)
+
+    def watched() -> bool:
+        return bool(frames) and time.perf_counter() > frames[0] + _WATCHED_SECONDS
+
+    timing = time_step(Step("", page.run_bar.run.trigger, watched))
     yield "Frames a second at 1280×720, live", f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}", "30"
-    for title, clock in (("elapsed", 0), ("its own CPU time", 1)):
-        longest = max(later[clock] - earlier[clock] for earlier, later in pairwise(beats))
+    for title, longest in (("elapsed", timing.hold_up), ("its own CPU time", timing.cpu_hold_up)):
         yield f"Longest hold-up of the window's thread, {title}", f"{1000 * longest:.0f} ms", "50 ms"
-
-
-def run_until(done: Callable[[], bool]) -> list[tuple[float, float]]:
-    """Runs the window until `done`. Returns the clock and the thread's CPU time at each beat of a 2 ms timer."""
-    loop, beats = QEventLoop(), [(time.perf_counter(), time.thread_time())]
-
-    def beat() -> None:
-        beats.append((time.perf_counter(), time.thread_time()))
-        if done() or beats[-1][0] > beats[0][0] + _PATIENCE_SECONDS:
-            loop.quit()
-
-    timer(loop, 2, beat, repeat=True).start()
-    loop.exec()
-    if not done():
-        raise TimeoutError("The window never showed what was waited for.")
-    return beats

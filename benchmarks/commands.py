@@ -1,0 +1,91 @@
+"""Every command as a whole process, in a studio of the usual size and in one of ten times that."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.report import print_table
+from benchmarks.stored_runs import STUDY_RUNS
+from benchmarks.studios import SIZES, Size, at_both_sizes
+
+# In order: some use what others have made.
+COMMANDS = f"""
+--help
+new fresh --from large
+check large
+check bodies
+inspect large
+export large out/large
+match large pusher --seconds 1
+match bots/bot-000 bots/bot-001 --seconds SECONDS --record long.zip
+observe large pusher --tick 10
+qualify pusher
+compare bots/bot-000 bots/bot-001 --seeds 3
+replay clip.zip --mp4 clip.mp4
+tournament run cup
+tournament run admission bots --format gauntlet
+tournament run reuse entrants
+tournament list
+tournament games cup
+tournament games cup --json
+tournament games cup --entrant bot-007
+tournament evidence cup 1
+tournament void cup 2 --reason Timing
+tournament disqualify cup bot-007 --reason Timing
+tournament reverse cup 2 --reason Timing
+tournament rulings cup
+tournament export cup cup.html
+tournament export cup cup.json
+tournament export cup cup.csv
+ratings cup
+ratings --from cup-games.csv
+tournament drop-recordings cup
+harness vgh --resume {STUDY_RUNS + 1}
+runs list
+runs show 1
+runs show 1 --call 5
+runs export 1 out/run
+study study.yaml --yes
+studies list
+studies show study
+studies export study out/study
+policy tasks
+policy eval hopper sample --episodes 10
+policy submit tic-tac-toe starter --author Timing
+policy run --resume 1
+policy board --versus model-0 model-1
+policy runs
+policy show {STUDY_RUNS + 2}
+policy export {STUDY_RUNS + 2} out/policy
+policy lessons --approve 1
+""".strip().splitlines()
+# A process starts with its parent's peak memory, so the parent is a small one.
+_METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
+"""
+
+
+def main() -> None:
+    rows = [
+        (command, f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}×", f"{least:.0f}", f"{most:.0f}")
+        for command, (small, least), (large, most) in zip(COMMANDS, *at_both_sizes(_costs), strict=True)
+    ]
+    headings = ("arena …", "Small, s", "Large, s", "Ratio", "Small, MB", "Large, MB")
+    print_table(f"Commands: CPU time with workers, and the largest process's peak memory. {SIZES}", headings, rows)
+
+
+def _costs(size: Size) -> list[tuple[float, float]]:
+    return [_cost(command.replace("SECONDS", str(size.seconds / 10))) for command in COMMANDS]
+
+
+def _cost(command: str) -> tuple[float, float]:
+    arena = Path(sys.executable).parent / "arena"
+    done = subprocess.run([sys.executable, "-I", "-c", _METER, arena, *shlex.split(command)], capture_output=True)
+    if done.returncode:
+        raise RuntimeError(f"arena {command} failed:\n{done.stderr.decode()}")
+    seconds, megabytes = map(float, done.stdout.split())
+    return seconds, megabytes

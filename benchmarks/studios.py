@@ -1,0 +1,91 @@
+"""A studio of the usual size and one of ten times that, with something in it for every feature."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import chdir
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from benchmarks import made_up
+from benchmarks.stored_runs import STUDY_RUNS, store_launch, store_study
+from engine.bot import Bot
+from engine.robot.export import write_bot
+from engine.tournament.schedules import CHAMPION_FIRST_SEED, CHAMPION_SEEDS, round_robin
+from studio.store.database import Store
+from studio.store.tournaments import Terms, list_entrants
+from studio.tournament.entry import enter
+from studio.tournament.submissions import Submission
+from studio.workers import Workers
+
+Value = TypeVar("Value")
+
+
+class Size(NamedTuple):
+    bots: int  # in the library
+    entrants: int  # of `cup`, a round robin of three seeds
+    geoms: int  # of the bot `large`, and of `bodies`, where each has a body of its own
+    seconds: int  # of the cup's game 1
+    revisions: int  # of each design run
+    models: int  # on the policy board
+
+
+SMALL, LARGE = Size(20, 64, 200, 30, 5, 3), Size(200, 200, 2000, 300, 50, 30)
+SIZES = (
+    "20 and 200 bots, 12,096 and 119,400 games, 200 and 2,000 geoms, 30 and 300 s, 5 and 50 revisions, "
+    "3 and 30 models on every task"
+)
+
+
+def at_both_sizes(measure: Callable[[Size], Value]) -> tuple[Value, Value]:
+    """Each is measured by a new process, whose working folder is its studio."""
+
+    def once(size: Size) -> Value:
+        with tempfile.TemporaryDirectory() as home:
+            _apart(home, furnish, size)
+            return _apart(home, measure, size)
+
+    return once(SMALL), once(LARGE)
+
+
+def furnish(size: Size) -> None:
+    bots = [made_up.studded(f"bot-{number:03}", 25) for number in range(size.entrants)]
+    large = [made_up.studded("large", size.geoms), made_up.studded("bodies", size.geoms, studs_a_body=1)]
+    for folder, some in (("bots", bots[: size.bots]), ("entrants", bots), ("", large)):
+        for bot in some:
+            write_bot(bot, Path(folder, bot.name))
+    with Store() as store:
+        short = made_up.store_first_game(store, bots, round_robin(range(len(bots)), 1)[0], size.seconds)
+        Path("clip.zip").write_bytes(made_up.looped(short, size.seconds / 100).to_bytes())
+        made_up.store_qualification(store, bots)
+        _store_cup(store, bots)
+        made_up.store_fixtures(store, bots, round_robin(range(STUDY_RUNS), CHAMPION_SEEDS, CHAMPION_FIRST_SEED))
+        store_study(store, Path("study.yaml").resolve(), bots, size.revisions)
+        store_launch(store, size.models)
+
+
+def _store_cup(store: Store, bots: list[Bot]) -> None:
+    cup = enter(store, "cup", Terms(), [Submission(bot.name, bot) for bot in bots])
+    ids, fixtures = (
+        [entrant.id for entrant in list_entrants(store, cup)],
+        round_robin(range(len(bots)), cup.terms.seeds),
+    )
+    keys = made_up.store_fixtures(store, bots, fixtures)
+    store.write("UPDATE entrants SET status = 'qualified'")
+    store.write_many(
+        "INSERT INTO fixtures (tournament, stage, red, blue, seed, game) "
+        "SELECT ?, 'main', ?, ?, seed, id FROM games WHERE key = ?",
+        [(cup.id, ids[each.red], ids[each.blue], key) for each, key in zip(fixtures, keys, strict=True)],
+    )
+
+
+def _apart(home: str, work: Callable[[Size], Value], size: Size) -> Value:
+    with Workers(1) as process:
+        value: Value = process.submit(_within, home, work, size).result()
+    return value
+
+
+def _within(home: str, work: Callable[[Size], Value], size: Size) -> Value:
+    os.environ["ARENA_HOME"] = home
+    with chdir(home):
+        return work(size)

@@ -1,0 +1,191 @@
+"""What a user does on each page of a furnished studio. Each step is done before the next is drawn."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+from unittest.mock import patch
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+from benchmarks.driving import Step, after
+from benchmarks.studios import Size
+from engine.match.game import Game
+from engine.robot.files import load_bot
+from studio.models.reading import Key
+from studio.tournament import judging
+from studio.tournament.game_table import GameFilter
+from studio.trials.inspector import OBSERVATION
+from studio.ui import dialogs
+from studio.ui.player import ReplayPlayer
+from studio.ui.widgets import Card, timer
+from studio.ui.window import MainWindow
+
+if TYPE_CHECKING:  # Loading a page is part of what is timed.
+    from studio.ui.design.page import DesignPage
+    from studio.ui.harness.page import ModelsPage
+    from studio.ui.policy.page import PoliciesPage
+    from studio.ui.tournament.page import TournamentPage
+
+_LIVE_SECONDS = 3
+_LEFT = Qt.MouseButton.LeftButton
+
+
+def _design(window: MainWindow, _size: Size) -> Iterator[Step]:
+    page = cast("DesignPage", window.show_page("Design"))
+    workspace, bench, viewport = page.workspace, page.body.bench, page.robot.viewport
+
+    def shown() -> bool:
+        return bool(bench.is_current and bench.is_drawn and viewport.picture and not viewport.busy)
+
+    for name in ("bots/bot-007", "bodies", "large"):
+        yield Step(f"open {name}", partial(workspace.open, workspace.library.find(name)), shown)
+    editor = page.editors.active
+    editor.find('name="stud1')
+    editor.setTextCursor(editor.between(*[editor.textCursor().position()] * 2))
+    for title in ("type", "type again"):
+        yield Step(title, partial(QTest.keyClicks, editor, "Q"), shown)
+    yield Step("parts tree", partial(page.side.show_page, page.body.parts))
+    yield Step("budget", partial(page.reports.show_page, page.body.budget))
+    assert bench.assembly
+    yield Step("select the root body", partial(bench.choose, bench.assembly.bodies[0]), shown)
+    yield Step("select a part", partial(bench.choose, bench.assembly.geoms[2]), shown)
+    grip = QPoint(*map(round, viewport.project(page.body.manipulator.handles()[2].points)[-1]))
+    QTest.mousePress(viewport, _LEFT, pos=grip)
+    yield Step("drag it", partial(QTest.mouseMove, viewport, grip - QPoint(0, 9)), shown)
+    yield Step("drop it", partial(QTest.mouseRelease, viewport, _LEFT, pos=grip - QPoint(0, 9)), shown)
+    for title, command in (("delete it", page.body.delete), ("fill ballast", page.body.fill)):
+        yield Step(title, command.trigger, _changed(lambda: bench.assembly, shown))
+    yield Step("undo", editor.undo, shown)
+    yield Step("save", page.files.save.trigger)
+    yield Step("find bar", partial(page.assist.find.begin, replacing=False))
+    yield Step("find", partial(page.assist.find.query.setText, "stud"))
+    page.assist.find.dismiss()
+    yield Step(
+        "mesh dialog", page.meshes.add.trigger, lambda: "dialog" in vars(page.meshes) and page.meshes.dialog.draft
+    )
+    page.meshes.dialog.reject()
+    yield Step("test rig", page.rig.open.trigger, lambda: page.rig.view and page.rig.view.reading)
+    game = page.game.player
+    yield Step("run", page.run_bar.run.trigger, lambda: game.viewport.picture)
+    page.run_bar.stop.trigger()
+    workspace.open(workspace.library.find("pusher"))
+    yield Step("switch the theme", window.toggle_theme.trigger)
+
+
+def _debugger(window: MainWindow, size: Size) -> Iterator[Step]:
+    page = cast("DesignPage", window.show_page("Design"))
+    debugger, ticks = page.trials.watching.debugger, 10 * size.seconds
+    live = page.run_bar.start(Game(load_bot("bots/bot-000"), load_bot("bots/bot-001"), max_t=ticks))
+    yield Step("play a tenth of the length", done=lambda: live.result)
+    yield Step("open", partial(page.reports.show_page, page.trials.debug), lambda: debugger.sight)
+    yield from _scrub(page.game.player)
+    plot = partial(debugger.toggle_plot, (OBSERVATION, "my_yaw"))
+    yield Step("plot", plot, lambda: not any(each.missing(ticks) for each in debugger.curves.values()))
+    page.reports.show_page(page.problems)
+
+
+def _tournaments(window: MainWindow, _size: Size) -> Iterator[Step]:
+    yield _visit(window, "Tournaments")
+    page = cast("TournamentPage", window.show_page("Tournaments"))
+    watch, results, chores = page.watch, page.results, page.chores
+    yield Step("then the standings", done=lambda: watch.survey)
+    yield Step("then the intervals", done=lambda: watch.up_to_date)
+    yield from _tabs(results, results.elo, results.matchups, results.games)
+    yield Step("scroll to the last game", results.games.content.table.scrollToBottom)
+    yield Step("filter", partial(results.list_games, GameFilter(entrant=7)))
+    player = results.replay.content.player
+    yield Step("open the long game", partial(results.open_fixture, 1), lambda: player.viewport.picture)
+    yield from _scrub(player)
+    results.show_page(results.standings)
+    assert page.tournament
+    void = partial(judging.void, tournament=page.tournament, fixture=2, reason="Timing")
+    yield Step(
+        "a ruling",
+        partial(chores.run, void, lambda _: watch.refresh(), print),
+        lambda: watch.survey and watch.survey.rulings,
+    )
+    for suffix, command in page.exports.items():
+        yield from _export(command, Path(f"cup{suffix}"))
+    yield Step("set up another", page.new.trigger)
+    assert page.setup
+    field = page.setup.field
+    yield Step("enter the library", partial(field.add, "bots"), lambda: field.submissions)
+    page.setup.reject()
+    sql = "UPDATE fixtures SET scheduled = 0 WHERE id = (SELECT max(id) FROM fixtures WHERE scheduled)"
+    changes = timer(page, 100, partial(chores.run, lambda store: store.write(sql), id, print), repeat=True)
+    changes.start()
+    for tab in (results.standings, results.elo, results.matchups):
+        yield Step(f"{_title(results, tab)}, live", partial(results.show_page, tab), after(_LIVE_SECONDS))
+    changes.stop()
+
+
+def _models(window: MainWindow, _size: Size) -> Iterator[Step]:
+    yield _visit(window, "Models")
+    page = cast("ModelsPage", window.show_page("Models"))
+    desk, tabs = page.desk, page.tabs
+    yield Step("then a study's runs", partial(desk.choose, Key("studies", 1)), lambda: desk.history.value)
+    yield from _tabs(tabs, tabs.revisions)
+    view = tabs.revisions.content
+    yield Step("pick a revision", partial(view.table.selectRow, 3))
+    yield Step("diff", partial(view.detail.show_page, view.changes), view.changes.content.lines.topLevelItemCount)
+    yield Step("transcript", partial(view.detail.show_page, view.texts["prompt"]), lambda: desk.exchange.value)
+    yield Step("results", partial(tabs.show_page, tabs.leaderboard), lambda: desk.results.value)
+    yield from _tabs(tabs, tabs.comparison, tabs.progress, tabs.traits)
+    yield from _export(page.exports[".json"], Path("study.json"))
+    yield Step("set up another", page.new.trigger)
+    assert page.setup
+    page.setup.reject()
+
+
+def _policies(window: MainWindow, _size: Size) -> Iterator[Step]:
+    yield _visit(window, "Policies")
+    page = cast("PoliciesPage", window.show_page("Policies"))
+    desk, sections, runs = page.desk, page.sections, page.runs
+    yield Step("then the tasks", done=lambda: desk.writing.listing)
+    yield Step("runs", partial(sections.show_page, runs), lambda: desk.history.value)
+    yield from _tabs(runs.tabs, runs.attempts)
+    assert desk.runs.value
+    yield Step("another run", partial(desk.choose_run, desk.runs.value[-1].id), lambda: desk.history.value)
+    yield Step("the board", partial(sections.show_page, page.leaderboard), lambda: desk.board.value)
+    yield Step("look at it", done=after(1.5))
+    yield from _tabs(page.leaderboard.content, *list(page.leaderboard.content.views.values())[1:])
+    yield from _tabs(sections, page.lessons)
+    yield Step("approve a lesson", partial(desk.judge, 1, "approved"), _changed(lambda: desk.lessons.value))
+    yield Step("set up a launch", runs.new.trigger)
+    assert runs.setup
+    runs.setup.reject()
+
+
+def _visit(window: MainWindow, title: str) -> Step:
+    switch = next(action for action in window.actions() if action.text() == title)
+    return Step("open", switch.trigger, _changed(lambda: window.current_page))
+
+
+def _changed(read: Callable[[], object], also: Callable[[], bool] = lambda: True) -> Callable[[], bool]:
+    before = read()
+    return lambda: read() is not before and also()
+
+
+def _title(card: Card, tab: QWidget) -> str:
+    return card.tabs.tabText(card.stack.indexOf(tab)).partition(" (")[0]
+
+
+def _tabs(card: Card, *tabs: QWidget) -> Iterator[Step]:
+    return (Step(_title(card, tab), partial(card.show_page, tab)) for tab in tabs)
+
+
+def _scrub(player: ReplayPlayer) -> Iterator[Step]:
+    assert player.playback
+    yield Step("scrub", partial(player.seek, player.playback.last_tick - 5), lambda: not player.viewport.busy)
+
+
+def _export(command: QAction, path: Path) -> Iterator[Step]:
+    with patch.object(dialogs, "ask_path", return_value=path.resolve()):
+        yield Step(f"export {path.suffix}", command.trigger, path.exists)
+
+
+TOURS = {"Design": _design, "Debug": _debugger, "Tournaments": _tournaments, "Models": _models, "Policies": _policies}
