@@ -24,9 +24,9 @@ _FACTS = {
     "entrants": "SELECT name, status, reason FROM entrants WHERE status != 'pending'",
     "calls": "SELECT run, number, ending, reply FROM calls WHERE ending IS NOT NULL",
     "memos": "SELECT run, call, key, value FROM memos",
-    "revisions": "SELECT run, number, status, score, bot, details FROM revisions",
+    "revisions": "SELECT run, number, status, score, bot, json_remove(details, '$.bouts') FROM revisions",
     "attempts": "SELECT run, number, policy, self_report FROM policy_attempts",
-    "measurements": "SELECT digest, details ->> 'score', details ->> 'fault' FROM measurements",
+    "measurements": "SELECT digest, json_extract(details, '$.score', '$.fault') FROM measurements",
     "floors": "SELECT * FROM floors",
     "runs": "SELECT id, reason, artifact FROM runs WHERE state = 'finished'",
 }
@@ -40,7 +40,7 @@ class Activity(NamedTuple):
 
 
 def _refiner(request):
-    return reply(crasher(150 if "Crasher 100" in request.prompt else 100))
+    return reply(crasher(60 if "AssertionError" in request.prompt else 40))
 
 
 def _writer(request, write=author(_FIRST, _FIRST.replace("[0][0]", "[0][-1]"))):  # noqa: B008
