@@ -14,6 +14,8 @@ from studio.models.reading import Key
 from studio.relay import Relay
 from studio.workers import Workers
 
+UNCONFINED = "start unconfined"  # the order for a person's policies, once the user has agreed to that
+
 _REPORT_SECONDS = 0.1
 _PATIENCE_SECONDS = 8
 
@@ -37,7 +39,7 @@ class Host:
         self._relay: Relay[None] | None = None
 
     def order(self, order: str, key: Key) -> None:
-        """One of start, pause, resume and cancel."""
+        """One of start, pause, resume and cancel, or UNCONFINED."""
         if not self._relay:
             self._relay = Relay(self._post, self._take, self._lose)
             self._relay.start(self._process, _serve)
@@ -75,15 +77,15 @@ class Host:
 
 
 class _Server:
-    def __init__(self, director: Director) -> None:
-        self._director, self._watched = director, 0
+    def __init__(self, director: Director, unconfined: Director) -> None:
+        self._director, self._unconfined, self._watched = director, unconfined, 0
         self._tasks: dict[Key, Task] = {}
 
     def obey(self, order: str, subject: Key | int) -> None:
         if isinstance(subject, int):
             self._watched = subject
-        elif order == "start":
-            director = self._director
+        elif order in ("start", UNCONFINED):
+            director = self._director if order == "start" else self._unconfined
             starts = {"runs": director.start_run, "studies": director.start_study, "launches": director.start_launch}
             self._tasks[subject] = starts[subject.table](subject.id)
         elif subject in self._tasks:
@@ -93,7 +95,7 @@ class _Server:
     def report(self) -> Report:
         done = {key: task for key, task in self._tasks.items() if task.done.done()}
         self._tasks = {key: entry for key, entry in self._tasks.items() if key not in done}
-        lives = self._director.lives()
+        lives = self._director.lives() | self._unconfined.lives()
         return Report(
             {key: task.live.activity for key, task in self._tasks.items()},
             {run: live.activity for run, live in lives.items()},
@@ -109,8 +111,8 @@ def _trouble(task: Task) -> str:
 
 def _serve(line: Connection) -> None:
     """The window has asked about keys and hosts before it orders a start, so here the answer to a new one is no."""
-    with Director(lambda _key, _host: False) as director:
-        server, sent = _Server(director), None
+    with Director(lambda *_: False) as director, Director(lambda *_: False, sandboxed=False) as unconfined:
+        server, sent = _Server(director, unconfined), None
         while True:
             if line.poll(_REPORT_SECONDS):
                 order, subject = line.recv()

@@ -52,10 +52,10 @@ class JobsPage(ListPage):
         desk.failed.connect(self._show_failure)
         desk.host.changed.connect(self._show_live)
 
-    def start(self, job: Key) -> None:
+    def start(self, job: Key, order: str = "start") -> None:
         self._desk.choose(job)
         self._tabs.tabs.setCurrentIndex(0)
-        self.running.launch(job)
+        self.running.launch(job, order)
 
     def may_close(self) -> bool:
         names = {job.key: job.name for job in self._desk.jobs.value or ()}

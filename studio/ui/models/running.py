@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from studio.models.desk import JobDesk, Listed
@@ -22,7 +23,9 @@ _INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is 
 
 
 class RunPanel(QWidget):
-    """`buttons` and `state` are for the page's heading. `plan_resumption` gives None if there is nothing to ask."""
+    """`buttons` and `state` are for the page's heading. `plan_resumption` gives None for a person's run."""
+
+    measuring_asked = Signal(object)  # the Key of a person's run, which is for the page to start
 
     def __init__(self, desk: JobDesk[Any, Any], plan_resumption: Callable[..., Resumption | None]) -> None:
         super().__init__()
@@ -40,10 +43,10 @@ class RunPanel(QWidget):
         self.setLayout(column(self.bar, self.trouble, margins=(2, 0, 2, 6), spacing=6))
         desk.host.ended.connect(self._troubles.__setitem__)
 
-    def launch(self, key: Key) -> None:
+    def launch(self, key: Key, order: str = "start") -> None:
         self._preparing = False
         self._troubles.pop(key, None)
-        self._desk.host.order("start", key)
+        self._desk.host.order(order, key)
 
     def refresh(self) -> None:
         job, runs = self._desk.job, self._desk.runs.value or []
@@ -84,7 +87,8 @@ class RunPanel(QWidget):
 
     def _ask(self, job: Job, resumption: Resumption | None) -> None:
         if not resumption:
-            self.launch(job.key)
+            self._set_preparing(False)
+            self.measuring_asked.emit(job.key)
             return
         dialog = ResumeDialog(self, job, resumption)
         agreed, (plan, _, models) = dialog.exec(), dialog.resumption

@@ -94,11 +94,13 @@ class PoliciesPage(Page):
     def _submit(self) -> None:
         listing, draft = self.desk.writing.listing, self.desk.writing.draft
         assert listing and draft
+        if not (order := self.runs.measuring_order()):
+            return
         self.submitting = SubmitDialog(self, self.desk.chores, self.services.settings, listing.task.name)
-        self.submitting.submitted.connect(self._measure)
+        self.submitting.submitted.connect(partial(self._measure, order))
         self.submitting.begin(draft.text)
 
-    def _measure(self, run: Key) -> None:
-        self.runs.start(run)
+    def _measure(self, order: str, run: Key) -> None:
+        self.runs.start(run, order)
         self.runs.show_attempts()
         self.sections.show_page(self.runs)

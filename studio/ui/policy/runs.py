@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 
+from studio.models.hosting import UNCONFINED
+from studio.models.reading import Key
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_reading import PolicyLine, read_resumption
+from studio.ui import dialogs
 from studio.ui.models.exports import Exports
 from studio.ui.models.jobs_page import JobsPage, Words
 from studio.ui.models.live_runs import LiveRuns
@@ -20,6 +23,10 @@ from studio.ui.widgets import Card, action, push_button
 from studio.wording import dollars
 
 _WORDS = Words("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
+_NO_SANDBOX = (
+    "This computer cannot confine policies, so each attempt of this run that is not yet measured would run with full "
+    "access to your files and network.\n\nGo on only if you wrote them or trust their authors."
+)
 _FIELDS: Sequence[Field[PolicyLine]] = (
     (Column("Author", 160), lambda run: run.record.author),
     (Column("Task", 180), lambda run: run.record.task),
@@ -43,11 +50,22 @@ class RunsSection(JobsPage):
         self.export = action(self, "Export the chosen &run…", self._export)
         self._export_button = push_button("Export run…", self.export.trigger)
         self._export_button.setToolTip("The chosen run's attempt folders, champion and transcript")
+        self.running.measuring_asked.connect(self._resume_measuring)
         self._lay_out(self.tabs, self._export_button)
         self._refresh()
 
     def show_attempts(self) -> None:
         self.tabs.show_page(self.attempts)
+
+    def measuring_order(self) -> str | None:
+        """What starts a person's run, or None if there is no sandbox and the user says no."""
+        if self.desk.writing.confined:
+            return "start"
+        return UNCONFINED if dialogs.ask(self, _NO_SANDBOX, "Run without a sandbox") else None
+
+    def _resume_measuring(self, run: Key) -> None:
+        if order := self.measuring_order():
+            self.running.launch(run, order)
 
     def _make_runs(self) -> LiveRuns[PolicyLine]:
         view = LiveRuns(self.desk, _FIELDS, lambda run: run.title, "attempts")

@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt
 
 from engine.tasks.catalogue import find_task
 from engine.tasks.results import Measurement
+from studio.policy import desk as policy_desk
 from studio.policy.desk_drafts import Draft
+from studio.policy.launching import submit
 from studio.store.database import Store
 from studio.store.measurements import save_floor, save_measurement
 from tests.model_server import Silence
@@ -160,3 +162,34 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(
     page.sections.show_page(page.leaderboard)
     board.division.activated.emit(1)
     until(lambda: desk.board.value and [each.author for each in desk.board.value.board.standings] == ["Ada (person)"])
+
+
+def test_without_a_sandbox_a_submission_runs_only_once_the_user_agrees(
+    open_policies, qtbot, click, until, answer, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(policy_desk, "can_confine_policies", bool)  # It gives False, and can be sent to a process.
+    page = open_policies()
+    runs, desk, ran = page.runs, page.desk, tmp_path / "ran"
+    until(lambda: not desk.writing.confined)
+    find(qtbot, page, TASK)
+    page.writing.source.editor.replace_text(f"open({str(ran)!r}, 'w').close()\n{BROKEN}")
+    asked = answer("Cancel")
+    page.writing.submit.trigger()
+    assert "cannot confine policies" in asked[0] and page.submitting is None
+
+    with Store() as store:
+        waiting = submit(store, "Ada", TASK, BROKEN)
+    desk.choose(waiting)
+    page.sections.show_page(runs)
+    until(runs.running.start.isVisible)
+    asked = answer("Cancel")
+    click(runs.running.start)
+    until(lambda: asked and runs.running.start.isEnabled())
+    assert not desk.host.orders
+
+    answer("Run without a sandbox")
+    page.writing.submit.trigger()
+    page.submitting.name.setText("Ada")
+    click(page.submitting.send)
+    until(lambda: desk.run and desk.run.state == "finished")
+    assert ran.exists()
