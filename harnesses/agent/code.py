@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from harnesses.agent.workshop import Outcome, Workshop
 from harnesses.workspace.commands import INPUTS, Finished, SandboxBroke, execute, require_bubblewrap
@@ -49,13 +48,8 @@ def sandboxed(
             shop.run.tell("Stopping the model's code")
 
     files = shop.files.after(added or {})
-    attempt = partial(execute, argv, files, shop.view, inputs=inputs, seconds=min(seconds, shop.seconds_left()))
-    # A kill from outside is not the model's doing, and has changed nothing. One that its code brings on comes again.
-    with suppress(SandboxBroke):
-        if not (finished := attempt(heed=heed)).killed:
-            return finished
     try:
-        return attempt(heed=heed)
+        return execute(argv, files, shop.view, inputs=inputs, seconds=min(seconds, shop.seconds_left()), heed=heed)
     except SandboxBroke as error:
         require_bubblewrap()  # If no sandbox works any more, the fault is ours and ends the run.
         raise Refused(f"{error} Nothing was changed.") from error

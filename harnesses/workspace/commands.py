@@ -72,10 +72,18 @@ def execute(
     reference = {f"{HOME}/{name}": folder for name, folder in files.reference.items()}
     ours = {_STORE: files.store, _WARDEN: Path(__file__).with_name("warden.py")}
     view = replace(view, readable={**view.readable, **given, **reference, **ours})
-    with TemporaryFile() as reply:
-        _run_warden(json.dumps(order).encode(), reply, view, caps, heed)
-        reply.seek(0)
-        return _read_report(reply, files, caps)
+
+    def attempt() -> Finished:
+        with TemporaryFile() as reply:
+            _run_warden(json.dumps(order).encode(), reply, view, caps, heed)
+            reply.seek(0)
+            return _read_report(reply, files, caps)
+
+    # A kill from outside is not the command's doing, and has changed nothing. One that it brings on comes again.
+    with suppress(SandboxBroke):
+        if not (finished := attempt()).killed:
+            return finished
+    return attempt()
 
 
 def require_bubblewrap() -> None:

@@ -1,0 +1,23 @@
+import psutil
+import pytest
+
+from engine.sandbox.bubblewrap import View
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.commands import execute
+from harnesses.workspace.files import Files
+from tests.bubblewrap import needs_bubblewrap
+from tests.faults.family import kill
+
+
+@needs_bubblewrap
+@pytest.mark.parametrize("victim", ["warden.py", "sleep"])
+def test_a_command_that_is_killed_from_outside_is_run_again(tmp_path, victim):
+    earlier, killed = set(psutil.Process().children(recursive=True)), []
+
+    def kill_once():
+        for process in set(psutil.Process().children(recursive=True)) - earlier:
+            if not killed and any(word.endswith(victim) for word in process.cmdline()):
+                killed.append(kill(process))
+
+    finished = execute(["sleep", "0.4"], Files(tmp_path, Caps(), {}), View(), heed=kill_once)
+    assert (killed, finished.status) == ([True], 0)
