@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.tournament.bradley_terry import PRIOR_SPREAD, covariance, gap_variance, information, solve
+from engine.tournament.bradley_terry import (
+    PRIOR_SPREAD,
+    covariance,
+    gap_variance,
+    information,
+    loosest_directions,
+    solve,
+)
 from engine.tournament.outcomes import UNKNOWN_SEED
 from engine.tournament.pairs import Pairs, sum_by
 
@@ -34,8 +41,9 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
     _, games = pairs.totals()
     unit_size = games / np.bincount(units.pair)
     spread, leverage = _covariance_and_leverage(pairs, games, strength)
-    guide = spread if spread.size <= _SPARSE * len(pairs) else None
-    batch = max(_BATCH_VALUES // len(units.pair), 1 if guide is None else pairs.players // 200, 1)
+    sparse = spread.size > _SPARSE * len(pairs)
+    guide = {"loosest": loosest_directions(spread)} if sparse else {"nearby_covariance": spread}
+    batch = max(_BATCH_VALUES // len(units.pair), 1 if sparse else pairs.players // 200, 1)
     fits = []
     for done in range(0, resamples, batch):
         rows = min(batch, resamples - done)
@@ -50,9 +58,7 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
         np.add.at(played, (np.arange(rows)[:, None], chosen), won + lost)
 
         mean = pairs.centred(random.normal(0, PRIOR_SPREAD, (rows, pairs.players)))
-        fits.append(
-            solve(pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, nearby_covariance=guide)
-        )
+        fits.append(solve(pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, **guide))
     return np.concatenate(fits)
 
 

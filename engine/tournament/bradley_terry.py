@@ -14,6 +14,7 @@ PRIOR_SPREAD = 800 / ELO_PER_STRENGTH
 PRIOR_PRECISION = PRIOR_SPREAD**-2
 
 _MOST_STEPS = 200  # Far more than any fit needs, but with millions of games rounding can exceed the tolerance.
+_DIRECTIONS = 32
 _RESIDUAL_LEFT = 0.05  # Newton's steps need not be exact: the next one mends the last.
 
 
@@ -47,6 +48,14 @@ def covariance(pair_information: Floats) -> Floats:
     return np.linalg.inv(precision).astype(np.float64, copy=False)
 
 
+def loosest_directions(covariance: Floats) -> Floats:
+    """A few columns whose outer product is about the covariance's largest part, by power iteration."""
+    basis: Floats = np.random.default_rng(0).standard_normal((len(covariance), _DIRECTIONS))
+    for _ in range(3):
+        basis = np.linalg.qr(covariance @ basis).Q.astype(np.float64, copy=False)
+    return basis @ np.linalg.cholesky(basis.T @ covariance @ basis).astype(np.float64, copy=False)
+
+
 def gap_variance(covariance: Floats, first: Ints, second: Ints) -> Floats:
     own = covariance.diagonal()
     variance: Floats = own[first] + own[second] - 2 * covariance[first, second]
@@ -62,10 +71,12 @@ def solve(
     prior_mean: Floats | float = 0.0,
     tolerance: float = 1e-10,
     nearby_covariance: Floats | None = None,
+    loosest: Floats | None = None,
 ) -> Floats:
     """The most probable strengths, by Newton's method. Rows of `points` and `games` are separate fits.
 
-    `prior_mean` must average zero in each group. The covariance of a similar fit makes this one quicker.
+    `prior_mean` must average zero in each group. The covariance of a similar fit makes this one quicker, and so do
+    its `loosest_directions`, which cost less where few of the pairs met.
     """
     strength = np.zeros((*points.shape[:-1], pairs.players)) + start
     if not len(pairs):
@@ -75,7 +86,7 @@ def solve(
         expected = games * chance
         curvature = expected * (1 - chance)
         slope = pairs.net(points - expected) - PRIOR_PRECISION * (strength - prior_mean)
-        step = _newton_step(pairs, curvature, slope, _preconditioner(pairs, curvature, nearby_covariance))
+        step = _newton_step(pairs, curvature, slope, _preconditioner(pairs, curvature, nearby_covariance, loosest))
         reach = np.abs(pairs.gaps(step)).max(axis=-1, keepdims=True)
         # Curvature grows at most e-fold as a gap moves by 1, so a step cut to this length always climbs.
         strength = pairs.centred(strength + step * np.minimum(1, _ratio(np.log1p(2 * reach), reach)))
@@ -84,10 +95,14 @@ def solve(
     return strength
 
 
-def _preconditioner(pairs: Pairs, curvature: Floats, nearby_covariance: Floats | None) -> Callable[[Floats], Floats]:
+def _preconditioner(
+    pairs: Pairs, curvature: Floats, nearby_covariance: Floats | None, loosest: Floats | None
+) -> Callable[[Floats], Floats]:
     if nearby_covariance is not None:
         return lambda residual: residual @ nearby_covariance
     diagonal = pairs.gross(curvature) + PRIOR_PRECISION
+    if loosest is not None:
+        return lambda residual: residual / diagonal + residual @ loosest @ loosest.T
     return lambda residual: residual / diagonal
 
 

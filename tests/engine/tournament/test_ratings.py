@@ -148,13 +148,13 @@ def test_intervals_hold_the_truth_about_95_times_in_100(size, seeds, spread):
     assert np.mean(rank) > 0.93
 
 
-def test_a_sparse_field_gets_the_same_intervals_without_the_covariance_as_a_guide(monkeypatch):
+def test_a_sparse_field_gets_the_same_intervals_from_part_of_the_covariance_as_from_all(monkeypatch):
     outcomes = Field(120, Style(300), 0).play(round_robin(range(120), 1)[:480])
-    unguided = [width(row) for row in rate(outcomes, 100).rows]
+    partly = [width(row) for row in rate(outcomes, 100).rows]
     monkeypatch.setattr(bootstrap, "_SPARSE", math.inf)
-    guided = [width(row) for row in rate(outcomes, 100).rows]
-    assert unguided != guided
-    assert unguided == pytest.approx(guided, abs=1)
+    wholly = [width(row) for row in rate(outcomes, 100).rows]
+    assert partly != wholly
+    assert partly == pytest.approx(wholly, abs=1)
 
 
 def test_each_row_of_the_history_is_the_fit_of_the_games_until_then():
