@@ -51,8 +51,8 @@ studies list
 studies show study
 studies export study out/study
 policy tasks
-policy eval hopper sample --episodes 10
-policy submit tic-tac-toe starter --author Timing
+policy eval hopper sample --episodes 5
+policy submit hopper starter --author Timing
 policy run --resume 1
 policy board --versus model-0 model-1
 policy runs
@@ -75,7 +75,8 @@ def main() -> None:
         for command, (small, least), (large, most) in zip(COMMANDS, *at_both_sizes(_costs), strict=True)
     ]
     headings = ("arena …", "Small, s", "Large, s", "Ratio", "Small, MB", "Large, MB")
-    print_table(f"Commands: CPU time with workers, and the largest process's peak memory. {SIZES}", headings, rows)
+    title = "Commands: CPU time with workers, and the largest process's peak memory"
+    print_table(f"{title}. {SIZES}. SECONDS is a tenth of the length, and clip.zip a hundredth", headings, rows)
 
 
 def _costs(size: Size) -> list[tuple[float, float]]:

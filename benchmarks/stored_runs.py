@@ -11,6 +11,7 @@ from engine.bot import Bot
 from engine.design_notes import DesignNotes
 from engine.match.game import Settings
 from engine.match.qualification import qualifying_games
+from engine.tasks.briefs import starter
 from engine.tasks.catalogue import tasks
 from engine.tasks.results import Measurement
 from engine.tasks.statistics.scores import ScoredRun
@@ -26,7 +27,7 @@ from studio.store import calls, policy_runs
 from studio.store.database import Store
 from studio.store.launches import create_launch
 from studio.store.lessons import propose_lessons
-from studio.store.measurements import save_measurement
+from studio.store.measurements import save_floor, save_measurement
 from studio.store.revisions import save_revision
 from studio.store.runs import create_run, finish_run, list_runs
 from studio.store.studies import save_study
@@ -72,6 +73,9 @@ def store_launch(store: Store, models: int) -> None:
             propose_lessons(store, run.id, [Lesson(_PROSE, run.task, True, 1, 2, "-a\n+b\n" * 10, *scores[:2])])
             finish_run(store, run.id, None, "")
         store.write("UPDATE launches SET state = 'finished'")
+    hopper = tasks()["hopper"]  # Its starter can be submitted without the minute that measuring takes.
+    save_measurement(store, starter(hopper), Measurement(hopper.name, hopper.tag, 1, 0, 2, ()))
+    save_floor(store, hopper.tag, 0)
 
 
 def _design(store: Store, run: int, bots: Sequence[Bot]) -> None:
