@@ -49,7 +49,6 @@ CONTROLLER_RULES = {
     ),
 }
 _MEMORY = Rule("warning", "Two of these robots at rest make more contacts than fit in MuJoCo's default memory.")
-RULES = {"memory": _MEMORY} | BODY_RULES | CONTROLLER_RULES
 
 
 def rules_sections() -> list[Section]:

@@ -18,18 +18,14 @@ from harnesses.models.library import load_litellm
 from harnesses.models.prices import (
     CACHE_WRITE,
     HOUR_CACHE_WRITE,
-    Estimate,
     Usage,
     cost,
-    estimate,
     most_tokens,
     worst_usage,
 )
 from harnesses.models.request import build_request, caches_on_request
 from harnesses.models.settings import OUTPUT_CAPS
 from harnesses.models.slots import DEFAULT_LIMIT, slot
-
-__all__ = ["Attempt", "Client", "Estimate", "estimate", "test_connection"]
 
 DEFAULT_RETRIES = 3
 DEFAULT_TIMEOUT = 6000.0  # seconds; a healthy call may think in silence for over an hour

@@ -51,16 +51,6 @@ class Price:
         return 2 * read + self.long_output * written if usage.input > self.long_context else read + written
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """Of one call. Dollars are None where the price is unknown."""
-
-    usd: float | None
-    tokens: int
-    worst_usd: float | None
-    worst_tokens: int
-
-
 @cache
 def _table() -> dict[str, Any]:
     path = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
@@ -119,7 +109,7 @@ def worst_usage(model: Model, prompt_tokens: int) -> Usage:
     return Usage(input=prompt_tokens, cache_writes=prompt_tokens, output=output_cap(model, prompt_tokens))
 
 
-def estimate(model: Model, prompt_tokens: int = TYPICAL_PROMPT, reply_tokens: int = TYPICAL_REPLY) -> Estimate:
-    worst = worst_usage(model, 4 * prompt_tokens)  # A call reserves by its prompt's bytes.
-    typical = Usage(prompt_tokens, min(reply_tokens, worst.output))
-    return Estimate(cost(model, typical), typical.total, cost(model, worst), worst.total)
+def typical_usage(model: Model) -> Usage:
+    """Of one call, for estimates."""
+    most = worst_usage(model, 4 * TYPICAL_PROMPT).output  # A call reserves by its prompt's bytes.
+    return Usage(TYPICAL_PROMPT, min(TYPICAL_REPLY, most))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harnesses.models.prices import estimate
+from harnesses.models.prices import cost, typical_usage
 from studio.design_runs.plans import RunPlan, StudyPlan
 from studio.store.calls import Spending
 from studio.store.database import Store
@@ -47,7 +47,7 @@ def estimate_study(store: Store, plan: StudyPlan) -> StudyEstimate:
     study = find_study(store, plan.name)
     runs = list_runs(store, study.id, withdrawn_too=True) if study else []
     stored = {(run.plan.identity, run.repeat): run for run in runs}
-    prices = {model.name: estimate(model).usd for model in plan.models}
+    prices = {model.name: cost(model, typical_usage(model)) for model in plan.models}
     due, calls, usd = [], 0, 0.0
     for run, repeat in plan.runs():
         begun = stored.pop((run.identity, repeat), None)

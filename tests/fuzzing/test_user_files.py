@@ -19,7 +19,7 @@ from engine.robot.files import load_bot
 from engine.tasks.statistics.reports import self_score
 from engine.tournament.ratings import rate
 from harnesses.models.files import Model, load_models
-from harnesses.models.prices import estimate
+from harnesses.models.prices import TYPICAL_PROMPT, worst_usage
 from harnesses.models.request import build_request
 from harnesses.policy.finishing import _object, _report_problems
 from studio.design_runs.study_file import read_study
@@ -114,7 +114,7 @@ def test_a_model_that_loads_can_be_stored_priced_and_called(saved, text):
     with suppress(ArenaError):
         (model,) = load_models(saved("model.yaml", text))
         assert Model.from_json(model.to_json()) == model
-        assert estimate(model).worst_tokens > build_request(model, "Design").output_cap > 0
+        assert worst_usage(model, 4 * TYPICAL_PROMPT).total > build_request(model, "Design").output_cap > 0
 
 
 @given(spoiled_yaml(STUDY))

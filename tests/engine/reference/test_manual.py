@@ -6,7 +6,7 @@ import pytest
 
 from engine.match.result import Reason
 from engine.observation.schema import KEYS
-from engine.reference.manual import RULES, documents, observation_sections, rules_sections
+from engine.reference.manual import BODY_RULES, CONTROLLER_RULES, documents, observation_sections, rules_sections
 from engine.reference.sections import markdown, search
 
 ROOT = Path(__file__).parents[3]
@@ -22,8 +22,9 @@ def test_every_rule_that_a_finding_can_name_is_explained_once():
     checkers = [ROOT / "engine/verify.py", *(ROOT / "engine/sandbox").glob("*.py")]
     pattern = r'(?:Finding\(|Problem\(|yield |return )"([a-z-]+)", '
     named = {rule for path in checkers for rule in re.findall(pattern, path.read_text("utf-8"))}
-    assert {"probe", "dunder", "newer-python"} <= named <= RULES.keys()
-    for rule in RULES:
+    rules = {"memory", *BODY_RULES, *CONTROLLER_RULES}
+    assert {"probe", "dunder", "newer-python"} <= named <= rules
+    for rule in rules:
         (section,) = search(SECTIONS, f"rule: {rule}")
         assert [row[0] for row in section.blocks[0].rows] == [f"`{rule}`"]
 

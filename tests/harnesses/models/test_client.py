@@ -247,7 +247,7 @@ FRESH_PROCESS = """
 import os, sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from harnesses.models import budget, client, files
+from harnesses.models import budget, client, files, prices
 
 def only_loopback(event, arguments):
     host = arguments[0] if event == "socket.getaddrinfo" else arguments[1][0] if event == "socket.connect" else None
@@ -257,7 +257,7 @@ def only_loopback(event, arguments):
 
 sys.addaudithook(only_loopback)
 models = [files.load_models(path)[0] for path in Path().glob("*.yaml")]
-assert all(client.estimate(model).usd for model in models) and "litellm" not in sys.modules
+assert all(prices.cost(model, prices.typical_usage(model)) for model in models) and "litellm" not in sys.modules
 call = lambda model: client.Client(model, budget.Budget()).complete("Design").text
 print(*ThreadPoolExecutor(4).map(call, models), os.environ.get("FROM_DOTENV"))
 """

@@ -2,7 +2,7 @@ import pytest
 
 from harnesses.models.budget import DEFAULT_TOKENS, DEFAULT_USD
 from harnesses.models.files import Model, presets
-from harnesses.models.prices import Usage, cost, estimate
+from harnesses.models.prices import TYPICAL_PROMPT, Usage, cost, typical_usage, worst_usage
 
 pytestmark = pytest.mark.usefixtures("model_server")
 
@@ -29,8 +29,8 @@ def test_a_file_may_price_an_unlisted_model_but_not_undercut_a_listed_one():
 
 def test_ten_typical_calls_of_each_preset_fit_the_default_caps():
     for preset in presets():
-        call = estimate(preset)
+        call, worst = typical_usage(preset), worst_usage(preset, 4 * TYPICAL_PROMPT)
         if preset.endpoint.local:
-            assert call.usd is None and 9 * call.tokens + call.worst_tokens < DEFAULT_TOKENS
+            assert cost(preset, call) is None and 9 * call.total + worst.total < DEFAULT_TOKENS
         else:
-            assert 0 < 9 * call.usd + call.worst_usd < DEFAULT_USD, preset.name
+            assert 0 < 9 * cost(preset, call) + cost(preset, worst) < DEFAULT_USD, preset.name
