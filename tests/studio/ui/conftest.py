@@ -69,6 +69,8 @@ def click(qtbot):
 
     def press(widget, row=None):
         assert widget.isVisible() and widget.isEnabled()
+        if not widget.width():  # It has only just been shown, and is not laid out yet.
+            qtbot.waitUntil(lambda: widget.width() > 0, timeout=PATIENCE)
         if row is None:
             qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
         else:
