@@ -73,7 +73,7 @@ def test_an_unknown_name_gets_a_suggestion():
 
 
 def test_a_missing_extra_gives_the_install_command():
-    with pytest.raises(InputError, match=r'needs not-installed\. .* pip install .*\[policy\]'):
+    with pytest.raises(InputError, match=r"needs not-installed\. .* pip install .*\[policy\]"):
         open_world(replace(find_task("hopper"), needs=("numpy", "not-installed")))
 
 
