@@ -44,6 +44,7 @@ class PoliciesPage(Page):
             command.triggered.connect(lambda: self.sections.show_page(writing))
         writing.submit_asked.connect(self._submit)
         self.runs.edit_asked.connect(self._edit)
+        self.runs.started.connect(partial(self.sections.show_page, self.runs))
         self.runs.new.setEnabled(False)
         self.desk.changed.connect(self._refresh)
         self.desk.chores.run_in_process(list_tasks, self._take_tasks, partial(dialogs.tell, self))
@@ -103,4 +104,3 @@ class PoliciesPage(Page):
     def _measure(self, order: str, run: Key) -> None:
         self.runs.start(run, order)
         self.runs.show_attempts()
-        self.sections.show_page(self.runs)

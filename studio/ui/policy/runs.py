@@ -40,6 +40,7 @@ _FIELDS: Sequence[Field[PolicyLine]] = (
 
 class RunsSection(JobsPage):
     edit_asked = Signal(str, str)  # a task, and a policy for it
+    started = Signal()
 
     def __init__(self, services: Services, desk: PolicyDesk) -> None:
         super().__init__(services, desk, _WORDS, read_resumption)
@@ -53,6 +54,10 @@ class RunsSection(JobsPage):
         self.running.measuring_asked.connect(self._resume_measuring)
         self._lay_out(self.tabs, self._export_button)
         self._refresh()
+
+    def start(self, job: Key, order: str = "start") -> None:
+        super().start(job, order)
+        self.started.emit()
 
     def show_attempts(self) -> None:
         self.tabs.show_page(self.attempts)

@@ -98,7 +98,6 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(
     model_server.default = author(LAST_FREE, FIRST_FREE, rationale="<i>Why")
     page = open_policies()
     runs, desk = page.runs, page.desk
-    page.sections.show_page(runs)
     runs.new.trigger()
     until(lambda: runs.setup.models.count)
     assert runs.setup.shielded.isChecked() and not runs.setup.start.isEnabled()
