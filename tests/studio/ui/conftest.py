@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
@@ -11,6 +11,7 @@ from studio.viewing.playback import Clip, read_recording
 from studio.workers import Workers
 
 PATIENCE = 120_000
+QUESTIONS = QMessageBox | QInputDialog | ResumeDialog  # They may come over other dialogs.
 
 
 @pytest.fixture
@@ -82,7 +83,8 @@ def click(qtbot):
 
 @pytest.fixture
 def when(qapp):
-    """Has `respond` called once, with the first thing that `find` gives."""
+    """Has `respond` called once, with the first thing that `find` gives during this test."""
+    timers = []
 
     def arrange(find, respond):
         def look():
@@ -90,22 +92,18 @@ def when(qapp):
                 timer.stop()
                 respond(found)
 
-        timer = QTimer(qapp, interval=10)
+        timers.append(timer := QTimer(qapp, interval=10))
         timer.timeout.connect(look)
         timer.start()
 
-    return arrange
+    yield arrange
+    for timer in timers:
+        timer.stop()
 
 
 @pytest.fixture
-def next_question(qapp):
-    """Finds the dialog that `answer` answers."""
-    return lambda: next((w for w in qapp.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()), None)
-
-
-@pytest.fixture
-def answer(when, next_question):
-    """Has the next dialog answered, by a message box's button or by typing. Returns a list that gets the box's text."""
+def answer(qapp, when):
+    """Has the next question answered, by a message box's button or by typing. Returns a list that gets the box's text."""
 
     def arrange(choice):
         asked = []
@@ -121,7 +119,7 @@ def answer(when, next_question):
                 field.insert(choice)
                 dialog.accept()
 
-        when(next_question, respond)
+        when(lambda: isinstance(top := qapp.activeModalWidget(), QUESTIONS) and top, respond)
         return asked
 
     return arrange

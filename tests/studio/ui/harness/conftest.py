@@ -1,7 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
-
-from studio.ui.models.budget import ResumeDialog
 
 
 @pytest.fixture
@@ -12,9 +9,3 @@ def open_page(model_server, open_at, until):
         return page
 
     return start
-
-
-@pytest.fixture
-def next_question(qapp):
-    """Here questions come over other dialogs."""
-    return lambda: isinstance(top := qapp.activeModalWidget(), QMessageBox | QInputDialog | ResumeDialog) and top

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.studio.ui.harness.conftest import next_question, open_page
+from tests.studio.ui.harness.conftest import open_page
 
-__all__ = ["next_question", "open_page"]
+__all__ = ["open_page"]
 
 
 @pytest.fixture
