@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from engine.encoding import decode
 from engine.errors import InputError
-from engine.robot.encoding import decode
 from engine.tournament.pairs import MAX_ENTRANTS
 
 MAX_MEGABYTES = 200

@@ -10,10 +10,10 @@ from pathlib import Path
 from engine.atomic import write_files
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.design_notes import NOTES_FILE, DesignNotes
+from engine.encoding import declare_utf8
 from engine.errors import InputError, InvalidBot
 from engine.findings import Finding, errors
 from engine.robot.body import verify_body
-from engine.robot.encoding import declare_utf8
 from engine.robot.fence import FenceError, unfence
 from engine.robot.node import Node, unused_name
 from engine.robot.notes import Notes

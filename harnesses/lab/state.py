@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.design_notes import DesignNotes
+from engine.encoding import declare_utf8
 from engine.findings import Finding
 from engine.match.game import BLOCK
 from engine.match.qualification import qualifying_games
-from engine.robot.encoding import declare_utf8
 from engine.rules import BUILD
 from engine.sandbox.bubblewrap import View
 from harnesses.agent import workshop

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.design_notes import NOTES_FILE, DesignNotes, with_note
+from engine.encoding import decode
 from engine.errors import InputError
 from engine.robot.containers import read_file
-from engine.robot.encoding import decode
 from engine.robot.export import write_bot
 from studio.editing.library import Entry
 from studio.events import Event

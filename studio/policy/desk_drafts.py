@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.atomic import write_files
+from engine.encoding import declare_utf8, decode
 from engine.errors import InputError
 from engine.robot.containers import read_file
-from engine.robot.encoding import declare_utf8, decode
 from studio.home import write_json
 
 _CURRENT = "current.json"

@@ -7,10 +7,10 @@ from copy import deepcopy
 
 from lxml import etree
 
+from engine.encoding import declare_utf8
 from engine.errors import InputError
 from engine.match.compose import compose
 from engine.match.sides import SIDES, Side
-from engine.robot.encoding import declare_utf8
 
 _Element = etree._Element
 
