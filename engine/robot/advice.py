@@ -10,7 +10,7 @@ from engine.robot.parts import Parts
 from engine.robot.transmissions import Drive
 from engine.rules import BUILD
 
-_FULL_TURN = math.tau + 0.001  # Leaves room for 2π rounded up.
+FULL_TURN = math.tau + 0.001  # Leaves room for 2π rounded up.
 
 
 def advise_on_text(parts: Parts, notes: Notes) -> None:
@@ -49,7 +49,7 @@ def _check_degrees(node: Node, attribute: str, notes: Notes, first: int = 0) -> 
     if attribute not in node.attrib:
         return
     angles = (numbers(node.get(attribute)) or [])[first:][:3]
-    if any(_FULL_TURN < abs(angle) < math.inf for angle in angles):
+    if any(FULL_TURN < abs(angle) < math.inf for angle in angles):
         radians = " ".join(f"{math.radians(angle):.6g}" for angle in angles)
         message = f"The {attribute} {quoted(node.get(attribute))} looks like degrees. In radians it is {radians}."
         notes.add("degrees", node, message)

@@ -56,6 +56,10 @@ def remove_nans(root: Node, notes: Notes) -> None:
                 del node.attrib[name]
 
 
+def asks_for_degrees(compiler: Node) -> bool:
+    return compiler.get("angle").strip().lower().startswith("deg")
+
+
 def _remove_elements(parent: Node, notes: Notes) -> None:
     for node in parent.all(*_INSTEAD):
         # A plugin among the actuators is another rule's business.
@@ -83,7 +87,7 @@ def _remove_attributes(node: Node, notes: Notes) -> None:
 
 
 def _check_angles(compiler: Node, notes: Notes) -> None:
-    if compiler.get("angle").strip().lower().startswith("deg"):
+    if asks_for_degrees(compiler):
         message = 'The game reads every angle as radians. Convert them (× π/180) and write angle="radian".'
         notes.add("angles", compiler, message)
     if compiler.get("eulerseq", "xyz") != "xyz":

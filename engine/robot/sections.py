@@ -27,6 +27,10 @@ def tidy_sections(root: Node, notes: Notes) -> None:
     fold_defaults(root, notes)
 
 
+def dropped_settings(compiler: Node) -> list[str]:
+    return [name for name in compiler.attrib if name not in ("angle", "eulerseq", "description")]
+
+
 def _tidy_attributes(node: Node, notes: Notes) -> None:
     for name, value in list(node.attrib.items()):
         if name.partition(":")[0] == "xmlns":
@@ -42,7 +46,7 @@ def _reset_compiler(root: Node, notes: Notes) -> None:
         indent = root.children[0].lead.rpartition("\n")[2] if root.children else ""
         root.children.insert(0, Node("compiler", line=root.line, lead="\n" + (indent if indent.isspace() else "")))
     for compiler in root.all("compiler"):
-        if dropped := [name for name in compiler.attrib if name not in ("angle", "eulerseq", "description")]:
+        if dropped := dropped_settings(compiler):
             notes.add("compiler", compiler, f'Only angle="radian" is kept. You can delete {", ".join(dropped[:9])}.')
         compiler.attrib, compiler.children = dict(_RADIANS), []
     _merge(root, "compiler")

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 import mujoco
 import numpy as np
 
+from engine.robot.advice import FULL_TURN
+from engine.robot.forbidden import asks_for_degrees
 from engine.robot.node import Node, numbers
 from studio.assist.scene import Change, Scene
+from studio.body.frames import euler_angles
 from studio.body.source import Edit
 
 # The kinds of joint for which MuJoCo reads each attribute as an angle.
@@ -44,7 +47,7 @@ def convert_one(scene: Scene, node: Node) -> Iterator[Change]:
     wrong = [
         name
         for name, first in _FIRST_ANGLE.items()
-        if any(abs(angle) > math.tau + 0.001 for angle in _finite(node.get(name))[first:])
+        if any(abs(angle) > FULL_TURN for angle in _finite(node.get(name))[first:])
         and (name != "range" or (node.tag == "joint" and scene.value(node, "type") != "slide"))
     ]
 
@@ -65,7 +68,7 @@ def convert_one(scene: Scene, node: Node) -> Iterator[Change]:
 
 
 def in_degrees(scene: Scene) -> bool:
-    return any(node.get("angle").strip().lower().startswith("deg") for node in scene.root.all("compiler"))
+    return any(map(asks_for_degrees, scene.root.all("compiler")))
 
 
 def _convert_joints(scene: Scene, edit: Edit, attribute: str, givers: list[Node]) -> None:
@@ -92,12 +95,7 @@ def _as_xyz(euler: list[float], order: str) -> list[float]:
     quaternion, flat = np.zeros(4), np.zeros(9)
     mujoco.mju_euler2Quat(quaternion, np.array(euler), order)
     mujoco.mju_quat2Mat(flat, quaternion)
-    turn = flat.reshape(3, 3)
-    cosine = math.hypot(turn[0, 0], turn[0, 1])
-    pitch = math.atan2(turn[0, 2], cosine)
-    if cosine < 1e-8:  # The first and last axes coincide, so one angle does for both.
-        return [math.atan2(turn[2, 1], turn[1, 1]), pitch, 0]
-    return [math.atan2(-turn[1, 2], turn[2, 2]), pitch, math.atan2(-turn[0, 1], turn[0, 0])]
+    return list(euler_angles(flat.reshape(3, 3), locked=1e-8).tolist())
 
 
 def _finite(text: str) -> list[float]:

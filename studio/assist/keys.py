@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from engine.reference import records
-from studio.assist.markup import own_names
+from studio.assist.robot import named_parts
 from studio.assist.suggestions import Offer, Suggestion
 
 _TOKEN = re.compile(
@@ -62,18 +62,13 @@ def _for_string(source: str, start: int, in_braces: bool, xml: str) -> list[Sugg
         return _members(path, xml)
     before = source[max(start - _LOOK_BACK, 0) : start]
     is_key = in_braces and before.rstrip().endswith(("{", ","))
-    return _parts("motor", xml) if is_key or _LOOKUP.search(before) else []
+    return named_parts("motor", xml) if is_key or _LOOKUP.search(before) else []
 
 
 def _members(path: str, xml: str) -> list[Suggestion]:
     if path in _NAMED:
-        return _parts(_NAMED[path], xml)
+        return named_parts(_NAMED[path], xml)
     return [Suggestion(name, key.type, key.meaning) for name, key in records.fields(path).items()]
-
-
-def _parts(kind: str, xml: str) -> list[Suggestion]:
-    named = own_names(xml).get(kind, {})
-    return [Suggestion(name, kind, about or f"A {kind} of this robot.") for name, about in named.items()]
 
 
 def _looked_up(source: str, end: int) -> str | None:

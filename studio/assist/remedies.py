@@ -7,6 +7,7 @@ from functools import partial
 from textwrap import dedent
 
 from engine.robot.node import Node, is_zero, numbers
+from engine.robot.sections import dropped_settings
 from engine.rules import BUILD, CONTACT_ATTRIBUTES, MATERIALS
 from studio.assist import angles, mjcf
 from studio.assist.scene import Change, Scene, setting
@@ -47,8 +48,7 @@ def _foreign_asset(scene: Scene, node: Node) -> Iterator[Change]:
 
 
 def _compiler(scene: Scene, node: Node) -> Iterator[Change]:
-    extra = [name for name in node.attrib if name not in ("angle", "eulerseq", "description")]
-    return _drop(*extra, of=("compiler",))(scene, node)
+    return _drop(*dropped_settings(node), of=("compiler",))(scene, node)
 
 
 def _degrees(scene: Scene, node: Node) -> Iterator[Change]:

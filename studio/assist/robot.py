@@ -48,6 +48,11 @@ def describe(text: str, position: int) -> str:
     return ""
 
 
+def named_parts(kind: str, xml: str) -> list[Suggestion]:
+    named = own_names(xml).get(kind, {})
+    return [Suggestion(name, kind, about or f"A {kind} of this robot.") for name, about in named.items()]
+
+
 def _titled(title: str, text: str) -> str:
     return text and f"{title}: {text}"
 
@@ -69,7 +74,6 @@ def _values(text: str, tag: Tag, attribute: str) -> list[Suggestion]:
         about = mjcf.values(tag.name, attribute)
         return [Suggestion(name, facts, facts) for name, facts in about.items()]
     if (kind := mjcf.REFERENCES.get(attribute)) and tag.name != "default":
-        named = own_names(text).get(kind, {})
-        return [Suggestion(name, kind, about or f"A {kind} of this robot.") for name, about in named.items()]
+        return named_parts(kind, text)
     general = mjcf.attribute_help(tag.name, attribute)
     return [Suggestion(word, "", about or general) for word, about in mjcf.values(tag.name, attribute).items()]

@@ -57,7 +57,7 @@ def rotation_as(form: str, rotation: Floats) -> Floats:
     if form == "xyaxes":
         return rotation.T[:2].ravel()
     if form == "euler":
-        return _euler(rotation)
+        return euler_angles(rotation)
     quat = np.empty(4)
     mujoco.mju_mat2Quat(quat, rotation.ravel())
     quat *= math.copysign(1, quat[0])
@@ -65,6 +65,15 @@ def rotation_as(form: str, rotation: Floats) -> Floats:
         return quat
     sine = float(np.linalg.norm(quat[1:]))
     return np.array([*(quat[1:] / sine if sine else (0, 0, 1)), 2 * math.atan2(sine, quat[0])])
+
+
+def euler_angles(rotation: Floats, locked: float = CLOSE / 2) -> Floats:
+    """About X, then the turned Y, then the turned Z, which is 0 if the Y turn is within `locked` of a right angle."""
+    level = math.hypot(rotation[0, 0], rotation[0, 1])
+    pitch = math.atan2(rotation[0, 2], level)
+    if level < locked:  # The first and last turns share an axis.
+        return np.array([math.atan2(rotation[2, 1], rotation[1, 1]), pitch, 0])
+    return np.array([math.atan2(-rotation[1, 2], rotation[2, 2]), pitch, math.atan2(-rotation[0, 1], rotation[0, 0])])
 
 
 def written(values: Floats | Sequence[float], old: str = "", decimals: int = 6) -> str:
@@ -78,12 +87,3 @@ def written(values: Floats | Sequence[float], old: str = "", decimals: int = 6) 
 
 def _unit(vector: Floats) -> Floats:
     return vector / (np.linalg.norm(vector) or 1)
-
-
-def _euler(rotation: Floats) -> Floats:
-    """About X, then the turned Y, then the turned Z."""
-    level = math.hypot(rotation[0, 0], rotation[0, 1])
-    pitch = math.atan2(rotation[0, 2], level)
-    if level < CLOSE / 2:  # The first and last turns share an axis.
-        return np.array([math.atan2(rotation[2, 1], rotation[1, 1]), pitch, 0])
-    return np.array([math.atan2(-rotation[1, 2], rotation[2, 2]), pitch, math.atan2(-rotation[0, 1], rotation[0, 0])])
