@@ -33,4 +33,4 @@ class Rejected:
 
     def receive(self) -> bytes:
         kind, message, line = f"Rejected ({self._finding.rule})", self._finding.message, self._finding.line
-        raise ControllerError(kind=kind, message=message, line=line, traceback="", limit=None)
+        raise ControllerError(kind, message, line)

@@ -166,7 +166,7 @@ def _differences() -> Section:
         ("A NaN command", "The side that returned it loses.", "Both robots' commands are zero for that step."),
         ("Instability", "The robot with the bad values loses at once.", "Both are reset, and red is blamed first."),
         ("Controller limits", "CPU time and memory are limited.", "There are no limits."),
-        ("Many contacts", "The game restarts with more memory.", "Contacts are dropped, or the game aborts."),
+        ("Many contacts", "The step is taken again with more memory.", "Contacts are dropped, or the game aborts."),
         ("Degrees", '<compiler angle="degree"> and eulerseq are refused.', "The numbers are read as radians, in xyz."),
         ("Loopholes", "Unpriced mass, stored energy and motor damping are refused.", "Some of them pass."),
         ("Mass on a geom", "Accepted if it is the computed mass. Export removes it.", "Refused."),

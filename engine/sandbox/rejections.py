@@ -21,8 +21,6 @@ def rejections(references: References) -> Iterator[Problem]:
 
 def _faults(node: ast.AST, references: References) -> Iterator[tuple[str, str]]:
     match node:
-        case ast.Constant():
-            pass
         case ast.Name(id=name) if name in _BANNED_NAMES:
             yield _builtin(name)
         case ast.Attribute():

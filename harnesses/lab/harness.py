@@ -12,13 +12,11 @@ from harnesses.selection import select_saved
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import require_bubblewrap
 
-_CAPS = Caps()
 
-
-def design_lab(run: Run, caps: Caps = _CAPS) -> Revision | None:
+def design_lab(run: Run) -> Revision | None:
     """Raises NoBubblewrap before any call is made."""
     require_bubblewrap()
-    lab = Lab(run, fresh_workspace(run.folder / "lab", caps), VIEW, TOOLS)
+    lab = Lab(run, fresh_workspace(run.folder / "lab", Caps()), VIEW, TOOLS)
     results: list[str] = []
     while lab.turn < run.options.calls and not lab.finished:
         lab.turn += 1
