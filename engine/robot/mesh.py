@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats
+from engine.pieces import lowest_connected
 from engine.robot.node import Node, numbers
 from engine.robot.notes import Refusal
-from engine.robot.pieces import lowest_connected
 
 Indices = NDArray[np.int64]
 
@@ -79,4 +79,4 @@ def _neighbours(mesh: Node, vertices: Floats, faces: Indices) -> Indices:
 
 def _shells(neighbours: Indices) -> Indices:
     """For each face, the lowest face of its connected shell."""
-    return lowest_connected(np.column_stack([np.arange(len(neighbours)), neighbours]), len(neighbours))
+    return lowest_connected(np.arange(len(neighbours)).repeat(3), neighbours.ravel(), len(neighbours))

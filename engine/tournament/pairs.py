@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
+from engine.pieces import lowest_connected
 from engine.tournament.outcomes import Outcomes
 
 MAX_ENTRANTS = 5000
@@ -66,11 +67,7 @@ class Pairs:
     @cached_property
     def groups(self) -> Ints:
         """Players share a group when a chain of games joins them. Groups count from 0."""
-        root = np.arange(self.players)
-        while not np.array_equal(first := root[self.first], second := root[self.second]):
-            np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-            while not np.array_equal(root, root[root]):
-                root = root[root]
+        root = lowest_connected(self.first, self.second, self.players)
         return np.searchsorted(np.unique(root), root).astype(np.int64)
 
     def centred(self, of_players: Floats) -> Floats:

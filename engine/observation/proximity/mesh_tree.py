@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.observation.proximity.solids import APEX, AXES, CENTRE, HALF, KIND, TRIANGLE, WIDTH
 from engine.observation.proximity.trees import grow_tree
-from engine.robot.pieces import lowest_connected
+from engine.pieces import lowest_connected
 
 _CACHE_BYTES = 64 * 2**20
 
@@ -95,4 +95,5 @@ def _surface(boxes: Floats) -> Floats:
 
 def _shell_vertices(faces: NDArray[np.int32], count: int) -> Ints:
     """The lowest vertex of each connected piece."""
-    return np.flatnonzero(np.bincount(lowest_connected(faces, count)[faces[:, 0]]))
+    lowest = lowest_connected(faces[:, :2].ravel(), faces[:, 1:].ravel(), count)
+    return np.flatnonzero(np.bincount(lowest[faces[:, 0]]))
