@@ -4,11 +4,11 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import InputError, with_advice
+from engine.leftovers import own_prefix
 
 
 @contextmanager
@@ -22,8 +22,7 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
             if target.is_dir():
                 raise InputError(f"Cannot write {target}: it is a folder.")
             target.parent.mkdir(parents=True, exist_ok=True)
-            _clear_abandoned_drafts(target.parent)
-            drafts.append(target.with_name(f".arena-{os.getpid()}-{uuid.uuid4().hex}.part"))
+            drafts.append(target.with_name(f"{own_prefix(target.parent, '.arena')}{uuid.uuid4().hex}.part"))
         try:
             yield drafts
             for draft, target in zip(drafts, targets, strict=True):
@@ -44,15 +43,3 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     with replacing(*contents) as drafts:
         for draft, data in zip(drafts, contents.values(), strict=True):
             draft.write_bytes(data)
-
-
-@cache
-def _clear_abandoned_drafts(folder: Path) -> None:
-    """Those of processes that were killed. Looking once spares a large folder from being listed at every write."""
-    for draft in folder.glob(".arena-*-*.part"):
-        import psutil
-
-        writer = draft.name.split("-")[1]
-        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            with suppress(OSError):  # Another user's, which is no reason to fail this write.
-                draft.unlink()

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.arrays import Floats
+from engine.leftovers import own_prefix
 from engine.match.game import Game, set_up
 from engine.match.recording import Printed, Recording
 from engine.match.result import Result
@@ -39,7 +40,7 @@ class LiveGame:
 
     def __init__(self, game: Game, post: Post, traced: int = RED) -> None:
         self.game, self._relay = game, Relay(post, self._receive, self._finish)
-        folder = tempfile.mkdtemp(prefix="arena-trace-")
+        folder = tempfile.mkdtemp(prefix=own_prefix(Path(tempfile.gettempdir()), "arena-trace"))
         self.trace = Trace(Path(folder) / "trace.db", traced)
         self.discard_trace = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.running = True

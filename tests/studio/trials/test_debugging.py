@@ -1,6 +1,9 @@
 import math
 import queue
 import sqlite3
+import subprocess
+import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -109,6 +112,21 @@ def test_a_trace_that_runs_out_of_room_ends_and_the_game_goes_on(monkeypatch):
     assert live.result.ticks == 900 and 0 < look(live.trace, 0, PARTS).length < 900
     live.discard_trace()
     assert not live.trace.path.parent.exists()
+
+
+def test_a_killed_windows_trace_goes_with_the_next_game_and_a_live_ones_stays(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    dies = """import os
+from studio.viewing.live import LiveGame
+(live := LiveGame(None, print)).trace.path.touch()
+os._exit(0)"""
+    subprocess.run([sys.executable, "-c", dies], check=True)
+    (abandoned,) = tmp_path.glob("*/trace.db")
+    live = LiveGame(Game(rover(), BLOCK), print)
+    assert not abandoned.parent.exists()
+    subprocess.run([sys.executable, "-c", dies], check=True)
+    assert live.trace.path.parent.exists()
 
 
 def test_a_long_container_opens_in_groups():
