@@ -79,6 +79,9 @@ class Workspace:
 
     def save(self, document: Document) -> None:
         """A sample or a zip is left as it is: the document becomes a bot of the user's own."""
+        # A kill may come between one file and the next. With no room for the draft, the save still goes ahead.
+        with suppress(InputError):
+            self.keep_drafts()
         if document.saves_in_place:
             document.sync()
             self._pass_on_trust(document)

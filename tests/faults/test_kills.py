@@ -35,6 +35,7 @@ from studio.editing.workspace import Workspace
 from studio.home import arena_home
 workspace = Workspace(arena_home())
 document = workspace.open(workspace.library.find(sys.argv[2]))
+document.sync()
 xml, controller = document.texts["robot.xml"], document.texts["controller.py"]
 for number in itertools.count(1):
     document.edit("robot.xml", f"{xml}<!-- {number} -->\\n")
@@ -109,6 +110,10 @@ def test_a_kill_during_a_save_leaves_whole_files_and_the_next_save_tidies_up(tmp
         last = int(re.findall(r"saved (\d+)\n", family.said)[-1])
     assert (folder / ROBOT_FILE).read_text() in [f"{bot.xml}<!-- {each} -->\n" for each in (last, last + 1)]
     assert (folder / CONTROLLER_FILE).read_text() in [f"{bot.controller}# {each}\n" for each in (last, last + 1)]
+    workspace = Workspace(home)
+    (document := workspace.document(workspace.library.find(str(folder)))).sync()
+    whole = [(f"{bot.xml}<!-- {each} -->\n", f"{bot.controller}# {each}\n") for each in (last, last + 1)]
+    assert (document.bot.xml, document.bot.controller) in whole and not document.conflicts
     with Family([sys.executable, "-c", SAVING.replace("itertools.count(1)", "[0]"), "open", folder], home) as family:
         assert family.finish() == 0
     assert sorted(path.name for path in folder.iterdir()) == [CONTROLLER_FILE, ROBOT_FILE]

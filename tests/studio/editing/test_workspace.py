@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,24 @@ def test_unsaved_text_comes_back_after_a_crash_and_not_after_a_save(workspace, a
     assert (recovered.texts, recovered.modified) == (document.texts, True)
     restarted.save(recovered)
     assert Workspace(arena_home).recovered == []
+
+
+@pytest.mark.parametrize("drafted_earlier", [False, True])
+def test_a_save_cut_off_between_its_files_comes_back_whole(workspace, arena_home, monkeypatch, drafted_earlier):
+    append(document := workspace.create("mine"), ROBOT_FILE, "<!-- one -->\n")
+    if drafted_earlier:
+        workspace.keep_drafts()
+    append(document, ROBOT_FILE, "<!-- two -->\n")
+    append(document, CONTROLLER_FILE, "# two\n")
+    rename = Path.replace
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "replace", lambda old, new: sys.exit() if new.name == CONTROLLER_FILE else rename(old, new))
+        workspace.save(document)
+    (recovered,) = (restarted := Workspace(arena_home)).recovered
+    recovered.sync()
+    assert [file for file in recovered.texts if recovered.is_unsaved(file)] == [CONTROLLER_FILE]
+    restarted.save(recovered)
+    assert load_bot(document.entry.reference) == document.bot and restarted.trusts(recovered)
 
 
 def test_a_draft_outlives_its_folder_and_a_damaged_neighbour(workspace, arena_home):
