@@ -20,9 +20,10 @@ def slot(host: str, limit: int, cancelled: Callable[[], bool]) -> Iterator[None]
         if cancelled():
             raise CallCancelled("Cancelled.")
         with _freed:
-            if _freed.wait_for(lambda: _in_flight[host] < limit, POLL_SECONDS):
+            if _in_flight[host] < limit:
                 _in_flight[host] += 1
                 break
+            _freed.wait(POLL_SECONDS)  # Then ask again, since a pause or a cancel may have come meanwhile.
     try:
         yield
     finally:

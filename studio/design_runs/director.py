@@ -28,7 +28,7 @@ from studio.store.runs import RunRecord, get_run, list_runs, require_alone
 from studio.store.studies import get_study
 from studio.workers import Workers
 
-_PATIENCE_SECONDS = 5
+CLOSING_SECONDS = 20  # An attempt that is not accounted for by then is charged its worst case.
 
 Work = Callable[[Means, Live], None]
 
@@ -86,7 +86,7 @@ class Director:
         tasks = [*self.runs.values(), *self.studies.values(), *self.launches.values()]
         for task in tasks:
             task.control.cancelled.set()
-        wait([task.done for task in tasks], _PATIENCE_SECONDS)
+        wait([task.done for task in tasks], CLOSING_SECONDS)
         self._pool.shutdown(cancel_futures=True)
 
     def _start(self, tasks: dict[int, Task], number: int, work: Work) -> Task:

@@ -95,6 +95,7 @@ class JobDesk(Generic[Line, Past]):
     def refresh(self) -> None:
         self.jobs.refresh()
         self.runs.refresh()
+        self.history.refresh()
 
     def close(self) -> None:
         self.host.close()

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from studio.design_runs.director import Director, Task
+from studio.design_runs.director import CLOSING_SECONDS, Director, Task
 from studio.events import Event, Post
 from studio.failures import describe_failure
 from studio.models.reading import Key
@@ -17,7 +17,7 @@ from studio.workers import Workers
 UNCONFINED = "start unconfined"  # the order for a person's policies, once the user has agreed to that
 
 _REPORT_SECONDS = 0.1
-_PATIENCE_SECONDS = 8
+_PATIENCE_SECONDS = CLOSING_SECONDS + 3
 
 
 class Report(NamedTuple):

@@ -3,6 +3,7 @@ import time
 import pytest
 
 from harnesses.contract import Options
+from harnesses.models.library import load_litellm
 from studio.design_runs.director import Director
 from studio.design_runs.plans import RunPlan
 from studio.jobs import Cancelled
@@ -21,6 +22,7 @@ def eventually(condition):
 
 @pytest.fixture
 def director():
+    load_litellm()  # On a busy machine this alone could use up a test's patience.
     with Director(lambda *_: False) as made:
         yield made
 
@@ -29,7 +31,8 @@ def test_text_streams_live_and_a_cancelled_run_accounts_for_its_attempt_and_resu
     model_server.script(Say("A wedge, ", "stalled"), GARBAGE)
     run = create_run(store, RunPlan("sh", model_server.model(), Options(calls=1)))
     task = director.start_run(run)
-    eventually(lambda: task.live.streams() == {1: "A wedge, "})
+    eventually(lambda: task.live.streams() == {1: "A wedge, "} or task.done.done())
+    assert not task.done.done(), task.done.exception()
     assert get_run(store, run).state == "running" and director.start_run(run) is task
     task.control.cancelled.set()
     assert isinstance(task.done.exception(60), Cancelled) and run not in director.lives()

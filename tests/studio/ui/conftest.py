@@ -103,7 +103,7 @@ def when(qapp):
 
 @pytest.fixture
 def answer(qapp, when):
-    """Has the next question answered, by a message box's button or by typing. Returns a list that gets the box's text."""
+    """Has the next question answered, by a message box's button or by typing. Returns a list for the box's text."""
 
     def arrange(choice):
         asked = []

@@ -28,7 +28,7 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     setup.calls.setValue(2)
     asked = answer("Start")
     click(setup.start)
-    until(lambda: page.tabs.runs.built and page.tabs.runs.built.stream.toPlainText() == MARKUP)
+    until(lambda: desk.job and page.tabs.runs.built and page.tabs.runs.built.stream.toPlainText() == MARKUP)
     assert "Cap: $25.00" in asked[0]
     assert "The cost of odd is unknown" in asked[0]
     assert "$" not in page.running.state.text()

@@ -142,7 +142,7 @@ def test_a_launch_reaches_its_lessons_and_leaderboard(
     click(board.views["Habits"].content.table, 0)
     until(lambda: runs.attempts.isVisible() and runs.attempts.content.table.count == 2)
     attempts = runs.attempts.content
-    assert attempts.table.texts(attempts.table.selected) == ["★ 2", "0.250", "0.500"]
+    until(lambda: attempts.table.texts(attempts.table.selected) == ["★ 2", "0.250", "0.500"])
     assert "Rationale: <i>Why" in attempts.reader.content.text.toPlainText()
     attempts.detail.show_page(attempts.texts["Tools"])
     until(lambda: "evaluate" in attempts.texts["Tools"].content.text.text)
