@@ -1,7 +1,7 @@
 """A study's results, as tables. They can be read at any time, and fill in as the study goes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields
 from statistics import fmean
 from typing import Any
@@ -100,19 +100,19 @@ class _Entry:
 
 def study_results(store: Store, study: StudyRecord) -> Results:
     """Compiles each artifact and resamples the ratings, so keep it off the window's thread."""
-    ratings, notes = _ratings(store, study.top_three, MAIN)
-    finals, final_notes = _ratings(store, study.champions, CHAMPIONS)
+    runs = list_runs(store, study.id)
+    titles = {run.title for run in runs}
+    ratings, notes = _ratings(store, study.top_three, MAIN, titles)
+    finals, final_notes = _ratings(store, study.champions, CHAMPIONS, titles)
     entries = [
-        _Entry(run, [each.revision for each in list_revisions(store, run.id)], ratings.get(run.title))
-        for run in list_runs(store, study.id)
+        _Entry(run, [each.revision for each in list_revisions(store, run.id)], ratings.get(run.title)) for run in runs
     ]
     entries.sort(key=lambda entry: _best_first(entry.rating.elo if entry.rating else None))
     cells = defaultdict(list)
     for entry in entries:
         cells[entry.run.plan.model.name, entry.run.plan.harness].append(entry)
     by_title = {entry.run.title: entry for entry in entries}
-    # The rounds are ordinary tournaments, which other bots may have joined.
-    champions = [rating for rating in finals.values() if rating.games and rating.name in by_title]
+    champions = [rating for rating in finals.values() if rating.games]
     elos = [rating.elo for rating in champions]  # Equal ratings share a place.
     tables = {
         "champions": [
@@ -130,11 +130,15 @@ def study_results(store: Store, study: StudyRecord) -> Results:
     return Results(study, shown, [*_notes(study), *remarks])
 
 
-def _ratings(store: Store, tournament: str | None, stage: str) -> tuple[dict[str, Rating], list[str]]:
+def _ratings(
+    store: Store, tournament: str | None, stage: str, titles: Collection[str]
+) -> tuple[dict[str, Rating], list[str]]:
     if tournament is None:
         return {}, []
-    table = standings(read_sheet(store, get_tournament(store, tournament), stage))
-    return {row.rating.name: row.rating for row in table.rows}, table.notes
+    sheet = read_sheet(store, get_tournament(store, tournament), stage).among(titles)
+    table, guests = standings(sheet), sum(entrant.name not in titles for entrant in sheet.entrants)
+    left_out = [f"Bots added since, whose games are left out here: {guests:,}."] if guests else []
+    return {row.rating.name: row.rating for row in table.rows}, [*table.notes, *left_out]
 
 
 def _notes(study: StudyRecord) -> list[str]:

@@ -11,7 +11,7 @@ from studio.design_runs.stored_run import Means
 from studio.store.database import Store
 from studio.store.runs import list_runs
 from studio.store.studies import StudyRecord
-from studio.store.tournaments import Terms, find_tournament, get_tournament
+from studio.store.tournaments import Terms, find_tournament, get_tournament, list_entrants
 from studio.tournament.entry import enter
 from studio.tournament.formats import CHAMPIONS, STAGE_TITLES, TOP_THREE, Format
 from studio.tournament.planning import is_finished
@@ -44,9 +44,17 @@ def play_rounds(store: Store, study: StudyRecord, means: Means, tell: Callable[[
     sheet = play(TOP_THREE, study.top_three, list(winners.values()))
     standing = (entrant for index, entrant in enumerate(sheet.entrants) if index not in sheet.excluded)
     models = {entrant.name: entrant.group for entrant in standing if entrant.name in winners}
-    champions = best_of_groups(rate(sheet.outcomes(), resamples=0), models, 1)
+    champions = best_of_groups(rate(sheet.among(winners).outcomes(), resamples=0), models, 1)
+    finals = study.champions
+    if finals and _entered(store, finals) & winners.keys() != set(champions):  # A ruling has changed who goes through.
+        store.write("UPDATE studies SET champions = NULL WHERE id = ?", study.id)
+        finals = None
     if len(champions) > 1:
-        play(CHAMPIONS, study.champions, [winners[name] for name in champions])
+        play(CHAMPIONS, finals, [winners[name] for name in champions])
+
+
+def _entered(store: Store, tournament: str) -> set[str]:
+    return {entrant.name for entrant in list_entrants(store, get_tournament(store, tournament))}
 
 
 def _qualified_winners(store: Store, study: StudyRecord) -> dict[str, Submission]:

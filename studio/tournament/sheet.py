@@ -1,7 +1,8 @@
 """A stage's games as they stand, with the rulings applied."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -71,6 +72,11 @@ class Sheet:
         """Those still to be verified and qualified."""
         entrants = enumerate(self.entrants)
         return [entrant for index, entrant in entrants if entrant.status == "pending" and index not in self.excluded]
+
+    def among(self, names: Collection[str]) -> "Sheet":
+        """With only the games that these entrants play against each other."""
+        kept = [entrant.name in names for entrant in self.entrants]
+        return replace(self, lines=[line for line in self.lines if kept[line.red] and kept[line.blue]])
 
     def position_of(self, name: str) -> int:
         return position_among(self.entrants, name, self.tournament)
