@@ -47,8 +47,9 @@ def test_a_guest_changes_no_rating_of_a_study_and_a_ruling_changes_its_champions
 
     before = play()
     assert finalists(before) == [("ada", "bot4"), ("bob", "bot2")]
-    top_three = get_tournament(store, before.study.top_three)
-    entered(store, [quitter(5, "guest")], top_three.terms, top_three.name)
+    top_three, finals = (get_tournament(store, name) for name in (before.study.top_three, before.study.champions))
+    for tournament in (top_three, finals):
+        entered(store, [quitter(5, "guest")], tournament.terms, tournament.name)
     after = play()
     assert (after.tables, after.study.champions) == (before.tables, before.study.champions)
     assert "Top-three round: Bots added since, whose games are left out here: 1." in after.notes

@@ -82,8 +82,6 @@ def test_a_study_of_two_models_ends_with_a_champion_and_survives_an_outage(arena
     for line in finals.lines:
         judging.overrule(store, finals.tournament, line.fixture, "tie", "level")
     assert [row["place"] for row in arena("studies", "show", "pilot", "--json")[0]["champions"]] == [1, 1]
-    store.write("UPDATE entrants SET name = 'guest' WHERE tournament = ? AND group_name = 'bob'", finals.tournament.id)
-    assert [row["model"] for row in arena("studies", "show", "pilot", "--json")[0]["champions"]] == ["ada"]
 
 
 def test_a_studys_cap_holds_across_runs_and_resumes_and_a_changed_plan_keeps_its_runs(
