@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engine.bot import Bot
+from engine.match.qualification import round_score
 from engine.match.result import Result
 from harnesses import replay
 from harnesses.attempt import Attempt, attempt
@@ -46,7 +47,7 @@ def most_telling(rounds: Sequence[Result]) -> int:
 
 def worst(rounds: Sequence[Result]) -> list[int]:
     """The indices of every loss, else of the round with the lowest score."""
-    scores = [result.combat["red"].composite + (result.winner == "red") for result in rounds]
+    scores = list(map(round_score, rounds))
     return [index for index, result in enumerate(rounds) if result.lost_by("red")] or [scores.index(min(scores))]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.errors import TooSlow
 from engine.findings import errors
 from engine.match.game import Game
-from engine.tournament.outcomes import Outcomes
+from engine.tournament.outcomes import RED_SCORES, Outcomes
 from engine.tournament.ranks import merge_ties
 from engine.tournament.schedules import Fixture, round_robin
 from engine.tournament.virtual_draw import virtual_draw_elo
@@ -16,7 +16,6 @@ from harnesses.contract import Revision, Run
 
 SAMPLING_SEEDS = 5
 SEEDS = 3
-_RED_SCORE = {"red": 1.0, "tie": 0.5, "blue": 0.0}
 
 
 def select_sample(run: Run, samples: Sequence[Revision]) -> Revision | None:
@@ -71,4 +70,4 @@ def _play(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seed
 
 
 def _scores(run: Run, games: Sequence[Game]) -> list[float]:
-    return [_RED_SCORE[result.winner] for result in run.results(games)]
+    return [RED_SCORES[result.winner] for result in run.results(games)]

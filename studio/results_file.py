@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import InputError
-from engine.tournament.outcomes import UNKNOWN_SEED, Outcomes
+from engine.tournament.outcomes import RED_SCORES, UNKNOWN_SEED, Outcomes
 from engine.tournament.pairs import MAX_ENTRANTS
 from studio.table_file import CACHED_CELLS, clean, find_table, loosely, read_text
 
@@ -16,7 +16,7 @@ _REQUIRED = ("red", "blue", "winner")
 _NOT_GAMES = {("", "", ""), ("total", "", ""), ("```", "", ""), _REQUIRED}  # Joined files repeat the header.
 # Enough words that some always differ from the entrants' names.
 _WORDS = {"red": ("red", "red side"), "blue": ("blue", "blue side"), "tie": ("tie", "draw", "no winner")}
-_SCORES = {word: score for side, score in (("red", 1.0), ("blue", 0.0), ("tie", 0.5)) for word in _WORDS[side]}
+_SCORES = {word: score for side, score in RED_SCORES.items() for word in _WORDS[side]}
 _SEED = re.compile(r"(\d{1,3}(?:[,.'’ ]\d{3}){1,5}|\d{1,18})(?:[.,]0+)?")
 
 

@@ -14,6 +14,11 @@ def qualifying_games(bot: Bot, settings: Settings, seeds: Iterable[int] = GAME.q
     return [Game(bot, BLOCK, seed, GAME.qualification_ticks, settings) for seed in seeds]
 
 
+def round_score(result: Result) -> float:
+    """Red's combat score, and 1 more for a win."""
+    return result.combat["red"].composite + (result.winner == "red")
+
+
 @dataclass(frozen=True)
 class Qualification:
     """A bot that the verifier stopped has no rounds."""
@@ -33,4 +38,4 @@ class Qualification:
         """Feedback only: from 0 to 6, or −1 if it never played or the physics blew up."""
         if not self.valid:
             return -1.0
-        return round(fmean(result.combat["red"].composite + (result.winner == "red") for result in self.rounds), 2)
+        return round(fmean(map(round_score, self.rounds)), 2)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 
 UNKNOWN_SEED = -1
+RED_SCORES = {"red": 1.0, "tie": 0.5, "blue": 0.0}  # by winner
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.match.result import Winner
 from engine.rules import GAME
-from engine.tournament.outcomes import Outcomes
+from engine.tournament.outcomes import RED_SCORES, Outcomes
 from studio.store.database import Store
 from studio.store.rulings import Ruling, list_rulings
 from studio.store.tournaments import Entrant, Tournament, list_entrants
@@ -24,7 +24,6 @@ RULING_COLUMNS = ("ruling", "made", "decision", "reason", "reversed_by")
 
 NO_GAMES = -1  # as `only`, for a sheet of just the entrants and rulings
 
-_SCORES = {"red": 1.0, "tie": 0.5, "blue": 0.0}
 _RATED = ("played", "overruled", "rematched")
 
 
@@ -111,7 +110,7 @@ class Sheet:
             games = [(line, line.original_winner) for line in self.lines if line.original_winner]
         games.sort(key=lambda game: game[0].game or 0)
         red, blue, seed = (np.array([line[column] for line, _ in games], np.int64) for column in (1, 2, 3))
-        scores = np.array([_SCORES[winner or "tie"] for _, winner in games])
+        scores = np.array([RED_SCORES[winner or "tie"] for _, winner in games])
         return Outcomes(tuple(entrant.name for entrant in self.entrants), red, blue, seed, scores)
 
 
