@@ -5,7 +5,7 @@ from typing import Generic, Protocol, TypeVar
 
 from studio.chores import Chores
 from studio.events import Event, Post
-from studio.models.following import Follower, Value
+from studio.following import Follower, Value
 from studio.models.hosting import Host
 from studio.models.reading import (
     History,

@@ -1,14 +1,12 @@
 """Following the store as any window or command changes it."""
 
-import logging
 import threading
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from studio.events import Event, Post
-from studio.failures import describe_failure
+from studio.following import keep_running, rest_until
 from studio.store.database import Store
 from studio.store.tournaments import Tournament, list_tournaments
 from studio.tournament.detail import Detail, detail
@@ -16,12 +14,7 @@ from studio.tournament.runner import is_running
 from studio.tournament.survey import Survey, survey
 from studio.workers import Workers
 
-log = logging.getLogger(__name__)
-
 _POLL_SECONDS = 0.4
-_RETRY_SECONDS = 5
-# Unless the user is waiting, work rests this many times as long as it took, to leave the cores to the games.
-_REST = 4
 
 
 class _Choice(NamedTuple):
@@ -49,7 +42,7 @@ class Watch:
         self._asked, self._surveyed, self._hurry, self._closed = (threading.Event() for _ in range(4))
         self._latest: tuple[_Choice, Survey] | None = None
         for loop in (self._keep_surveying, self._keep_rating):
-            threading.Thread(target=self._persist, args=(loop,), daemon=True).start()
+            keep_running(loop, self._closed, post, self.failed)
 
     @property
     def reading(self) -> bool:
@@ -76,16 +69,6 @@ class Watch:
         for workers in (self._surveyor, self._rater):
             workers.shutdown(cancel_futures=True)
 
-    def _persist(self, loop: Callable[[], None]) -> None:
-        while not self._closed.is_set():
-            try:
-                loop()
-            except Exception as error:
-                if not self._closed.is_set():
-                    log.debug("Cannot follow the store", exc_info=True)
-                    self._post(partial(self.failed.emit, describe_failure(error)))
-                    self._closed.wait(_RETRY_SECONDS)
-
     def _keep_surveying(self) -> None:
         seen, rested, asked = None, 0.0, False
         with Store() as store:
@@ -96,7 +79,7 @@ class Watch:
                 if choice and (asked or (version != seen and time.monotonic() > rested)):
                     seen, started = version, time.monotonic()
                     self._latest = choice, self._surveyor.submit(survey, *choice).result()
-                    rested = _rest_until(started)
+                    rested = rest_until(started)
                     self._post(partial(self._take_survey, *self._latest))
                     self._surveyed.set()
                     if asked:
@@ -114,7 +97,7 @@ class Watch:
             if not rated or rated.digest != latest.digest:
                 rated = self._rater.submit(detail, latest.outcomes).result()
             self._post(partial(self._take_detail, choice, latest.stage, rated))
-            rested = _rest_until(started)
+            rested = rest_until(started)
             while time.monotonic() < rested and not self._latest[1].finished and not self._hurry.wait(_POLL_SECONDS):
                 pass
 
@@ -134,8 +117,3 @@ class Watch:
         if choice is self._choice and self.survey and self.survey.stage == stage and rated is not self.detail:
             self.detail = rated
             self.changed.emit()
-
-
-def _rest_until(started: float) -> float:
-    now = time.monotonic()
-    return now + _REST * (now - started)

@@ -1,5 +1,6 @@
-"""Keeping one reading of the store up to date, as any window or command changes it."""
+"""Keeping readings of the store up to date, as any window or command changes it."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -13,9 +14,33 @@ from studio.store.database import Store
 
 Value = TypeVar("Value")
 
+log = logging.getLogger(__name__)
+
 _POLL_SECONDS = 0.3
 _RETRY_SECONDS = 5
 _REST = 4  # times as long as a reading took, to leave the cores to the games
+
+
+def keep_running(loop: Callable[[], None], closed: threading.Event, post: Post, failed: Event[[str]]) -> None:
+    """On a thread of its own, until `closed` is set. After an error it tells `failed`, waits and starts again."""
+
+    def persist() -> None:
+        while not closed.is_set():
+            try:
+                loop()
+            except Exception as error:
+                if not closed.is_set():
+                    log.debug("Cannot follow the store", exc_info=True)
+                    post(partial(failed.emit, describe_failure(error)))
+                    closed.wait(_RETRY_SECONDS)
+
+    threading.Thread(target=persist, daemon=True).start()
+
+
+def rest_until(started: float) -> float:
+    """When to read again after a reading that has just ended, unless the user is waiting. By `time.monotonic`."""
+    now = time.monotonic()
+    return now + _REST * (now - started)
 
 
 class Follower(Generic[Value]):
@@ -33,7 +58,7 @@ class Follower(Generic[Value]):
         self._read, self._chores, self._post, self._stale_seconds = read, chores, post, stale_seconds
         self._subject: dict[str, object] | None = None
         self._asked, self._closed = threading.Event(), chores.control.cancelled
-        threading.Thread(target=self._persist, daemon=True).start()
+        keep_running(self._keep_reading, self._closed, post, self.failed)
 
     def follow(self, **subject: object) -> None:
         """`read` is given the store and these keywords."""
@@ -47,15 +72,6 @@ class Follower(Generic[Value]):
     def refresh(self) -> None:
         self._asked.set()
 
-    def _persist(self) -> None:
-        while not self._closed.is_set():
-            try:
-                self._keep_reading()
-            except Exception as error:
-                if not self._closed.is_set():
-                    self._post(partial(self.failed.emit, describe_failure(error)))
-                    self._closed.wait(_RETRY_SECONDS)
-
     def _keep_reading(self) -> None:
         seen, rested, stale = None, 0.0, 0.0
         with Store() as store:
@@ -66,9 +82,8 @@ class Follower(Generic[Value]):
                 if subject is not None and (asked or (started > rested and (version != seen or started > stale))):
                     value = self._chores.apart(partial(self._read, **subject))
                     self._post(partial(self._take, subject, value))
-                    now = time.monotonic()
-                    seen, stale = version, now + self._stale_seconds
-                    rested = now if asked else now + _REST * (now - started)
+                    seen, stale = version, time.monotonic() + self._stale_seconds
+                    rested = 0.0 if asked else rest_until(started)
 
     def _take(self, subject: dict[str, object], value: Value) -> None:
         if subject is self._subject and value != self.value:
