@@ -15,7 +15,7 @@ from benchmarks.driving import Step, after
 from benchmarks.studios import Size
 from engine.match.game import Game
 from engine.robot.files import load_bot
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.tournament import judging
 from studio.tournament.game_table import GameFilter
 from studio.trials.inspector import OBSERVATION

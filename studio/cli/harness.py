@@ -89,7 +89,7 @@ def _plan(kind: str, model: str | None, options: dict[str, Any], begun: "RunReco
     from harnesses.contract import Options
     from studio.design_runs.plans import RunPlan
     from studio.design_runs.study_file import find_models, harness_named
-    from studio.models.launching import as_now
+    from studio.llm.resuming import as_now
 
     chosen = harness_named(kind)
     models = find_models(model) if model is not None else [as_now(begun.plan.model)] if begun else []

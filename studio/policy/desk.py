@@ -5,8 +5,8 @@ from functools import partial
 
 from studio.events import Post
 from studio.jobs import Pool
-from studio.models.desk import JobDesk
-from studio.models.reading import Key
+from studio.llm.desk import JobDesk
+from studio.llm.reading import Key
 from studio.policy.desk_reading import Attempts, PolicyLine, key_of, read_attempts, read_launches, read_lines
 from studio.policy.desk_tasks import can_confine_policies
 from studio.policy.desk_writing import Writing

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from studio.models.launching import Resumption
-from studio.models.reading import Job, Key, last_reply, own_reason, priced
+from studio.llm.reading import Job, Key, last_reply, own_reason, priced
+from studio.llm.resuming import Resumption
 from studio.policy.launching import plan_resumption
 from studio.policy.plans import PERSON
 from studio.policy.reading import AttemptLine, read_run

@@ -11,8 +11,8 @@ from harnesses.models.keys import key_for
 from harnesses.policy.contract import PolicyAttempt
 from harnesses.policy.finishing import FILE_CHARACTERS
 from harnesses.workspace.commands import require_bubblewrap
-from studio.models.launching import as_now
-from studio.models.reading import Key
+from studio.llm.reading import Key
+from studio.llm.resuming import as_now
 from studio.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
 from studio.store.database import Store
 from studio.store.launches import create_launch, get_launch, require_own_names

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.ui.viewport import Viewport
 
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from harnesses.contract import Revision
+from studio.design_runs.adopting import adopt
 from studio.editing.library import Entry
-from studio.models.adopting import adopt
 from studio.store.tournaments import Tournament
 from studio.ui import dialogs
 from studio.ui.page import Page

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from studio.models.desk import Desk
-from studio.models.launching import plan_resumption
+from studio.design_runs.desk import Desk
+from studio.design_runs.launching import plan_resumption
 from studio.ui.exporting import KINDS
 from studio.ui.harness.setup import StudyDialog
 from studio.ui.harness.tabs import Tabs
-from studio.ui.models.exports import Exports
-from studio.ui.models.jobs_page import JobsPage, Words
+from studio.ui.llm.exports import Exports
+from studio.ui.llm.jobs_page import JobsPage, Words
 from studio.ui.services import Services
 from studio.ui.widgets import action
 

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from harnesses.contract import Revision
-from studio.models.desk import Desk
-from studio.models.reading import Step
+from studio.design_runs.desk import Desk
+from studio.design_runs.desk_reading import Step
 from studio.ui.harness.changes import ChangesView
 from studio.ui.harness.design import DesignView
 from studio.ui.harness.games import GamesView
 from studio.ui.harness.handing_over import HandOver
 from studio.ui.harness.wording import STATUSES, run_title
-from studio.ui.models.transcript import PARTS, TranscriptView
+from studio.ui.llm.transcript import PARTS, TranscriptView
 from studio.ui.services import Services
 from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.tabs import Tab, offer_tab

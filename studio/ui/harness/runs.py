@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from studio.models.desk import Desk
-from studio.models.reading import RunLine
+from studio.design_runs.desk import Desk
+from studio.design_runs.desk_reading import RunLine
 from studio.ui.harness.wording import HARNESSES, run_title
-from studio.ui.models.live_runs import LiveRuns
+from studio.ui.llm.live_runs import LiveRuns
 from studio.ui.record_table import Field
 from studio.ui.table import Column
 from studio.wording import dollars

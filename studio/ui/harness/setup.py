@@ -11,15 +11,15 @@ from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
 from harnesses.contract import Options
 from studio.design_runs.estimate import StudyEstimate, estimate_study
+from studio.design_runs.launching import create_study, prepare_study
 from studio.design_runs.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
 from studio.editing.library import Entry
-from studio.models.launching import create_study, prepare_study
 from studio.ui import dialogs
-from studio.ui.models.budget import BudgetFields
-from studio.ui.models.catalogue import Catalogue
-from studio.ui.models.choosing import BotChoice
-from studio.ui.models.consent import may_run_models_code
-from studio.ui.models.starting import StartDialog
+from studio.ui.llm.budget import BudgetFields
+from studio.ui.llm.catalogue import Catalogue
+from studio.ui.llm.choosing import BotChoice
+from studio.ui.llm.consent import may_run_models_code
+from studio.ui.llm.starting import StartDialog
 from studio.ui.number_boxes import decimal_box, whole_box
 from studio.wording import counted, dollars
 

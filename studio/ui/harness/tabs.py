@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, TypeVar
 
-from studio.models.desk import Desk
+from studio.design_runs.desk import Desk
 from studio.store.tournaments import get_tournament
 from studio.ui import dialogs
 from studio.ui.harness.handing_over import show_tournament

@@ -1,7 +1,7 @@
 """The page's words for harnesses, revisions and runs."""
 
 from harnesses.contract import Kind, Status
-from studio.models.reading import RunLine
+from studio.design_runs.desk_reading import RunLine
 from studio.ui.table import Cell
 
 HARNESSES: dict[Kind, str] = {"sh": "Sampling", "vgh": "Refinement", "dlh": "Design Lab"}

@@ -11,7 +11,7 @@ from studio.policy.desk import PolicyDesk
 from studio.policy.reading import AttemptLine
 from studio.ui.design.trials.gate import may_run_unconfined
 from studio.ui.diff_view import DiffView
-from studio.ui.models.transcript import PARTS, TranscriptView
+from studio.ui.llm.transcript import PARTS, TranscriptView
 from studio.ui.number_boxes import whole_box
 from studio.ui.plain_text import PlainText
 from studio.ui.policy.episode import EpisodeView, Subject

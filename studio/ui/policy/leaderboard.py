@@ -10,7 +10,7 @@ from studio.policy.desk import PolicyDesk
 from studio.policy.outside import compare_with_file, describe_comparison
 from studio.policy.reading import Division
 from studio.ui import dialogs
-from studio.ui.models.exports import Exports
+from studio.ui.llm.exports import Exports
 from studio.ui.policy import board_views as views
 from studio.ui.services import Services
 from studio.ui.tabs import Tab, builder

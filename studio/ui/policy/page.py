@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_tasks import Listing, list_tasks
 from studio.ui import dialogs

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 
-from studio.models.hosting import UNCONFINED
-from studio.models.reading import Key
+from studio.llm.hosting import UNCONFINED
+from studio.llm.reading import Key
 from studio.policy.desk import PolicyDesk
 from studio.policy.desk_reading import PolicyLine, read_resumption
 from studio.ui import dialogs
-from studio.ui.models.exports import Exports
-from studio.ui.models.jobs_page import JobsPage, Words
-from studio.ui.models.live_runs import LiveRuns
+from studio.ui.llm.exports import Exports
+from studio.ui.llm.jobs_page import JobsPage, Words
+from studio.ui.llm.live_runs import LiveRuns
 from studio.ui.policy.attempts import AttemptsView
 from studio.ui.policy.setup import LaunchDialog
 from studio.ui.policy.wording import figure

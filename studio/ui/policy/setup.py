@@ -10,10 +10,10 @@ from studio.policy.desk_tasks import Listing, search
 from studio.policy.launching import launch, prepare_launch
 from studio.policy.plans import MAX_ATTEMPTS, RUN_CAPS, LaunchPlan
 from studio.ui import dialogs
-from studio.ui.models.budget import BudgetFields
-from studio.ui.models.catalogue import Catalogue
-from studio.ui.models.choosing import Ticks
-from studio.ui.models.starting import StartDialog
+from studio.ui.llm.budget import BudgetFields
+from studio.ui.llm.catalogue import Catalogue
+from studio.ui.llm.choosing import Ticks
+from studio.ui.llm.starting import StartDialog
 from studio.ui.number_boxes import decimal_box, whole_box
 from studio.ui.policy.task_list import TASK_COLUMNS, task_row
 from studio.ui.widgets import card, column, push_button, row

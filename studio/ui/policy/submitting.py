@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from studio.chores import Chores
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.policy.launching import submit
 from studio.policy.plans import MAX_ATTEMPTS
 from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row

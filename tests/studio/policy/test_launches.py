@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from engine.tasks import catalogue
-from studio.models.reading import read_jobs
+from studio.design_runs.desk_reading import read_jobs
 from studio.policy import launching, running
 from studio.store import calls
 from studio.store.launches import frozen_tasks

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from studio.design_runs.desk_reading import read_jobs
 from studio.design_runs.outcome import artifact_of
-from studio.models.reading import read_jobs
 from studio.store.bots import save_bot
 from studio.store.calls import find_call
 from studio.store.database import Store, StoreError

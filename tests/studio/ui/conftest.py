@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
-from studio.ui.models.budget import ResumeDialog
+from studio.ui.llm.budget import ResumeDialog
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
 from studio.viewing.playback import Clip, read_recording

@@ -1,7 +1,7 @@
+from studio.design_runs.desk_reading import read_jobs
+from studio.design_runs.launching import create_study, plan_resumption
 from studio.design_runs.plans import Caps, StudyPlan
-from studio.models.launching import create_study, plan_resumption
-from studio.models.reading import read_jobs
-from studio.ui.models.budget import ResumeDialog
+from studio.ui.llm.budget import ResumeDialog
 
 
 def test_a_studys_cap_follows_its_runs_caps_until_it_has_its_own(qtbot, store, model_server):

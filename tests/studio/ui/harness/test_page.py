@@ -2,7 +2,7 @@ import json
 
 from harnesses.contract import Options
 from studio.design_runs.plans import RunPlan
-from studio.models.shelf import save_model
+from studio.llm.shelf import save_model
 from studio.store.locks import claimed, set_state
 from studio.store.runs import create_run
 from tests.file_keyring import BACKEND

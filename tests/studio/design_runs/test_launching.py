@@ -3,10 +3,11 @@ import pytest
 from engine.errors import InputError
 from harnesses.models.errors import BadKey
 from harnesses.models.files import load_models, presets
+from studio.design_runs.desk_reading import read_jobs, read_runs, runs_of
+from studio.design_runs.launching import create_study, plan_resumption, prepare_study
 from studio.design_runs.plans import StudyPlan
-from studio.models.launching import create_study, plan_resumption, prepare_study, revise
-from studio.models.reading import read_jobs, read_runs, runs_of
-from studio.models.shelf import save_model
+from studio.llm.resuming import revise
+from studio.llm.shelf import save_model
 
 
 def plan(*models):

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from engine.errors import InputError
 from harnesses.models.files import Model
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.store.database import Store
 from studio.ui import dialogs
-from studio.ui.models.catalogue import Catalogue
-from studio.ui.models.choosing import ModelChoice
-from studio.ui.models.consent import with_consent
+from studio.ui.llm.catalogue import Catalogue
+from studio.ui.llm.choosing import ModelChoice
+from studio.ui.llm.consent import with_consent
 from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 
 Plan = TypeVar("Plan")

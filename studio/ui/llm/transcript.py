@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from studio.models.reading import Exchange
+from studio.llm.reading import Exchange
 from studio.ui.plain_text import PlainText
 from studio.ui.widgets import column, label, push_button, row
 

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from studio.models.desk import JobDesk
-from studio.models.launching import Resumption
-from studio.models.reading import Key
+from studio.llm.desk import JobDesk
+from studio.llm.reading import Key
+from studio.llm.resuming import Resumption
 from studio.ui.list_page import Item, ListPage, SideList
-from studio.ui.models.catalogue import Catalogue
-from studio.ui.models.dialog import ModelsDialog
-from studio.ui.models.running import RunPanel
-from studio.ui.models.starting import StartDialog
-from studio.ui.models.states import STATES
+from studio.ui.llm.catalogue import Catalogue
+from studio.ui.llm.dialog import ModelsDialog
+from studio.ui.llm.running import RunPanel
+from studio.ui.llm.starting import StartDialog
+from studio.ui.llm.states import STATES
 from studio.ui.services import Services
 from studio.ui.widgets import Card, action, push_button
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QLineEdit, QWidget
 
 from harnesses.models.files import Model, parse_model, preset_texts
 from harnesses.models.keys import save_key
-from studio.models.reaching import try_model
-from studio.models.shelf import LOCAL_SERVER, Offer, import_models, remove_model, save_model
+from studio.llm.reaching import try_model
+from studio.llm.shelf import LOCAL_SERVER, Offer, import_models, remove_model, save_model
 from studio.ui import dialogs, theme
 from studio.ui.editor import CodeEditor
-from studio.ui.models.catalogue import Catalogue, key_cell
-from studio.ui.models.consent import with_consent
+from studio.ui.llm.catalogue import Catalogue, key_cell
+from studio.ui.llm.consent import with_consent
 from studio.ui.table import Cell, Column, Row, Table
 from studio.ui.widgets import STRETCH, card, column, form, label, push_button, row
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from studio.design_runs.director import CLOSING_SECONDS, Director, Task
 from studio.events import Event, Post
 from studio.failures import describe_failure
-from studio.models.reading import Key
+from studio.llm.reading import Key
 from studio.relay import Relay
 from studio.workers import Workers
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from engine.match.game import Settings
 from harnesses.models.files import Model
 from studio.chores import Chores
-from studio.models.reaching import Question, allow, open_questions
+from studio.llm.reaching import Question, allow, open_questions
 from studio.ui import dialogs
 
 _SEND_KEY = (

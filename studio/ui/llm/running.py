@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from studio.models.desk import JobDesk, Listed
-from studio.models.launching import Resumption, revise
-from studio.models.reading import Job, Key
+from studio.llm.desk import JobDesk, Listed
+from studio.llm.reading import Job, Key
+from studio.llm.resuming import Resumption, revise
 from studio.policy.plans import LaunchPlan
 from studio.ui import dialogs
-from studio.ui.models.budget import ResumeDialog
-from studio.ui.models.consent import may_run_models_code, with_consent
-from studio.ui.models.states import STATES
+from studio.ui.llm.budget import ResumeDialog
+from studio.ui.llm.consent import may_run_models_code, with_consent
+from studio.ui.llm.states import STATES
 from studio.ui.status_line import StatusLine
 from studio.ui.widgets import column, label, push_button, row
 from studio.wording import counted, dollars

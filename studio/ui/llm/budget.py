@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QDoubleSpinBox, QWidget
 
 from studio.design_runs.plans import Caps, RunPlan
-from studio.models.launching import Resumption
-from studio.models.reading import Job
+from studio.llm.reading import Job
+from studio.llm.resuming import Resumption
 from studio.ui.widgets import STRETCH, column, form, label, push_button, row
 
 

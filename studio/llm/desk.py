@@ -6,18 +6,8 @@ from typing import Generic, Protocol, TypeVar
 from studio.chores import Chores
 from studio.events import Event, Post
 from studio.following import Follower, Value
-from studio.models.hosting import Host
-from studio.models.reading import (
-    History,
-    Job,
-    Key,
-    RunLine,
-    read_exchange,
-    read_history,
-    read_jobs,
-    read_results,
-    read_runs,
-)
+from studio.llm.hosting import Host
+from studio.llm.reading import Job, Key, read_exchange
 from studio.store.calls import Spending
 from studio.store.locks import State
 
@@ -115,15 +105,3 @@ class JobDesk(Generic[Line, Past]):
         follower.changed.connect(self.changed.emit)
         follower.failed.connect(self.failed.emit)
         return follower
-
-
-class Desk(JobDesk[RunLine, History]):
-    """Of studies and design runs."""
-
-    def __init__(self, post: Post) -> None:
-        super().__init__(post, read_jobs, read_runs, read_history)
-        self.results = self._follower(read_results)
-
-    def _forget(self) -> None:
-        super()._forget()
-        self.results.rest()

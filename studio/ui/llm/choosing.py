@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from harnesses.models.files import Model
 from studio.editing.library import Entry
 from studio.ui import theme
-from studio.ui.models.catalogue import Catalogue, key_cell
+from studio.ui.llm.catalogue import Catalogue, key_cell
 from studio.ui.table import Cell, Column, Row, Table
 
 _COLUMNS = (

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from studio.chores import Chores
-from studio.models.shelf import Offer, offers
+from studio.llm.shelf import Offer, offers
 from studio.ui import dialogs
 from studio.ui.table import Cell
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from engine.design_notes import DesignNotes
+from studio.design_runs.adopting import adopt
 from studio.editing.library import Library
-from studio.models.adopting import adopt
 from tests.replies import QUALIFIER, crasher
 
 

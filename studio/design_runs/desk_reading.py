@@ -1,37 +1,19 @@
-"""What the page shows of studies, runs and calls."""
+"""What the Models page shows of studies and runs."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.bot import Bot
-from harnesses.contract import PROMPT_KEY, Kind, Revision
+from harnesses.contract import Kind, Revision
 from harnesses.models.files import Model
-from harnesses.models.prices import price_of
-from studio.design_runs.outcome import STOPPED
 from studio.design_runs.results import Results, study_results
-from studio.store.calls import Spending, find_call
+from studio.llm.reading import Job, Key, last_reply, own_reason, priced
+from studio.store.calls import Spending
 from studio.store.database import Store
 from studio.store.locks import State, Table
 from studio.store.revisions import Bout, list_revisions
 from studio.store.runs import RunRecord, get_run, list_runs
 from studio.store.studies import StudyRecord, get_study, list_studies
-
-
-class Key(NamedTuple):
-    """A study, a launch, or a run that belongs to neither."""
-
-    table: Table
-    id: int
-
-
-class Job(NamedTuple):
-    key: Key
-    name: str
-    state: State
-    reason: str
-    spent: Spending
-    cap_usd: float
-    created: str  # UTC
 
 
 class RunLine(NamedTuple):
@@ -66,13 +48,6 @@ class History(NamedTuple):
     last_reply: str
 
 
-class Exchange(NamedTuple):
-    prompt: str = ""
-    reply: str = ""
-    tool_results: str = ""
-    account: str = ""  # of its attempts
-
-
 def read_jobs(store: Store) -> list[Job]:
     """Newest first."""
     jobs = [_job("studies", study, study.plan.name, study.plan.models) for study in list_studies(store)]
@@ -105,29 +80,6 @@ def read_history(store: Store, run: int) -> History:
     return History(steps, record.artifact, record.plan.options.start, last_reply(store, run))
 
 
-def last_reply(store: Store, run: int) -> str:
-    sql = "SELECT reply FROM calls WHERE run = ? AND ending IS NOT NULL ORDER BY number DESC LIMIT 1"
-    return store.value(sql, run) or ""
-
-
-def read_exchange(store: Store, run: int, call: int) -> Exchange:
-    found = find_call(store, run, call)
-    if not found:
-        return Exchange()
-    # A harness remembers its prompt and its counts beside its tools' results, each of which is or has a `text`.
-    texts = {key: each.get("text") if isinstance(each, dict) else each for key, each in found.tool_results.items()}
-    tools = (f"── {key}\n{text}" for key, text in texts.items() if isinstance(text, str) and key != PROMPT_KEY)
-    attempts = (
-        f"{each.outcome.capitalize()} after {each.seconds:,.1f} s: {each.usage.input:,} tokens in, "
-        f"{each.usage.output:,} out{' (estimated)' * each.estimated}, "
-        f"{'cost unknown' if each.cost_usd is None else f'${each.cost_usd:,.4f}'}. "
-        + each.error
-        * (each.outcome == "failed")
-        for each in found.attempts[-3:]
-    )
-    return Exchange(found.prompt, found.reply.text if found.reply else "", "\n\n".join(tools), "\n".join(attempts))
-
-
 def read_results(store: Store, study: int) -> Results:
     return study_results(store, get_study(store, study))
 
@@ -135,13 +87,3 @@ def read_results(store: Store, study: int) -> Results:
 def _job(table: Table, record: StudyRecord | RunRecord, name: str, models: Iterable[Model]) -> Job:
     spent, cap = priced(record.spent, models), record.plan.caps.usd
     return Job(Key(table, record.id), name, record.state, own_reason(record.reason), spent, cap, record.created)
-
-
-def own_reason(reason: str) -> str:
-    """The user needs no telling that they stopped it."""
-    return "" if reason == STOPPED else reason
-
-
-def priced(spent: Spending, models: Iterable[Model]) -> Spending:
-    """An unknown price is no 0, even before the first call."""
-    return spent if all(map(price_of, models)) else spent._replace(usd=None)

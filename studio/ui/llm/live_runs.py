@@ -6,8 +6,8 @@ from typing import Any, Generic
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from studio.models.desk import JobDesk, Line
-from studio.ui.models.states import STATES
+from studio.llm.desk import JobDesk, Line
+from studio.ui.llm.states import STATES
 from studio.ui.plain_text import PlainText
 from studio.ui.record_table import Field
 from studio.ui.table import Cell, Column, Row, Table

@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import InputError
 from harnesses.models.files import Model
-from studio.models.shelf import import_models, offers, remove_model, save_model
+from studio.llm.shelf import import_models, offers, remove_model, save_model
 
 KEY = "secret-0123456789"
 pytestmark = pytest.mark.usefixtures("model_server")

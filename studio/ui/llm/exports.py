@@ -3,8 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+from studio.design_runs.desk_reading import read_results
 from studio.design_runs.exports import export_results, export_run
-from studio.models.reading import Job, read_results
+from studio.llm.reading import Job
 from studio.policy.exports import export_board, export_policy_run
 from studio.policy.reading import Leaderboard
 from studio.store.database import Store

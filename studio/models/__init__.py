@@ -1,1 +1,0 @@
-"""What the Models page keeps and follows."""
