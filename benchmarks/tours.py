@@ -9,7 +9,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from benchmarks.driving import Step, after
 from benchmarks.studios import Size
@@ -162,7 +162,9 @@ def _policies(window: MainWindow, _size: Size) -> Iterator[Step]:
 
 def _visit(window: MainWindow, title: str) -> Step:
     switch = next(action for action in window.actions() if action.text() == title)
-    return Step("open", switch.trigger, _changed(lambda: window.current_page))
+    pages = cast(QWidget, window.centralWidget()).findChild(QStackedWidget)
+    assert pages
+    return Step("open", switch.trigger, _changed(pages.currentWidget))
 
 
 def _changed(read: Callable[[], object], also: Callable[[], bool] = lambda: True) -> Callable[[], bool]:

@@ -78,10 +78,6 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self.show_page(entries[0].title)
 
-    @property
-    def current_page(self) -> QWidget | None:
-        return self._stack.currentWidget()
-
     def show_page(self, title: str) -> Page:
         page = self._page(title)
         self._stack.setCurrentWidget(page)

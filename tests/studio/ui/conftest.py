@@ -54,7 +54,7 @@ def open_at(arena_home, windows):
         entries = sorted(PAGES, key=lambda entry: entry.title != title)
         windows.append(window := MainWindow(Services(Workspace(arena_home), Workers(1)), entries))
         window.show()
-        return window.current_page
+        return window.show_page(title)
 
     return start
 

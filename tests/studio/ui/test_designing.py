@@ -169,11 +169,11 @@ def test_a_refused_name_stays_in_the_dialog_with_the_reason(qtbot, page):
 
 def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_start(qtbot, page, answer):
     qtbot.keyClicks(page.editors.active, "<!-- mine -->")
-    digest, window = page.workspace.current.bot.digest, page.window()
+    digest, pages = page.workspace.current.bot.digest, page.parentWidget()
     answer("Save")
     qtbot.keyClick(page.editors.active, Qt.Key.Key_T, CTRL)
-    qtbot.waitUntil(lambda: bool(getattr(window.current_page, "setup", None)), timeout=60_000)
-    tournaments = window.current_page
+    qtbot.waitUntil(lambda: bool(getattr(pages.currentWidget(), "setup", None)), timeout=60_000)
+    tournaments = pages.currentWidget()
     qtbot.waitUntil(tournaments.setup.start.isEnabled, timeout=60_000)
     assert digest in [each.bot.digest for each in tournaments.setup.field.submissions]
     tournaments.setup.reject()

@@ -78,10 +78,11 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     assert not workspace.trusts(workspace.current)
     page.window().show_page("Models")
     click(view.hand_over.tournament)
-    until(lambda: page.window().current_page is not page and page.window().current_page.setup)
-    field = page.window().current_page.setup.field
+    shown = page.parentWidget().currentWidget
+    until(lambda: shown() is not page and shown().setup)
+    field = shown().setup.field
     until(lambda: crasher().digest in [each.bot.digest for each in field.submissions])
-    page.window().current_page.setup.reject()
+    shown().setup.reject()
 
 
 def test_a_key_goes_to_an_unfamiliar_host_only_after_one_yes(
