@@ -170,6 +170,13 @@ class CodeEditor(TextEditor):
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
+    def _matches_in_view(self) -> Sequence[tuple[int, int]]:
+        """Or that a taller window would show. Each that is tinted costs the laying out of its line."""
+        top, lines = self.firstVisibleBlock(), self.screen().size().height() // self.fontMetrics().height()
+        below = self.document().findBlockByNumber(top.blockNumber() + lines)
+        end = bisect_left(self._matches, (below.position(), 0)) if below.isValid() else None
+        return self._matches[bisect_left(self._matches, (top.position(), 0)) : end]
+
     def _decorate(self) -> None:
         here, band = self.textCursor(), QTextCharFormat()
         here.clearSelection()
@@ -179,8 +186,7 @@ class CodeEditor(TextEditor):
         tint, colour = QTextCharFormat(), QColor(theme.colours().warning)
         colour.setAlpha(70)
         tint.setBackground(colour)
-        first = bisect_left(self._matches, (self.firstVisibleBlock().position(), 0))
-        for match in self._matches[first : first + _MOST_MATCHES_SHOWN]:
+        for match in self._matches_in_view()[:_MOST_MATCHES_SHOWN]:
             selections.append(_selection(self.between(*match), tint))
         for finding, _, cursor in self._marks:
             if finding.severity != "repair":

@@ -81,10 +81,14 @@ class CurvesPlot(Plot):
     def show_curves(self, curves: Mapping[str, Sequence[float | None]], colours: Mapping[str, str]) -> None:
         """A value for each attempt. An author with no colour is drawn faintly."""
         self.clear()
+        # The faint ones are one curve with gaps, since each curve costs a picture of the whole plot.
+        faint = [pair for name, curve in curves.items() if name not in colours for pair in enumerate([None, *curve])]
+        x, y = np.array(faint, float).reshape(-1, 2).T
+        self.add_curve(x, y, "border", 1)
         points = []
-        for author, curve in sorted(curves.items(), key=lambda each: each[0] in colours):
-            y, colour = np.array(curve, float), colours.get(author)
-            self.add_curve(np.arange(1.0, len(y) + 1), y, colour or "border", 2 if colour else 1)
+        for author, curve in curves.items():
+            if colour := colours.get(author):
+                self.add_curve(np.arange(1.0, len(curve) + 1), np.array(curve, float), colour, 2)
             points += [
                 Point(number, z, colour or OTHERS, f"{author}\nAttempt {number}: z = {z:.2f}")
                 for number, z in enumerate(curve, 1)

@@ -134,6 +134,18 @@ def test_a_rejection_is_underlined_and_links_to_its_rule(qtbot, page):
     reference.close()
 
 
+def test_matches_are_tinted_as_they_scroll_into_view(page):
+    editor = place(page, CONTROLLER_FILE, "import")
+    editor.replace_text("# turn\n" * 1000)
+    page.assist.find.begin(replacing=False)
+    page.assist.find.query.setText("turn")
+    for line in (1, 500, 1000):
+        editor.go_to_line(line)
+        tinted = {each.cursor.blockNumber() for each in editor.extraSelections() if each.cursor.hasSelection()}
+        lowest = min(999, editor.cursorForPosition(editor.viewport().rect().bottomLeft()).blockNumber())
+        assert tinted >= set(range(editor.firstVisibleBlock().blockNumber(), lowest + 1)) and len(tinted) < 200
+
+
 def test_find_replace_comment_and_go_to_line(qtbot, page, answer):
     editor, find = place(page, CONTROLLER_FILE, "import"), page.assist.find
     editor.replace_text(text := "# 🤖\nturn = Turn + turns\nturn(1)\n")
