@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from studio.editing.workspace import Workspace
 from studio.ui.app import open_window
@@ -11,7 +11,8 @@ from studio.viewing.playback import Clip, read_recording
 from studio.workers import Workers
 
 PATIENCE = 120_000
-QUESTIONS = QMessageBox | QInputDialog | ResumeDialog  # They may come over other dialogs.
+# By exact type, since they may come over other dialogs. A plain QDialog asks for a ruling's reason.
+QUESTIONS = (QMessageBox, QInputDialog, ResumeDialog, QDialog)
 
 
 @pytest.fixture
@@ -119,7 +120,7 @@ def answer(qapp, when):
                 field.insert(choice)
                 dialog.accept()
 
-        when(lambda: isinstance(top := qapp.activeModalWidget(), QUESTIONS) and top, respond)
+        when(lambda: type(top := qapp.activeModalWidget()) in QUESTIONS and top, respond)
         return asked
 
     return arrange

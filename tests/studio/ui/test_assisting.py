@@ -178,7 +178,7 @@ def test_find_replace_comment_and_go_to_line(qtbot, page, answer):
     assert editor.textCursor().blockNumber() == 1
 
 
-def test_notes_are_marked_saved_exported_and_never_silently_replaced(qtbot, page, answer, tmp_path):
+def test_notes_are_marked_saved_exported_and_never_silently_replaced(qtbot, page, choose_path, tmp_path):
     notes, editors, path = page.editors.notes, page.editors, page.workspace.current.entry.path / NOTES_FILE
     editors.show_page(notes)
     qtbot.keyClicks(field := notes.fields["combat_plan"], "Push.\rHard.")
@@ -186,7 +186,7 @@ def test_notes_are_marked_saved_exported_and_never_silently_replaced(qtbot, page
     qtbot.keyClick(field, Key.Key_S, CTRL)
     assert editors.tabs.tabText(2) == "Notes"
     assert DesignNotes.from_json(path.read_bytes()).combat_plan == "Push.\nHard."
-    answer(str(archive := tmp_path / "out.zip"))
+    choose_path(archive := tmp_path / "out.zip")
     qtbot.keyClick(field, Key.Key_E, CTRL)
     qtbot.waitUntil(archive.exists, timeout=PATIENCE)
     assert zipfile.ZipFile(archive).read(NOTES_FILE) == path.read_bytes()

@@ -108,9 +108,9 @@ def test_a_new_bot_reloads_outside_changes_and_asks_when_both_changed(qtbot, pag
     assert editor.text == " " + first
 
 
-def test_export_writes_a_zip_that_loads(qtbot, page, answer, tmp_path):
+def test_export_writes_a_zip_that_loads(qtbot, page, choose_path, tmp_path):
     path = tmp_path / "entry 1.2.zip"
-    answer(str(path).removesuffix(".zip"))
+    choose_path(str(path).removesuffix(".zip"))
     page.sending.export.trigger()
     qtbot.waitUntil(path.exists)
     assert load_bot(path).controller == load_bot("pusher").controller
