@@ -19,7 +19,8 @@ _ALONE = ("unshare", "--map-root-user", "--mount", "sh", "-c")
 # The folder is copied to a disk with $2 bytes to spare, and back again afterwards.
 _SMALL = """folder=$1 spare=$2; shift 2; mv "$folder" "$folder.kept"; mkdir "$folder"
 mount -t tmpfs -o size=1g disk "$folder" && cp -a "$folder.kept/." "$folder" || exit 99
-mount -o remount,size=$(($(df -B1 --output=used "$folder" | tail -1) + spare)) "$folder"
+used=$(df -B1 --output=used "$folder" | tail -1)
+mount --options-mode ignore -o remount,size=$((used + spare)) "$folder" || exit 99
 "$@"; status=$?
 rm -r "$folder.kept"; cp -a "$folder" "$folder.kept"; umount -l "$folder"; rmdir "$folder"; mv "$folder.kept" "$folder"
 exit $status"""

@@ -8,13 +8,15 @@ from harnesses.workspace.commands import execute
 from harnesses.workspace.files import Files
 from studio.viewing.playback import read_recording
 from tests.bubblewrap import needs_bubblewrap
+from tests.paths import ROOT
 
 NAME = "-bé e\u0301 軽 [1] 50%20 #?$x"
 
 
 @pytest.fixture(autouse=True)
 def awkward_home_in_the_c_locale(tmp_path, monkeypatch):
-    monkeypatch.setenv("LC_ALL", "C")
+    if str(ROOT).isascii():  # Otherwise Python 3.11 cannot read an editable install's path there, and never starts.
+        monkeypatch.setenv("LC_ALL", "C")
     monkeypatch.setenv("ARENA_HOME", str(tmp_path / f"home {NAME}"))
 
 
