@@ -26,3 +26,8 @@ def scaled(a: Triple, factor: Any) -> Triple:
 def dot(a: Triple, b: Triple) -> Any:
     """Summed in MuJoCo's order, which decides the last bit."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel
+def rotated(rows: tuple[Triple, Triple, Triple], a: Triple) -> Triple:
+    return dot(rows[0], a), dot(rows[1], a), dot(rows[2], a)

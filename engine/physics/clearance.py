@@ -16,8 +16,8 @@ from engine.physics.objectives import Pair
 from engine.physics.octree import INSET, first_child, node_box
 from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
 from engine.physics.tables import ROUNDING
-from engine.physics.vectors import Pose, absolute, box_corners, inverse, moved, rotated, transposed, unit, vector
-from engine.vectors import dot, minus, plus, scaled
+from engine.physics.vectors import Pose, absolute, box_corners, inverse, moved, transposed, unit, vector
+from engine.vectors import dot, minus, plus, rotated, scaled
 
 Convex = tuple[int, Vector, Pose]  # a primitive's type and size, and the pose from the mesh's frame to its own
 

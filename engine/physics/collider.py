@@ -11,8 +11,8 @@ from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import FUNCTIONS, Placement, find_contacts
 from engine.physics.geoms import GEOM
 from engine.physics.memos import MEMO, is_apart
-from engine.physics.vectors import Pose, matrix, rotated, transposed, vector
-from engine.vectors import dot, minus
+from engine.physics.vectors import Pose, matrix, transposed, vector
+from engine.vectors import dot, minus, rotated
 
 SIGNATURE = "int32(int64, int64, int64, int32, int32, float64)"
 MAX_MODELS = 256

@@ -11,8 +11,8 @@ from engine.physics.batches import BATCH_BYTES, load_points, load_values, store_
 from engine.physics.lanes import WIDTH, Lanes
 from engine.physics.octree import mesh_slopes, mesh_values
 from engine.physics.primitives import SDF, primitive_gradient, primitive_value
-from engine.physics.vectors import Pose, choose, moved, rotated, transposed, unit, vector
-from engine.vectors import minus, plus, scaled
+from engine.physics.vectors import Pose, choose, moved, transposed, unit, vector
+from engine.vectors import minus, plus, rotated, scaled
 
 Pair = tuple[Any, Any, Pose]  # the GEOM records of a mesh and another geom, and the pose from its frame to the other's
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.jit import kernel
 from engine.physics import lanes
 from engine.physics.lanes import Lanes, Vector
-from engine.vectors import dot, plus, scaled
+from engine.vectors import dot, plus, rotated, scaled
 
 Matrix = tuple[Vector, Vector, Vector]  # rows
 Pose = tuple[Matrix, Vector]  # rotation, then translation
@@ -44,11 +44,6 @@ def absolute(a: Vector) -> Vector:
 @kernel
 def transposed(m: Matrix) -> Matrix:
     return (m[0][0], m[1][0], m[2][0]), (m[0][1], m[1][1], m[2][1]), (m[0][2], m[1][2], m[2][2])
-
-
-@kernel
-def rotated(m: Matrix, a: Vector) -> Vector:
-    return dot(m[0], a), dot(m[1], a), dot(m[2], a)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from engine.arrays import Floats
 from engine.jit import kernel
-from engine.vectors import dot, scaled
+from engine.vectors import rotated, scaled
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]  # A frame's unit X, Y and Z, as its parent sees them.
@@ -26,9 +26,7 @@ def clamp(a: Vector, half: Vector) -> Vector:
     return min(max(a[0], -half[0]), half[0]), min(max(a[1], -half[1]), half[1]), min(max(a[2], -half[2]), half[2])
 
 
-@kernel
-def into(axes: Axes, a: Vector) -> Vector:
-    return dot(axes[0], a), dot(axes[1], a), dot(axes[2], a)
+into = rotated  # A frame's axes are the rows of the rotation into it.
 
 
 @kernel
