@@ -1,12 +1,12 @@
 """A Python in bubblewrap that sees its standard library, NumPy and the shared libraries that they load."""
 
 import io
-import os
 import subprocess
 import sysconfig
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from engine.sandbox.bubblewrap import View, isolate, numpy_folder
@@ -22,7 +22,7 @@ def start_jailed_python(*arguments: str, **streams: Any) -> subprocess.Popen[byt
     first, descriptors = ["--tmpfs", BOOT], []
     with ExitStack() as files:
         for place, data in ((BOOT_CODE, _own_code()), (BOOT_RULES, filters.compiled(filters.reading_allowlist()))):
-            file = files.enter_context(os.fdopen(os.memfd_create("boot"), "w+b"))
+            file = files.enter_context(TemporaryFile())  # Pythons from conda and uv may lack os.memfd_create.
             file.write(data)
             file.seek(0)
             descriptors.append(file.fileno())
