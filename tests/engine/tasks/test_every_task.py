@@ -12,9 +12,6 @@ from engine.tasks.world import Choices
 
 pytestmark = pytest.mark.parametrize("name", [name for name, task in tasks().items() if not task.unavailable])
 
-# Whole episodes of these take seconds, so their openings are compared.
-OPENINGS = {"pursuit": 40, "last-bot-standing": 100, "humanoid-standup": 200, "boxing": 300}
-
 
 @cache
 def world_of(name):
@@ -40,11 +37,11 @@ def any_action(random, legal):
 
 def test_a_seeded_episode_repeats_exactly_after_another_and_prints_nothing(name, capfd):
     episode, *_, other = find_task(name).episodes("authoring")
-    world, steps = world_of(name), OPENINGS.get(name)
-    first = list(islice(random_play(world, episode), steps))
-    between = list(islice(random_play(world, other), steps or 100))
-    assert list(islice(random_play(world, episode), steps)) == first
-    assert between != first[: steps or 100]
+    world = world_of(name)
+    first = list(random_play(world, episode))
+    between = list(islice(random_play(world, other), 100))
+    assert list(random_play(world, episode)) == first
+    assert between != first[:100]
     assert capfd.readouterr() == ("", "")
 
 
