@@ -1,6 +1,7 @@
 """What a user does on each page of a furnished studio. Each step is done before the next is drawn."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -13,12 +14,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from benchmarks.driving import Step, after
 from benchmarks.studios import Size
-from engine.match.game import Game
+from engine.match.game import Game, Settings
 from engine.robot.files import load_bot
 from studio.llm.reading import Key
 from studio.tournament import judging
 from studio.tournament.game_table import GameFilter
 from studio.trials.inspector import OBSERVATION
+from studio.trials.plans import Qualifier
 from studio.ui import dialogs
 from studio.ui.player import ReplayPlayer
 from studio.ui.widgets import Card, timer
@@ -85,6 +87,22 @@ def _debugger(window: MainWindow, size: Size) -> Iterator[Step]:
     yield from _scrub(page.game.player)
     plot = partial(debugger.toggle_plot, (OBSERVATION, "my_yaw"))
     yield Step("plot", plot, lambda: not any(each.missing(ticks) for each in debugger.curves.values()))
+    page.reports.show_page(page.problems)
+
+
+def _trials(window: MainWindow, size: Size) -> Iterator[Step]:
+    page = cast("DesignPage", window.show_page("Design"))
+    trials, document = page.trials, page.workspace.current
+    assert document
+    bot = document.bot
+    for number in range(size.revisions):
+        trials.archive.keep(document.entry.reference, replace(bot, controller=f"{bot.controller}# {number}\n"))
+    listed = partial(page.reports.show_page, trials.versions)
+    yield Step("versions, one for each revision", listed, lambda: len(trials.versions.versions) >= size.revisions)
+    plan = Qualifier(bot, size.revisions, Settings())
+    page.reports.show_page(trials.tests)
+    start = partial(trials.runner.start, plan, lambda: document.entry.reference)
+    yield Step("qualify on as many layouts", start, lambda: not trials.runner.running)
     page.reports.show_page(page.problems)
 
 
@@ -190,4 +208,11 @@ def _export(command: QAction, path: Path) -> Iterator[Step]:
         yield Step(f"export {path.suffix}", command.trigger, path.exists)
 
 
-TOURS = {"Design": _design, "Debug": _debugger, "Tournaments": _tournaments, "Models": _models, "Policies": _policies}
+TOURS = {
+    "Design": _design,
+    "Debug": _debugger,
+    "Tests": _trials,
+    "Tournaments": _tournaments,
+    "Models": _models,
+    "Policies": _policies,
+}
