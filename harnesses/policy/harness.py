@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.tasks.briefs import brief
-from harnesses.agent import code, files
+from harnesses.agent.tools import WORKSPACE_TOOLS
 from harnesses.agent.turns import CALLS_A_TURN, take_turn
 from harnesses.agent.workshop import by_name
 from harnesses.contract import PROMPT_KEY, Reply
@@ -20,12 +20,7 @@ from harnesses.tool_calls import without_thinking
 from harnesses.workspace.commands import require_bubblewrap
 
 TOOLS = by_name(
-    files.list_dir,
-    files.read_file,
-    files.write_file,
-    files.grep,
-    code.run_python,
-    code.run_bash,
+    *WORKSPACE_TOOLS,
     evaluate,
     finishing.finish_attempt,
     finishing.stop_early,

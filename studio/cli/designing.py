@@ -21,7 +21,6 @@ AllowHost = Annotated[
     list[str] | None,
     typer.Option(help="Let a model's key go to this host, which is not its provider's. This is remembered."),
 ]
-WorkerCount = Annotated[int | None, typer.Option(min=1, max=4096, help="Games at once. By default one a core.")]
 
 
 def agrees(question: str, option: str) -> bool:

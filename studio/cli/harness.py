@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.errors import ArenaError, InputError
-from studio.cli.designing import AllowHost, WorkerCount, directing, follow
-from studio.cli.options import Force, Json, NoSandbox, those_given, ticks
+from studio.cli.designing import AllowHost, directing, follow
+from studio.cli.options import Force, Json, NoSandbox, WorkerCount, those_given, ticks
 from studio.cli.output import print_json, show, tell
 from studio.cli.runs import describe
 

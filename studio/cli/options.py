@@ -16,6 +16,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
 Seed = Annotated[int, typer.Option(min=0, help="Sets where the robots start and their controllers' random numbers.")]
 Seconds = Annotated[float, typer.Option(help="The game is drawn after this much simulated time.")]
+WorkerCount = Annotated[int | None, typer.Option(min=1, max=4096, help="Processes at once. By default one a core.")]
 StockPhysics = Annotated[
     bool, typer.Option("--stock-physics", help="Use untouched MuJoCo. The game is the same, only slower.")
 ]

@@ -7,7 +7,7 @@ import typer
 
 from engine.errors import InputError
 from studio.cli import policy_board, policy_launch, policy_runs
-from studio.cli.options import Json
+from studio.cli.options import Json, WorkerCount
 from studio.cli.output import print_json, print_table, show, tell
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def evaluate(
     seeds: Annotated[
         Literal["authoring", "measurement"], typer.Option(help="Tune on the authoring seeds; rank on the others.")
     ] = "authoring",
-    workers: policy_launch.Cores = None,
+    workers: WorkerCount = None,
     as_json: Json = False,
     no_sandbox: policy_launch.Unconfined = False,
 ) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import ArenaError, InputError
 from studio.cli.designing import AllowHost, agrees, directing, follow
-from studio.cli.options import Json, those_given
+from studio.cli.options import Json, WorkerCount, those_given
 from studio.cli.output import print_json, show, tell
 from studio.cli.policy_board import print_board
 from studio.cli.policy_runs import print_run, print_runs
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from studio.store.database import Store
     from studio.store.launches import Launch
 
-Cores = Annotated[int | None, typer.Option("--workers", min=1, max=4096, help="Cores to use. By default all.")]
 Unconfined = Annotated[
     bool, typer.Option("--no-sandbox", help="Run the policy unconfined. Only for code that you trust.")
 ]
@@ -43,7 +42,7 @@ def run(
     fresh: Annotated[bool, typer.Option("--fresh", help="Launch anew, though the same was launched before.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Agree to the spending cap without being asked.")] = False,
     allow_host: AllowHost = None,
-    workers: Cores = None,
+    workers: WorkerCount = None,
     as_json: Json = False,
 ) -> None:
     """Have models write policies for tasks, and rank them. The same command again resumes."""
@@ -79,7 +78,7 @@ def submit(
     policy: Annotated[str, typer.Argument(help="A policy.py, its folder, or the word sample or starter.")],
     author: Annotated[str, typer.Option(metavar="NAME", help="Whose run on the task gets the attempt.")],
     analysis: Annotated[Path | None, typer.Option(metavar="FILE.md", help="What this attempt tests, and why.")] = None,
-    workers: Cores = None,
+    workers: WorkerCount = None,
     as_json: Json = False,
     no_sandbox: Unconfined = False,
 ) -> None:

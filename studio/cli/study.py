@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import ArenaError, InputError
-from studio.cli.designing import AllowHost, WorkerCount, agrees, directing, follow
-from studio.cli.options import Force, Json, NoSandbox
+from studio.cli.designing import AllowHost, agrees, directing, follow
+from studio.cli.options import Force, Json, NoSandbox, WorkerCount
 from studio.cli.output import print_json, print_table, report_files, show, tell
 
 if TYPE_CHECKING:

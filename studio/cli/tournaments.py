@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studio.cli.options import Json, NoSandbox, StockPhysics, those_given, ticks
+from studio.cli.options import Json, NoSandbox, StockPhysics, WorkerCount, those_given, ticks
 from studio.cli.output import print_json, print_rows, show, tell
 from studio.cli.ratings import Stage, print_ratings
 from studio.tournament.formats import Format, stages
@@ -44,7 +44,7 @@ def run(
     call_limit: Annotated[float | None, typer.Option(min=0.01, help="A controller's CPU seconds a call.")] = None,
     game_limit: Annotated[float | None, typer.Option(min=0.01, help="A controller's CPU seconds a game.")] = None,
     memory_limit: Annotated[int | None, typer.Option(min=16, max=2**30, help="A controller's memory in MiB.")] = None,
-    workers: Annotated[int | None, typer.Option(min=1, max=4096, help="Games at once. By default one a core.")] = None,
+    workers: WorkerCount = None,
     cluster: Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")] = None,
     stock_physics: StockPhysics = False,
     as_json: Json = False,

@@ -1,16 +1,11 @@
 """The lab's tools."""
 
-from harnesses.agent import code, files
+from harnesses.agent.tools import WORKSPACE_TOOLS
 from harnesses.agent.workshop import by_name
 from harnesses.lab.tools import analysis, checks, library, matches, physics
 
 TOOLS = by_name(
-    files.list_dir,
-    files.read_file,
-    files.write_file,
-    files.grep,
-    code.run_python,
-    code.run_bash,
+    *WORKSPACE_TOOLS,
     checks.does_bot_verify,
     checks.does_bot_qualify,
     matches.run_match,
