@@ -8,12 +8,12 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from engine.compiler import compile_mjcf
+from engine.arena.simulation import settle
 from engine.match.game import Game, set_up
 from engine.match.match import Match
-from engine.match.simulation import settle
 from engine.rules import GAME
 from engine.sandbox.controller import Controller
+from engine.util.mjcf_compiler import compile_mjcf
 
 PHASES = ("physics", "observation", "controllers", "judging")
 
@@ -40,7 +40,7 @@ def measure(game: Game) -> Cost:
         _clock(match.simulation, "advance", spent)
         for method in ("observe", "command"):
             _clock(match, method, spent)
-        _clock(match.senses, "answer", spent)
+        _clock(match.encoder, "answer", spent)
         started = time.process_time()
         while not match.verdict:
             table.step()

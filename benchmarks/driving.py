@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEventLoop, QObject
 
-from studio.ui.widgets import timer
+from studio.ui.widgets.basic import timer
 
 _PATIENCE_SECONDS = 300
 _SETTLE_SECONDS = 0.25  # The window is watched a little longer, so that its repainting counts.

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.tournament.adaptive import next_round
 from engine.tournament.bradley_terry import ELO_PER_STRENGTH, to_elo, win_chance
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.ranks import places
 from engine.tournament.ratings import fit
-from engine.tournament.schedules import Fixture, round_robin
+from engine.tournament.schedules import Pairing, round_robin
+from engine.util.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Field:
         self.elo = to_elo(strength - strength.mean())
         self._expected = win_chance(strength[:, None] - strength + matchups - matchups.T)
 
-    def play(self, fixtures: Sequence[Fixture]) -> Outcomes:
+    def play(self, fixtures: Sequence[Pairing]) -> Outcomes:
         """The fixtures come in side-swapped pairs."""
         red, blue, seed = np.array(fixtures, dtype=np.int64).reshape(-1, 3).T
         expected = self._expected[red, blue]

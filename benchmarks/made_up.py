@@ -12,9 +12,9 @@ from engine.match.game import BLOCK, Game, Settings, play
 from engine.match.identity import game_key
 from engine.match.qualification import qualifying_games
 from engine.match.recording import Recording
+from engine.robot.template import template_bot
 from engine.rules import GAME
-from engine.template import template_bot
-from engine.tournament.schedules import Fixture
+from engine.tournament.schedules import Pairing
 from studio.store.bots import save_bot
 from studio.store.database import Store
 from studio.store.games import save_game
@@ -53,7 +53,7 @@ def looped(short: Recording, seconds: float) -> Recording:
     return long
 
 
-def store_first_game(store: Store, bots: Sequence[Bot], fixture: Fixture, seconds: float) -> Recording:
+def store_first_game(store: Store, bots: Sequence[Bot], fixture: Pairing, seconds: float) -> Recording:
     """Game 1: two real seconds, repeated. Every made-up game borrows its details."""
     game = Game(bots[fixture.red], bots[fixture.blue], fixture.seed)
     result, short = play(replace(game, max_t=200))
@@ -67,7 +67,7 @@ def store_qualification(store: Store, bots: Sequence[Bot]) -> None:
     _store(store, ((game, 1.0) for bot in bots for game in qualifying_games(bot, Settings())))
 
 
-def store_fixtures(store: Store, bots: Sequence[Bot], fixtures: Sequence[Fixture]) -> list[str]:
+def store_fixtures(store: Store, bots: Sequence[Bot], fixtures: Sequence[Pairing]) -> list[str]:
     """Returns the games' keys."""
     scores = Field(len(bots), Style(280, 40), SEED).play(fixtures).score.tolist()
     return _store(store, zip((Game(bots[red], bots[blue], seed) for red, blue, seed in fixtures), scores, strict=True))

@@ -6,8 +6,8 @@ from benchmarks import tours
 from benchmarks.driving import Step, Timing, after, time_step
 from benchmarks.report import print_table
 from benchmarks.studios import SIZES, Size, at_both_sizes
+from studio.background.workers import Workers
 from studio.ui.app import open_window
-from studio.workers import Workers
 
 
 def main() -> None:

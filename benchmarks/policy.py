@@ -7,14 +7,14 @@ import numpy as np
 
 from benchmarks.report import one_core, print_table
 from engine.tasks.briefs import starter
-from engine.tasks.catalogue import find_task, obstacle, open_world
+from engine.tasks.environment import Choices, Environment
 from engine.tasks.episodes import play
 from engine.tasks.player import Player
+from engine.tasks.registry import find_task, obstacle, open_environment
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Choices, World
-from studio.jobs import Control
-from studio.policy.measuring import measure
-from studio.workers import Workers
+from studio.background.pool import Control
+from studio.background.workers import Workers
+from studio.experiments.policy.measurement import measure
 
 _TASKS = ("hopper", "half-cheetah", "humanoid", "pong-pixels", "battle")
 _STEPS, _STARTS = 1500, 10
@@ -33,7 +33,7 @@ def main() -> None:
 
 
 def _step_costs(task: Task) -> tuple[str, ...]:
-    world, source = open_world(task), starter(task)
+    world, source = open_environment(task), starter(task)
     episodes = task.episodes("authoring")
     play(world, task, source, episodes[0], True)
     start, counted = np.mean([_start_seconds(world, task, source, episodes[0]) for _ in range(_STARTS)], 0)
@@ -59,7 +59,7 @@ def _step_costs(task: Task) -> tuple[str, ...]:
     )
 
 
-def _start_seconds(world: World, task: Task, source: str, episode: Episode) -> tuple[float, float]:
+def _start_seconds(world: Environment, task: Task, source: str, episode: Episode) -> tuple[float, float]:
     """Of a new process, up to its first action, and its end: in all, and the part that `play`'s clocks count."""
     observations = world.reset(episode)
     began = time.process_time()
@@ -71,7 +71,7 @@ def _start_seconds(world: World, task: Task, source: str, episode: Episode) -> t
     return host + player.cpu_seconds(), host + loading
 
 
-def _play_bare(world: World, source: str, episode: Episode) -> None:
+def _play_bare(world: Environment, source: str, episode: Episode) -> None:
     namespace: dict[str, Any] = {}
     exec(source, namespace)
     acts, observations = {}, world.reset(episode)

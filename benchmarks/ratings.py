@@ -17,7 +17,7 @@ from engine.tournament.sequential import SequentialTest, Verdict
 
 _FIELDS = 200
 _RUNS = 1000
-_MOST_OBSERVATIONS = 2000
+_MAX_OBSERVATIONS = 2000
 
 
 def main() -> None:
@@ -100,7 +100,7 @@ def _rank_errors(seeds: int, style: Style) -> list[str]:
 
 def _verdicts(mean: float, differing: float) -> list[str]:
     chances = [(differing - mean) / 2, 1 - differing, (differing + mean) / 2]
-    runs = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], (_RUNS, _MOST_OBSERVATIONS), p=chances)
+    runs = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], (_RUNS, _MAX_OBSERVATIONS), p=chances)
     results = [SequentialTest().judge(run) for run in runs]
     counts = Counter(result.verdict for result in results)
     median = np.median([result.observations for result in results])

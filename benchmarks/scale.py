@@ -11,11 +11,11 @@ from benchmarks.report import one_core, print_table
 from engine.bot import Bot
 from engine.match.game import BLOCK, Game, Settings, play, set_up
 from engine.robot.files import load_bot
+from engine.robot.template import template_bot
 from engine.rules import BUILD, GAME
 from engine.sandbox.controller import Controller
-from engine.template import template_bot
 from engine.verify import verify_bot
-from studio.workers import Workers
+from studio.background.workers import Workers
 
 _READS_EVERYTHING = """
 def policy_step(obs):

@@ -12,30 +12,32 @@ from engine.design_notes import DesignNotes
 from engine.match.game import Settings
 from engine.match.qualification import qualifying_games
 from engine.tasks.briefs import starter
-from engine.tasks.catalogue import tasks
+from engine.tasks.registry import tasks
 from engine.tasks.results import Measurement
 from engine.tasks.statistics.scores import ScoredRun
-from harnesses.contract import REPLAYS_KEY, Revision
-from harnesses.models.client import Attempt
-from harnesses.models.files import Model
-from harnesses.models.prices import Usage
+from harnesses.design.contract import Revision
+from harnesses.llm.client import RequestRecord
+from harnesses.llm.conversation import REPLAYS_KEY
+from harnesses.llm.files import Model
+from harnesses.llm.prices import Usage
 from harnesses.policy.contract import Lesson, PolicyAttempt, Stop
-from studio.design_runs.plans import Caps, RunPlan
-from studio.design_runs.study_file import read_study
-from studio.policy.plans import MAX_ATTEMPTS, LaunchPlan
-from studio.store import calls, policy_runs
+from studio.experiments import calls
+from studio.experiments.design.plans import Caps, RunPlan
+from studio.experiments.design.revisions import save_revision
+from studio.experiments.design.runs import create_run, finish_run, list_runs
+from studio.experiments.design.studies import save_study
+from studio.experiments.design.study_file import read_study
+from studio.experiments.policy import runs
+from studio.experiments.policy.launches import create_launch
+from studio.experiments.policy.lessons import propose_lessons
+from studio.experiments.policy.plans import MAX_ATTEMPTS, LaunchPlan
+from studio.experiments.policy.stored_measurements import save_floor, save_measurement
 from studio.store.database import Store
-from studio.store.launches import create_launch
-from studio.store.lessons import propose_lessons
-from studio.store.measurements import save_floor, save_measurement
-from studio.store.revisions import save_revision
-from studio.store.runs import create_run, finish_run, list_runs
-from studio.store.studies import save_study
 
 STUDY_RUNS = 27
 _NOTHING = Caps(0, 0)  # So that no request can ever be sent.
 _SETTINGS = {"model": "openai/made-up", "api_base": "https://models.invalid/v1", "api_key": "none"}
-_ANSWERED = json.dumps(asdict(Attempt(1, "complete", Usage(20_000, 5000), 0.1, 60)))
+_ANSWERED = json.dumps(asdict(RequestRecord(1, "complete", Usage(20_000, 5000), 0.1, 60)))
 _PROSE = "The wedge rode up on the block, so its lip is now lower and the ballast further forward.\n"
 _POLICY_CALLS = 3 * MAX_ATTEMPTS
 
@@ -61,15 +63,15 @@ def store_launch(store: Store, models: int) -> None:
     playable = tuple(name for name, task in tasks().items() if not task.unavailable)
     launch = create_launch(store, LaunchPlan(tuple(authors), playable, run_caps=_NOTHING), tasks())
     with store.transaction():
-        for run in policy_runs.list_policy_runs(store, launch):
+        for run in runs.list_policy_runs(store, launch):
             _converse(store, run.id, [(_PROSE * 5, _PROSE * 5)] * _POLICY_CALLS)
             scores = [lot.gauss(10 + skill[run.author] + number / 6, 1) for number in range(MAX_ATTEMPTS)]
             for number, score in enumerate(scores, 1):
                 policy, report = f"GAIN = {score}\n" * 40, json.dumps({"self_score": score})
-                policy_runs.save_attempt(store, run.id, PolicyAttempt(number, 3 * number, _PROSE, policy, "", report))
+                runs.save_attempt(store, run.id, PolicyAttempt(number, 3 * number, _PROSE, policy, "", report))
                 save_measurement(store, policy, Measurement(run.task, run.tag, score, score - 1, score + 1, ()))
-            policy_runs.save_stop(store, run.id, Stop("rail", "", _POLICY_CALLS))
-            policy_runs.save_result(store, ScoredRun(run.id, run.author, run.task, scores, 0, scores[0], 40, 3.6))
+            runs.save_stop(store, run.id, Stop("rail", "", _POLICY_CALLS))
+            runs.save_result(store, ScoredRun(run.id, run.author, run.task, scores, 0, scores[0], 40, 3.6))
             propose_lessons(store, run.id, [Lesson(_PROSE, run.task, True, 1, 2, "-a\n+b\n" * 10, *scores[:2])])
             finish_run(store, run.id, None, "")
         store.write("UPDATE launches SET state = 'finished'")

@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeVar
 from benchmarks import made_up
 from benchmarks.stored_runs import STUDY_RUNS, store_launch, store_study
 from engine.bot import Bot
-from engine.robot.export import write_bot
+from engine.export import write_bot
 from engine.tournament.schedules import CHAMPION_FIRST_SEED, CHAMPION_SEEDS, round_robin
+from studio.background.workers import Workers
 from studio.store.database import Store
-from studio.store.tournaments import Terms, list_entrants
-from studio.tournament.entry import enter
-from studio.tournament.submissions import Submission
-from studio.workers import Workers
+from studio.tournaments.entry import enter
+from studio.tournaments.intake import Submission
+from studio.tournaments.records import Terms, list_entrants
 
 Value = TypeVar("Value")
 

@@ -16,21 +16,21 @@ from benchmarks.driving import Step, after
 from benchmarks.studios import Size
 from engine.match.game import Game, Settings
 from engine.robot.files import load_bot
-from studio.llm.reading import Key
-from studio.tournament import judging
-from studio.tournament.game_table import GameFilter
-from studio.trials.inspector import OBSERVATION
-from studio.trials.plans import Qualifier
+from studio.bots.debugger.inspector import OBSERVATION
+from studio.bots.testing.plans import Qualifier
+from studio.experiments.queries import Key
+from studio.tournaments import rulings
+from studio.tournaments.game_table import GameFilter
 from studio.ui import dialogs
-from studio.ui.player import ReplayPlayer
-from studio.ui.widgets import Card, timer
+from studio.ui.viewer.player import ReplayPlayer
+from studio.ui.widgets.basic import Card, timer
 from studio.ui.window import MainWindow
 
 if TYPE_CHECKING:  # Loading a page is part of what is timed.
     from studio.ui.design.page import DesignPage
-    from studio.ui.harness.page import ModelsPage
-    from studio.ui.policy.page import PoliciesPage
-    from studio.ui.tournament.page import TournamentPage
+    from studio.ui.experiments.models.page import ModelsPage
+    from studio.ui.experiments.policies.page import PoliciesPage
+    from studio.ui.tournaments.page import TournamentPage
 
 _LIVE_SECONDS = 3
 _LEFT = Qt.MouseButton.LeftButton
@@ -120,7 +120,7 @@ def _tournaments(window: MainWindow, _size: Size) -> Iterator[Step]:
     yield from _scrub(player)
     results.show_page(results.standings)
     assert page.tournament
-    void = partial(judging.void, tournament=page.tournament, fixture=2, reason="Timing")
+    void = partial(rulings.void, tournament=page.tournament, fixture=2, reason="Timing")
     yield Step(
         "a ruling",
         partial(chores.run, void, lambda _: watch.refresh(), print),

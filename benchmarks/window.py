@@ -14,10 +14,10 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driving import Step, run_until, time_step
 from benchmarks.report import print_table
-from studio.editing.workspace import Workspace
+from studio.background.workers import Workers
+from studio.bots.editing.workspace import Workspace
 from studio.ui.app import open_window
 from studio.ui.design.page import DesignPage
-from studio.workers import Workers
 
 _MANY_PLATES = str(Path(__file__).parent / "bots" / "many-plates")
 _TYPING_TARGETS = {"pusher": "150 ms", "dome-skirt": "400 ms", _MANY_PLATES: "1000 ms"}

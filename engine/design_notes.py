@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.robot.containers import open_container
 from engine.robot.files import find_bots
-from engine.text import storable
+from engine.util.text import storable
 
 NOTES_FILE = "design.json"
 

@@ -3,21 +3,21 @@
 from contextlib import nullcontext
 from dataclasses import replace
 
+from engine.arena.arena import Arena, CannotCompose
+from engine.arena.sides import RED
+from engine.arena.simulation import Simulation
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from engine.findings import Finding, errors
-from engine.jit import uncompiled
-from engine.match.arena import Arena, CannotCompose
 from engine.match.game import BLOCK, Settings, robot_of, start_controller
 from engine.match.match import Match
-from engine.match.sides import RED
-from engine.match.simulation import Simulation
 from engine.physics.accelerator import accelerated
+from engine.physics.ghost_surfaces import find_ghosts, ghost_findings
 from engine.robot.body import BodyReport, Robot, verify_body
-from engine.robot.ghost import find_ghosts, ghost_findings
 from engine.rules import GAME
 from engine.sandbox.controller import warm_up
 from engine.sandbox.errors import ControllerError
 from engine.sandbox.static import check_controller
+from engine.util.jit import uncompiled
 
 _PROBE_CALLS = 2
 _FEW_MESH_GEOMS = 40  # Up to here, stock MuJoCo settles sooner than the fast collider loads.
@@ -55,7 +55,7 @@ def _probe(match: Match, source: str, settings: Settings) -> list[Finding]:
     with start_controller(match, RED, source, 0, settings) as controller:
         try:
             for _ in range(_PROBE_CALLS):
-                controller.send(match.senses.frame(RED))
+                controller.send(match.encoder.frame(RED))
                 controller.receive()
         except ControllerError as error:
             message = f"{error.kind}: {error.message.rstrip('.')}. This would lose a game on its first step."

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from studio.store.database import Store
-from tests.model_server import model_server as model_server
+from tests.support.model_server import model_server as model_server
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

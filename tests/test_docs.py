@@ -14,11 +14,11 @@ import typer
 import yaml
 
 from studio.cli.main import app
-from tests.bubblewrap import needs_bubblewrap
-from tests.entrants import quitter
-from tests.paths import ARENA, ROOT
-from tests.policy_replies import author
-from tests.replies import crasher, reply
+from tests.support.bubblewrap import needs_bubblewrap
+from tests.support.entrants import quitter
+from tests.support.paths import ARENA, ROOT
+from tests.support.policy_replies import author
+from tests.support.replies import crasher, reply
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -91,7 +91,7 @@ def test_the_policy_benchs_commands_work(shell, model_server, tmp_path, monkeypa
         model_server.model_file(tmp_path, name=name)
     model_server.default = author(policy)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    on_two_seeds = f'arena() {{ {shlex.quote(sys.executable)} -m tests.studio.policy.small_tasks "$@"; }}'
+    on_two_seeds = f'arena() {{ {shlex.quote(sys.executable)} -m tests.studio.experiments.policy.small_tasks "$@"; }}'
     board = shell([on_two_seeds, *commands("policies.md"), "arena policy board --json >board.json"])
     assert "ada" in board
     assert {row["author"] for row in json.loads((tmp_path / "board.json").read_text())["standings"]} == {"ada", "bob"}

@@ -8,10 +8,10 @@ import pytest
 import trimesh
 from typer.main import get_command
 
+from engine.arena.simulation import MAX_MEMORY
 from engine.errors import ArenaError, InvalidBot
 from engine.findings import errors
 from engine.match import recording
-from engine.match.simulation import MAX_MEMORY
 from engine.robot.body import verify_body
 from engine.robot.containers import MAX_ENTRIES
 from engine.robot.files import load_bot
@@ -22,31 +22,30 @@ from engine.sandbox.static import check_controller
 from engine.sandbox.syntax import MAX_TOKENS
 from engine.tournament import pairs
 from harnesses.agent.turns import CALLS_A_TURN
-from harnesses.contract import Options
-from harnesses.lab.tools.library import MOST_BOTS
-from harnesses.lab.tools.matches import MOST_SEEDS
-from harnesses.models import safe_yaml
-from harnesses.models.exchange import MAX_REPLY
-from harnesses.models.files import MAX_ROSTER, load_models, presets
+from harnesses.design.contract import Options
+from harnesses.design.lab.tools.library import MAX_BOTS
+from harnesses.design.lab.tools.matches import MAX_SEEDS
+from harnesses.llm import safe_yaml
+from harnesses.llm.files import MAX_ROSTER, load_models, presets
+from harnesses.llm.transport import MAX_REPLY
 from harnesses.policy.contract import Terms
-from harnesses.policy.evaluating import MOST_TRACES
-from harnesses.policy.finishing import FILE_CHARACTERS
+from harnesses.policy.evaluation_tools import MAX_TRACES
+from harnesses.policy.finish_tools import FILE_CHARACTERS
 from harnesses.workspace.caps import Caps
+from studio.bots.meshes import mesh_files, profile
+from studio.bots.meshes.recipe import MeshFile
 from studio.cli.main import app
 from studio.cli.options import ticks
-from studio.design_runs import plans
-from studio.meshes import importing, profile
-from studio.meshes.recipe import MeshFile
-from studio.policy import outside
-from studio.policy import plans as launches
-from studio.results_file import read_results
-from studio.table_file import MAX_LINES, MAX_MEGABYTES
-from studio.tournament import entry
-from studio.trials import trace
-from studio.viewing import competition_match
-from studio.viewing.playback import read_recording
+from studio.experiments.design import plans
+from studio.experiments.policy import outside_board
+from studio.experiments.policy import plans as launches
+from studio.games import competition_match, trace
+from studio.games.playback import read_recording
+from studio.tournaments import entry
+from studio.tournaments.results_file import read_results
+from studio.util.table_file import MAX_LINES, MAX_MEGABYTES
 from tests.engine.robot.mjcf import robot
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 MB, MIB, GIB = 10**6, 1 << 20, 1 << 30
 
@@ -73,32 +72,32 @@ def test_the_page_gives_the_values_in_the_code():
         "Robot XML": [BUILD.max_elements, BUILD.max_nesting, BUILD.max_attributes],
         "A robot's parts": [BUILD.max_parts, BUILD.max_sites, BUILD.max_buffer],
         "A controller's source": [MAX_TOKENS],
-        "An STL or OBJ file": [importing.MOST_BYTES / MB, importing.MOST_FACES],
-        "A drawn profile": [profile.MOST_POINTS],
+        "An STL or OBJ file": [mesh_files.MAX_BYTES / MB, mesh_files.MAX_FACES],
+        "A drawn profile": [profile.MAX_POINTS],
         "A game": [GAME.max_seconds],
         "A controller, by default": [game.call_cpu_seconds, game.game_cpu_seconds, game.memory_bytes / GIB],
         "A controller's prints": [game.output_bytes / MB],
         "A message from a sandbox": [MAX_GUEST_MESSAGE / MIB],
         "MuJoCo's memory": [MAX_MEMORY / GIB],
-        "A debugger's trace": [trace.MOST_BYTES / GIB],
+        "A debugger's trace": [trace.MAX_BYTES / GIB],
         "A recording": [recording.MAX_MEGABYTES],
         "A competition's match folder": [*competition_match.MAX_MEGABYTES.values()],
         "Qualification": [most("--layouts")],
         "A comparison": [options("--seeds", get_command(app).commands["compare"])[0].type.max],
         "Workers": [most("--workers")],
         "A tournament": [entry.MAX_ENTRANTS, entry.MAX_GAMES],
-        "A CSV file": [MAX_MEGABYTES, MAX_LINES, pairs.MAX_ENTRANTS, outside.MAX_MODELS],
+        "A CSV file": [MAX_MEGABYTES, MAX_LINES, pairs.MAX_ENTRANTS, outside_board.MAX_MODELS],
         "A model or study file": [safe_yaml.MAX_BYTES / 1000, safe_yaml.MAX_DEPTH, safe_yaml.MAX_EXPANDED / MB],
         "A roster": [MAX_ROSTER],
         "A design run": [plans.MAX_CALLS],
         "A study": [plans.MAX_RUNS],
         "A model's reply": [MAX_REPLY],
         "A model's turn": [CALLS_A_TURN],
-        "The lab": [MOST_BOTS, MOST_SEEDS],
+        "The lab": [MAX_BOTS, MAX_SEEDS],
         "A workspace": [caps.disk_bytes / MIB, caps.files],
         "A command in a workspace": [caps.seconds, caps.memory_bytes / GIB, caps.processes, caps.output_bytes / MIB],
         "A policy launch": [launches.MAX_RUNS, launches.MAX_ATTEMPTS],
-        "A model's policy attempt": [FILE_CHARACTERS, MOST_TRACES],
+        "A model's policy attempt": [FILE_CHARACTERS, MAX_TRACES],
     }
 
 
@@ -140,7 +139,7 @@ def roster_of(count):
 
 def mesh_of(faces):
     trimesh.creation.cone(100, 100, sections=-(-faces // 2)).export("cone.stl")
-    importing.imported(MeshFile(Path("cone.stl")))
+    mesh_files.imported(MeshFile(Path("cone.stl")))
 
 
 def results_of(entrants):
@@ -169,8 +168,8 @@ ONLY_PAST = {
     "buffer": (BUILD.max_buffer, lambda n: body(motor=f'joint="hinge" nsample="{n}"')),
     "motors": (BUILD.max_parts, lambda n: body(motors=many('<motor name="m{}" joint="hinge"/>', n))),
     "tokens": (MAX_TOKENS, lambda n: passes(check_controller("1," * (n // 2 + 1)))),
-    "mesh size": (importing.MOST_BYTES // MB, lambda n: importing.imported(MeshFile(hollow("a.stl", n * MB)))),
-    "faces": (importing.MOST_FACES, mesh_of),
+    "mesh size": (mesh_files.MAX_BYTES // MB, lambda n: mesh_files.imported(MeshFile(hollow("a.stl", n * MB)))),
+    "faces": (mesh_files.MAX_FACES, mesh_of),
     "recording": (recording.MAX_MEGABYTES, lambda n: read_recording(hollow("a.rec", n * MB))),
     "lines": (MAX_LINES, lambda n: read_results(written("a.csv", "\n" * n))),
     "table": (MAX_MEGABYTES, lambda n: read_results(hollow("a.csv", n * MB))),

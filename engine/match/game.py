@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.arena.arena import Arena
+from engine.arena.sides import SIDES
 from engine.bot import CONTROLLER_FILE, Bot
 from engine.errors import InputError, InvalidBot
 from engine.findings import Finding, errors
-from engine.match.arena import Arena
 from engine.match.match import Match, Player
 from engine.match.players import Rejected
 from engine.match.recording import Printed, Recording
 from engine.match.result import PREVIEW_TIMESTEP, PreviewResult, Result
-from engine.match.sides import SIDES
 from engine.physics.accelerator import accelerated
 from engine.robot.body import Robot, verify_body
 from engine.robot.files import load_bot
@@ -51,7 +51,7 @@ class Played(NamedTuple):
     recording: Recording
 
 
-class Table(NamedTuple):
+class RunningGame(NamedTuple):
     """A match with its players seated."""
 
     match: Match
@@ -83,7 +83,9 @@ def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played
 
 
 @contextmanager
-def set_up(game: Game, watched: int | None = None, stand_ins: Mapping[int, Player] | None = None) -> Iterator[Table]:
+def set_up(
+    game: Game, watched: int | None = None, stand_ins: Mapping[int, Player] | None = None
+) -> Iterator[RunningGame]:
     """The game at tick 0. Leaving ends the controllers' processes.
 
     The `watched` side reports its variables. `stand_ins` play instead of their sides' controllers.
@@ -108,7 +110,7 @@ def set_up(game: Game, watched: int | None = None, stand_ins: Mapping[int, Playe
                 seed = controller_seed(side, game.seed)
                 controller = start_controller(match, side, bot.controller, seed, game.settings, side == watched)
                 players.append(stack.enter_context(controller))
-        yield Table(match, players)
+        yield RunningGame(match, players)
 
 
 def start_controller(
@@ -118,8 +120,8 @@ def start_controller(
         source,
         seed=seed,
         motors=match.recording.motors[side],
-        setup=match.senses.setup(side, match.max_t),
-        answer=match.senses.answer,
+        setup=match.encoder.setup(side, match.max_t),
+        answer=match.encoder.answer,
         limits=settings.limits,
         confined=settings.sandboxed,
         watched=watched,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.jit import kernel
 from engine.rules import GAME
+from engine.util.arrays import Floats
+from engine.util.jit import kernel
 
 SAMPLES = GAME.inactivity_ticks + 1
 _LIMIT_SQUARED = GAME.inactivity_distance**2

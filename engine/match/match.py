@@ -5,18 +5,18 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.jit import Runner, compiled
-from engine.match.arena import Arena
+from engine.arena.arena import Arena
+from engine.arena.sides import BLUE, RED, SIDES
+from engine.arena.simulation import Simulation
+from engine.arena.team import rows
 from engine.match.recording import SIGNALS, Recording
 from engine.match.referee import Referee
 from engine.match.result import ControllerFault, Offence, Result, Verdict
 from engine.match.score import Tally
-from engine.match.sides import BLUE, RED, SIDES
-from engine.match.simulation import Simulation
-from engine.match.team import rows
 from engine.observation import wire
-from engine.observation.senses import Senses
+from engine.observation.encoder import Encoder
 from engine.sandbox.errors import ControllerError
+from engine.util.jit import Runner, compiled
 
 _ROBOT_SIGNALS = {
     "x": wire.POSITION,
@@ -52,7 +52,7 @@ class Match:
         self.simulation = Simulation(arena)
         self.simulation.settle()
         self.referee = Referee(arena, self.simulation, run)
-        self.senses = Senses(arena, self.simulation, self.referee.still_ticks, run)
+        self.encoder = Encoder(arena, self.simulation, self.referee.still_ticks, run)
         self.recording = Recording(arena.xml, model.nq, [team.motor_names(model) for team in arena.teams], names)
         self._given = np.zeros(model.nu)
         self.commands = [self._given[rows(team.motors)] for team in arena.teams]  # the latest, before rounding
@@ -74,15 +74,15 @@ class Match:
         self.observe()
 
     def observe(self) -> None:
-        self.senses.sense(self.tick)
-        self._row_state[:] = self.senses.frames[RED][self._recorded]
+        self.encoder.sense(self.tick)
+        self._row_state[:] = self.encoder.frames[RED][self._recorded]
         self._row_commands[:] = self.simulation.ctrl
         self.recording.append(self._row)
 
     def command(self, players: Sequence[Player | None]) -> None:
         for side, player in enumerate(players):
             if player:
-                player.send(self.senses.frame(side))
+                player.send(self.encoder.frame(side))
         for side, player in enumerate(players):
             if player:
                 try:
@@ -116,7 +116,7 @@ class Match:
         )
 
     def _score(self) -> None:
-        header = self.senses.frames[RED, : wire.GROUNDED]
+        header = self.encoder.frames[RED, : wire.GROUNDED]
         numbers, single = header.tolist(), header.astype(np.float32).tolist()
         centres = (single[_RED : _RED + 3], single[_BLUE : _BLUE + 3])
         self._tally.add(numbers[wire.TOUCHING], centres, numbers[_RED + wire.TIPPING], numbers[_BLUE + wire.TIPPING])

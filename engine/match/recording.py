@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
+from engine.arena.sides import SIDES, Side
 from engine.errors import InputError
-from engine.match.sides import SIDES, Side
+from engine.util.arrays import Floats
 
 FORMAT = 1
 MAX_MEGABYTES = 1000  # of a file, and of all its parts unpacked
@@ -31,7 +31,7 @@ SIGNALS = {"touching": 1.0, "contact_force": 1.0} | {
 }
 _POSE_STEP = 1e-4
 _NUMBERS_A_CHUNK = 1 << 15
-_MOST_COLUMNS = 200_000  # Two robots with the most elements allowed have fewer.
+_MAX_COLUMNS = 200_000  # Two robots with the most elements allowed have fewer.
 _DAMAGED = "This is not a game recording, or it is damaged"
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
 
@@ -169,7 +169,7 @@ def _check_header(header: dict[str, Any]) -> None:
     if not (
         all(isinstance(text, str) for text in texts)
         and type(nq) is int
-        and 0 <= nq <= _MOST_COLUMNS - sum(map(len, motors))
+        and 0 <= nq <= _MAX_COLUMNS - sum(map(len, motors))
         and len(names) == len(motors) == len(SIDES)
         and all(type(tick) is int and side in SIDES for tick, side, _ in output)
     ):

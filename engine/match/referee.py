@@ -6,16 +6,16 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
-from engine.jit import Runner, kernel
-from engine.match.arena import Arena
-from engine.match.contacts import Contacts, listed
+from engine.arena.arena import Arena
+from engine.arena.contacts import Contacts, listed
+from engine.arena.sides import BLUE, FLOOR, RED
+from engine.arena.simulation import Simulation
+from engine.arena.spans import Outlines, span
 from engine.match.inactivity import empty_trail, still_ticks
 from engine.match.result import Offence, Verdict
-from engine.match.sides import BLUE, FLOOR, RED
-from engine.match.simulation import Simulation
-from engine.match.spans import Outlines, span
 from engine.rules import BUILD, GAME
+from engine.util.arrays import Floats
+from engine.util.jit import Runner, kernel
 
 _MAX_SPANS = tuple(limit + BUILD.span_tolerance for limit in BUILD.max_spans)
 _INACTIVITY_TICKS = GAME.inactivity_ticks

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
+from engine.arena.sides import SIDES, Side
 from engine.errors import ArenaError
 from engine.match.score import Combat
-from engine.match.sides import SIDES, Side
 from engine.rules import GAME
 
 Winner = Literal["red", "blue", "tie"]

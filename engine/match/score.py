@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.match.sides import BLUE, RED
+from engine.arena.sides import BLUE, RED
 from engine.rules import GAME
 
 _MOVED = 1e-4

@@ -5,10 +5,10 @@ from collections import defaultdict
 import mujoco
 import numpy as np
 
-from engine.arrays import Floats
-from engine.match.team import Team, rows
+from engine.arena.team import Team, rows
 from engine.observation.records import Blueprint, Record, Table
 from engine.robot.shape import mesh_faces, mesh_vertices
+from engine.util.arrays import Floats
 
 _OBJ, _WRAP, _TRN = mujoco.mjtObj, mujoco.mjtWrap, mujoco.mjtTrn
 

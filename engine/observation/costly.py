@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
 from engine.observation import grids, records, wire
 from engine.observation.records import Blueprint, GeomNames, Record
 from engine.rules import GAME
+from engine.util.arrays import Floats
 
 
 class Fixtures:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
-from engine.jit import kernel
-from engine.match import impulses
-from engine.match.contacts import Contacts, first_force, length, listed, wrench
-from engine.match.sides import BLUE, PLATFORM, RED
+from engine.arena import impulses
+from engine.arena.contacts import Contacts, first_force, length, listed, wrench
+from engine.arena.sides import BLUE, PLATFORM, RED
 from engine.observation import wire
 from engine.rules import GAME
+from engine.util.arrays import Floats
+from engine.util.jit import kernel
 
 _RING_RADIUS, _CONTROL_DT = GAME.ring_radius, GAME.control_dt
 

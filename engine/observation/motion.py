@@ -6,10 +6,10 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
-from engine.jit import Runner, kernel
-from engine.match.team import Team, rows
+from engine.arena.team import Team, rows
 from engine.observation.wire import MOTION_WIDTH
+from engine.util.arrays import Floats
+from engine.util.jit import Runner, kernel
 
 
 class _Attachments(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
 from engine.observation.wire import MOTION_WIDTH
+from engine.util.arrays import Floats
 
 Record = dict[str, Any]
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import array_at, kernel
-from engine.physics import lanes
-from engine.physics.lanes import Lanes, Vector
+from engine.physics import simd
+from engine.physics.simd import Lanes, Vector
+from engine.util.jit import array_at, kernel
 
 MAX_STARTS = 48
-CAPACITY = MAX_STARTS * lanes.WIDTH
+CAPACITY = MAX_STARTS * simd.WIDTH
 BATCH_BYTES = 4 * 8 * CAPACITY
 VALUE = 3
 
@@ -37,21 +37,21 @@ def set_point(batch: int, index: int, point: Vector) -> None:
 
 @kernel
 def load_points(batch: int, first: int) -> Vector:
-    return lanes.load(batch, first), lanes.load(batch, CAPACITY + first), lanes.load(batch, 2 * CAPACITY + first)
+    return simd.load(batch, first), simd.load(batch, CAPACITY + first), simd.load(batch, 2 * CAPACITY + first)
 
 
 @kernel
 def store_points(batch: int, first: int, points: Vector) -> None:
-    lanes.store(batch, first, points[0])
-    lanes.store(batch, CAPACITY + first, points[1])
-    lanes.store(batch, 2 * CAPACITY + first, points[2])
+    simd.store(batch, first, points[0])
+    simd.store(batch, CAPACITY + first, points[1])
+    simd.store(batch, 2 * CAPACITY + first, points[2])
 
 
 @kernel
 def load_values(batch: int, first: int) -> Lanes:
-    return lanes.load(batch, VALUE * CAPACITY + first)
+    return simd.load(batch, VALUE * CAPACITY + first)
 
 
 @kernel
 def store_values(batch: int, first: int, values: Lanes) -> None:
-    lanes.store(batch, VALUE * CAPACITY + first, values)
+    simd.store(batch, VALUE * CAPACITY + first, values)

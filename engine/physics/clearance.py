@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import array_at, kernel
-from engine.physics import lanes, machine
-from engine.physics.lanes import Lanes, Vector
+from engine.physics import machine, simd
 from engine.physics.objectives import Pair
 from engine.physics.octree import INSET, first_child, node_box
 from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
+from engine.physics.simd import Lanes, Vector
 from engine.physics.tables import ROUNDING
 from engine.physics.vectors import Pose, absolute, box_corners, inverse, moved, transposed, unit, vector
-from engine.vectors import dot, minus, plus, rotated, scaled
+from engine.util.jit import array_at, kernel
+from engine.util.vectors import dot, minus, plus, rotated, scaled
 
 Convex = tuple[int, Vector, Pose]  # a primitive's type and size, and the pose from the mesh's frame to its own
 
@@ -60,14 +60,14 @@ def clearance(pair: Pair) -> tuple[float, int]:
             tree, first, convex = mesh, first_child(mesh, node), _as_convex(other, other_node, pose)
         gaps = _child_gaps(tree, first, convex)
         # The nearest goes on top: it is the likeliest to end the search or to lower what is left to prove.
-        near = lanes.bits(gaps < proven)
-        nearest = near & lanes.bits(gaps <= lanes.least(gaps))
+        near = simd.bits(gaps < proven)
+        nearest = near & simd.bits(gaps <= simd.least(gaps))
         for group in (near - nearest, nearest):
             while group:
-                lane = lanes.lowest_bit(group)
+                lane = simd.lowest_bit(group)
                 group &= group - 1
                 task = tasks[waiting]
-                task["gap"] = lanes.pick(gaps, lane)
+                task["gap"] = simd.pick(gaps, lane)
                 task["node"], task["other_node"] = (node, first + lane) if split_other else (first + lane, other_node)
                 waiting += 1
     return proven, visits
@@ -113,11 +113,11 @@ def _planes(convex: Convex, p: Vector) -> tuple[Vector, Lanes]:
 @kernel
 def _child_gaps(geom: Any, first: int, convex: Convex) -> Lanes:
     family = geom["solid"] + 96 * ((first + 7) >> 3)
-    low = lanes.load_shorts(family, 0), lanes.load_shorts(family, 8), lanes.load_shorts(family, 16)
-    high = lanes.load_shorts(family, 24), lanes.load_shorts(family, 32), lanes.load_shorts(family, 40)
+    low = simd.load_shorts(family, 0), simd.load_shorts(family, 8), simd.load_shorts(family, 16)
+    high = simd.load_shorts(family, 24), simd.load_shorts(family, 32), simd.load_shorts(family, 40)
     normal, height = _planes(convex, scaled(plus(high, low), geom["step"] / 2))
     gaps = height - dot(absolute(normal), scaled(minus(high, low), geom["step"] / 2))
-    return lanes.where(low[0] > high[0], math.inf, lanes.larger(gaps, -math.inf))
+    return simd.where(low[0] > high[0], math.inf, simd.larger(gaps, -math.inf))
 
 
 @kernel
@@ -128,20 +128,20 @@ def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
     in the hull of the solid corners and of the zeros on the straight lines from those to the other corners.
     """
     middle = _solid_box(geom, leaf)[0]
-    normals, heights = _planes(convex, (lanes.spread(middle[0]), lanes.spread(middle[1]), lanes.spread(middle[2])))
-    normal = lanes.pick(normals[0], 0), lanes.pick(normals[1], 0), lanes.pick(normals[2], 0)
+    normals, heights = _planes(convex, (simd.spread(middle[0]), simd.spread(middle[1]), simd.spread(middle[2])))
+    normal = simd.pick(normals[0], 0), simd.pick(normals[1], 0), simd.pick(normals[2], 0)
     centre, half = node_box(geom, leaf)
-    values = lanes.load(geom["corners"], 8 * leaf) - ROUNDING
+    values = simd.load(geom["corners"], 8 * leaf) - ROUNDING
     heights = heights + dot(normal, minus(box_corners(centre, half), middle)) + _leak(geom, leaf, normal) * values
-    lowest = lanes.where(values > 0.0, math.inf, heights)
-    solid = lanes.bits(values <= 0.0)
+    lowest = simd.where(values > 0.0, math.inf, heights)
+    solid = simd.bits(values <= 0.0)
     while solid:
-        corner = lanes.lowest_bit(solid)
+        corner = simd.lowest_bit(solid)
         solid &= solid - 1
-        value, height = lanes.pick(values, corner), lanes.pick(heights, corner)
+        value, height = simd.pick(values, corner), simd.pick(heights, corner)
         zeros = height + (heights - height) * (value / (value - values))
-        lowest = lanes.smaller(lanes.where(values > 0.0, zeros, math.inf), lowest)
-    return float(lanes.least(lanes.larger(lowest, -math.inf)))
+        lowest = simd.smaller(simd.where(values > 0.0, zeros, math.inf), lowest)
+    return float(simd.least(simd.larger(lowest, -math.inf)))
 
 
 @kernel

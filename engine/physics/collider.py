@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import array_at, kernel
-from engine.native import offset_of, struct
 from engine.physics import machine
 from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import FUNCTIONS, Placement, find_contacts
 from engine.physics.geoms import GEOM
 from engine.physics.memos import MEMO, is_apart
 from engine.physics.vectors import Pose, matrix, transposed, vector
-from engine.vectors import dot, minus, rotated
+from engine.util.jit import array_at, kernel
+from engine.util.native import offset_of, struct
+from engine.util.vectors import dot, minus, rotated
 
 SIGNATURE = "int32(int64, int64, int64, int32, int32, float64)"
 MAX_MODELS = 256

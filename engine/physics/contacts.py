@@ -8,15 +8,15 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from engine.jit import array_at, kernel
-from engine.native import address_of, struct
-from engine.physics import lanes, machine
+from engine.physics import machine, simd
 from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_points, point_at, rows, set_point, store_points
 from engine.physics.descent import descend
-from engine.physics.lanes import Vector
 from engine.physics.objectives import Pair, midsurface_normals
+from engine.physics.simd import Vector
 from engine.physics.vectors import TINY, Pose, box_corners, matrix, moved, norm, times, vector
-from engine.vectors import minus, plus
+from engine.util.jit import array_at, kernel
+from engine.util.native import address_of, struct
+from engine.util.vectors import minus, plus
 
 Placement = tuple[int, int]
 
@@ -50,9 +50,9 @@ def find_contacts(
     # The detour from the other geom's frame to itself changes nothing but the rounding.
     detour, back = _between(functions, other_frame, other_frame), _between(functions, other_frame, mesh_frame)
     batch, halton = machine.stack(BATCH_BYTES), _HALTON.ctypes.data
-    for first in range(0, MAX_STARTS, lanes.WIDTH):
-        x, y = lanes.load(halton, first), lanes.load(halton, MAX_STARTS + first)
-        start = plus(times((x, y, lanes.load(halton, 2 * MAX_STARTS + first)), minus(high, low)), low)
+    for first in range(0, MAX_STARTS, simd.WIDTH):
+        x, y = simd.load(halton, first), simd.load(halton, MAX_STARTS + first)
+        start = plus(times((x, y, simd.load(halton, 2 * MAX_STARTS + first)), minus(high, low)), low)
         store_points(batch, first, moved(back, moved(detour, start)))
 
     pair, starts = (mesh, other, pose), int(options["sdf_initpoints"])
@@ -87,7 +87,7 @@ def _shared_box(mesh: Any, other: Any, pose: Pose) -> tuple[Vector, Vector]:
 
 @kernel
 def _shared_span(corners: Any, centre: float, half: float) -> tuple[float, float]:
-    return max(lanes.least(corners), centre - half), min(-lanes.least(-corners), centre + half)
+    return max(simd.least(corners), centre - half), min(-simd.least(-corners), centre + half)
 
 
 @kernel
@@ -98,8 +98,8 @@ def _keep_distinct_contacts(batch: int, starts: int) -> int:
         if depths[start] > 0:
             continue
         point, repeats = point_at(batch, start), 0
-        for first in range(0, count, lanes.WIDTH):
-            repeats |= lanes.bits(norm(minus(point, load_points(batch, first))) < TINY) << first
+        for first in range(0, count, simd.WIDTH):
+            repeats |= simd.bits(norm(minus(point, load_points(batch, first))) < TINY) << first
         if not repeats & ((1 << count) - 1):
             set_point(batch, count, point)
             depths[count] = depths[start]

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import array_at, kernel
-from engine.physics import lanes, machine
+from engine.physics import machine, simd
 from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_values, point_at, rows, set_point, store_points
-from engine.physics.lanes import WIDTH
 from engine.physics.objectives import Pair, objective_slopes, objective_values
-from engine.vectors import dot, minus, scaled
+from engine.physics.simd import WIDTH
+from engine.util.jit import array_at, kernel
+from engine.util.vectors import dot, minus, scaled
 
 _HUGE = 1e10
 _SUFFICIENT_DECREASE = -0.1
@@ -52,7 +52,7 @@ def _search_lines(pair: Pair, moving: int, slopes: int, count: int, deepest: boo
         searching[left] = index
         left += (abs(x) <= _HUGE) & (abs(y) <= _HUGE) & (abs(z) <= _HUGE)
     for first_trial in range(0, 2 * WIDTH, WIDTH):
-        lengths, count, left = lanes.load(_STEP_LENGTHS.ctypes.data, first_trial), left, 0
+        lengths, count, left = simd.load(_STEP_LENGTHS.ctypes.data, first_trial), left, 0
         for line in range(count):
             index = searching[line]
             store_points(trials, WIDTH * line, minus(point_at(moving, index), scaled(point_at(slopes, index), lengths)))
@@ -60,8 +60,8 @@ def _search_lines(pair: Pair, moving: int, slopes: int, count: int, deepest: boo
         for line in range(count):
             index = searching[line]
             slope, change = point_at(slopes, index), load_values(trials, WIDTH * line) - rows(slopes)[VALUE, index]
-            accepted = lanes.ALL - lanes.bits(change > dot(slope, slope) * _SUFFICIENT_DECREASE * lengths)
-            taken = WIDTH * line + lanes.lowest_bit(accepted | 1 << (WIDTH - 1))
+            accepted = simd.ALL - simd.bits(change > dot(slope, slope) * _SUFFICIENT_DECREASE * lengths)
+            taken = WIDTH * line + simd.lowest_bit(accepted | 1 << (WIDTH - 1))
             set_point(batch, starts[index], point_at(trials, taken))
             rows(batch)[VALUE, starts[index]] = rows(trials)[VALUE, taken]
             searching[left] = index

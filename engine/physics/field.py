@@ -4,15 +4,15 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.arrays import Floats
 from engine.errors import InputError
-from engine.jit import compiled, kernel
 from engine.physics import machine
 from engine.physics.batches import BATCH_BYTES, CAPACITY, VALUE, rows, set_point
 from engine.physics.geoms import Geoms
 from engine.physics.octree import mesh_values
 from engine.physics.primitives import SDF
 from engine.physics.vectors import vector
+from engine.util.arrays import Floats
+from engine.util.jit import compiled, kernel
 
 
 def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:

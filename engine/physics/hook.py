@@ -12,8 +12,6 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from engine.jit import c_address
-from engine.native import library
 from engine.physics import machine
 from engine.physics.collider import MAX_MODELS, REGISTRY, SIGNATURE, collide
 from engine.physics.contacts import function_addresses
@@ -21,6 +19,8 @@ from engine.physics.geoms import Geoms
 from engine.physics.memos import MEMO
 from engine.physics.primitives import BOX, CAPSULE, CYLINDER, ELLIPSOID, SDF, SPHERE
 from engine.physics.tables import Unsupported
+from engine.util.jit import c_address
+from engine.util.native import library
 
 # Against a plane, MuJoCo uses the mesh's convex hull, which is quick already.
 PARTNERS = [SPHERE, CAPSULE, ELLIPSOID, CYLINDER, BOX, SDF]

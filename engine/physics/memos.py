@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import kernel
 from engine.physics.clearance import clearance
-from engine.physics.lanes import Vector
 from engine.physics.objectives import Pair
 from engine.physics.primitives import CAPSULE, CYLINDER, SPHERE
+from engine.physics.simd import Vector
 from engine.physics.vectors import Pose, inverse, matrix, vector
-from engine.vectors import dot, minus
+from engine.util.jit import kernel
+from engine.util.vectors import dot, minus
 
 MEMO = np.dtype(
     [

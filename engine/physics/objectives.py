@@ -5,14 +5,14 @@ The objective is the larger of the two fields if `deepest`, or else one that is 
 
 from typing import Any
 
-from engine.jit import kernel
-from engine.physics import lanes, machine
+from engine.physics import machine, simd
 from engine.physics.batches import BATCH_BYTES, load_points, load_values, store_points, store_values
-from engine.physics.lanes import WIDTH, Lanes
 from engine.physics.octree import mesh_slopes, mesh_values
 from engine.physics.primitives import SDF, primitive_gradient, primitive_value
+from engine.physics.simd import WIDTH, Lanes
 from engine.physics.vectors import Pose, choose, moved, transposed, unit, vector
-from engine.vectors import minus, plus, rotated, scaled
+from engine.util.jit import kernel
+from engine.util.vectors import minus, plus, rotated, scaled
 
 Pair = tuple[Any, Any, Pose]  # the GEOM records of a mesh and another geom, and the pose from its frame to the other's
 
@@ -45,7 +45,7 @@ def objective_slopes(pair: Pair, batch: int, count: int, deepest: bool, slopes: 
         b, b_gradient = load_values(others, first), load_points(others, first)
         gradient = choose(a > b, a_gradient, b_gradient)
         if not deepest:
-            sign = lanes.where(lanes.larger(a, b) > 0.0, 1.0, -1.0)
+            sign = simd.where(simd.larger(a, b) > 0.0, 1.0, -1.0)
             gradient = plus(plus(a_gradient, b_gradient), scaled(gradient, sign))
         store_points(slopes, first, gradient)
         store_values(slopes, first, _combined(a, b, deepest))
@@ -63,7 +63,7 @@ def midsurface_normals(pair: Pair, batch: int, count: int, normals: int) -> None
 
 @kernel
 def _combined(a: Lanes, b: Lanes, deepest: bool) -> Lanes:
-    larger = lanes.where(b <= a, a, b)
+    larger = simd.where(b <= a, a, b)
     return larger if deepest else a + b + abs(larger)
 
 

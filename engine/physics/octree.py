@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import array_at, inlined, kernel
-from engine.physics import lanes, machine
+from engine.physics import machine, simd
 from engine.physics.batches import BATCH_BYTES, CAPACITY, load_points, load_values, point_at, store_points, store_values
-from engine.physics.lanes import WIDTH, Lanes, Vector
+from engine.physics.simd import WIDTH, Lanes, Vector
 from engine.physics.tables import GRID
 from engine.physics.vectors import absolute, choose, largest, over, positive_part, times, vector
-from engine.vectors import dot, minus, plus, scaled
+from engine.util.jit import array_at, inlined, kernel
+from engine.util.vectors import dot, minus, plus, scaled
 
 INSET = 1e-6  # m: how far inside the root box a point beyond it is read
 _PROBE = 1e-8  # m: the step of the finite difference
@@ -29,7 +29,7 @@ def mesh_values(geom: Any, batch: int, count: int) -> None:
     _locate(geom, batch, count, inside, leaves)
     for first in range(0, count, WIDTH):
         u, corners = _in_leaf(geom, inside, leaves, first)
-        store_values(batch, first, lanes.sqrt(load_values(inside, first)) + _interpolate(u, corners))
+        store_values(batch, first, simd.sqrt(load_values(inside, first)) + _interpolate(u, corners))
 
 
 @kernel
@@ -40,9 +40,9 @@ def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
     probed = 0
     for first in range(0, count, WIDTH):
         u, corners = _in_leaf(geom, inside, leaves, first)
-        store_values(slopes, first, lanes.sqrt(load_values(inside, first)) + _interpolate(u, corners))
+        store_values(slopes, first, simd.sqrt(load_values(inside, first)) + _interpolate(u, corners))
         store_points(slopes, first, _differentiate(u, corners))
-        if lanes.bits(load_values(inside, first) > 0.0):
+        if simd.bits(load_values(inside, first) > 0.0):
             x, y, z = load_points(batch, first)
             store_points(probes, probed, (x + _PROBE, y, z))
             store_points(probes, probed + WIDTH, (x, y + _PROBE, z))
@@ -52,7 +52,7 @@ def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
     probed = 0
     for first in range(0, count, WIDTH):
         outside, value = load_values(inside, first) > 0.0, load_values(slopes, first)
-        if lanes.bits(outside):
+        if simd.bits(outside):
             differences = (
                 (load_values(probes, probed) - value) / _PROBE,
                 (load_values(probes, probed + WIDTH) - value) / _PROBE,
@@ -84,14 +84,14 @@ def _locate(geom: Any, batch: int, count: int, inside: int, leaves: int) -> None
         store_points(inside, first, p)
         store_values(inside, first, squared_distance)
     origin, scale = minus(centre, half), over((GRID, GRID, GRID), half)
-    clear, filled = lanes.ALL, 0
+    clear, filled = simd.ALL, 0
     for first in range(0, count, WIDTH):
         codes = _cell_code(times(minus(load_points(inside, first), origin), scale))
-        lanes.store_ints(leaves, first, codes)
-        clear &= lanes.bits(codes >= 0.0)
+        simd.store_ints(leaves, first, codes)
+        clear &= simd.bits(codes >= 0.0)
         filled += WIDTH
     found, grid = array_at(leaves, filled, np.int32), array_at(geom["grid"], GRID**3, np.int32)
-    if clear == lanes.ALL:
+    if clear == simd.ALL:
         for index in range(filled):
             found[index] = _look_up(grid, found[index])
     else:
@@ -115,7 +115,7 @@ def _into_root(centre: Vector, half: Vector, p: Vector) -> tuple[Vector, Lanes]:
 
 @kernel
 def _inset(coordinate: Lanes, offset: Lanes, excess: Lanes, outside: Lanes) -> Lanes:
-    return lanes.where(outside & (excess >= 0.0), coordinate - lanes.copysign(excess + INSET, offset), coordinate)
+    return simd.where(outside & (excess >= 0.0), coordinate - simd.copysign(excess + INSET, offset), coordinate)
 
 
 @inlined
@@ -125,12 +125,12 @@ def _cell_code(place: Vector) -> Lanes:
     cell = _floor(scaled(fine, 0.5))
     code = dot(cell, (8.0, 8.0 * GRID, 8.0 * GRID**2)) + dot(minus(fine, plus(cell, cell)), (1.0, 2.0, 4.0))
     off_centre = largest(absolute(minus(place, plus(fine, (0.5, 0.5, 0.5)))))
-    return lanes.where((off_centre < 0.5 - _BORDER) & (code < 8.0 * GRID**3), code, -1.0)
+    return simd.where((off_centre < 0.5 - _BORDER) & (code < 8.0 * GRID**3), code, -1.0)
 
 
 @kernel
 def _floor(a: Vector) -> Vector:
-    return lanes.floor(a[0]), lanes.floor(a[1]), lanes.floor(a[2])
+    return simd.floor(a[0]), simd.floor(a[1]), simd.floor(a[2])
 
 
 @kernel
@@ -143,8 +143,8 @@ def _look_up(grid: Any, code: int) -> int:
 def _in_leaf(geom: Any, inside: int, leaves: int, first: int) -> tuple[Vector, Any]:
     """Each point's place in its leaf, 0 to 1 on each axis, and the values at that leaf's corners."""
     # This reads two doubles past each node. After the last node comes more of the model's buffer.
-    box = lanes.columns(geom["nodes"], _NODE_BYTES, leaves + 4 * first)
-    corners = lanes.columns(geom["corners"], _CORNER_BYTES, leaves + 4 * first)
+    box = simd.columns(geom["nodes"], _NODE_BYTES, leaves + 4 * first)
+    corners = simd.columns(geom["corners"], _CORNER_BYTES, leaves + 4 * first)
     return _place_in(box[:3], box[3:6], load_points(inside, first)), corners
 
 

@@ -5,11 +5,11 @@ The order of the operations is part of the result: an algebraically equal form g
 
 import mujoco
 
-from engine.jit import inlined, kernel
-from engine.physics import lanes
-from engine.physics.lanes import Lanes, Vector
+from engine.physics import simd
+from engine.physics.simd import Lanes, Vector
 from engine.physics.vectors import absolute, choose, largest, norm, over, positive_part, times, unit
-from engine.vectors import dot, minus, plus, scaled
+from engine.util.jit import inlined, kernel
+from engine.util.vectors import dot, minus, plus, scaled
 
 SPHERE = int(mujoco.mjtGeom.mjGEOM_SPHERE)
 CAPSULE = int(mujoco.mjtGeom.mjGEOM_CAPSULE)
@@ -25,7 +25,7 @@ _LEAST_DIVISOR = 1e-10
 def primitive_value(kind: int, size: Vector, p: Vector) -> Lanes:
     if kind == CYLINDER:
         side, cap = _radius(p) - size[0], abs(p[2]) - size[1]
-        return lanes.smaller(lanes.larger(side, cap), 0.0) + _radius(positive_part((side, cap, cap)))
+        return simd.smaller(simd.larger(side, cap), 0.0) + _radius(positive_part((side, cap, cap)))
     if kind == BOX:
         return _box_value(size, p)
     if kind == SPHERE:
@@ -60,7 +60,7 @@ def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
     if kind == BOX:
         return dot(size, absolute(direction))
     if kind == SPHERE:
-        return lanes.spread(size[0])
+        return simd.spread(size[0])
     if kind == CAPSULE:
         return size[0] + size[1] * abs(direction[2])
     return norm(times(size, direction))
@@ -68,25 +68,25 @@ def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
 
 @kernel
 def _radius(p: Vector) -> Lanes:
-    return lanes.sqrt(p[0] * p[0] + p[1] * p[1])
+    return simd.sqrt(p[0] * p[0] + p[1] * p[1])
 
 
 @kernel
 def _from_segment(half_length: float, p: Vector) -> Vector:
-    return p[0], p[1], p[2] - lanes.larger(-half_length, lanes.smaller(half_length, p[2]))
+    return p[0], p[1], p[2] - simd.larger(-half_length, simd.smaller(half_length, p[2]))
 
 
 @kernel
 def _cylinder_gradient(size: Vector, p: Vector) -> Vector:
     radius, height = _radius(p), abs(p[2])
     side, cap = radius - size[0], height - size[1]
-    radius, height = lanes.larger(radius, _LEAST_DIVISOR), lanes.larger(height, _LEAST_DIVISOR)
+    radius, height = simd.larger(radius, _LEAST_DIVISOR), simd.larger(height, _LEAST_DIVISOR)
     x, y, z = over(p, (radius, radius, height))
     beyond = positive_part((side, cap, cap))
-    length = lanes.larger(_radius(beyond), _LEAST_DIVISOR)
+    length = simd.larger(_radius(beyond), _LEAST_DIVISOR)
     outside = x * beyond[0] / length, y * beyond[0] / length, z * beyond[1] / length
-    zero = lanes.spread(0.0)
-    return choose(lanes.larger(side, cap) < 0.0, choose(side > cap, (x, y, zero), (zero, zero, z)), outside)
+    zero = simd.spread(0.0)
+    return choose(simd.larger(side, cap) < 0.0, choose(side > cap, (x, y, zero), (zero, zero, z)), outside)
 
 
 @inlined
@@ -95,10 +95,10 @@ def _box_value(size: Vector, p: Vector) -> Lanes:
     excess = minus(absolute(p), size)
     outside = norm(positive_part(excess))
     inside = largest(excess) < 0.0
-    if not lanes.bits(inside):
+    if not simd.bits(inside):
         return outside
     flow = _box_flow(size, excess)
-    return lanes.where(inside, largest(over(excess, flow)) * norm(flow), outside)
+    return simd.where(inside, largest(over(excess, flow)) * norm(flow), outside)
 
 
 @kernel
@@ -107,10 +107,10 @@ def _box_gradient(size: Vector, p: Vector) -> Vector:
     length = norm(positive_part(excess))
     outside = _slope(excess[0], length, p[0]), _slope(excess[1], length, p[1]), _slope(excess[2], length, p[2])
     inside = largest(excess) < 0.0
-    if not lanes.bits(inside):
+    if not simd.bits(inside):
         return outside
     x, y, z = _box_flow(size, excess)
-    signed = lanes.where(p[0] < 0.0, -x, x), lanes.where(p[1] < 0.0, -y, y), lanes.where(p[2] < 0.0, -z, z)
+    signed = simd.where(p[0] < 0.0, -x, x), simd.where(p[1] < 0.0, -y, y), simd.where(p[2] < 0.0, -z, z)
     return choose(inside, signed, outside)
 
 
@@ -122,7 +122,7 @@ def _box_flow(size: Vector, excess: Vector) -> Vector:
 
 @kernel
 def _slope(excess: Lanes, length: Lanes, coordinate: Lanes) -> Lanes:
-    return lanes.where(excess > 0.0, excess / length * coordinate / abs(coordinate), 0.0)
+    return simd.where(excess > 0.0, excess / length * coordinate / abs(coordinate), 0.0)
 
 
 @kernel

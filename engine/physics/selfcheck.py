@@ -6,8 +6,6 @@ from itertools import product
 import mujoco
 import numpy as np
 
-from engine.arrays import Floats
-from engine.native import struct
 from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import PRE_CONTACT
 from engine.physics.geoms import Geoms
@@ -15,6 +13,8 @@ from engine.physics.hook import PARTNERS, STOCK_COLLIDER, fast_collider
 from engine.physics.primitives import SDF
 from engine.physics.tables import Unsupported
 from engine.robot.shape import half_extents, mesh_vertices
+from engine.util.arrays import Floats
+from engine.util.native import struct
 
 _POSES = 3
 _COLLIDER = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 3, ctypes.c_int, ctypes.c_int, ctypes.c_double)

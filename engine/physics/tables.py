@@ -10,9 +10,9 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
 from engine.errors import ArenaError
 from engine.robot.shape import mesh_faces, mesh_vertices
+from engine.util.arrays import Floats
 
 DEPTH = 6
 GRID = 1 << (DEPTH - 1)  # cells a side; one level short, so that the grid stays in the processor's cache

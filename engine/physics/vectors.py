@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.jit import kernel
-from engine.physics import lanes
-from engine.physics.lanes import Lanes, Vector
-from engine.vectors import dot, plus, rotated, scaled
+from engine.physics import simd
+from engine.physics.simd import Lanes, Vector
+from engine.util.jit import kernel
+from engine.util.vectors import dot, plus, rotated, scaled
 
 Matrix = tuple[Vector, Vector, Vector]  # rows
 Pose = tuple[Matrix, Vector]  # rotation, then translation
@@ -59,22 +59,22 @@ def inverse(pose: Pose) -> Pose:
 
 @kernel
 def norm(a: Vector) -> Lanes:
-    return lanes.sqrt(dot(a, a))
+    return simd.sqrt(dot(a, a))
 
 
 @kernel
 def largest(a: Vector) -> Lanes:
-    return lanes.larger(a[0], lanes.larger(a[1], a[2]))
+    return simd.larger(a[0], simd.larger(a[1], a[2]))
 
 
 @kernel
 def positive_part(a: Vector) -> Vector:
-    return lanes.larger(a[0], 0.0), lanes.larger(a[1], 0.0), lanes.larger(a[2], 0.0)
+    return simd.larger(a[0], 0.0), simd.larger(a[1], 0.0), simd.larger(a[2], 0.0)
 
 
 @kernel
 def choose(mask: Any, a: Vector, b: Vector) -> Vector:
-    return lanes.where(mask, a[0], b[0]), lanes.where(mask, a[1], b[1]), lanes.where(mask, a[2], b[2])
+    return simd.where(mask, a[0], b[0]), simd.where(mask, a[1], b[1]), simd.where(mask, a[2], b[2])
 
 
 @kernel
@@ -88,5 +88,5 @@ def unit(a: Vector) -> Vector:
 def box_corners(centre: Vector, half: Vector) -> Vector:
     """A corner a lane, in the octree's order: bit 0 is x."""
     signs = _CORNER_SIGNS.ctypes.data
-    x, y, z = lanes.load(signs, 0), lanes.load(signs, 8), lanes.load(signs, 16)
+    x, y, z = simd.load(signs, 0), simd.load(signs, 8), simd.load(signs, 16)
     return plus(centre, times((x, y, z), half))

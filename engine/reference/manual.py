@@ -8,7 +8,7 @@ from engine.findings import Severity
 from engine.observation.schema import KEYS, Key
 from engine.reference.records import RECORDS
 from engine.reference.sections import RULE_COLUMN, Section, Table, markdown
-from engine.robot.catalogue import BODY_RULES, SIZE_LIMIT, Rule
+from engine.robot.rule_list import BODY_RULES, SIZE_LIMIT, Rule
 from engine.rules import BUILD, GAME, MATERIALS
 from engine.sandbox import permitted
 from engine.sandbox.limits import Limits

@@ -4,8 +4,8 @@ import math
 
 import mujoco
 
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node, numbers, quoted
-from engine.robot.notes import Notes
 from engine.robot.parts import Parts
 from engine.robot.transmissions import Drive
 from engine.rules import BUILD
@@ -13,7 +13,7 @@ from engine.rules import BUILD
 FULL_TURN = math.tau + 0.001  # Leaves room for 2π rounded up.
 
 
-def advise_on_text(parts: Parts, notes: Notes) -> None:
+def advise_on_text(parts: Parts, notes: FindingList) -> None:
     inner_joints = [joint for joint in parts.joints if parts.joint_type(joint) != "free"]
     for node in parts.document.walk():
         _check_degrees(node, "euler", notes)
@@ -28,7 +28,7 @@ def advise_on_text(parts: Parts, notes: Notes) -> None:
         notes.add("description", first, f'{who} no description. The competition asks for description="…" on each.')
 
 
-def advise_on_model(model: mujoco.MjModel, parts: Parts, drives: list[Drive], notes: Notes) -> None:
+def advise_on_model(model: mujoco.MjModel, parts: Parts, drives: list[Drive], notes: FindingList) -> None:
     ids = {body: index for index, body in enumerate(parts.bodies, start=1)}
     if parts.root and abs(model.body_quat[ids[parts.root], 1:]).max() > 1e-9:
         message = "A match discards the root body's rotation. Rotate a body or the geoms inside it instead."
@@ -45,7 +45,7 @@ def advise_on_model(model: mujoco.MjModel, parts: Parts, drives: list[Drive], no
                 notes.add("gear-inertia", drive.motor, message)
 
 
-def _check_degrees(node: Node, attribute: str, notes: Notes, first: int = 0) -> None:
+def _check_degrees(node: Node, attribute: str, notes: FindingList, first: int = 0) -> None:
     if attribute not in node.attrib:
         return
     angles = (numbers(node.get(attribute)) or [])[first:][:3]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from engine.findings import Finding, errors
 from engine.robot.advice import advise_on_model, advise_on_text
-from engine.robot.compiling import compile_tree
+from engine.robot.compilation import compile_tree
+from engine.robot.finding_list import FindingList, Refusal
 from engine.robot.forbidden import remove_forbidden, remove_nans
 from engine.robot.mass import MassBreakdown, check_total, choose_materials, weigh
-from engine.robot.notes import Notes, Refusal
 from engine.robot.overlaps import check_overlaps
 from engine.robot.parts import Parts
 from engine.robot.passive import check_passive
@@ -23,7 +23,7 @@ from engine.robot.writer import plain_text
 from engine.rules import BUILD
 
 # A robot somewhat over the count is still compiled, for its preview and its other findings.
-_MOST_PARTS_COMPILED = BUILD.max_parts * 3 // 2
+_MAX_PARTS_COMPILED = BUILD.max_parts * 3 // 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class BodyReport:
     swept_extents_m: Extents | None = None
 
 
-def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
+def _process(xml: str, notes: FindingList, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
     """Everything that can be done on the text alone."""
     root = read_document(xml, notes).root
     remove_forbidden(root, notes)
@@ -73,7 +73,7 @@ def _process(xml: str, notes: Notes, *, needs_motor: bool) -> tuple[Parts, list[
 
 def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
     """Every finding that one pass can make about the text of robot.xml. No text makes this raise."""
-    notes = Notes()
+    notes = FindingList()
     try:
         parts, drives, masses = _process(text, notes, needs_motor=needs_motor)
     except Refusal as refusal:
@@ -82,7 +82,7 @@ def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
     mass = masses.total_kg if parts.root and len(masses.geoms) == len(parts.geoms) else None
     if parts.root and (masses.total_kg > BUILD.max_mass or (mass is not None and not _mass_is_partial(notes))):
         check_total(masses, parts.root, notes)
-    too_many = max(len(parts.bodies), len(parts.geoms), len(parts.motors)) > _MOST_PARTS_COMPILED
+    too_many = max(len(parts.bodies), len(parts.geoms), len(parts.motors)) > _MAX_PARTS_COMPILED
     model = None if too_many else compile_tree(parts.document, notes)
     if model is None:
         return BodyReport(notes.findings(), mass, None, None, None, masses)
@@ -100,6 +100,6 @@ def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
     return BodyReport(findings, mass, extents, xml, robot, masses, swept)
 
 
-def _mass_is_partial(notes: Notes) -> bool:
+def _mass_is_partial(notes: FindingList) -> bool:
     """Beside an illegal motor or material the total is only a lower bound, and cannot be called too light."""
     return any(map(notes.has, ("material-unknown", "transmission", "motor-only", "element", "moving-geom")))

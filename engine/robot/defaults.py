@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
+from engine.robot.finding_list import FindingList, did_you_mean
 from engine.robot.node import Node, quoted, unused_name
-from engine.robot.notes import Notes, did_you_mean
 
 _MAIN = "main"
 _ARENA_CLASS = "robot"
@@ -17,7 +17,7 @@ Givers = dict[str, dict[str, Node]]
 class Defaults:
     """An attribute comes whole from the nearest element that gives it, as the competition reads it."""
 
-    def __init__(self, root: Node, notes: Notes) -> None:
+    def __init__(self, root: Node, notes: FindingList) -> None:
         self._top: Givers = {}
         self._classes: dict[str, Givers] = {}
         self._givers: dict[Node, Givers] = {}
@@ -51,7 +51,7 @@ class Defaults:
                 self._classes[default.get("class")] = givers
             stack += [(nested, dict(givers)) for nested in default.all("default")]
 
-    def _chosen(self, node: Node, notes: Notes, inherited: Givers) -> Givers:
+    def _chosen(self, node: Node, notes: FindingList, inherited: Givers) -> Givers:
         attribute = "childclass" if node.tag == "body" else "class"
         name = node.attrib.get(attribute)
         if name is None:
@@ -63,7 +63,7 @@ class Defaults:
         return self._classes.get(name, inherited)
 
 
-def fold_defaults(root: Node, notes: Notes) -> None:
+def fold_defaults(root: Node, notes: FindingList) -> None:
     """Leave at most one top-level default, unnamed, and no use of the class names "main" and "robot".
 
     MuJoCo reads each further top-level default on top of those before it, without changing the classes that they
@@ -90,7 +90,7 @@ def fold_defaults(root: Node, notes: Notes) -> None:
         _rename_class(root, _ARENA_CLASS, unused_name(_ARENA_CLASS, taken))
 
 
-def _unname(block: Node, notes: Notes) -> None:
+def _unname(block: Node, notes: FindingList) -> None:
     name = block.attrib.pop("class", "")
     if name not in ("", _MAIN):
         message = f"A top-level default cannot be named {quoted(name)}. Put it inside a <default> without a class."

@@ -7,9 +7,9 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
-from engine.encoding import decode
 from engine.errors import InputError
 from engine.robot.containers import Entry, open_container, read_file
+from engine.util.encoding import decode
 
 BLOCK = "block"
 _RESOURCES = Path(str(files("resources")))

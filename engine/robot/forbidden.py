@@ -2,8 +2,8 @@
 
 import re
 
+from engine.robot.finding_list import FindingList, Refusal
 from engine.robot.node import Node, numbers
-from engine.robot.notes import Notes, Refusal
 from engine.rules import BUILD
 
 _INSTEAD = {
@@ -28,7 +28,7 @@ _BUFFERS = ("nsample", "dim", "num")
 _WEIGHED = {("geom", "size"), ("geom", "fromto"), ("mesh", "vertex"), ("mesh", "scale")}
 
 
-def remove_forbidden(root: Node, notes: Notes) -> None:
+def remove_forbidden(root: Node, notes: FindingList) -> None:
     for node in root.walk():
         _remove_elements(node, notes)
         _remove_attributes(node, notes)
@@ -46,7 +46,7 @@ def remove_forbidden(root: Node, notes: Notes) -> None:
         _check_angles(compiler, notes)
 
 
-def remove_nans(root: Node, notes: Notes) -> None:
+def remove_nans(root: Node, notes: FindingList) -> None:
     """MuJoCo would take a NaN, and in some attributes read it as "not given"."""
     for node in root.walk():
         for name in [name for name, value in node.attrib.items() if "n" in value or "N" in value]:
@@ -60,7 +60,7 @@ def asks_for_degrees(compiler: Node) -> bool:
     return compiler.get("angle").strip().lower().startswith("deg")
 
 
-def _remove_elements(parent: Node, notes: Notes) -> None:
+def _remove_elements(parent: Node, notes: FindingList) -> None:
     for node in parent.all(*_INSTEAD):
         # A plugin among the actuators is another rule's business.
         if (parent.tag, node.tag) != ("actuator", "plugin"):
@@ -72,7 +72,7 @@ def _remove_elements(parent: Node, notes: Notes) -> None:
     parent.take(lambda node: node.tag in _INSTEAD and notes.failed(node))
 
 
-def _remove_attributes(node: Node, notes: Notes) -> None:
+def _remove_attributes(node: Node, notes: FindingList) -> None:
     for name, value in list(node.attrib.items()):
         if name.startswith("file"):
             advice = "Give it inline, as vertex and face." if node.tag == "mesh" else "Delete it."
@@ -86,7 +86,7 @@ def _remove_attributes(node: Node, notes: Notes) -> None:
         del node.attrib[name]
 
 
-def _check_angles(compiler: Node, notes: Notes) -> None:
+def _check_angles(compiler: Node, notes: FindingList) -> None:
     if asks_for_degrees(compiler):
         message = 'The game reads every angle as radians. Convert them (× π/180) and write angle="radian".'
         notes.add("angles", compiler, message)

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from engine.robot.finding_list import FindingList, did_you_mean
 from engine.robot.node import Node, numbers, quoted
-from engine.robot.notes import Notes, did_you_mean
 from engine.robot.parts import Parts
 from engine.robot.transmissions import Drive
 from engine.rules import BUILD, MATERIALS
@@ -44,7 +44,7 @@ class MassBreakdown:
     total_kg: float
 
 
-def choose_materials(parts: Parts, notes: Notes) -> dict[Node, str]:
+def choose_materials(parts: Parts, notes: FindingList) -> dict[Node, str]:
     """The palette material of every geom."""
     materials = {}
     for geom in parts.geoms:
@@ -59,7 +59,7 @@ def choose_materials(parts: Parts, notes: Notes) -> dict[Node, str]:
 
 
 def weigh(
-    parts: Parts, volumes: dict[Node, float], materials: dict[Node, str], drives: list[Drive], notes: Notes
+    parts: Parts, volumes: dict[Node, float], materials: dict[Node, str], drives: list[Drive], notes: FindingList
 ) -> MassBreakdown:
     """Write each geom's mass onto it, motors included. A geom without a volume is left out of the result."""
     masses = {geom: round(volume * MATERIALS[materials[geom]].density, _DECIMALS) for geom, volume in volumes.items()}
@@ -81,7 +81,7 @@ def weigh(
     return MassBreakdown(tuple(geoms), tuple(motors), round(math.fsum(masses.values()), _DECIMALS))
 
 
-def check_total(masses: MassBreakdown, where: Node, notes: Notes) -> None:
+def check_total(masses: MassBreakdown, where: Node, notes: FindingList) -> None:
     total = f"The robot weighs {masses.total_kg:.10g} kg"
     if (excess := masses.total_kg - BUILD.max_mass) > BUILD.mass_tolerance:
         weighed: list[GeomMass | MotorMass] = [*masses.geoms, *masses.motors]
@@ -92,7 +92,7 @@ def check_total(masses: MassBreakdown, where: Node, notes: Notes) -> None:
         notes.add("mass", where, f"{total}, under the minimum of {BUILD.min_mass:g} kg. Use larger or denser parts.")
 
 
-def _check_geom(geom: Node, mass: float | None, parts: Parts, notes: Notes) -> None:
+def _check_geom(geom: Node, mass: float | None, parts: Parts, notes: FindingList) -> None:
     for attribute in ("mass", "density"):
         if default := parts.defaults.inherited(geom, attribute):
             notes.add("authored-mass", default, f"Delete the {attribute} of this default. {_COMPUTED}")

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
-from engine.pieces import lowest_connected
+from engine.robot.finding_list import Refusal
 from engine.robot.node import Node, numbers
-from engine.robot.notes import Refusal
+from engine.util.arrays import Floats
+from engine.util.connected_components import lowest_connected
 
 Indices = NDArray[np.int64]
 

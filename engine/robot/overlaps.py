@@ -7,16 +7,16 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.robot.notes import Notes
+from engine.robot.finding_list import FindingList
 from engine.robot.parts import Parts
 
 _TOUCHING = 1e-6  # In metres: parts that merely meet are not reported.
 # Testing every pair in a heap of parts would take minutes, so past these numbers of pairs only a sample is tested.
-_MOST_PAIRS = 5000
-_MOST_MESH_PAIRS = _SAMPLED_PAIRS = 24
+_MAX_PAIRS = 5000
+_MAX_MESH_PAIRS = _SAMPLED_PAIRS = 24
 
 
-def check_overlaps(model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: Notes) -> None:
+def check_overlaps(model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: FindingList) -> None:
     depths: dict[tuple[int, int], float] = {}
     for trial in _trials(model, _nearby_pairs(model, data)):
         mujoco.mj_collision(trial, data)
@@ -47,7 +47,7 @@ def _nearby_pairs(model: mujoco.MjModel, data: mujoco.MjData) -> NDArray[np.intp
 def _trials(model: mujoco.MjModel, pairs: NDArray[np.intp]) -> Iterator[mujoco.MjModel]:
     """The models to collide: the robot itself, or a copy in which only one sampled pair at a time can touch."""
     mesh_pairs = (model.geom_type[pairs] == mujoco.mjtGeom.mjGEOM_SDF).any(axis=1).sum()
-    if len(pairs) <= _MOST_PAIRS and mesh_pairs <= _MOST_MESH_PAIRS:
+    if len(pairs) <= _MAX_PAIRS and mesh_pairs <= _MAX_MESH_PAIRS:
         yield from [model] if len(pairs) else []
         return
     model = copy.copy(model)

@@ -1,8 +1,8 @@
 """The parts of a robot, listed in the order in which MuJoCo numbers them."""
 
 from engine.robot.defaults import Defaults
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node
-from engine.robot.notes import Notes
 
 JOINT_TAGS = ("joint", "freejoint")
 
@@ -10,7 +10,7 @@ JOINT_TAGS = ("joint", "freejoint")
 class Parts:
     """An index of a tidied tree. Body i of `bodies` is MuJoCo's body i + 1, after the world."""
 
-    def __init__(self, root: Node, notes: Notes) -> None:
+    def __init__(self, root: Node, notes: FindingList) -> None:
         for tag in ("asset", "worldbody", "tendon", "actuator"):
             if not root.all(tag):
                 root.children.append(Node(tag, line=root.line))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import mujoco
 
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node, numbers
-from engine.robot.notes import Notes
 from engine.robot.parts import Parts
 from engine.rules import BUILD
 
@@ -26,7 +26,7 @@ class _Coupling:
     limits: list[float] | None
 
 
-def check_passive(model: mujoco.MjModel, parts: Parts, notes: Notes) -> None:
+def check_passive(model: mujoco.MjModel, parts: Parts, notes: FindingList) -> None:
     for coupling in (*_joints(model, parts), *_tendons(model, parts)):
         _check_values(coupling, parts, notes)
         _check_start(coupling, notes)
@@ -70,7 +70,7 @@ def _tendons(model: mujoco.MjModel, parts: Parts) -> Iterator[_Coupling]:
         yield _Coupling(tendon, values, model.tendon_length0[index], model.tendon_lengthspring[index].tolist(), limits)
 
 
-def _check_values(coupling: _Coupling, parts: Parts, notes: Notes) -> None:
+def _check_values(coupling: _Coupling, parts: Parts, notes: FindingList) -> None:
     for name, cap in _CAPS.items():
         value, *polynomial = coupling.values[name]
         if any(polynomial) or not (math.isfinite(value) and 0 <= value <= cap):
@@ -84,7 +84,7 @@ def _check_values(coupling: _Coupling, parts: Parts, notes: Notes) -> None:
             notes.add("limit-solver", giver, f"Delete the {name} of {giver}. Limits keep MuJoCo's own settings.")
 
 
-def _check_start(coupling: _Coupling, notes: Notes) -> None:
+def _check_start(coupling: _Coupling, notes: FindingList) -> None:
     node, start = coupling.node, coupling.start
     if coupling.values["stiffness"][0] > 0 and not _within(start, coupling.relaxed):
         advice = "Make springref equal to ref." if node.tag == "joint" else "Make springlength span the start."

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from xml.parsers import expat
 
 from engine.robot.fence import FenceError, unfence
+from engine.robot.finding_list import FindingList, Refusal
 from engine.robot.node import Node, quoted
-from engine.robot.notes import Notes, Refusal
 from engine.rules import BUILD
 
 _OUTER = "whole-file"
@@ -33,7 +33,7 @@ class Document:
     comments_below: list[str]
 
 
-def read_document(text: str, notes: Notes) -> Document:
+def read_document(text: str, notes: FindingList) -> Document:
     """Raises Refusal if the text is no XML that could hold a robot."""
     if len(text) > BUILD.max_source_bytes or len(text.encode(errors="replace")) > BUILD.max_source_bytes:
         limit = f"{BUILD.max_source_bytes / 1e6:g} MB"
@@ -48,7 +48,7 @@ def read_document(text: str, notes: Notes) -> Document:
     return _unwrap(_Builder(text).build(), notes)
 
 
-def _unwrap(outer: Node, notes: Notes) -> Document:
+def _unwrap(outer: Node, notes: FindingList) -> Document:
     before = after = ""
     while len(outer.children) == 1 and outer.children[0].tag == "mjcf":
         before, after, outer = before + outer.children[0].lead, outer.trail + after, outer.children[0]

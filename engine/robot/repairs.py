@@ -1,7 +1,7 @@
 """Settings that the game overrides, whatever the author wrote."""
 
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node, is_zero, numbers
-from engine.robot.notes import Notes
 from engine.robot.parts import Parts
 from engine.rules import CONTACT_ATTRIBUTES, MATERIALS
 
@@ -10,7 +10,7 @@ _NO_PASSIVE_FORCE = {"damping": "0 0 0", "frictionloss": "0", "stiffness": "0 0 
 _SPIN_AND_ROLL_FRICTION = "0.005 0.0001"
 
 
-def apply_repairs(parts: Parts, materials: dict[Node, str], notes: Notes) -> None:
+def apply_repairs(parts: Parts, materials: dict[Node, str], notes: FindingList) -> None:
     """`materials` names the palette material of each geom."""
     for asset in parts.asset.take(lambda node: node.tag != "mesh"):
         notes.add("asset", asset, f"{asset} is removed. Only meshes are kept, and materials come from the palette.")
@@ -37,7 +37,7 @@ def _material(name: str, line: int) -> Node:
     return Node("material", {"name": name, **looks}, line)
 
 
-def _remove_advantages(node: Node, notes: Notes) -> None:
+def _remove_advantages(node: Node, notes: FindingList) -> None:
     node.attrib.pop("description", None)
     node.attrib.pop("user", None)  # Nothing reads it, and MuJoCo would pad every element's to the longest.
     for name in ("armature", "gravcomp"):
@@ -47,7 +47,7 @@ def _remove_advantages(node: Node, notes: Notes) -> None:
         notes.add("contact", pairing, f"<{pairing.tag}> is removed: all geoms collide alike. Keep moving parts clear.")
 
 
-def _free_root(joint: Node, parts: Parts, notes: Notes) -> None:
+def _free_root(joint: Node, parts: Parts, notes: FindingList) -> None:
     for name, zero in _NO_PASSIVE_FORCE.items():
         if not is_zero(parts.defaults.get(joint, name)):
             notes.add("root-passive", joint, f"The root joint's {name} is set to zero. A bare <freejoint/> has none.")
@@ -56,7 +56,7 @@ def _free_root(joint: Node, parts: Parts, notes: Notes) -> None:
             joint.attrib.pop(name, None)
 
 
-def _set_contact(geom: Node, material: str, parts: Parts, notes: Notes) -> None:
+def _set_contact(geom: Node, material: str, parts: Parts, notes: FindingList) -> None:
     enforced = CONTACT_ATTRIBUTES | {"friction": f"{MATERIALS[material].friction} {_SPIN_AND_ROLL_FRICTION}"}
     changed: dict[Node, list[str]] = {}
     for name, value in enforced.items():

@@ -1,8 +1,8 @@
 """Bring the sections of a file into the one form that every reader of it agrees on. Export shares this step."""
 
 from engine.robot.defaults import fold_defaults
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node
-from engine.robot.notes import Notes
 
 _TRIMMED = ("material", "name", "joint", "class")
 _LEFT_OUT = ("extension", "deformable", "keyframe", "custom", "size", "visual", "statistic")
@@ -10,7 +10,7 @@ _MERGED = ("asset", "worldbody", "tendon", "actuator", "sensor")
 _RADIANS = {"angle": "radian"}
 
 
-def tidy_sections(root: Node, notes: Notes) -> None:
+def tidy_sections(root: Node, notes: FindingList) -> None:
     """Afterwards there is one <compiler> and at most one of every other section."""
     for node in root.walk():
         _tidy_attributes(node, notes)
@@ -31,7 +31,7 @@ def dropped_settings(compiler: Node) -> list[str]:
     return [name for name in compiler.attrib if name not in ("angle", "eulerseq", "description")]
 
 
-def _tidy_attributes(node: Node, notes: Notes) -> None:
+def _tidy_attributes(node: Node, notes: FindingList) -> None:
     for name, value in list(node.attrib.items()):
         if name.partition(":")[0] == "xmlns":
             notes.add("wrapper", node, f"The {name} attribute is dropped. MJCF has no namespaces.")
@@ -41,7 +41,7 @@ def _tidy_attributes(node: Node, notes: Notes) -> None:
             notes.add("wrapper", node, f"The spaces around the {name} of {node} are dropped.")
 
 
-def _reset_compiler(root: Node, notes: Notes) -> None:
+def _reset_compiler(root: Node, notes: FindingList) -> None:
     if not root.all("compiler"):
         indent = root.children[0].lead.rpartition("\n")[2] if root.children else ""
         root.children.insert(0, Node("compiler", line=root.line, lead="\n" + (indent if indent.isspace() else "")))

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
+from engine.util.arrays import Floats
 
 _TYPES = mujoco.mjtGeom
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))

@@ -3,9 +3,9 @@
 import mujoco
 import numpy as np
 
-from engine.robot.catalogue import SIZE_LIMIT
-from engine.robot.notes import Notes
+from engine.robot.finding_list import FindingList
 from engine.robot.parts import Parts
+from engine.robot.rule_list import SIZE_LIMIT
 from engine.robot.spans import Bounds, rest_bounds, swept_bounds
 from engine.rules import BUILD
 
@@ -14,7 +14,7 @@ _FARTHEST = 1e6  # In metres. Much farther out, rounding would hide the distance
 
 
 def check_size(
-    model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: Notes
+    model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: FindingList
 ) -> tuple[Extents | None, Extents | None]:
     """The spans in metres at rest (the larger of the two frames' on each axis), and swept in the root's frame."""
     if parts.root not in parts.carrier:
@@ -43,7 +43,7 @@ def _too_large(bounds: Bounds, axis: int) -> bool:
     return bool(bounds.spans[axis] > BUILD.max_spans[axis] + BUILD.span_tolerance)
 
 
-def _report_size(bounds: Bounds, axis: int, frame: str, parts: Parts, notes: Notes) -> None:
+def _report_size(bounds: Bounds, axis: int, frame: str, parts: Parts, notes: FindingList) -> None:
     low, high = parts.geoms[bounds.low_geoms[axis]], parts.geoms[bounds.high_geoms[axis]]
     ends = f"across {low}" if low is high else f"from {low} to {high}"
     message = (
@@ -53,7 +53,7 @@ def _report_size(bounds: Bounds, axis: int, frame: str, parts: Parts, notes: Not
     notes.add("size", low if -bounds.low[axis] > bounds.high[axis] else high, message)
 
 
-def _report_sweep(rest: Bounds, swept: Bounds, axis: int, parts: Parts, notes: Notes) -> None:
+def _report_sweep(rest: Bounds, swept: Bounds, axis: int, parts: Parts, notes: FindingList) -> None:
     downward = rest.low[axis] - swept.low[axis] > swept.high[axis] - rest.high[axis]
     geom = parts.geoms[(swept.low_geoms if downward else swept.high_geoms)[axis]]
     span = f"to {swept.spans[axis]:.4g} m" if np.isfinite(swept.spans[axis]) else "without end"

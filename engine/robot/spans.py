@@ -11,12 +11,12 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
 from engine.robot.shape import size_points
+from engine.util.arrays import Floats
 
 _LATTICE = np.array([point for point in product(range(-2, 3), repeat=3) if math.gcd(*point) == 1])
 _DIRECTIONS = _LATTICE / np.linalg.norm(_LATTICE, axis=1, keepdims=True)
-_MOST_POINTS = 4 * len(_DIRECTIONS)
+_MAX_POINTS = 4 * len(_DIRECTIONS)
 _ENDLESS = 1e6
 
 Ids = NDArray[np.intp]
@@ -89,7 +89,7 @@ def _bounds(cloud: Cloud) -> Bounds:
 
 def _joined(clouds: list[Cloud]) -> Cloud:
     points, owners = np.concatenate([cloud[0] for cloud in clouds]), np.concatenate([cloud[1] for cloud in clouds])
-    if len(points) <= _MOST_POINTS:
+    if len(points) <= _MAX_POINTS:
         return points, owners
     outermost = [(points @ direction).argmax() for direction in _DIRECTIONS]
     return points[outermost], owners[outermost]

@@ -1,13 +1,13 @@
 """Rules about which parts there are and how they are arranged."""
 
+from engine.robot.finding_list import FindingList
 from engine.robot.node import Node, quoted
-from engine.robot.notes import Notes
 from engine.robot.parts import JOINT_TAGS, Parts
 from engine.robot.transmissions import Drive
 from engine.rules import BUILD
 
 
-def check_structure(parts: Parts, notes: Notes, *, needs_motor: bool) -> None:
+def check_structure(parts: Parts, notes: FindingList, *, needs_motor: bool) -> None:
     _check_root(parts, notes)
     for kind, nodes in (("bodies", parts.bodies), ("geoms", parts.geoms), ("motors", parts.motors)):
         if len(nodes) > BUILD.max_parts:
@@ -23,7 +23,7 @@ def check_structure(parts: Parts, notes: Notes, *, needs_motor: bool) -> None:
         _check_unique(nodes, notes)
 
 
-def check_moving_bodies(parts: Parts, drives: list[Drive], notes: Notes) -> None:
+def check_moving_bodies(parts: Parts, drives: list[Drive], notes: FindingList) -> None:
     mounts = {drive.mount for drive in drives}
     for body in parts.bodies:
         if body not in parts.carrier and (body in mounts or body.all(*JOINT_TAGS)):
@@ -31,7 +31,7 @@ def check_moving_bodies(parts: Parts, drives: list[Drive], notes: Notes) -> None
             notes.add("moving-geom", body, f"{body} {role} but no geom. Add one to it or to a body welded to it.")
 
 
-def _check_root(parts: Parts, notes: Notes) -> None:
+def _check_root(parts: Parts, notes: FindingList) -> None:
     root = parts.root
     if root is None:
         notes.add("root", parts.world, "There is no root body. Put one <body> with a <freejoint/> in <worldbody>.")
@@ -44,7 +44,7 @@ def _check_root(parts: Parts, notes: Notes) -> None:
             notes.add(rule, body, f"{body} stands beside the root, {root}. Nest it inside the root, or delete it.")
 
 
-def _check_unique(nodes: list[Node], notes: Notes) -> None:
+def _check_unique(nodes: list[Node], notes: FindingList) -> None:
     """MuJoCo would stop at the first repeated name."""
     first: dict[str, Node] = {}
     for node in nodes:

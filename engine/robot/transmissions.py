@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from engine.robot.finding_list import FindingList, Refusal, did_you_mean
 from engine.robot.node import Node, numbers, quoted
-from engine.robot.notes import Notes, Refusal, did_you_mean
 from engine.robot.parts import Parts, by_name
 
 # The attributes of each legal transmission. The first one names what the motor is mounted on.
@@ -23,7 +23,7 @@ class Drive:
     leverage: float
 
 
-def resolve_drives(parts: Parts, notes: Notes) -> list[Drive]:
+def resolve_drives(parts: Parts, notes: FindingList) -> list[Drive]:
     """One for each motor that is left. Motors and tendons that act on anything illegal are taken out."""
     resolver = _Resolver(parts)
     leverages: dict[Node, float] = {}

@@ -2,9 +2,9 @@
 
 import math
 
+from engine.robot.finding_list import FindingList, Refusal, did_you_mean
 from engine.robot.mesh import mesh_volume
 from engine.robot.node import Node, numbers, quoted
-from engine.robot.notes import Notes, Refusal, did_you_mean
 from engine.robot.parts import Parts, by_name
 
 # What the size of each primitive holds.
@@ -19,7 +19,7 @@ GEOM_TYPES = (*SIZES, "sdf")
 _STAND_IN = {"type": "sphere", "size": "0.001", "mesh": ""}
 
 
-def geom_volumes(parts: Parts, notes: Notes) -> dict[Node, float]:
+def geom_volumes(parts: Parts, notes: FindingList) -> dict[Node, float]:
     """In m³. A geom that cannot be measured is left out, and becomes a speck if MuJoCo would refuse it."""
     measurer = _Measurer(parts, notes)
     volumes = {}
@@ -48,7 +48,7 @@ def primitive_volume(kind: str, size: list[float]) -> float:
 
 
 class _Measurer:
-    def __init__(self, parts: Parts, notes: Notes) -> None:
+    def __init__(self, parts: Parts, notes: FindingList) -> None:
         self._defaults = parts.defaults
         self._notes = notes
         self._meshes = by_name(parts.meshes)

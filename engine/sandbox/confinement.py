@@ -11,7 +11,7 @@ from pathlib import Path
 
 # A guest's only descriptors. 1 and 2 are avoided, because LAPACK prints its complaints there.
 READING, WRITING = 0, 3
-MOST_FILES = 32  # open at once, for a guest that may read any
+MAX_FILES = 32  # open at once, for a guest that may read any
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
@@ -43,7 +43,7 @@ def confine(rules: bytes, jailed: bool, parent: int, memory_bytes: float, cpu_se
     _lower(resource.RLIMIT_CPU, int(min(cpu_seconds, _LARGEST_CPU_SECONDS)) + _CPU_MARGIN_SECONDS)
     for limit in (resource.RLIMIT_CORE, resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC):
         _lower(limit, 0)
-    _lower(resource.RLIMIT_NOFILE, MOST_FILES if jailed else 0)
+    _lower(resource.RLIMIT_NOFILE, MAX_FILES if jailed else 0)
     instructions = ctypes.create_string_buffer(rules)
     header = struct.pack("HP", len(rules) // _INSTRUCTION_BYTES, ctypes.addressof(instructions))
     program = ctypes.create_string_buffer(header)

@@ -10,7 +10,7 @@ from engine.sandbox.errors import malformed
 from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox, start_server
 
-_OBSERVER = "engine.observation.observer:Observer"
+_OBSERVER = "engine.observation.decoder:Decoder"
 _DEFAULT_LIMITS = Limits()
 
 
@@ -45,7 +45,7 @@ class Controller(Sandbox):
         def answer_or_take(request: bytes) -> bytes:
             if not request.startswith(variables.MARK):
                 return answer(request)
-            self.variables = request[len(variables.MARK) :][: variables.MOST_BYTES]
+            self.variables = request[len(variables.MARK) :][: variables.MAX_BYTES]
             return b""
 
         self.variables = b""

@@ -6,7 +6,7 @@ import os
 
 import pyseccomp as seccomp
 
-from engine.sandbox.confinement import MOST_FILES, READING, WRITING
+from engine.sandbox.confinement import MAX_FILES, READING, WRITING
 
 _FUTEX_WAKE, _FUTEX_COMMAND_MASK = 1, 0x7F
 _F_GETFD = 1
@@ -43,7 +43,7 @@ def reading_allowlist() -> seccomp.SyscallFilter:
         ("mmap", seccomp.Arg(3, seccomp.MASKED_EQ, mmap.MAP_PRIVATE | mmap.MAP_SHARED, mmap.MAP_PRIVATE)),
         ("fcntl", seccomp.Arg(1, seccomp.EQ, _F_GETFD)),
         # A guest that closed its pipes would seem to have been killed, which is never its fault.
-        *(("close", seccomp.Arg(0, seccomp.EQ, file)) for file in range(MOST_FILES) if file not in (READING, WRITING)),
+        *(("close", seccomp.Arg(0, seccomp.EQ, file)) for file in range(MAX_FILES) if file not in (READING, WRITING)),
     ):
         rules.add_rule(seccomp.ALLOW, call, argument)
     return rules

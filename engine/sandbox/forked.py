@@ -18,9 +18,9 @@ from engine.sandbox.bubblewrap import NoBubblewrap
 from engine.sandbox.channel import MAX_GUEST_MESSAGE, Channel
 from engine.sandbox.child import Program, State, start_python
 from engine.sandbox.errors import SandboxFailure
+from engine.sandbox.fork_protocol import END, FORK, ORDER, OUTCOME
 from engine.sandbox.jail import start_jailed_python
 from engine.sandbox.limits import Limits
-from engine.sandbox.orders import END, FORK, ORDER, OUTCOME
 
 _PATIENCE_SECONDS = 120
 _CPUCLOCK_SCHED = 2

@@ -11,7 +11,7 @@ from typing import Any
 
 from engine.sandbox.bubblewrap import View, isolate, numpy_folder
 from engine.sandbox.child import python_environment, start_python
-from engine.sandbox.orders import BOOT, BOOT_CODE, BOOT_RULES
+from engine.sandbox.fork_protocol import BOOT, BOOT_CODE, BOOT_RULES
 
 
 def start_jailed_python(*arguments: str, **streams: Any) -> subprocess.Popen[bytes]:

@@ -12,7 +12,7 @@ import numpy as np
 from engine.bot import CONTROLLER_FILE
 from engine.sandbox import variables
 from engine.sandbox.commands import Motors
-from engine.sandbox.compiling import compile_controller, python_text
+from engine.sandbox.compilation import compile_controller, python_text
 from engine.sandbox.guest import Link, Step
 from engine.sandbox.namespace import controller_globals
 
@@ -53,7 +53,7 @@ def start(order: bytes, link: Link) -> Step:
         try:
             return step(frame)
         finally:  # The variables matter most after an error.
-            link.ask(variables.MARK + variables.snapshot(namespace)[: variables.MOST_BYTES])
+            link.ask(variables.MARK + variables.snapshot(namespace)[: variables.MAX_BYTES])
 
     return watched_step if watched else step
 

@@ -17,7 +17,7 @@ from typing import NoReturn
 
 from engine.sandbox import confinement, guest
 from engine.sandbox.channel import Channel
-from engine.sandbox.orders import BOOT_CODE, BOOT_RULES, END, ORDER, OUTCOME
+from engine.sandbox.fork_protocol import BOOT_CODE, BOOT_RULES, END, ORDER, OUTCOME
 
 
 def main(program: str, *modules: str) -> None:

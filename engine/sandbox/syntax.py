@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 from engine.bot import CONTROLLER_FILE
 from engine.rules import BUILD
-from engine.sandbox.compiling import compile_controller, python_text
+from engine.sandbox.compilation import compile_controller, python_text
 
 MAX_TOKENS = 1_000_000  # Python's parser takes up to 1 kB for each.
 

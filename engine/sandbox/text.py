@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.errors import ArenaError
 from engine.sandbox.errors import ControllerError, malformed
-from engine.text import UNSAFE
+from engine.util.text import UNSAFE
 
 _KIND_BYTES, _MESSAGE_BYTES, _TRACEBACK_BYTES, _LINE_DIGITS = 100, 2000, 20_000, 9
 

@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 
 MARK = b"\xff"  # starts a message that carries variables; no request for an observation does
-MOST_BYTES = 1 << 18
+MAX_BYTES = 1 << 18
 OMITTED = "…"
 
-_MOST_VALUES, _MOST_GLOBALS, _MOST_ITEMS, _MOST_DEPTH, _MOST_CHARACTERS = 1000, 500, 64, 8, 200
+_MAX_VALUES, _MAX_GLOBALS, _MAX_ITEMS, _MAX_DEPTH, _MAX_CHARACTERS = 1000, 500, 64, 8, 200
 _AT_EACH_END = 16
 _LARGEST_INTEGER = 1 << 128
 _SEQUENCES: tuple[Any, ...] = (list, tuple, deque)
@@ -44,15 +44,15 @@ def snapshot(namespace: dict[str, Any]) -> bytes:
 
 def _copy(namespace: dict[str, Any]) -> dict[str, Any]:
     """Breadth first, so that one huge table cannot crowd out the rest."""
-    root = _fields(namespace.items(), _MOST_GLOBALS)
-    room = _MOST_VALUES
+    root = _fields(namespace.items(), _MAX_GLOBALS)
+    room = _MAX_VALUES
     waiting: deque[tuple[Any, int]] = deque([(root, 1)])
     while waiting:
         parent, depth = waiting.popleft()
         for key, value in parent.items() if type(parent) is dict else enumerate(parent):
             plain = _scalar(value)
             if plain is _COMPOUND:
-                plain = _contents(value) if room > 0 and depth < _MOST_DEPTH else OMITTED
+                plain = _contents(value) if room > 0 and depth < _MAX_DEPTH else OMITTED
                 if type(plain) is not str:
                     room -= len(plain)
                     waiting.append((plain, depth + 1))
@@ -68,8 +68,8 @@ def _scalar(value: Any) -> Any:
         number = int.__index__(value)
         return number if abs(number) < _LARGEST_INTEGER else f"<an int of {number.bit_length()} bits>"
     if issubclass(kind, str):
-        text = str.__getitem__(value, slice(_MOST_CHARACTERS))
-        return text + OMITTED if str.__len__(value) > _MOST_CHARACTERS else text
+        text = str.__getitem__(value, slice(_MAX_CHARACTERS))
+        return text + OMITTED if str.__len__(value) > _MAX_CHARACTERS else text
     if issubclass(kind, float):
         return float.__float__(value)
     if issubclass(kind, np.generic):
@@ -82,29 +82,29 @@ def _contents(value: Any) -> Contents | str:
     """A new container of the value's own items, or the name of its type if it has none to show."""
     kind = type(value)
     if issubclass(kind, dict):
-        entries = {_key(key): item for key, item in islice(dict.items(value), _MOST_ITEMS)}
-        return entries | _more(dict.__len__(value) - _MOST_ITEMS)
+        entries = {_key(key): item for key, item in islice(dict.items(value), _MAX_ITEMS)}
+        return entries | _more(dict.__len__(value) - _MAX_ITEMS)
     if issubclass(kind, np.ndarray):
         array: Any = np.ndarray.view(value, np.ndarray)
-        if array.ndim <= 1 and array.size <= _MOST_ITEMS:
+        if array.ndim <= 1 and array.size <= _MAX_ITEMS:
             return list(array.reshape(-1).tolist())
         return _sequence(array, np.ndarray)
     if issubclass(kind, tuple) and type(names := _member(kind, "_fields")) is tuple:
-        return _fields(zip(names, tuple.__iter__(value), strict=False), _MOST_ITEMS)
+        return _fields(zip(names, tuple.__iter__(value), strict=False), _MAX_ITEMS)
     for base in _SEQUENCES:
         if issubclass(kind, base):
             return _sequence(value, base)
     for base in _SETS:
         if issubclass(kind, base):
-            items = list(islice(base.__iter__(value), _MOST_ITEMS))
-            return items if base.__len__(value) <= _MOST_ITEMS else [*items, OMITTED]
-    return _fields(_attributes(value), _MOST_ITEMS) or _type_name(value)
+            items = list(islice(base.__iter__(value), _MAX_ITEMS))
+            return items if base.__len__(value) <= _MAX_ITEMS else [*items, OMITTED]
+    return _fields(_attributes(value), _MAX_ITEMS) or _type_name(value)
 
 
 def _sequence(value: Any, base: Any) -> Contents:
     """Of a long one, both ends. The last items go by negative indices, which stay put as it grows."""
     length = base.__len__(value)
-    if length <= _MOST_ITEMS:
+    if length <= _MAX_ITEMS:
         return list(base.__iter__(value))
     ends = (range(_AT_EACH_END), range(-_AT_EACH_END, 0))
     first, last = ({str(index): base.__getitem__(value, index) for index in end} for end in ends)
@@ -117,7 +117,7 @@ def _more(count: int) -> dict[str, Any]:
 
 def _key(key: Any) -> str:
     if type(key) is tuple:
-        parts = map(_scalar, key[:_MOST_DEPTH])
+        parts = map(_scalar, key[:_MAX_DEPTH])
         return f"({', '.join(OMITTED if part is _COMPOUND else repr(part) for part in parts)})"
     plain = _scalar(key)
     return _type_name(key) if plain is _COMPOUND else str(plain)
@@ -140,7 +140,7 @@ def _is_data(value: Any) -> bool:
     if issubclass(type(value), type) and _member(value, "_fields") is not None:  # a named tuple's class
         return False
     if callable(value):
-        attributes = islice(_attributes(value), _MOST_ITEMS)
+        attributes = islice(_attributes(value), _MAX_ITEMS)
         return any(_is_named(name) and not (callable(item) or _is_machinery(item)) for name, item in attributes)
     return not _is_machinery(value)
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.sandbox.errors import ControllerError
-from engine.tasks.catalogue import open_world
+from engine.tasks.descriptions import describe_legal
+from engine.tasks.environment import Action, Choices, Controls, Environment, Observations
 from engine.tasks.player import Illegal, Player
+from engine.tasks.registry import open_environment
 from engine.tasks.results import Fault, Outcome
 from engine.tasks.task import Episode, Task
-from engine.tasks.wording import describe_legal
-from engine.tasks.world import Action, Choices, Controls, Observations, World
 
 _WARM_WORLDS = 4
 _thread = threading.local()
@@ -30,11 +30,11 @@ class Step(NamedTuple):
 
 
 @contextmanager
-def warm_world(task: Task) -> Iterator[World]:
+def warm_environment(task: Task) -> Iterator[Environment]:
     """One of the last few that this thread used, if it can be. A world that raised is never used again."""
-    worlds: dict[tuple[str, str], World] = vars(_thread).setdefault("worlds", {})
+    worlds: dict[tuple[str, str], Environment] = vars(_thread).setdefault("worlds", {})
     key = task.tag, task.adapter
-    world = worlds.pop(key, None) or open_world(task)
+    world = worlds.pop(key, None) or open_environment(task)
     with closing(world):
         yield world
     worlds[key] = world
@@ -43,7 +43,7 @@ def warm_world(task: Task) -> Iterator[World]:
 
 
 def play(
-    world: World,
+    world: Environment,
     task: Task,
     text: str,
     episode: Episode,
@@ -83,7 +83,7 @@ def play(
     return Outcome(episode, score, steps, seconds, fault, "".join(printed for _, printed in player.output))
 
 
-def play_at_random(world: World, episode: Episode, seed: int) -> float:
+def play_at_random(world: Environment, episode: Episode, seed: int) -> float:
     """The score of uniformly random legal actions."""
     generator, score = np.random.default_rng([seed, episode.seed, episode.side]), 0.0
 
@@ -100,7 +100,7 @@ def play_at_random(world: World, episode: Episode, seed: int) -> float:
 
 
 def _find_return(
-    world: World, task: Task, text: str, episode: Episode, sandboxed: bool, probe: tuple[int, int]
+    world: Environment, task: Task, text: str, episode: Episode, sandboxed: bool, probe: tuple[int, int]
 ) -> tuple[int | None, str]:
     """Plays up to the step again, since watching for returns all along would slow every policy."""
     # A policy that goes by the clock may not repeat itself. Its fault then has no line.

@@ -12,7 +12,7 @@ from engine.tasks.results import Fault
 
 _ALLOWED = sys.stdlib_module_names | {"numpy"}
 _OPAQUE = ("__import__", "importlib", "exec", "eval")
-_MOST_FLAGS, _PATH_CHARACTERS = 20, 200
+_MAX_FLAGS, _PATH_CHARACTERS = 20, 200
 
 warnings.filterwarnings("ignore", module="policy$")  # The sandbox shows them to the author.
 
@@ -34,7 +34,7 @@ def check_imports(source: str) -> Checked:
     imports = sorted(found for node in nodes for found in _imports(node))
     uses = {(line, "importlib") for line, path in imports if path.partition(".")[0] == "importlib"}
     uses |= {found for node in nodes for found in _opaque_uses(node)}
-    flags = tuple(f"line {line} uses {name}, which can hide an import" for line, name in sorted(uses)[:_MOST_FLAGS])
+    flags = tuple(f"line {line} uses {name}, which can hide an import" for line, name in sorted(uses)[:_MAX_FLAGS])
     for line, path in imports:
         if path.partition(".")[0] not in _ALLOWED:
             message = f"A policy may import only NumPy and the standard library, not {path[:_PATH_CHARACTERS]}"

@@ -14,8 +14,8 @@ from engine.sandbox.errors import malformed
 from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox
 from engine.sandbox.text import clean
+from engine.tasks.environment import Action, Choices, Controls, Environment, Observations
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, Controls, Observations, World
 
 _OFTEN_IMPORTED = ("bisect", "copy", "dataclasses", "heapq", "json", "numpy.random", "typing")
 PROGRAM = Program("engine.sandbox.policy_runner:start", _OFTEN_IMPORTED, jailed=True, noun="policy")
@@ -48,7 +48,7 @@ class Player(Sandbox):
         limits = Limits(task.seconds, task.seconds, output_bytes=_OUTPUT_BYTES)
         super().__init__(PROGRAM, order, _refuse, limits, confined)
 
-    def act(self, world: World, observations: Observations) -> dict[int, Action]:
+    def act(self, world: Environment, observations: Observations) -> dict[int, Action]:
         """Raises Illegal or ControllerError."""
         reply = self._call(observations)
         numbers = [] if len(reply) % 8 else memoryview(reply).cast("d").tolist()

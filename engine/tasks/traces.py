@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from engine.tasks.episodes import Step
-from engine.tasks.thinning import Thinned
+from engine.tasks.step_sampler import Thinned
 
 _PART_CHARACTERS = 1_000_000
-_MOST_LISTED = 512
+_MAX_LISTED = 512
 _DECODE = "np.frombuffer(zlib.decompress(base64.b64decode(data)), dtype).reshape(shape)"
 
 
@@ -45,7 +45,7 @@ def _line(step: Step) -> str:
 def _plain(value: Any) -> Any:
     """Pictures and other large arrays are compressed, and say how to read them."""
     array = np.asarray(value)
-    if array.size <= _MOST_LISTED:
+    if array.size <= _MAX_LISTED:
         return array.tolist()
     data = base64.b64encode(zlib.compress(array.tobytes())).decode()
     return {"shape": array.shape, "dtype": array.dtype.name, "decode": _DECODE, "data": data}

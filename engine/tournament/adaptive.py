@@ -7,7 +7,6 @@ from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.tournament.bradley_terry import (
     ELO_PER_STRENGTH,
     MEAN_ELO,
@@ -19,17 +18,18 @@ from engine.tournament.bradley_terry import (
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.pairs import check_field_size, pair_up
 from engine.tournament.ratings import fit, head_to_head
-from engine.tournament.schedules import FIRST_SEED, Fixture, both_colours
+from engine.tournament.schedules import FIRST_SEED, Pairing, both_colours
+from engine.util.arrays import Floats
 
 _FEWEST_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
 _GROWTH = 0.1  # Or this share of the games so far, since it takes that many to change the picture.
-_MOST_PICKS = 16  # Each pick inverts a matrix, so these two bound the planning for one batch.
+_MAX_PICKS = 16  # Each pick inverts a matrix, so these two bound the planning for one batch.
 _ENOUGH_PAIRS = 600
 _PICKED_SHARE = 0.2  # Pairs in one pick, over the size of the field.
 _MATCHUP_VARIANCE = 0.1  # How far one pair's log odds may stray from what their ratings say.
 
 
-def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list[Fixture]:
+def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list[Pairing]:
     """The next side-swapped pairs, or none when no pair fits in `budget` games. The results' order does not matter."""
     field = sorted(set(entrants), key=lambda entrant: (outcomes.names[entrant], entrant))
     check_field_size(len(field))
@@ -64,7 +64,7 @@ def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
     # Two entrants end up misordered about as often as their gap's density at zero, times its final deviation.
     closeness = np.exp(-0.5 * gap[first, second] ** 2 / variance) / np.sqrt(variance)
     pick = max(1, int(_PICKED_SHARE * size))
-    for _ in range(min(_MOST_PICKS, math.ceil(_ENOUGH_PAIRS / pick))):
+    for _ in range(min(_MAX_PICKS, math.ceil(_ENOUGH_PAIRS / pick))):
         variance = gap_variance(spread, first, second)
         stakes = np.zeros((size, size))
         stakes[first, second] = stakes[second, first] = closeness / np.sqrt(variance)
@@ -94,11 +94,11 @@ def _pair_off(gains: Floats, pairs: int) -> Iterator[tuple[int, int]]:
         yield min(one, other), max(one, other)
 
 
-def _on_fresh_seeds(pairs: list[tuple[int, int]], outcomes: Outcomes) -> list[Fixture]:
+def _on_fresh_seeds(pairs: list[tuple[int, int]], outcomes: Outcomes) -> list[Pairing]:
     used: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
     for red, blue, seed in zip(outcomes.red.tolist(), outcomes.blue.tolist(), outcomes.seed.tolist(), strict=True):
         used[red, blue].add(seed)
-    fixtures: list[Fixture] = []
+    fixtures: list[Pairing] = []
     for one, other in pairs:
         played = used[one, other] | used[other, one]
         seed = next(seed for seed in count(FIRST_SEED) if seed not in played)

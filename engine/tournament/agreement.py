@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.tournament.bootstrap import central_range
 from engine.tournament.bradley_terry import solve, to_elo
 from engine.tournament.outcomes import UNKNOWN_SEED, Outcomes
 from engine.tournament.pairs import pair_up
 from engine.tournament.ranks import merge_ties, places
+from engine.util.arrays import Floats, Ints
 
 _RESAMPLES = 1000
 _RANDOM_SEED = 42

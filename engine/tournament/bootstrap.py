@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.tournament.bradley_terry import (
     PRIOR_SPREAD,
     covariance,
@@ -15,6 +14,7 @@ from engine.tournament.bradley_terry import (
 )
 from engine.tournament.outcomes import UNKNOWN_SEED
 from engine.tournament.pairs import Pairs, sum_by
+from engine.util.arrays import Floats, Ints
 
 _RANDOM_SEED = 42
 _TOLERANCE = 0.05  # The error left after a step this small is a fraction of an Elo point.

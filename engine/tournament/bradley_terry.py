@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.tournament.pairs import Pairs
+from engine.util.arrays import Floats, Ints
 
 MEAN_ELO = 1000.0
 ELO_PER_STRENGTH = 400 / math.log(10)
 PRIOR_SPREAD = 800 / ELO_PER_STRENGTH
 PRIOR_PRECISION = PRIOR_SPREAD**-2
 
-_MOST_STEPS = 200  # Far more than any fit needs, but with millions of games rounding can exceed the tolerance.
+_MAX_STEPS = 200  # Far more than any fit needs, but with millions of games rounding can exceed the tolerance.
 _DIRECTIONS = 32
 _RESIDUAL_LEFT = 0.05  # Newton's steps need not be exact: the next one mends the last.
 
@@ -81,7 +81,7 @@ def solve(
     strength = np.zeros((*points.shape[:-1], pairs.players)) + start
     if not len(pairs):
         return strength
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         chance = win_chance(pairs.gaps(strength))
         expected = games * chance
         curvature = expected * (1 - chance)

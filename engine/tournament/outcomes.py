@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.util.arrays import Floats, Ints
 
 UNKNOWN_SEED = -1
 RED_SCORES = {"red": 1.0, "tie": 0.5, "blue": 0.0}  # by winner

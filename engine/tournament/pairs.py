@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.errors import InputError
-from engine.pieces import lowest_connected
 from engine.tournament.outcomes import Outcomes
+from engine.util.arrays import Floats, Ints
+from engine.util.connected_components import lowest_connected
 
 MAX_ENTRANTS = 5000
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.util.arrays import Floats
 
 TIED_ELO = 1e-9
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.tournament.bootstrap import central_range, resample
 from engine.tournament.bradley_terry import solve, to_elo
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.pairs import Pairs, pair_up
 from engine.tournament.ranks import merge_ties
+from engine.util.arrays import Floats, Ints
 
 _CHART_TOLERANCE = 1e-3
 _NAMES_IN_A_NOTE = 5

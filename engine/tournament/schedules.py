@@ -12,17 +12,17 @@ CHAMPION_FIRST_SEED = 8101
 CHAMPION_SEEDS = 11
 
 
-class Fixture(NamedTuple):
+class Pairing(NamedTuple):
     red: int
     blue: int
     seed: int
 
 
-def both_colours(one: int, other: int, seed: int) -> tuple[Fixture, Fixture]:
-    return Fixture(one, other, seed), Fixture(other, one, seed)
+def both_colours(one: int, other: int, seed: int) -> tuple[Pairing, Pairing]:
+    return Pairing(one, other, seed), Pairing(other, one, seed)
 
 
-def round_robin(entrants: Sequence[int], seeds: int, first_seed: int = FIRST_SEED) -> list[Fixture]:
+def round_robin(entrants: Sequence[int], seeds: int, first_seed: int = FIRST_SEED) -> list[Pairing]:
     """Seed by seed, in rounds where everyone plays once in each colour, so that early standings mean something."""
     circle: list[int | None] = [*entrants, *[None] * (len(entrants) % 2)]
     pairs = []
@@ -33,7 +33,7 @@ def round_robin(entrants: Sequence[int], seeds: int, first_seed: int = FIRST_SEE
     return _on_seeds(pairs, range(first_seed, first_seed + seeds))
 
 
-def gauntlet(challengers: Sequence[int], field: Sequence[int], seeds: int) -> list[Fixture]:
+def gauntlet(challengers: Sequence[int], field: Sequence[int], seeds: int) -> list[Pairing]:
     """Every challenger against every member of the field. One who is in both meets each opponent only once."""
     pairs: dict[frozenset[int], tuple[int, int]] = {}
     for turn in range(len(field)):
@@ -58,5 +58,5 @@ def best_of_groups(ratings: "Ratings", groups: Mapping[str, str], count: int) ->
     return best
 
 
-def _on_seeds(pairs: Sequence[tuple[int, int]], seeds: Iterable[int]) -> list[Fixture]:
+def _on_seeds(pairs: Sequence[tuple[int, int]], seeds: Iterable[int]) -> list[Pairing]:
     return [fixture for seed in seeds for one, other in pairs for fixture in both_colours(one, other, seed)]

@@ -11,8 +11,8 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
 from engine.errors import InputError
+from engine.util.arrays import Floats
 
 _STAKES = np.array([0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 0.99])  # Shares of its wealth that each bettor risks.
 _MEANS = np.arange(-199, 200) / 200

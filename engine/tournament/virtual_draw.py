@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.tournament.outcomes import Outcomes
+from engine.util.arrays import Floats
 
-_MOST_ROUNDS = 1000
+_MAX_ROUNDS = 1000
 _SETTLED = 1e-14
 
 
@@ -18,7 +18,7 @@ def virtual_draw_elo(outcomes: Outcomes) -> Floats:
     np.add.at(points, (outcomes.red, outcomes.blue), outcomes.score)
     np.add.at(points, (outcomes.blue, outcomes.red), 1 - outcomes.score)
     games, totals, strength = points + points.T, points.sum(axis=1), np.ones(count)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         before, strength = strength, totals / (games / np.add.outer(strength, strength)).sum(axis=1)
         strength /= np.exp(np.log(strength).mean())
         if np.abs(strength / before - 1).max() < _SETTLED:

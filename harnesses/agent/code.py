@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from harnesses.agent.workshop import Outcome, Workshop
+from harnesses.agent.tool_context import Outcome, Workshop
 from harnesses.workspace.commands import INPUTS, Finished, SandboxBroke, execute, require_bubblewrap
 from harnesses.workspace.files import HOME, Changes, Refused, inside
 

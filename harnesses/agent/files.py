@@ -4,7 +4,7 @@ import io
 from itertools import islice
 
 from harnesses.agent.code import sandboxed
-from harnesses.agent.workshop import CACHE, Outcome, Workshop
+from harnesses.agent.tool_context import CACHE, Outcome, Workshop
 from harnesses.workspace.commands import INPUTS
 from harnesses.workspace.files import HOME, Refused, inside
 

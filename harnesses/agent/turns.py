@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
-from engine.text import storable
-from harnesses.agent.workshop import Record, Workshop
-from harnesses.contract import Reply
+from engine.util.text import storable
+from harnesses.agent.tool_context import Record, Workshop
+from harnesses.llm.conversation import Reply
+from harnesses.parsing.tool_calls import Call, find_calls
 from harnesses.text import clipped
-from harnesses.tool_calls import Call, find_calls
 from harnesses.workspace.files import Refused
 
 CALLS_A_TURN = 100

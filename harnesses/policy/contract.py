@@ -11,8 +11,8 @@ from typing import Literal, Protocol
 
 from engine.tasks.results import Measurement
 from engine.tasks.task import Task
-from harnesses.contract import Conversation
-from harnesses.models.files import Model
+from harnesses.llm.conversation import Conversation
+from harnesses.llm.files import Model
 
 Why = Literal["target", "plateau", "rail", "time", "tokens", "stall"]
 

@@ -4,26 +4,26 @@ from dataclasses import replace
 from functools import partial
 
 from engine.tasks.briefs import brief
+from harnesses.agent.tool_context import by_name
 from harnesses.agent.tools import WORKSPACE_TOOLS
 from harnesses.agent.turns import CALLS_A_TURN, take_turn
-from harnesses.agent.workshop import by_name
-from harnesses.contract import PROMPT_KEY, Reply
-from harnesses.models.errors import PromptTooLong
-from harnesses.policy import budgets, finishing
+from harnesses.llm.conversation import PROMPT_KEY, Reply
+from harnesses.llm.errors import PromptTooLong
+from harnesses.parsing.tool_calls import without_thinking
+from harnesses.policy import budgets, finish_tools
 from harnesses.policy.contract import PolicyRun, Stop
-from harnesses.policy.evaluating import evaluate
-from harnesses.policy.shielding import fresh_workspace
+from harnesses.policy.evaluation_tools import evaluate
 from harnesses.policy.state import Bench, folder_of
 from harnesses.policy.transcript import Transcript, prompt_characters
+from harnesses.policy.workspace_view import fresh_workspace
 from harnesses.text import render
-from harnesses.tool_calls import without_thinking
 from harnesses.workspace.commands import require_bubblewrap
 
 TOOLS = by_name(
     *WORKSPACE_TOOLS,
     evaluate,
-    finishing.finish_attempt,
-    finishing.stop_early,
+    finish_tools.finish_attempt,
+    finish_tools.stop_early,
 )
 
 
@@ -39,7 +39,7 @@ def write_policies(run: PolicyRun) -> Stop:
             _summarise(bench, transcript)
         else:
             _converse(bench, transcript)
-    if stop.why != "target" and (texts := run.once(bench.turn, "unfinished", partial(finishing.unfinished, bench))):
+    if stop.why != "target" and (texts := run.once(bench.turn, "unfinished", partial(finish_tools.unfinished, bench))):
         bench.keep(texts)
     return replace(stop, calls=bench.turn)
 
@@ -95,6 +95,6 @@ def _opening(bench: Bench) -> str:
         caps=bench.files.caps,
         references=bench.files.reference,
         budgets=budgets,
-        finishing=finishing,
+        finishing=finish_tools,
         status=_status(bench),
     )

@@ -7,15 +7,15 @@ from contextlib import suppress
 from itertools import pairwise
 
 from engine.tasks.task import Task
-from harnesses.contract import Conversation
+from harnesses.llm.conversation import Conversation
+from harnesses.parsing.tool_arguments import fit
+from harnesses.parsing.tool_calls import find_calls
 from harnesses.policy.contract import Lesson, MeasuredAttempt, PolicyAttempt
 from harnesses.policy.state import POLICY, folder_of
 from harnesses.text import clipped, fenced, render
-from harnesses.tool_arguments import fit
-from harnesses.tool_calls import find_calls
 from harnesses.workspace.files import Refused
 
-MOST_LESSONS = 5
+MAX_LESSONS = 5
 ADVICE_CHARACTERS = 600
 _SHOWN_CHARACTERS = 48_000  # of all diffs and analyses together
 
@@ -38,7 +38,7 @@ def collect_lessons(run: Conversation, task: Task, measured: Sequence[MeasuredAt
     for each in calls:
         with suppress(Refused):
             lessons.append(_proposed(task, scored, each.args))
-    return list(dict.fromkeys(lessons))[:MOST_LESSONS]
+    return list(dict.fromkeys(lessons))[:MAX_LESSONS]
 
 
 def _prompt(task: Task, scored: Sequence[tuple[PolicyAttempt, float]]) -> str:
@@ -49,7 +49,7 @@ def _prompt(task: Task, scored: Sequence[tuple[PolicyAttempt, float]]) -> str:
         {"number": each.number, "score": score, "analysis": fenced(each.analysis, "markdown", share // 4), "code": code}
         for (each, score), code in zip(scored, [fenced(first.policy, "python", share), *changes], strict=True)
     ]
-    return render("policy_lessons.md", task=task, attempts=attempts, most=MOST_LESSONS, characters=ADVICE_CHARACTERS)
+    return render("policy_lessons.md", task=task, attempts=attempts, most=MAX_LESSONS, characters=ADVICE_CHARACTERS)
 
 
 def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], args: Mapping[str, object]) -> Lesson:

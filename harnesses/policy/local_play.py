@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
+from engine.tasks.environment import Action, Choices, Environment
 from engine.tasks.task import Episode, Task
-from engine.tasks.world import Action, Choices, World
 
 
-def play(world: World, make_policy: Callable[[int], Callable[[Any], Any]], episode: Episode) -> float:
+def play(world: Environment, make_policy: Callable[[int], Callable[[Any], Any]], episode: Episode) -> float:
     policies, score = {}, 0.0
     observations = world.reset(episode)
     while observations:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engine.sandbox.bubblewrap import View
-from harnesses.agent import workshop
-from harnesses.agent.workshop import Record, Tool, Workshop
+from harnesses.agent import tool_context
+from harnesses.agent.tool_context import Record, Tool, Workshop
+from harnesses.parsing.tool_calls import Call
 from harnesses.policy.budgets import Budgets
 from harnesses.policy.contract import PolicyAttempt, PolicyRun, Stop
-from harnesses.tool_calls import Call
 from harnesses.workspace.files import Files
 
 ANALYSIS, POLICY, TRIALS, SELF_REPORT = FILES = "analysis.md", "policy.py", "trials.jsonl", "self_report.json"
@@ -19,7 +19,7 @@ def folder_of(attempt: int) -> str:
 
 
 @dataclass(frozen=True)
-class Outcome(workshop.Outcome):
+class Outcome(tool_context.Outcome):
     seconds: float = 0  # on the run's clock
     trial: Record | None = None  # its line of trials.jsonl
     kept: list[str] | None = None  # the attempt's FILES

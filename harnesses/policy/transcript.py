@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from harnesses.agent.turns import CHARACTERS_A_TOKEN, share
-from harnesses.models.files import Model
-from harnesses.models.prices import listing, output_cap
+from harnesses.llm.files import Model
+from harnesses.llm.prices import listing, output_cap
 from harnesses.text import render
 
 TURN_START = "\n\n## You replied\n"  # as policy_turn.md begins
 UNLISTED_CONTEXT = 65_536  # tokens
-MOST_TOKENS = 128_000  # of a prompt, however large the context, since every turn pays for all of it
+MAX_TOKENS = 128_000  # of a prompt, however large the context, since every turn pays for all of it
 _LEAST_ROOM = 4000  # characters
 _RESULT_CHARACTERS = 48_000
 
@@ -18,7 +18,7 @@ def prompt_characters(model: Model) -> int:
     """The longest prompt that leaves room for a reply."""
     context = int(listing(model).get("max_input_tokens") or UNLISTED_CONTEXT)
     tokens = max(context - output_cap(model, context // 2), context // 2)
-    return min(tokens, MOST_TOKENS) * CHARACTERS_A_TOKEN
+    return min(tokens, MAX_TOKENS) * CHARACTERS_A_TOKEN
 
 
 class Transcript:

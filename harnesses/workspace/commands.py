@@ -70,7 +70,7 @@ def execute(
     }
     given = {f"{INPUTS}/{name}": files.store / files.put(data) for name, data in (inputs or {}).items()}
     reference = {f"{HOME}/{name}": folder for name, folder in files.reference.items()}
-    ours = {_STORE: files.store, _WARDEN: Path(__file__).with_name("warden.py")}
+    ours = {_STORE: files.store, _WARDEN: Path(__file__).with_name("supervisor.py")}
     view = replace(view, readable={**view.readable, **given, **reference, **ours})
 
     def attempt() -> Finished:

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from copy import copy
 from pathlib import Path, PurePosixPath
 
-from engine.atomic import write_files
 from engine.errors import ArenaError
+from engine.util.atomic import write_files
 from harnesses.workspace.caps import Caps
 
 HOME = "/workspace"

@@ -24,9 +24,9 @@ def new(
 ) -> None:
     """Start a bot from a small template that already qualifies."""
     from engine.design_notes import read_notes
-    from engine.robot.export import write_bot
+    from engine.export import write_bot
     from engine.robot.files import load_bot
-    from engine.template import template_bot
+    from engine.robot.template import template_bot
 
     _refuse_to_overwrite(folder, "Choose another name.")
     if source:
@@ -66,8 +66,8 @@ def export(
 ) -> None:
     """Verify a bot and write it, with its design notes, in the form that the competition takes."""
     from engine.design_notes import read_notes
+    from engine.export import submission, write_bot
     from engine.match.game import Settings
-    from engine.robot.export import submission, write_bot
     from engine.robot.files import load_bot
     from engine.verify import verify_bot
 

@@ -10,8 +10,8 @@ from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seco
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:
+    from studio.bots.testing.plans import Plan, Report
     from studio.store.database import Store
-    from studio.trials.plans import Plan, Report
 
 
 def compare(
@@ -29,14 +29,14 @@ def compare(
     """Say whether NEW is better than OLD, playing paired games only until it is clear."""
     from engine.match.game import Settings
     from engine.robot.files import load_bot
+    from studio.bots.testing.plans import MAX_SEEDS, Comparison
     from studio.store.database import Store
-    from studio.trials.plans import MOST_SEEDS, Comparison
 
     if opponents and not against:
         raise InputError(f"Compare two bots at a time. To make {opponents[0]} an opponent, put --against before it.")
     field = tuple(map(load_bot, [*(against or ()), *(opponents or ())]))
     settings = Settings(sandboxed=not no_sandbox)
-    plan = Comparison(load_bot(new), load_bot(old), field, seeds or MOST_SEEDS, ticks(seconds), settings)
+    plan = Comparison(load_bot(new), load_bot(old), field, seeds or MAX_SEEDS, ticks(seconds), settings)
     with Store() as store:
         report = conduct_with_progress(plan, store)
     if not report.evidence:
@@ -49,16 +49,16 @@ def compare(
 
 
 def conduct_with_progress(plan: "Plan", store: "Store") -> "Report":
+    from studio.background.pool import Control
+    from studio.background.workers import Workers
+    from studio.bots.testing.execution import run_test
+    from studio.bots.testing.games import GameRunner
     from studio.cli.progress import progress_bar
-    from studio.jobs import Control
-    from studio.trials.bouts import Venue
-    from studio.trials.conduct import conduct
-    from studio.workers import Workers
 
     workers = Workers()
     try:
         with progress_bar() as progress:
-            for report in conduct(plan, Venue(store, workers, Control())):
+            for report in run_test(plan, GameRunner(store, workers, Control())):
                 progress(report.summary, len(report.bouts), report.scheduled or None)
     except KeyboardInterrupt:
         tell("Stopped. Finished games are kept; the same command carries on from here.")

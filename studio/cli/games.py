@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from engine.atomic import write_files
 from engine.errors import InputError
 from engine.findings import errors
 from engine.rules import GAME
+from engine.util.atomic import write_files
 from studio.cli.compare import conduct_with_progress
 from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics, ticks
 from studio.cli.output import print_json, show, tell
@@ -68,9 +68,9 @@ def qualify(
     from engine.match.game import Settings
     from engine.match.qualification import Qualification
     from engine.robot.files import load_bot
+    from studio.bots.testing.plans import Qualifier
+    from studio.bots.versions.history import History
     from studio.store.database import Store
-    from studio.store.versions import History
-    from studio.trials.plans import Qualifier
 
     plan = Qualifier(load_bot(bot), layouts, Settings(sandboxed=not no_sandbox, stock_physics=stock_physics))
     results, rounds = [], []
@@ -106,8 +106,8 @@ def observe(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Print what red's controller sees at a tick."""
-    from engine.match.onlooker import as_json as without_arrays
-    from engine.match.onlooker import observation_at
+    from engine.match.observations import as_json as without_arrays
+    from engine.match.observations import observation_at
 
     game = _game(red, blue, seed, seconds, no_sandbox, stock_physics)
     if tick > game.max_t:

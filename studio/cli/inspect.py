@@ -15,7 +15,7 @@ from studio.cli.output import print_json, print_table, show
 if TYPE_CHECKING:
     from engine.robot.body import BodyReport
     from engine.robot.mass import MassBreakdown
-    from studio.rig.drive import DriveReport
+    from studio.bots.rig.drive import DriveReport
 
 
 def inspect(bot: BotArgument, as_json: Json = False) -> None:
@@ -23,8 +23,8 @@ def inspect(bot: BotArgument, as_json: Json = False) -> None:
     from engine.match.game import BLOCK
     from engine.robot.body import verify_body
     from engine.robot.files import load_bot
-    from studio.rig.bench import drivable_xml
-    from studio.rig.drive import DriveReport, run_test_drive
+    from studio.bots.rig.bench import drivable_xml
+    from studio.bots.rig.drive import DriveReport, run_test_drive
 
     loaded = load_bot(bot, body_only_ok=True)
     body = verify_body(loaded.xml, needs_motor=loaded.digest != BLOCK.digest)
@@ -62,7 +62,7 @@ def _show_spans(body: "BodyReport") -> None:
 
 
 def _show_drive(drive: "DriveReport") -> None:
-    from studio.rig.drive import MEANINGS
+    from studio.bots.rig.drive import MEANINGS
 
     if drive.can_drive:
         rows = [(title, figure, MEANINGS[title]) for title, figure in drive.figures().items()]

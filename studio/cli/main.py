@@ -6,24 +6,12 @@ from concurrent.futures import BrokenExecutor
 import typer
 
 from engine.errors import ArenaError, InputError, InvalidBot
-from studio.cli import (
-    bots,
-    compare,
-    exporting,
-    games,
-    harness,
-    inspect,
-    judging,
-    policy,
-    ratings,
-    runs,
-    study,
-    tournaments,
-    window,
-)
+from studio.cli import bots, compare, games, inspect, window
+from studio.cli.experiments import harness, policy, runs, study
 from studio.cli.output import print_json, tell
-from studio.failures import describe_failure
-from studio.process import prepare_process
+from studio.cli.tournaments import commands, export, ratings, rulings
+from studio.util.failures import describe_failure
+from studio.util.process_setup import prepare_process
 
 app = typer.Typer(
     help="Design, test and referee robots for Last Bot Standing. With no command, opens the window.",
@@ -37,9 +25,9 @@ _ON_ONE_BOT = (bots.new, bots.check, inspect.inspect, bots.export)
 _ON_GAMES = (games.match, games.qualify, compare.compare, games.observe, window.replay, ratings.ratings)
 for command in (*_ON_ONE_BOT, *_ON_GAMES, harness.harness, study.study):
     app.command()(command)
-tournaments.app.add_typer(judging.app)
-tournaments.app.command()(exporting.export)
-app.add_typer(tournaments.app, name="tournament")
+commands.app.add_typer(rulings.app)
+commands.app.command()(export.export)
+app.add_typer(commands.app, name="tournament")
 app.add_typer(runs.app, name="runs")
 app.add_typer(study.app, name="studies")
 app.add_typer(policy.app, name="policy")

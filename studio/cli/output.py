@@ -7,9 +7,9 @@ from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
-from engine.text import UNSAFE
+from engine.util.text import UNSAFE
 
-_MOST_ROWS_FOLDED = 150  # to the terminal's width, which takes Rich half a millisecond a row
+_MAX_ROWS_FOLDED = 150  # to the terminal's width, which takes Rich half a millisecond a row
 
 
 def plain(text: str) -> str:
@@ -52,7 +52,7 @@ def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]],
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: Collection[str]) -> None:
     """Other columns hold numbers, and are aligned right."""
     cells = [[plain("" if cell is None else str(cell)) for cell in row] for row in rows]
-    if len(cells) > _MOST_ROWS_FOLDED:
+    if len(cells) > _MAX_ROWS_FOLDED:
         return _print_long_table(headings, cells, text_columns)
     from rich import box
     from rich.console import Console

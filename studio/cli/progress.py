@@ -12,7 +12,7 @@ from engine.rules import GAME
 from studio.cli.output import plain, tell
 
 if TYPE_CHECKING:
-    from studio.tournament.runner import Progress as TournamentProgress
+    from studio.tournaments.runner import Progress as TournamentProgress
 
 _SECONDS_BETWEEN_LINES = 10
 

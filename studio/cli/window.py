@@ -10,7 +10,7 @@ from studio.cli.options import BotArgument, Force
 from studio.cli.output import show, tell
 
 if TYPE_CHECKING:
-    from studio.viewing.playback import Clip
+    from studio.games.playback import Clip
 
 
 def open_studio(context: typer.Context) -> None:
@@ -37,9 +37,9 @@ def replay(
     force: Force = False,
 ) -> None:
     """Watch a game in the window, or save it as a video."""
-    from studio.export.overwriting import require_free
-    from studio.export.video import require_mp4
-    from studio.viewing.replays import find_clip
+    from studio.publishing.video import require_mp4
+    from studio.tournaments.clips import find_clip
+    from studio.util.export_files import require_free
 
     if mp4:
         require_mp4(mp4)
@@ -56,7 +56,7 @@ def _film(clip: "Clip", path: Path, from_above: bool) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from studio.ui.video import save_video_alone
+    from studio.ui.viewer.video import save_video_alone
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

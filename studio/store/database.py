@@ -1,19 +1,21 @@
 """Opening the database, bringing it up to date, and saying clearly what is wrong with it."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
-from engine.atomic import replacing
 from engine.errors import ArenaError, with_advice
-from studio.home import arena_home
+from engine.util.atomic import replacing
+from studio.util.home import arena_home
+
+Value = TypeVar("Value")
 
 _BUSY_SECONDS = 30
 _DAMAGED = "It is damaged. Restore a backup, or move it and its -wal file away to start afresh."
@@ -161,6 +163,12 @@ class Store:
 
     def _error(self, cause: str, advice: str) -> StoreError:
         return StoreError(f"Cannot use the database {self.path}: {cause}. {advice}")
+
+
+def with_store(work: Callable[..., Value], /, *arguments: object, **keywords: object) -> Value:
+    """Calls `work` with a store of its own as the first argument. Background work reaches the store this way."""
+    with Store() as store:
+        return work(store, *arguments, **keywords)
 
 
 def _size(path: Path) -> int:

@@ -6,11 +6,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from studio.workers import Workers
+from studio.background.workers import Workers
 
 if TYPE_CHECKING:
+    from studio.games.playback import Clip
     from studio.ui.window import MainWindow
-    from studio.viewing.playback import Clip
 
 _FIRST_SAMPLE = "pusher"
 _INSTALL = "On Debian and Ubuntu, OpenGL's are in libgl1 and libegl1. `arena --help` lists what works without them."
@@ -37,12 +37,12 @@ def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
 def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = None) -> "MainWindow":
     from PySide6.QtWidgets import QApplication
 
-    from studio.editing.workspace import Workspace
-    from studio.home import arena_home
+    from studio.bots.editing.workspace import Workspace
     from studio.ui.design.page import DesignPage
     from studio.ui.display import NO_DISPLAY, has_display, reaching_display
     from studio.ui.services import Services
     from studio.ui.window import MainWindow
+    from studio.util.home import arena_home
 
     workspace = Workspace(arena_home())
     if bot is not None:
@@ -64,4 +64,4 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
 
 
 def _load_checker() -> None:
-    import_module("studio.editing.preview")
+    import_module("studio.bots.editing.preview")

@@ -1,18 +1,39 @@
-"""Questions and complaints, always in plain text."""
+"""The base class of dialogs, and the standard ones: questions, messages and file pickers, all in plain text."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
 from engine.errors import ArenaError
+from studio.background.events import Event
+from studio.background.task import Task
 from studio.ui import theme
 
 TITLE = "Arena Studio"
 
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+class Dialog(QDialog):
+    """A dialog that is deleted once it closes, and hears nothing more from the events and tasks that it uses."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.finished.connect(self.deleteLater)
+
+    def listen(self, event: Event[Any], listener: Callable[..., object]) -> None:
+        """Connects `listener` until the dialog closes."""
+        event.connect(listener)
+        self.finished.connect(lambda _: event.disconnect(listener), Qt.ConnectionType.SingleShotConnection)
+
+    def own(self, task: Task) -> Task:
+        """Returns `task`, which is cancelled when the dialog closes."""
+        self.finished.connect(lambda _: task.cancel())
+        return task
 
 
 def ask(parent: QWidget, text: str, *choices: str, default: str = "Cancel") -> str | None:

@@ -10,12 +10,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
-from engine.arrays import Floats
 from engine.errors import ArenaError
-from engine.native import library, offset_of
-from studio.viewing.camera import Camera
-from studio.viewing.quality import Quality
-from studio.viewing.stage import Emphasis, Stage
+from engine.util.arrays import Floats
+from engine.util.native import library, offset_of
+from studio.games.camera import Camera
+from studio.games.render_quality import Quality
+from studio.games.scene import Emphasis, Scene
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
@@ -110,7 +110,7 @@ def _drawing_context(model: mujoco.MjModel) -> mujoco.MjrContext:
 
 
 class _Canvas:
-    stage: Stage
+    stage: Scene
 
     def __init__(self) -> None:
         self._shown: tuple[str, bool] | None = None
@@ -130,7 +130,7 @@ class _Canvas:
         return Picture(shot, self._render(shot), tops, time.perf_counter() - started)
 
     def _build(self, shot: Shot) -> None:
-        stage = Stage(shot.model_xml, dark=shot.dark)
+        stage = Scene(shot.model_xml, dark=shot.dark)
         if not self._context or stage.assets != self.stage.assets:
             self.free()
             self._context = _drawing_context(stage.model)

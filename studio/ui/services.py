@@ -1,28 +1,36 @@
-"""What all pages share."""
+"""The objects that all pages share."""
 
 import logging
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
-from studio.editing.workspace import Workspace
-from studio.home import arena_home
+from studio.background.executors import Executors
+from studio.background.task import Task
+from studio.background.workers import Workers, usable_cores
+from studio.bots.editing.workspace import Workspace
 from studio.ui.renderer import Renderer
-from studio.workers import Workers, usable_cores
+from studio.util.home import arena_home
 
 log = logging.getLogger(__name__)
 
 
 class Services(QObject):
-    """Checks have a process of their own, so that they never queue behind games."""
+    """The workspace, executors, renderer and settings, and the signals by which a page reaches the window."""
 
     announced = Signal(str)  # for the status bar
-    entry_asked = Signal(object)  # the library's Entry of a bot that the user wants in a tournament
+    failed = Signal(str)  # for a message box
+    page_asked = Signal(str, object)  # a page's title, and what to give to its `present`
     _posted = Signal(object)
 
     def __init__(self, workspace: Workspace, checks: Workers) -> None:
         super().__init__()
-        self.workspace, self.checks = workspace, checks
+        self.workspace = workspace
+        self.checks = checks  # a process of their own, so that they never queue behind games
+        self.executors = Executors(self.post)
+        # For one-off work. While any that has a title is unfinished, the window asks before it closes.
+        self.in_process = Task(self.executors.processes, self.post, self.failed.emit)
+        self.in_thread = Task(self.executors.threads, self.post, self.failed.emit)
         # A stopped game keeps its worker until its controller returns, so there is always a second one.
         self.games = Workers(max(2, usable_cores()))
         self.renderer = Renderer()
@@ -30,14 +38,20 @@ class Services(QObject):
         self._closed = False
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
+    @property
+    def unfinished(self) -> list[str]:
+        """The titles of one-off work that is still going on, such as "Exporting"."""
+        return self.in_process.titles + self.in_thread.titles
+
     def post(self, function: Callable[[], None]) -> None:
-        """From any thread, have the window's thread call a function, unless the window has closed by then."""
+        """Has the UI thread call a function, unless the window has closed by then. Any thread may call this."""
         if not self._closed:
             self._posted.emit(function)
 
     def close(self) -> None:
         if not self._closed:
             self._closed = True
+            self.executors.close()
             self.games.shutdown(cancel_futures=True)
             self.checks.shutdown(cancel_futures=True)
             self.renderer.close()

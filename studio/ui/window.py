@@ -6,22 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
-from threading import Thread
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton, QWidget
 
-from studio.editing.library import Entry
 from studio.ui import dialogs, theme
 from studio.ui.design.page import DesignPage
-from studio.ui.page import Page, PageEntry
+from studio.ui.pages.log_dialog import LogDialog
+from studio.ui.pages.page import Page, PageEntry
 from studio.ui.services import Services
-from studio.ui.widgets import STRETCH, action, column, row, timer, tool_button
-
-if TYPE_CHECKING:
-    from studio.ui.tournament.page import TournamentPage
+from studio.ui.widgets.basic import STRETCH, action, column, row, timer, tool_button
+from studio.util.failures import describe_failure
 
 
 @dataclass(frozen=True)
@@ -38,18 +34,20 @@ class Deferred:
 
 PAGES = (
     PageEntry("Design", "pencil-ruler", DesignPage),
-    PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournament.page", "TournamentPage")),
-    PageEntry("Models", "creation-outline", Deferred("studio.ui.harness.page", "ModelsPage")),
-    PageEntry("Policies", "code-braces", Deferred("studio.ui.policy.page", "PoliciesPage")),
+    PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournaments.page", "TournamentPage")),
+    PageEntry("Models", "creation-outline", Deferred("studio.ui.experiments.models.page", "ModelsPage")),
+    PageEntry("Policies", "code-braces", Deferred("studio.ui.experiments.policies.page", "PoliciesPage")),
 )
 
 _FIRST_SIZE = QSize(1560, 940)
 _ROOM_FOR_FRAME = QSize(8, 40)
 _MESSAGE_MILLISECONDS = 12_000
-_BREATH_MILLISECONDS = 5
+_PAUSE_MILLISECONDS = 5
 
 
 class MainWindow(QMainWindow):
+    """The application's one window. It builds each page when that is first shown."""
+
     def __init__(self, services: Services, entries: Sequence[PageEntry] = PAGES) -> None:
         prefers_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
         theme.apply(dark=bool(services.settings.value("dark", not prefers_light, bool)))
@@ -64,13 +62,15 @@ class MainWindow(QMainWindow):
         self._quit = action(self, "&Quit", self.close, "Ctrl+Q")
         self._about = action(self, "&About Arena Studio", self._show_about)
 
+        self.show_log = action(self, "Show &log", lambda: LogDialog(self).show())
         buttons = [self._page_button(number, entry) for number, entry in enumerate(entries, 1)]
         rail = column(*buttons, STRETCH, row(tool_button(self.toggle_theme)), margins=(0, 4, 0, 0), spacing=4)
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(row(rail, self._stack, margins=(8, 0, 10, 0), spacing=8))
         self.statusBar().setSizeGripEnabled(False)
         services.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
-        services.entry_asked.connect(self._enter)
+        services.failed.connect(partial(dialogs.tell, self))
+        services.page_asked.connect(self._present)
         self.setWindowTitle(dialogs.TITLE)
         self.setWindowIcon(theme.icon("robot-industrial", "accent"))
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
@@ -86,10 +86,14 @@ class MainWindow(QMainWindow):
         return page
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(page.may_close() for page in self._pages.values()):
+        work = [sentence for page in self._pages.values() for sentence in page.running_work()]
+        work += [f"{title} has not finished." for title in self.services.unfinished]
+        may_stop = not work or dialogs.ask(self, "\n".join(work), "Stop and close")
+        if not (may_stop and all(page.may_close() for page in self._pages.values())):
             event.ignore()
             return
         for page in self._pages.values():
+            page.visibility.set(False)
             page.shut_down()
         settings = self.services.settings
         settings.setValue("geometry", self.saveGeometry())
@@ -100,9 +104,9 @@ class MainWindow(QMainWindow):
     def _mark(self, title: str) -> None:
         self._switches.actions()[list(self._entries).index(title)].setChecked(True)
 
-    def _enter(self, bot: Entry) -> None:
-        self._mark("Tournaments")
-        self._go_to(self._entries["Tournaments"], lambda page: cast("TournamentPage", page).entering.enter(bot))
+    def _present(self, title: str, subject: object) -> None:
+        self._mark(title)
+        self._go_to(self._entries[title], lambda page: page.present(subject))
 
     def _page(self, title: str) -> Page:
         if title not in self._pages:
@@ -119,12 +123,14 @@ class MainWindow(QMainWindow):
         def load(module: str) -> None:
             import_module(module)
             gc.freeze()  # Or the collector's next full pass would go through every module, and be felt.
-            self.services.post(build)
 
-        def build() -> None:
-            self._page(entry.title)
+        def build(_loaded: None) -> None:
+            try:
+                self._page(entry.title)
+            except Exception as error:
+                return self._page_failed(describe_failure(error))
             # With no pause, building it and first showing it would be felt as one.
-            timer(self, _BREATH_MILLISECONDS, partial(self.services.post, show)).start()
+            timer(self, _PAUSE_MILLISECONDS, partial(self.services.post, show)).start()
 
         def show() -> None:
             self.unsetCursor()
@@ -133,9 +139,14 @@ class MainWindow(QMainWindow):
 
         if isinstance(entry.build, Deferred) and entry.title not in self._pages:
             self.setCursor(Qt.CursorShape.BusyCursor)
-            Thread(target=load, args=(entry.build.module,), daemon=True).start()
+            self.services.in_thread.run(partial(load, entry.build.module), build, self._page_failed)
         else:
             show()
+
+    def _page_failed(self, message: str) -> None:
+        self.unsetCursor()
+        self._mark(next(title for title, page in self._pages.items() if page is self._stack.currentWidget()))
+        dialogs.tell(self, f"The page could not be opened. {message}")
 
     def _page_button(self, number: int, entry: PageEntry) -> QToolButton:
         switch = action(self, entry.title, partial(self._go_to, entry), f"Alt+{number}", entry.glyph)
@@ -154,7 +165,7 @@ class MainWindow(QMainWindow):
         shared = {
             "&File": [self._quit],
             "&View": [*self._switches.actions(), self.toggle_theme],
-            "&Help": [self._about],
+            "&Help": [self.show_log, self._about],
         }
         for title, commands in shared.items():
             menus.setdefault(title, []).extend([None, *commands])

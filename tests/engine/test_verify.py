@@ -3,7 +3,7 @@ import pytest
 from engine.match.game import Settings
 from engine.rules import BUILD
 from engine.verify import verify_bot
-from tests.bots import IDLE, rover
+from tests.support.bots import IDLE, rover
 
 
 def errors_of(bot):

@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from studio.store.database import Store
-from studio.store.tournaments import Terms
-from studio.tournament.entry import enter
-from tests.entrants import entered, quitter, submission
+from studio.tournaments.entry import enter
+from studio.tournaments.records import Terms
 from tests.faults.family import STUDIO, run
-from tests.model_server import Fail
-from tests.policy_replies import author, call
-from tests.replies import crasher, reply
+from tests.support.entrants import entered, quitter, submission
+from tests.support.model_server import Fail
+from tests.support.policy_replies import author, call
+from tests.support.replies import crasher, reply
 
 _FIRST = "def make_policy(seat):\n    return lambda obs: int(obs['action_mask'].nonzero()[0][0])\n"
 _SCRIPT = call("run_python", code="import time; time.sleep(0.5); open('made.txt', 'a').write('x'); print('slept')")

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.faults.activities import Bench
-from tests.model_server import ModelServer
+from tests.support.model_server import ModelServer
 
 
 @pytest.fixture(scope="session")

@@ -2,13 +2,16 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 
-from tests.studio.policy.small_tasks import main, shrink_tasks
+from tests.studio.experiments.policy.small_tasks import main, shrink_tasks
 
 shrink_tasks(setattr, seeds=6)
+# So that workers import this module again, and get the same changes.
+import_module("studio.background.workers")._clean_start = nullcontext
 if "NO_DISK_RESERVE" in os.environ:
-    import_module("studio.stored_play").DISK_RESERVE = 0
+    import_module("studio.games.cache").DISK_RESERVE = 0
 if "BUSY_SECONDS" in os.environ:
     import_module("studio.store.database")._BUSY_SECONDS = float(os.environ["BUSY_SECONDS"])
 

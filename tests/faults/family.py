@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 PATIENCE = 300
 STUDIO = (sys.executable, "-m", "tests.faults.driver")

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from studio.llm.reading import Key
-from studio.ui.viewport import Viewport
+from studio.experiments.queries import Key
+from studio.ui.viewer.viewport import Viewport
 
 
 def say(*words):

@@ -12,11 +12,11 @@ import pytest
 from studio.store import database
 from studio.store.bots import save_bot
 from studio.store.database import Store, StoreError
-from tests.bots import save
-from tests.entrants import quitter
 from tests.faults.activities import command, facts, resumed
 from tests.faults.family import STUDIO, Family, run, thorough
-from tests.replies import crasher
+from tests.support.bots import save
+from tests.support.entrants import quitter
+from tests.support.replies import crasher
 
 PAGE = 4096
 CUTS = {

@@ -7,13 +7,13 @@ import subprocess
 import pytest
 
 from engine.bot import CONTROLLER_FILE
-from studio.editing.workspace import Workspace
+from studio.bots.editing.workspace import Workspace
 from studio.store.database import Store
-from tests.bots import rover, save
 from tests.faults.activities import ACTIVITIES, command, facts, resumed
 from tests.faults.family import STUDIO, run, thorough
-from tests.paths import ARENA
-from tests.replies import crasher
+from tests.support.bots import rover, save
+from tests.support.paths import ARENA
+from tests.support.replies import crasher
 
 _ALONE = ("unshare", "--map-root-user", "--mount", "sh", "-c")
 # The folder is copied to a disk with $2 bytes to spare, and back again afterwards.

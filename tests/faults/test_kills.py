@@ -10,10 +10,10 @@ from itertools import cycle, islice
 import pytest
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from studio.editing.workspace import Workspace
-from tests.bots import rover, save
+from studio.bots.editing.workspace import Workspace
 from tests.faults.activities import command, facts, following, resumed
 from tests.faults.family import STUDIO, Family, kill
+from tests.support.bots import rover, save
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="adopts orphans as only Linux can")
 
@@ -31,8 +31,8 @@ CASES = """
 KILLS = list(enumerate(islice(cycle(map(str.split, CASES.split(","))), int(os.environ.get("ARENA_KILLS", 3)))))
 SAVING = """
 import itertools, sys
-from studio.editing.workspace import Workspace
-from studio.home import arena_home
+from studio.bots.editing.workspace import Workspace
+from studio.util.home import arena_home
 workspace = Workspace(arena_home())
 document = workspace.open(workspace.library.find(sys.argv[2]))
 document.sync()

@@ -5,19 +5,19 @@ import re
 import pytest
 
 from engine.errors import InputError, TooSlow
-from engine.match.budget import VARIABLE, PhysicsBudget, play_within
 from engine.match.game import BLOCK, Game, play
-from harnesses.selection import select_refinement
+from engine.match.physics_budget import VARIABLE, PhysicsBudget, play_within
+from harnesses.design.selection import select_refinement
+from studio.background.workers import Workers
 from studio.store.database import Store
-from studio.tournament.runner import Runner
-from studio.tournament.sheet import read_sheet
-from studio.workers import Workers
-from tests.bots import rover
-from tests.entrants import entered, quitter
+from studio.tournaments.runner import Runner
+from studio.tournaments.stage import read_stage
 from tests.faults.family import thorough
-from tests.harnesses.test_selection import Rigged, revisions
-from tests.replies import crasher, reply
-from tests.studio.design_runs.conftest import arena as arena
+from tests.harnesses.design.test_selection import Rigged, revisions
+from tests.studio.experiments.design.conftest import arena as arena
+from tests.support.bots import rover
+from tests.support.entrants import entered, quitter
+from tests.support.replies import crasher, reply
 
 _BOX = """<body name="b{0}" pos="0 0 0.3{0:02}"><joint name="j{0}"/>
 <geom name="g{0}" type="box" size="0.05 0.05 0.05" material="plastic"/></body>"""
@@ -53,7 +53,7 @@ def test_its_games_fail_naming_it_and_are_played_once_the_limit_is_raised(monkey
         for factor, states in (("0.004", ["failed"] * 4 + ["played"] * 2), ("inf", ["played"] * 6)):
             monkeypatch.setenv(VARIABLE, factor)
             Runner(store, cup, pool).run()
-            assert sorted(line.state for line in read_sheet(store, cup).lines) == states
+            assert sorted(line.state for line in read_stage(store, cup).lines) == states
             assert all(
                 re.search(r" heap \d\d\b", why)
                 for (why,) in store.rows("SELECT failure FROM fixtures WHERE game IS NULL")

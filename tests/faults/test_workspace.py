@@ -5,8 +5,8 @@ from engine.sandbox.bubblewrap import View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import execute
 from harnesses.workspace.files import Files
-from tests.bubblewrap import needs_bubblewrap
 from tests.faults.family import kill
+from tests.support.bubblewrap import needs_bubblewrap
 
 
 @needs_bubblewrap

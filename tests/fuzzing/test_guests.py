@@ -18,15 +18,15 @@ from engine.observation import wire
 from engine.sandbox.channel import HEADER
 from engine.sandbox.errors import ControllerError
 from engine.sandbox.static import check_controller
+from engine.tasks.environment import Choices, Controls
 from engine.tasks.player import Illegal, Player
-from engine.tasks.world import Choices, Controls
-from engine.text import UNSAFE
+from engine.util.text import UNSAFE
 from engine.verify import verify_bot
-from tests.bots import rover, settled
 from tests.engine.robot.test_mutations import SEEDS
 from tests.engine.sandbox.guests import call, python_sandbox
 from tests.fuzzing.damage import spliced
-from tests.paths import ROOT
+from tests.support.bots import rover, settled
+from tests.support.paths import ROOT
 
 NUMBERS = ["0", "-1", "1e-9", "1e-300", "1e9", "1e39", "1e300", "inf", "2147483648", "0.5", "7"]
 DEFAULTS = [
@@ -96,7 +96,7 @@ def test_any_bytes_from_a_guest_give_a_reply_or_its_own_error(messages, rest):
 
 @cache
 def senses():
-    found = settled(rover()).senses
+    found = settled(rover()).encoder
     found.frame(0)
     return found
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from engine.errors import ArenaError
 from engine.match.game import BLOCK, Game, play
-from studio.viewing.competition_match import DATA_FILE, RESULT_FILE, SCENE_FILE, read_match_folder
-from studio.viewing.stage import Stage
-from tests.bots import rover
-from tests.competition import write_match_folder
+from studio.games.competition_match import DATA_FILE, RESULT_FILE, SCENE_FILE, read_match_folder
+from studio.games.scene import Scene
 from tests.fuzzing.damage import altered, spliced
+from tests.support.bots import rover
+from tests.support.competition import write_match_folder
 
 
 @pytest.fixture(scope="module")
@@ -32,4 +32,4 @@ def test_a_spoiled_match_folder_can_be_posed_or_is_refused(match, name, data):
     with suppress(ArenaError):
         ((_, recording, ending),) = read_match_folder(folder)
         assert len(recording) == 3 and ending
-        Stage(recording.model_xml, dark=True).pose(recording.qpos(2), teams=True)
+        Scene(recording.model_xml, dark=True).pose(recording.qpos(2), teams=True)

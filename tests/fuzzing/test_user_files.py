@@ -18,19 +18,19 @@ from engine.match.game import BLOCK, Game, play
 from engine.robot.files import load_bot
 from engine.tasks.statistics.reports import self_score
 from engine.tournament.ratings import rate
-from harnesses.models.files import Model, load_models
-from harnesses.models.prices import TYPICAL_PROMPT, worst_usage
-from harnesses.models.request import build_request
-from harnesses.policy.finishing import _object, _report_problems
-from studio.design_runs.study_file import read_study
-from studio.meshes.importing import imported
-from studio.meshes.recipe import MeshFile
-from studio.policy.outside import read_leaderboard
-from studio.results_file import read_results
-from studio.viewing.playback import read_recording
-from studio.viewing.stage import Stage
-from tests.bots import rover
+from harnesses.llm.files import Model, load_models
+from harnesses.llm.prices import TYPICAL_PROMPT, worst_usage
+from harnesses.llm.request import build_request
+from harnesses.policy.finish_tools import _object, _report_problems
+from studio.bots.meshes.mesh_files import imported
+from studio.bots.meshes.recipe import MeshFile
+from studio.experiments.design.study_file import read_study
+from studio.experiments.policy.outside_board import read_leaderboard
+from studio.games.playback import read_recording
+from studio.games.scene import Scene
+from studio.tournaments.results_file import read_results
 from tests.fuzzing.damage import altered, spliced
+from tests.support.bots import rover
 
 MODEL = {
     "model": "anthropic/claude-opus-4-8",
@@ -171,4 +171,4 @@ def test_a_recording_that_loads_can_be_posed_at_any_tick(saved, contents):
         recording = read_recording(saved("game.rec", contents))
         assert len(recording.rows(0)) == len(recording)
         assert len(dict(zip(("red", "blue"), recording.names, strict=True))) == 2
-        Stage(recording.model_xml, dark=True).pose(recording.qpos(len(recording) - 1), teams=True)
+        Scene(recording.model_xml, dark=True).pose(recording.qpos(len(recording) - 1), teams=True)

@@ -2,11 +2,11 @@
 
 from math import inf, sqrt
 
-from engine.jit import kernel
 from engine.observation.proximity.simplex import Corner, Simplex, grown
 from engine.observation.proximity.solids import TRIANGLE, Solid, near_point, seen_from, support, to_local, to_parent
 from engine.observation.proximity.vectors import ORIGIN, Vector, add_scaled, clamp, into, out_of, unsigned
-from engine.vectors import dot, minus, plus, scaled
+from engine.util.jit import kernel
+from engine.util.vectors import dot, minus, plus, scaled
 
 # A distance, the point on the first solid and the point on the second. Overlapping solids share a point.
 Gap = tuple[float, Vector, Vector]

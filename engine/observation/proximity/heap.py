@@ -1,7 +1,7 @@
 """A binary heap in the first rows of a table of (key, value), least key on top."""
 
-from engine.arrays import Floats
-from engine.jit import kernel
+from engine.util.arrays import Floats
+from engine.util.jit import kernel
 
 
 @kernel

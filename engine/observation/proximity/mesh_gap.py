@@ -2,14 +2,14 @@
 
 from math import inf
 
-from engine.arrays import Floats, Ints
-from engine.jit import kernel
 from engine.observation.proximity.containment import contains
 from engine.observation.proximity.convex import OUT_OF_RANGE, TOUCHING, Gap, convex_gap, lower_bound
 from engine.observation.proximity.scene import FIRST_SEED, LAST_SEED, MESH, NO_MESH
 from engine.observation.proximity.solids import LINK, Solid, carried_by, load, seen_from, to_local, to_parent
 from engine.observation.proximity.vectors import read
-from engine.vectors import dot
+from engine.util.arrays import Floats, Ints
+from engine.util.jit import kernel
+from engine.util.vectors import dot
 
 STACK_SHAPE = (128, 3)  # A row for each level of both trees: two nodes and their lower bound.
 

@@ -8,10 +8,10 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
 from engine.observation.proximity.solids import APEX, AXES, CENTRE, HALF, KIND, TRIANGLE, WIDTH
 from engine.observation.proximity.trees import grow_tree
-from engine.pieces import lowest_connected
+from engine.util.arrays import Floats, Ints
+from engine.util.connected_components import lowest_connected
 
 _CACHE_BYTES = 64 * 2**20
 

@@ -2,12 +2,12 @@
 
 from math import isfinite
 
-from engine.arrays import Floats, Ints
-from engine.jit import kernel
 from engine.observation.proximity.scene import GEOM, MESH, NO_MESH, ROOT_BODY
 from engine.observation.proximity.solids import BOX, HALF, LINK, Solid, carried_by, load, seen_from, store_pose
 from engine.observation.proximity.vectors import ORIGIN, Axes, Vector, out_of, read, read_axes, unsigned, write
-from engine.vectors import dot, minus, plus, scaled
+from engine.util.arrays import Floats, Ints
+from engine.util.jit import kernel
+from engine.util.vectors import dot, minus, plus, scaled
 
 
 @kernel

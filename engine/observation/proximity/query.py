@@ -5,14 +5,14 @@ import sys
 import mujoco
 import numpy as np
 
-from engine.arrays import Floats
-from engine.jit import compiled
 from engine.observation.proximity.mesh_gap import STACK_SHAPE
 from engine.observation.proximity.ranking import KEPT
 from engine.observation.proximity.scene import build_scene
 from engine.observation.proximity.search import GAVE_UP, HEAP_SHAPE, nearest_pairs
 from engine.observation.wire import PROXIMITY_WIDTH
 from engine.rules import GAME
+from engine.util.arrays import Floats
+from engine.util.jit import compiled
 
 _UNCOMPILED_STEPS = 1500  # About as long as it takes to load Numba.
 

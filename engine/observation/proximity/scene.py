@@ -5,11 +5,11 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.observation.proximity.mesh_tree import mesh_tree
 from engine.observation.proximity.solids import BOX, CYLINDER, ELLIPSOID, HALF, KIND, RADIUS, WIDTH
 from engine.observation.proximity.trees import grow_tree
 from engine.robot.shape import half_extents, mesh_faces, mesh_vertices
+from engine.util.arrays import Floats, Ints
 
 # Columns of `Scene.parts`. A branch has only ROOT_BODY, along whose axes its box lies.
 GEOM, BODY, ROOT_BODY, MESH, FIRST_SEED, LAST_SEED = range(6)

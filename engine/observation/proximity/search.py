@@ -2,8 +2,6 @@
 
 from math import inf, nan
 
-from engine.arrays import Floats, Ints
-from engine.jit import kernel
 from engine.observation.proximity.convex import convex_gap, lower_bound
 from engine.observation.proximity.heap import drop_top, push
 from engine.observation.proximity.mesh_gap import mesh_gap
@@ -12,7 +10,9 @@ from engine.observation.proximity.ranking import DISTANCE, KEPT, rank, write_row
 from engine.observation.proximity.scene import GEOM, MESH, NO_MESH
 from engine.observation.proximity.solids import LINK, load
 from engine.rules import GAME
-from engine.vectors import dot
+from engine.util.arrays import Floats, Ints
+from engine.util.jit import kernel
+from engine.util.vectors import dot
 
 GAVE_UP = -1
 HEAP_SHAPE = (4096, 2)

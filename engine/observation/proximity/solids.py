@@ -7,10 +7,10 @@ about +Z, with corners (-half x, -half y), (half x, -half y) and (apex, half y).
 from math import copysign, sqrt
 from typing import NamedTuple
 
-from engine.arrays import Floats
-from engine.jit import kernel
 from engine.observation.proximity.vectors import Axes, Vector, clamp, into, out_of, read, write
-from engine.vectors import dot, minus, plus, scaled
+from engine.util.arrays import Floats
+from engine.util.jit import kernel
+from engine.util.vectors import dot, minus, plus, scaled
 
 BOX, CYLINDER, ELLIPSOID, TRIANGLE = 0.0, 1.0, 2.0, 3.0
 # Columns of a table of solids. In a tree, a node's two children are LINK and LINK + 1 rows on; a leaf has 0.

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.observation.proximity.solids import LINK, WIDTH
+from engine.util.arrays import Floats, Ints
 
 # Given items in runs, where each run starts and its length: a row for each run, and where each item lies.
 Fit = Callable[[Ints, Ints, Ints], tuple[Floats, Floats]]

@@ -1,8 +1,8 @@
 """Vectors as tuples, which compiled code keeps in registers."""
 
-from engine.arrays import Floats
-from engine.jit import kernel
-from engine.vectors import rotated, scaled
+from engine.util.arrays import Floats
+from engine.util.jit import kernel
+from engine.util.vectors import rotated, scaled
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]  # A frame's unit X, Y and Z, as its parent sees them.

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from engine.tasks.worlds import court
-from engine.tasks.worlds.court import Body
+from engine.tasks.environments import volleyball_rules
+from engine.tasks.environments.volleyball_rules import Body
 
 _AIM_ERROR = {"amateur": 0.7, "expert": 0.25}  # standard deviations; the novice does not aim
 _HOME = -11.0
@@ -19,21 +19,21 @@ class Slime:
 
     def act(self, me: Body, ball: Body) -> int:
         if self._error is None:
-            return self._random.choice(court.ACTIONS)
+            return self._random.choice(volleyball_rules.ACTIONS)
         if ball.vy > max(0, self._ball_vy) or abs(ball.vx) > abs(self._ball_vx) + 1 or ball.vx * self._ball_vx < 0:
             landing = _landing(ball)
             self._target = landing - _BEHIND + self._random.gauss(0, self._error) if landing < 0 else _HOME
         self._ball_vx, self._ball_vy = ball.vx, ball.vy
         gap = self._target - me.x
-        if abs(gap) < court.RUN_SPEED * court.STEP / 2:
-            return court.STAY
-        return court.FORWARD if gap > 0 else court.BACK
+        if abs(gap) < volleyball_rules.RUN_SPEED * volleyball_rules.STEP / 2:
+            return volleyball_rules.STAY
+        return volleyball_rules.FORWARD if gap > 0 else volleyball_rules.BACK
 
 
 def _landing(ball: Body) -> float:
     ball = replace(ball)
-    for _ in range(round(3 / court.STEP)):
+    for _ in range(round(3 / volleyball_rules.STEP)):
         if ball.y <= _HITTING_HEIGHT and ball.vy < 0:
             break
-        court.move_ball(ball, ())
+        volleyball_rules.move_ball(ball, ())
     return ball.x

@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.tournament.ranks import merge_ties
+from engine.util.arrays import Floats, Ints
 
 _DRAWS = 4000
 _RANDOM_SEED = 42

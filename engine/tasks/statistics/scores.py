@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.tournament.ranks import places
+from engine.util.arrays import Floats
 
 Item = TypeVar("Item")
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from studio.editing.library import Entry, Shelf
-from studio.editing.workspace import Workspace
+from studio.bots.editing.library import Entry, Shelf
+from studio.bots.editing.workspace import Workspace
 from studio.ui import dialogs, theme
-from studio.ui.widgets import STRETCH, column, row, tool_button, tooltip
+from studio.ui.widgets.basic import STRETCH, column, row, tool_button, tooltip
 
 _SHELVES: dict[Shelf, tuple[str, str]] = {
     "own": ("MY BOTS", "robot-outline"),

@@ -8,16 +8,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
+from engine.arena.sides import SIDES, Side
 from engine.bot import CONTROLLER_FILE
 from engine.match.recording import Printed
 from engine.match.result import ControllerFault
-from engine.match.sides import SIDES, Side
 from engine.rules import GAME
+from studio.games.scenery import TEAM_COLOURS
 from studio.ui import theme
-from studio.ui.widgets import timer
-from studio.viewing.scenery import TEAM_COLOURS
+from studio.ui.widgets.basic import timer
 
-_MOST_LINES, _LINES_AT_ONCE, _LONGEST_LINE = 10_000, 60, 1000
+_MAX_LINES, _LINES_AT_ONCE, _LONGEST_LINE = 10_000, 60, 1000
 _PLACE = re.compile(rf'{re.escape(CONTROLLER_FILE)}"?, line (\d+)')
 
 
@@ -28,11 +28,11 @@ class Console(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, placeholderText="What your controller prints during a game appears here.")
-        self._waiting: deque[tuple[int, Side, str, str]] = deque(maxlen=_MOST_LINES)
+        self._waiting: deque[tuple[int, Side, str, str]] = deque(maxlen=_MAX_LINES)
         self.linked: Collection[str] = SIDES  # whose tracebacks lead to a controller that is open
         self._timer = timer(self, 15, self._write_some)
         self.setFont(theme.code_font())
-        self.setMaximumBlockCount(_MOST_LINES)
+        self.setMaximumBlockCount(_MAX_LINES)
         self.setViewportMargins(8, 2, 0, 0)
         self.setAccessibleName("Output")
         self.viewport().setMouseTracking(True)
@@ -43,7 +43,7 @@ class Console(QPlainTextEdit):
 
     def add_prints(self, output: Iterable[Printed]) -> None:
         for tick, side, text in output:
-            self._waiting.extend((tick, side, line, "") for line in text.splitlines()[-_MOST_LINES:])
+            self._waiting.extend((tick, side, line, "") for line in text.splitlines()[-_MAX_LINES:])
         if self._waiting and not self._timer.isActive():
             self._timer.start()
 

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import NOTES_FILE
 from engine.findings import Finding
-from studio.editing.document import FILES, Document
-from studio.editing.workspace import Workspace
+from studio.bots.editing.document import FILES, Document
+from studio.bots.editing.workspace import Workspace
 from studio.ui.design.assist.notes import NotesPane
-from studio.ui.editor import CodeEditor
-from studio.ui.text_editor import TextEditor
-from studio.ui.widgets import Card, column, label, push_button, row
+from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.editor.text_editor import TextEditor
+from studio.ui.widgets.basic import Card, column, label, push_button, row
 
 _LANGUAGES = {ROBOT_FILE: (XmlLexer, 2), CONTROLLER_FILE: (PythonLexer, 4)}
 _NOTES_TITLE = "Notes"

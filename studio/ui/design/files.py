@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import InputError
-from studio.editing.document import Document
+from studio.bots.editing.document import Document
 from studio.ui import dialogs
 from studio.ui.services import Services
-from studio.ui.widgets import action, timer
+from studio.ui.widgets.basic import action, timer
 
 _Keys = QKeySequence.StandardKey
 _UPKEEP_MILLISECONDS = 500

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
 from engine.match.result import PREVIEW, Result
-from studio.ui.design.trials.parts import compact
-from studio.ui.player import ReplayPlayer
+from studio.games.live_game import LiveGame
+from studio.ui.design.testing.parts import compact
 from studio.ui.services import Services
-from studio.ui.widgets import column, label, push_button, row, tooltip
-from studio.viewing.live import LiveGame
+from studio.ui.viewer.player import ReplayPlayer
+from studio.ui.widgets.basic import column, label, push_button, row, tooltip
 
 _LONGEST_VERDICT = 240
 

@@ -9,32 +9,32 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.match.recording import Printed, Recording
-from studio.editing.document import Document
-from studio.editing.library import Entry
-from studio.editing.preview import Preview
-from studio.editing.preview import preview as check_bot
-from studio.latest import Latest
+from studio.background.latest import Latest
+from studio.bots.editing.document import Document
+from studio.bots.editing.library import Entry
+from studio.bots.editing.preview import Preview
+from studio.bots.editing.preview import preview as check_bot
+from studio.games.live_game import LiveGame
+from studio.games.playback import read_recording
 from studio.ui import dialogs
 from studio.ui.design.assist.tool import AssistTool
 from studio.ui.design.body.tool import BodyTool
 from studio.ui.design.bot_list import BotList
-from studio.ui.design.checking import Checking
 from studio.ui.design.console import Console
 from studio.ui.design.editors import Editors
+from studio.ui.design.export_actions import Sending
 from studio.ui.design.files import FileCommands
 from studio.ui.design.game_view import GameView
+from studio.ui.design.live_check import Checking
 from studio.ui.design.meshes.tool import MeshTool
 from studio.ui.design.problems import Problems
 from studio.ui.design.rig.tool import RigTool
-from studio.ui.design.robot_view import RobotView
 from studio.ui.design.run_bar import RunBar
-from studio.ui.design.sending import Sending
-from studio.ui.design.trials.tool import TrialsTool
-from studio.ui.page import Page
+from studio.ui.design.testing.tool import TrialsTool
+from studio.ui.pages.page import Page
 from studio.ui.services import Services
-from studio.ui.widgets import Card, action, column, label, row, splitter, timer, tool_button
-from studio.viewing.live import LiveGame
-from studio.viewing.playback import read_recording
+from studio.ui.viewer.robot_view import RobotView
+from studio.ui.widgets.basic import Card, action, column, label, row, splitter, timer, tool_button
 
 _TYPING_PAUSE_MILLISECONDS = 25
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from engine.findings import Finding
 from studio.ui import theme
-from studio.ui.editor import SEVERITIES
+from studio.ui.editor.code_editor import SEVERITIES
 
 _FIX, _RULE = "Fix…", "Rule"
 

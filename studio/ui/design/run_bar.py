@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QWidget
 
+from engine.arena.sides import RED
 from engine.match.game import BLOCK, Game
 from engine.match.result import PREVIEW
-from engine.match.sides import RED
-from studio.editing.document import Document
-from studio.editing.library import Entry
+from studio.bots.editing.document import Document
+from studio.bots.editing.library import Entry
+from studio.games.live_game import LiveGame
 from studio.ui import dialogs, theme
-from studio.ui.design.trials.gate import Gate
+from studio.ui.pages.sandbox_consent import SandboxConsent
 from studio.ui.services import Services
-from studio.ui.widgets import Choice, action, label, push_button, row, tool_button
-from studio.viewing.live import LiveGame
+from studio.ui.widgets.basic import Choice, action, label, push_button, row, tool_button
 
 
 class RunBar(QWidget):
@@ -25,7 +25,7 @@ class RunBar(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.gate = Gate(self, services.workspace)
+        self.gate = SandboxConsent(self, services.workspace)
         self.live: LiveGame | None = None
         self.players: dict[str, Document] = {}  # of the last game, by side
         self._watching = False
@@ -57,7 +57,7 @@ class RunBar(QWidget):
         self.live = live = LiveGame(game, self._services.post, traced)
         live.ended.connect(self._show_state)
         self.started.emit(live)
-        live.start(self._services.games)
+        live.play(self._services.games)
         self._show_state()
         return live
 
@@ -90,7 +90,7 @@ class RunBar(QWidget):
 
     def _stop(self) -> None:
         if self.live:
-            self.live.stop()
+            self.live.abandon()
 
     def _show_state(self) -> None:
         running = self._watching or bool(self.live and self.live.running)

@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pytest
 
-from engine.match import simulation
+from engine.arena import simulation
 from engine.match.explain import explain
 from engine.match.game import BLOCK, Game, play
 from engine.match.players import Script
 from engine.match.result import Result
-from tests.bots import FORWARD, IDLE, rover, settled
+from tests.support.bots import FORWARD, IDLE, rover, settled
 
 RAISES_AT_3 = f"assert obs['t'] < 3, 'boom'\n{IDLE}"
 REVERSE = "return {'left': -1, 'right': -1}"
@@ -123,7 +123,7 @@ def test_running_out_of_memory_changes_nothing(arena_bytes):
     assert starved.simulation.outgrew_default_memory
     assert not ample.simulation.outgrew_default_memory
     assert starved.result() == ample.result()
-    assert starved.senses.frame(0) == ample.senses.frame(0)
+    assert starved.encoder.frame(0) == ample.encoder.frame(0)
 
 
 @pytest.mark.parametrize("arena_bytes", [30_000, 70_000, 150_000, 300_000])

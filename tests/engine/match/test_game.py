@@ -5,10 +5,10 @@ import pytest
 from engine.match.game import BLOCK, Game, Settings, play
 from engine.match.qualification import Qualification, qualifying_games
 from engine.robot.files import load_bot, sample_names
-from engine.template import template_bot
+from engine.robot.template import template_bot
 from engine.verify import verify_bot
-from studio.workers import Workers
-from tests.bots import named, rover
+from studio.background.workers import Workers
+from tests.support.bots import named, rover
 
 DICE = "print(hash('a'), np.random.default_rng().random())\nreturn {'left': random.random(), 'right': np.random.rand()}"
 

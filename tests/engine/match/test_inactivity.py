@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.jit import compiled
 from engine.match.inactivity import empty_trail, still_ticks
+from engine.util.jit import compiled
 
 
 def timers(path):

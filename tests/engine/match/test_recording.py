@@ -8,7 +8,7 @@ from engine.match import recording as recording_module
 from engine.match.game import BLOCK, Game, play, robot_of
 from engine.match.players import Script
 from engine.match.recording import SIGNALS, Printed, Recording
-from tests.bots import named, rover, settled
+from tests.support.bots import named, rover, settled
 
 
 @given(st.integers(0, 2**32), st.integers(1, 150), st.sampled_from([0.01, 1e3, 1e10]))

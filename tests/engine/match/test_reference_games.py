@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from engine.match.game import BLOCK
-from engine.match.onlooker import Onlooker, as_json
+from engine.match.observations import ObservationReader, as_json
 from engine.match.players import Script
 from engine.physics.accelerator import accelerated
 from engine.robot.files import load_bot
-from tests.bots import settled
-from tests.paths import SHARED_DATA, needs_shared
+from tests.support.bots import settled
+from tests.support.paths import SHARED_DATA, needs_shared
 
 GAMES = [
     "cable-crab-v-block",
@@ -45,7 +45,7 @@ def test_recorded_commands_give_the_recorded_poses_and_observation(name):
     bots = [BLOCK if game[side] == "block" else load_bot(SHARED_DATA / "bots" / game[side]) for side in ("red", "blue")]
     match = settled(*bots, game["seed"], game["max_t"])
     players = [Script(game["commands"][side]) if game["motors"][side] else None for side in ("red", "blue")]
-    onlooker = Onlooker(match, 0)
+    onlooker = ObservationReader(match, 0)
     with accelerated(match.arena.model):
         while True:
             observation = onlooker.look()

@@ -5,7 +5,7 @@ import pytest
 from engine.match.game import BLOCK, Game, play
 from engine.match.qualification import Qualification
 from engine.match.score import Combat, Tally
-from tests.bots import rover
+from tests.support.bots import rover
 
 
 def test_the_known_game_has_the_known_composite():

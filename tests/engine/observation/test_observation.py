@@ -6,16 +6,16 @@ import mujoco
 import numpy as np
 import pytest
 
-from engine.jit import uncompiled
-from engine.match.arena import Arena
+from engine.arena.arena import Arena
 from engine.match.game import BLOCK, Game, play, robot_of
 from engine.match.match import Match
-from engine.match.onlooker import Onlooker, as_json, observation_at
+from engine.match.observations import ObservationReader, as_json, observation_at
 from engine.match.players import Script
 from engine.observation import wire
 from engine.observation.schema import KEYS
 from engine.robot.body import Robot
-from tests.bots import FORWARD, IDLE, named, rover, settled
+from engine.util.jit import uncompiled
+from tests.support.bots import FORWARD, IDLE, named, rover, settled
 
 
 def printed(game):
@@ -27,8 +27,8 @@ def printed(game):
 def observe_state(red_xml, qvel=()):
     match = Match(Arena(Robot(red_xml, ()), robot_of(BLOCK), 0), 10)
     match.simulation.data.qvel[6 : 6 + len(qvel)] = qvel
-    match.senses.sense(0)
-    return Onlooker(match, 0).look()
+    match.encoder.sense(0)
+    return ObservationReader(match, 0).look()
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,11 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
     flap = '<body pos="0 0 0.3"><joint name="a" axis="0 1 0"/><body><joint axis="1 0 0"/>'
     flap += '<geom name="flap" size="0.06" pos="0 0 -0.145"/></body><geom name="hub" size="0.01"/></body>'
     match = settled(rover(parts=flap), rover())
-    model, onlooker, players = match.arena.model, Onlooker(match, 0), [Script([[1, 0.3]] * 9), Script([[0, 0]] * 9)]
+    model, onlooker, players = (
+        match.arena.model,
+        ObservationReader(match, 0),
+        [Script([[1, 0.3]] * 9), Script([[0, 0]] * 9)],
+    )
     for _ in range(6):
         onlooker.look()
         plain = mujoco.MjData(model)
@@ -114,8 +118,8 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
 def test_the_first_observation_is_the_same_without_the_compiler():
     robots = robot_of(named("cable-crab")), robot_of(named("low-wedge"))
     quick, plain = Match(Arena(*robots, 0), 10), Match(Arena(*robots, 0), 10, run=uncompiled)
-    first = as_json(Onlooker(quick, 1).look())
-    assert first == as_json(Onlooker(plain, 1).look())
+    first = as_json(ObservationReader(quick, 1).look())
+    assert first == as_json(ObservationReader(plain, 1).look())
     assert (first["obs_history"], first["contact_impulses"], first["contact_interval"]) == ([], [], 0)
 
 
@@ -128,7 +132,7 @@ def test_a_kept_observation_holds_its_own_ticks_values():
 
 
 def test_a_ticks_state_is_freed_with_its_observation():
-    onlooker = Onlooker(settled(rover()), 0)
+    onlooker = ObservationReader(settled(rover()), 0)
     gc.disable()
     try:
         obs = onlooker.look()
@@ -193,13 +197,13 @@ def test_edits_reach_neither_the_physics_nor_later_ticks_nor_the_opponent():
 )
 def test_the_engine_measures_no_state_that_did_not_occur(request_bytes):
     with pytest.raises(ValueError, match="a request"):
-        settled(rover()).senses.answer(request_bytes)
+        settled(rover()).encoder.answer(request_bytes)
 
 
 def test_a_mesh_is_sent_and_copied_once_however_many_geoms_use_it():
     mesh = '<asset><mesh name="m" vertex="0 0 0 .1 0 0 0 .1 0 0 0 .1" face="0 2 1 0 1 3 0 3 2 1 2 3"/></asset>'
     parts = "".join(f'<geom name="{name}" type="sdf" mesh="m"/>' for name in "ab")
-    geoms = Onlooker(settled(rover(), rover(parts=parts, sections=mesh)), 0).look()["opponent_robot"]["geoms"]
+    geoms = ObservationReader(settled(rover(), rover(parts=parts, sections=mesh)), 0).look()["opponent_robot"]["geoms"]
     assert geoms["a"]["vertices"] is geoms["b"]["vertices"]
     assert (geoms["a"]["vertices"].dtype, geoms["a"]["faces"].shape) == (np.float32, (4, 3))
 

@@ -6,8 +6,8 @@ import mujoco
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from engine.compiler import compile_mjcf
 from engine.robot.shape import mesh_vertices
+from engine.util.mjcf_compiler import compile_mjcf
 
 PRIMITIVES = ("sphere", "capsule", "ellipsoid", "cylinder", "box")
 MESHES = ("lump", "shard")

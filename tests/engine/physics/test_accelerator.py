@@ -7,17 +7,17 @@ import mujoco
 import numpy as np
 import pytest
 
-from engine.compiler import compile_mjcf
-from engine.match.arena import Arena
+from engine.arena.arena import Arena
+from engine.arena.simulation import settle
 from engine.match.game import robot_of
-from engine.match.simulation import settle
 from engine.physics import accelerator, geoms, hook, tables
 from engine.physics.accelerator import accelerated
 from engine.robot.body import verify_body
 from engine.rules import GAME
-from tests.bots import named
+from engine.util.mjcf_compiler import compile_mjcf
 from tests.engine.physics.scenes import scene, scene_xml, states
-from tests.paths import ROOT, SHARED_DATA, needs_shared
+from tests.support.bots import named
+from tests.support.paths import ROOT, SHARED_DATA, needs_shared
 
 
 @pytest.fixture

@@ -2,15 +2,15 @@ import mujoco
 import numpy as np
 import pytest
 
-from engine.compiler import compile_mjcf
-from engine.jit import compiled, kernel
 from engine.match.game import robot_of
 from engine.physics.clearance import clearance
 from engine.physics.field import mesh_field
 from engine.physics.geoms import Geoms
 from engine.physics.vectors import matrix, vector
-from tests.bots import named
+from engine.util.jit import compiled, kernel
+from engine.util.mjcf_compiler import compile_mjcf
 from tests.engine.physics.scenes import near, scene, turn
+from tests.support.bots import named
 
 
 @kernel

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from engine.native import address_of
 from engine.physics.field import mesh_field
 from engine.physics.tables import Octree
+from engine.util.native import address_of
 from tests.engine.physics.scenes import MESHES, near, scene
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.compiler import compile_mjcf
 from engine.findings import errors
 from engine.robot.body import verify_body
+from engine.util.mjcf_compiler import compile_mjcf
 
 TETRA_VERTICES = "0 0 0 .6 0 0 0 .4 0 0 0 .3"
 TETRA_FACES = "0 2 1 0 1 3 0 3 2 1 2 3"

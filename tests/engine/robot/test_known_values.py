@@ -1,10 +1,10 @@
 import pytest
 
-from engine.compiler import compile_mjcf
 from engine.robot.body import verify_body
 from engine.robot.files import load_bot
+from engine.util.mjcf_compiler import compile_mjcf
 from tests.engine.robot.mjcf import cable, compiled, failures, mesh, robot
-from tests.paths import BENCH_BOTS, SAMPLES, SHARED_DATA, needs_shared
+from tests.support.paths import BENCH_BOTS, SAMPLES, SHARED_DATA, needs_shared
 
 SDF = 'type="sdf" mesh="shape" material="aluminum"'
 

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.bot import Bot
-from engine.compiler import compile_mjcf
+from engine.export import export_bot
 from engine.findings import errors
 from engine.robot.body import verify_body
-from engine.robot.export import export_bot
+from engine.util.mjcf_compiler import compile_mjcf
 from tests.engine.robot.mjcf import differences, mesh, robot
-from tests.paths import bot_folder
+from tests.support.paths import bot_folder
 
 SEEDS = [
     (bot_folder("cable-crab") / "robot.xml").read_text(),

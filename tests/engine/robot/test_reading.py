@@ -11,7 +11,7 @@ from engine.errors import ArenaError
 from engine.robot.body import verify_body
 from engine.robot.fence import unfence
 from tests.engine.robot.mjcf import LINE, cable, compiled, differences, failures, mesh, places, robot
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 # How people wrap a file, and how many lines that puts above it.
 WRAPPINGS = [

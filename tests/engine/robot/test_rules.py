@@ -3,7 +3,7 @@
 import pytest
 
 from engine.robot.body import verify_body
-from engine.robot.catalogue import BODY_RULES
+from engine.robot.rule_list import BODY_RULES
 from tests.engine.robot.mjcf import LINE, TETRA_FACES, TETRA_VERTICES, cable, compiled, failures, mesh, places, robot
 
 SDF = 'type="sdf" mesh="shape"'

@@ -1,5 +1,5 @@
 from engine.match.game import BLOCK, Game, play
-from tests.bots import rover
+from tests.support.bots import rover
 
 DRAWS = """import random
 random.seed((1, -2))

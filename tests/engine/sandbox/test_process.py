@@ -19,7 +19,7 @@ from engine.sandbox.errors import ControllerError, SandboxFailure
 from engine.sandbox.forked import servers
 from engine.sandbox.limits import Limits
 from tests.engine.sandbox.guests import PYTHON, call, controller, python_sandbox
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 
 def raw(data):

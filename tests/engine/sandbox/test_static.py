@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from engine.sandbox.limits import Limits
 from engine.sandbox.static import check_controller
-from tests.paths import BENCH_BOTS, SAMPLES
+from tests.support.paths import BENCH_BOTS, SAMPLES
 
 STEP = "\ndef policy_step(obs): return {}\n"
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.sandbox.variables import MOST_BYTES, snapshot
+from engine.sandbox.variables import MAX_BYTES, snapshot
 
 
 def namespace_of(source):
@@ -92,7 +92,7 @@ def test_huge_and_endless_values_are_cut_and_do_not_crowd_out_the_rest():
         state = {"mode": 3}
     """)
     shown = json.loads(written := snapshot(namespace))
-    assert len(written) < MOST_BYTES / 10
+    assert len(written) < MAX_BYTES / 10
     assert (shown["state"], shown["log"]["0"], shown["log"]["-1"]) == ({"mode": 3}, 0, 99_999)
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from engine.tasks.briefs import brief, starter
-from engine.tasks.catalogue import find_task, open_world, tasks
-from engine.tasks.world import Choices
+from engine.tasks.environment import Choices
+from engine.tasks.registry import find_task, open_environment, tasks
 
 pytestmark = pytest.mark.parametrize("name", [name for name, task in tasks().items() if not task.unavailable])
 
 
 @cache
 def world_of(name):
-    return open_world(find_task(name))
+    return open_environment(find_task(name))
 
 
 def random_play(world, episode):

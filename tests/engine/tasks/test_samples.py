@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from engine.tasks.briefs import samples
-from engine.tasks.catalogue import find_task, tasks
-from studio.jobs import Control
-from studio.policy.measuring import measure, random_floor
-from studio.workers import Workers
+from engine.tasks.registry import find_task, tasks
+from studio.background.pool import Control
+from studio.background.workers import Workers
+from studio.experiments.policy.measurement import measure, random_floor
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from engine.tasks.catalogue import find_task, tasks
+from engine.tasks.registry import find_task, tasks
 
 # Scores that users have stored compare only under the same tag. Change one here only on purpose.
 TAGS = {

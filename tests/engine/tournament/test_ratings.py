@@ -16,7 +16,7 @@ from engine.tournament.pairs import MAX_ENTRANTS
 from engine.tournament.ratings import elo_history, fit, head_to_head, rate
 from engine.tournament.schedules import round_robin
 from tests.engine.tournament.games import listed, outcomes_of, shuffled
-from tests.paths import ROOT, SHARED_DATA, needs_shared
+from tests.support.paths import ROOT, SHARED_DATA, needs_shared
 
 
 def published():

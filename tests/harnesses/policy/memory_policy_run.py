@@ -6,14 +6,14 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
-from engine.tasks.catalogue import find_task
-from harnesses.models.files import Model
+from engine.tasks.registry import find_task
+from harnesses.llm.files import Model
 from harnesses.policy.contract import Terms
 from harnesses.policy.harness import write_policies
-from studio.jobs import Control
-from studio.policy.measuring import measure
-from tests.harnesses.memory_run import MemoryRun
-from tests.policy_replies import call
+from studio.background.pool import Control
+from studio.experiments.policy.measurement import measure
+from tests.harnesses.design.memory_run import MemoryRun
+from tests.support.policy_replies import call
 
 FIRST = "def make_policy(seat):\n    return lambda obs: int(obs['action_mask'].argmax())\n"
 LAST = "def make_policy(seat):\n    return lambda obs: 8 - int(obs['action_mask'][::-1].argmax())\n"

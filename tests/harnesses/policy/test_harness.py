@@ -5,13 +5,13 @@ from itertools import pairwise
 import pytest
 
 from engine.tasks.briefs import brief
-from harnesses.contract import Reply
-from harnesses.models.errors import PromptTooLong
+from harnesses.llm.conversation import Reply
+from harnesses.llm.errors import PromptTooLong
 from harnesses.policy import harness
 from harnesses.policy.budgets import IDLE_TURNS, USELESS_TURNS
-from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.policy.memory_policy_run import FIRST, IDLE, LAST, MemoryPolicyRun
-from tests.policy_replies import attempt, call, drafted, reported
+from tests.support.bubblewrap import needs_bubblewrap
+from tests.support.policy_replies import attempt, call, drafted, reported
 
 pytestmark = needs_bubblewrap
 

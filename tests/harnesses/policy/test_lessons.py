@@ -1,11 +1,11 @@
 import pytest
 
 from engine.tasks.task import Task
-from harnesses.contract import Reply
+from harnesses.llm.conversation import Reply
 from harnesses.policy.contract import MeasuredAttempt, PolicyAttempt
 from harnesses.policy.lessons import collect_lessons
-from tests.harnesses.memory_run import MemoryRun
-from tests.policy_replies import call, lesson
+from tests.harnesses.design.memory_run import MemoryRun
+from tests.support.policy_replies import call, lesson
 
 TASK = Task("walk", "Walk", "solo", "ours", seeds=30)
 MEASURED = [

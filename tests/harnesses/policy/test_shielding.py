@@ -6,11 +6,11 @@ from engine.tasks.briefs import samples
 from harnesses.policy import harness
 from harnesses.policy.contract import MeasuredAttempt
 from harnesses.policy.lessons import collect_lessons
-from tests.bubblewrap import needs_bubblewrap
 from tests.harnesses.policy.memory_policy_run import FIRST, MemoryPolicyRun, measured
-from tests.paths import ROOT
-from tests.policies import acting
-from tests.policy_replies import call, drafted, reported
+from tests.support.bubblewrap import needs_bubblewrap
+from tests.support.paths import ROOT
+from tests.support.policies import acting
+from tests.support.policy_replies import call, drafted, reported
 
 pytestmark = needs_bubblewrap
 

@@ -13,7 +13,7 @@ from engine.sandbox.bubblewrap import NoBubblewrap, View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import execute, require_bubblewrap
 from harnesses.workspace.files import Files
-from tests.bubblewrap import needs_bubblewrap
+from tests.support.bubblewrap import needs_bubblewrap
 
 pytestmark = needs_bubblewrap
 SMALL = Caps(seconds=30, memory_bytes=200 << 20, processes=12, disk_bytes=1 << 20, files=20, output_bytes=1 << 20)

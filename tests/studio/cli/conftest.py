@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.paths import ARENA
+from tests.support.paths import ARENA
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from engine.sandbox.bubblewrap import View
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import execute
 from harnesses.workspace.files import Files
-from studio.viewing.playback import read_recording
-from tests.bubblewrap import needs_bubblewrap
-from tests.paths import ROOT
+from studio.games.playback import read_recording
+from tests.support.bubblewrap import needs_bubblewrap
+from tests.support.paths import ROOT
 
 NAME = "-bé e\u0301 軽 [1] 50%20 #?$x"
 

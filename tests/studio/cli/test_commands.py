@@ -4,7 +4,7 @@ import pytest
 import typer
 
 from studio.cli.main import app
-from tests.bots import IDLE, rover, save
+from tests.support.bots import IDLE, rover, save
 
 
 def test_every_command_has_help():

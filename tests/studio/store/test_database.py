@@ -4,27 +4,27 @@ from contextlib import closing
 
 import pytest
 
-from studio.design_runs.desk_reading import read_jobs
-from studio.design_runs.outcome import artifact_of
+from studio.bots.versions.history import History
+from studio.experiments.calls import find_call
+from studio.experiments.design.outcome import artifact_of
+from studio.experiments.design.queries import read_jobs
+from studio.experiments.design.runs import list_runs
+from studio.experiments.policy.runs import list_policy_runs
 from studio.store.bots import save_bot
-from studio.store.calls import find_call
 from studio.store.database import Store, StoreError
 from studio.store.games import stored_game, stored_recording
-from studio.store.policy_runs import list_policy_runs
-from studio.store.runs import list_runs
-from studio.store.tournaments import get_tournament
-from studio.store.versions import History
-from studio.tournament.sheet import read_sheet
-from studio.tournament.standings import standings
-from tests.entrants import quitter
-from tests.paths import ROOT
+from studio.tournaments.records import get_tournament
+from studio.tournaments.stage import read_stage
+from studio.tournaments.standings import standings
+from tests.support.entrants import quitter
+from tests.support.paths import ROOT
 
 
 def test_a_database_of_the_first_format_opens_whole(tmp_path):
     path = tmp_path / "arena.db"
-    path.write_bytes((ROOT / "tests/studio/store/format-1.db").read_bytes())
+    path.write_bytes((ROOT / "tests/data/databases/format-1.db").read_bytes())
     with Store(path) as store:
-        sheet = read_sheet(store, get_tournament(store, "First cup"))
+        sheet = read_stage(store, get_tournament(store, "First cup"))
         assert [(row.rating.name, row.rating.wins, row.forfeits) for row in standings(sheet).rows] == [
             ("bot3", 3, 0),
             ("bot2", 2, 0),
@@ -46,7 +46,7 @@ def test_a_database_of_the_first_format_opens_whole(tmp_path):
 
 def test_a_database_with_design_runs_opens_whole(tmp_path):
     path = tmp_path / "arena.db"
-    path.write_bytes((ROOT / "tests/studio/store/format-4.db").read_bytes())
+    path.write_bytes((ROOT / "tests/data/databases/format-4.db").read_bytes())
     with closing(sqlite3.connect(path)) as old:
         tables = old.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_*'").fetchall()
         before = {table: old.execute(f"SELECT * FROM {table}").fetchall() for (table,) in tables}
@@ -60,7 +60,7 @@ def test_a_database_with_design_runs_opens_whole(tmp_path):
         assert artifact_of(store, run).bot.name == "Trundle"
         assert [find_call(store, run.id, call).prompt for call in (1, 2)] == [row[3] for row in before["calls"]]
         assert [(job.name, job.state) for job in read_jobs(store)] == [("Pilot", "finished")]
-        assert len(read_sheet(store, get_tournament(store, "First cup")).rulings) == 3
+        assert len(read_stage(store, get_tournament(store, "First cup")).rulings) == 3
         assert len(History(store).versions("Trundle")) == 1
         assert not list_policy_runs(store)
 

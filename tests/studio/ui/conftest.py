@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
-from studio.editing.workspace import Workspace
+from studio.background.workers import Workers
+from studio.bots.editing.workspace import Workspace
+from studio.games.playback import Clip, read_recording
 from studio.ui.app import open_window
-from studio.ui.llm.budget import ResumeDialog
+from studio.ui.experiments.budget import ResumeDialog
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
-from studio.viewing.playback import Clip, read_recording
-from studio.workers import Workers
 
 PATIENCE = 120_000
 # By exact type, since they may come over other dialogs. A plain QDialog asks for a ruling's reason.
@@ -22,6 +22,7 @@ def windows(qtbot):
     for window in opened:
         if window.isVisible():
             for page in window._pages.values():
+                page.visibility.set(False)
                 page.shut_down()
         window.services.close()
         window.hide()

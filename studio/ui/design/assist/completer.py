@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from studio.assist.advisor import Advisor, Place
-from studio.assist.suggestions import Offer, narrowed
+from studio.bots.assist.advisor import Advisor, Place
+from studio.bots.assist.suggestions import Offer, narrowed
 from studio.ui.design.assist.popup import ROWS, Popup
-from studio.ui.editor import CodeEditor
-from studio.ui.widgets import timer, tooltip
+from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.widgets.basic import timer, tooltip
 
 _Key = Qt.Key
 _MOVES = {_Key.Key_Down: 1, _Key.Key_Up: -1, _Key.Key_PageDown: ROWS, _Key.Key_PageUp: -ROWS}

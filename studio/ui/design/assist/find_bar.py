@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QRegularExpression, QRegularExpressionMatch, 
 from PySide6.QtGui import QAction, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from studio.ui.editor import CodeEditor
-from studio.ui.widgets import action, column, label, row, timer, tool_button
+from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.widgets.basic import action, column, label, row, timer, tool_button
 
-_MOST_COUNTED = 5000
+_MAX_COUNTED = 5000
 _REFERENCE = re.compile(r"[$\\](\d)|\\([nt\\])|\$(\$)")
 _Option = QRegularExpression.PatternOption
 
@@ -126,9 +126,7 @@ class FindBar(QWidget):
 
     def _search(self) -> None:
         if self._editor and not self.isHidden():
-            self._found = [
-                (each.capturedStart(), each.capturedEnd()) for each in islice(self._matches(), _MOST_COUNTED)
-            ]
+            self._found = [(each.capturedStart(), each.capturedEnd()) for each in islice(self._matches(), _MAX_COUNTED)]
             self._editor.set_matches(self._found)
             self._show_count()
 
@@ -148,7 +146,7 @@ class FindBar(QWidget):
         return self._found.index(place) if place in self._found else None
 
     def _show_count(self) -> None:
-        index, total = self._selected_match(), f"{len(self._found)}{'+' * (len(self._found) == _MOST_COUNTED)}"
+        index, total = self._selected_match(), f"{len(self._found)}{'+' * (len(self._found) == _MAX_COUNTED)}"
         if self._found:
             self.count.setText(f"{total} found" if index is None else f"{index + 1} of {total}")
         else:

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.design_notes import NOTES_FILE, DesignNotes
 from engine.errors import InputError
-from studio.editing.document import Document
-from studio.editing.workspace import Workspace
-from studio.ui.text_editor import TextEditor
-from studio.ui.widgets import STRETCH, column, label, push_button, row
+from studio.bots.editing.document import Document
+from studio.bots.editing.workspace import Workspace
+from studio.ui.editor.text_editor import TextEditor
+from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
 
 _LINES = {"name": ("Name", "As the audience will see it"), "author": ("Author", "You, or your team")}
 _PARAGRAPHS = {

@@ -6,12 +6,12 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt,
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from studio.assist.suggestions import Suggestion
+from studio.bots.assist.suggestions import Suggestion
 from studio.ui import theme
-from studio.ui.widgets import column, label
+from studio.ui.widgets.basic import column, label
 
 ROWS = 8
-_WIDTH, _MOST_LISTED, _MARGIN, _ROOM_FOR_HELP = 430, 200, 5, 70
+_WIDTH, _MAX_LISTED, _MARGIN, _ROOM_FOR_HELP = 430, 200, 5, 70
 _LOOK = "Popup { background: palette(base); border: 1px solid palette(link); border-radius: 7px; }"
 
 
@@ -47,7 +47,7 @@ class Popup(QFrame):
 
     def offer(self, suggestions: Sequence[Suggestion], anchor: QRect) -> None:
         """`anchor` is the start of the word, in the parent's coordinates."""
-        self.suggestions, self._anchor = suggestions[:_MOST_LISTED], anchor
+        self.suggestions, self._anchor = suggestions[:_MAX_LISTED], anchor
         self.list.blockSignals(True)
         self.list.clear()
         self.list.addItems([each.label for each in self.suggestions])

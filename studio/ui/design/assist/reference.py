@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QWidget
 
 from engine.reference.manual import observation_sections, rules_sections
 from engine.reference.sections import RULE_QUERY, Section, markdown, search
-from studio.ui.markdown_view import MarkdownView
-from studio.ui.widgets import action, column, row, timer
+from studio.ui.widgets.basic import action, column, row, timer
+from studio.ui.widgets.markdown_view import MarkdownView
 
 _COLUMN_SHARES = {2: (24, 76), 3: (31, 23, 46)}
 _EVEN_SHARES = (22, 39, 39)

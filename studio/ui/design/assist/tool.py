@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.findings import Finding
-from studio.assist import comments
-from studio.assist.advisor import Advisor
-from studio.assist.fixes import Fix
-from studio.editing.preview import Preview
+from studio.bots.assist import comments
+from studio.bots.assist.advisor import Advisor
+from studio.bots.assist.fixes import Fix
+from studio.bots.editing.preview import Preview
 from studio.ui import theme
 from studio.ui.design.assist.completer import Completer
 from studio.ui.design.assist.find_bar import FindBar
 from studio.ui.design.tool import Tool
-from studio.ui.editor import CodeEditor
-from studio.ui.widgets import action, timer
+from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.widgets.basic import action, timer
 
 if TYPE_CHECKING:
     from studio.ui.design.assist.reference import Reference

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
-from studio.body.workbench import Workbench
-from studio.ui.widgets import STRETCH, action, column, label, push_button, row, tool_button
+from studio.bots.body.workbench import Workbench
+from studio.ui.widgets.basic import STRETCH, action, column, label, push_button, row, tool_button
 
 
 def button_row(commands: Sequence[QAction | None]) -> QWidget:

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from studio.body.budget import FACTS, Weighed, facts, heaviest_first
-from studio.body.references import names_within
-from studio.body.workbench import Workbench
+from studio.bots.body.budget import FACTS, Weighed, facts, heaviest_first
+from studio.bots.body.references import names_within
+from studio.bots.body.workbench import Workbench
 from studio.ui import theme
-from studio.ui.widgets import STRETCH, column, label, push_button, row, tooltip
+from studio.ui.widgets.basic import STRETCH, column, label, push_button, row, tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from engine.arrays import Floats
+from engine.util.arrays import Floats
 
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _EDGES = [(one, other) for one, other in combinations(range(8), 2) if (one ^ other).bit_count() == 1]

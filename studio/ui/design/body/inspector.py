@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import ArenaError
-from studio.body.frames import written
-from studio.body.properties import Property, properties, read_number
-from studio.body.workbench import Workbench
-from studio.ui.widgets import STRETCH, Choice, column, label, row
+from studio.bots.body.frames import written
+from studio.bots.body.properties import Property, properties, read_number
+from studio.bots.body.workbench import Workbench
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, row
 
 _EMPTY = "Click a part in the picture, the tree or robot.xml to change it here."
 _WIDEST = 4000

@@ -2,9 +2,9 @@
 
 from engine.bot import ROBOT_FILE
 from engine.robot.node import Node
-from studio.body.workbench import Workbench
+from studio.bots.body.workbench import Workbench
 from studio.ui.design.editors import Editors
-from studio.ui.editor import CodeEditor
+from studio.ui.editor.code_editor import CodeEditor
 
 
 class TextLink:

@@ -5,14 +5,14 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from studio.body.frames import carried
-from studio.body.handles import LEVEL, Drag, Gizmo, Handle, Mode, Snap, handled_part
-from studio.body.workbench import Workbench
+from studio.bots.body.frames import carried
+from studio.bots.body.handles import LEVEL, Drag, Gizmo, Handle, Mode, Snap, handled_part
+from studio.bots.body.workbench import Workbench
+from studio.games.scene import Emphasis
 from studio.ui import theme
 from studio.ui.design.body.drawing import distance_to_line, draw_arrowhead, draw_dot, pen, polygon
 from studio.ui.design.body.marks import SelectionMarks
-from studio.ui.viewport import Project, Viewport, draw_tag
-from studio.viewing.stage import Emphasis
+from studio.ui.viewer.viewport import Project, Viewport, draw_tag
 
 _ARROW_PIXELS, _GRAB_PIXELS = 72, 8
 _COLOURS = ("#f0555f", "#55cc6a", "#4f9dff", "#ffffff")  # X, Y, Z and the level handle

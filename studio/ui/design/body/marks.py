@@ -3,18 +3,18 @@
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
-from engine.arrays import Floats
 from engine.robot.node import Node
 from engine.rules import BUILD
-from studio.body.assembly import Assembly
-from studio.body.frames import carried
-from studio.body.stance import Stance
-from studio.body.workbench import Workbench
+from engine.util.arrays import Floats
+from studio.bots.body.assembly import Assembly
+from studio.bots.body.frames import carried
+from studio.bots.body.workbench import Workbench
+from studio.bots.editing.stance import Stance
 from studio.ui import theme
 from studio.ui.design.body.drawing import box_corners, draw_arrowhead, draw_box, draw_dot, pen, polygon
-from studio.ui.viewport import Project
+from studio.ui.viewer.viewport import Project
 
-_MOST_AXES = 12
+_MAX_AXES = 12
 
 
 class SelectionMarks:
@@ -51,7 +51,7 @@ class SelectionMarks:
         if node.tag in ("geom", "site"):
             outline = assembly.outline(node) if node.tag == "geom" else np.outer((-1, 1), (0.01,) * 3)
             self._boxes = [in_world(node, box_corners(np.array([outline.min(axis=0), outline.max(axis=0)])))]
-        for joint in assembly.joints_of(node)[:_MOST_AXES]:
+        for joint in assembly.joints_of(node)[:_MAX_AXES]:
             if assembly.kind(joint) != "free":
                 reach = 0 if assembly.kind(joint) == "ball" else 0.45
                 self._axes.append(in_world(joint, np.outer((-reach, 0, reach), (0, 0, 1))))

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.bot import CONTROLLER_FILE
 from engine.rules import BUILD
-from studio.body import commands
-from studio.body.copying import duplicate, mirror
-from studio.body.deleting import delete
-from studio.body.frames import carried
-from studio.body.handles import Mode, Snap
-from studio.body.ready import READY_PARTS
-from studio.body.workbench import Command, Workbench
-from studio.editing.document import Document
+from studio.bots.body import commands
+from studio.bots.body.deletion import delete
+from studio.bots.body.duplication import duplicate, mirror
+from studio.bots.body.frames import carried
+from studio.bots.body.handles import Mode, Snap
+from studio.bots.body.ready_parts import READY_PARTS
+from studio.bots.body.workbench import Command, Workbench
+from studio.bots.editing.document import Document
 from studio.ui import dialogs
 from studio.ui.design.body.bars import OfferBanner, button_row, float_over
 from studio.ui.design.body.budget import Budget
@@ -28,8 +28,8 @@ from studio.ui.design.body.manipulator import Manipulator
 from studio.ui.design.body.marks import paint_balance, paint_size_box, size_boxes
 from studio.ui.design.body.tree import PartTree
 from studio.ui.design.tool import Tool
-from studio.ui.viewport import Project
-from studio.ui.widgets import STRETCH, action, column, row, splitter
+from studio.ui.viewer.viewport import Project
+from studio.ui.widgets.basic import STRETCH, action, column, row, splitter
 
 if TYPE_CHECKING:
     from studio.ui.design.page import DesignPage

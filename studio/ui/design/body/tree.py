@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.robot.node import Node
-from studio.body.workbench import Workbench
+from studio.bots.body.workbench import Workbench
 from studio.ui import theme
 
 _GLYPHS = {
@@ -19,7 +19,7 @@ _GLYPHS = {
     "motor": ("lightning-bolt", "warning"),
 }
 _TENDON = ("vector-line", "string")
-_MOST_UNFOLDED = 300  # In a longer tree only the root starts unfolded.
+_MAX_UNFOLDED = 300  # In a longer tree only the root starts unfolded.
 
 
 class PartTree(QTreeWidget):
@@ -82,7 +82,7 @@ class PartTree(QTreeWidget):
             item.takeChild(row)
         added = [part for node in new[head : len(new) - tail] for part in self._make(node)]
         item.insertChildren(head, [self._items[node] for node in new[head : len(new) - tail]])
-        for node in added if len(added) <= _MOST_UNFOLDED else added[:1]:
+        for node in added if len(added) <= _MAX_UNFOLDED else added[:1]:
             self._items[node].setExpanded(True)
         return [*zip(old[:head], new, strict=False), *zip(old[len(old) - tail :], new[len(new) - tail :], strict=True)]
 

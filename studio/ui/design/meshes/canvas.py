@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.arrays import Floats
-from studio.meshes.profile import FARTHEST, MOST_POINTS, SWEEPS, Point, Profile, distances_to_edges
+from engine.util.arrays import Floats
+from studio.bots.meshes.profile import FARTHEST, MAX_POINTS, SWEEPS, Point, Profile, distances_to_edges
 from studio.ui import theme
 
 _GRAB = 9  # pixels
@@ -136,7 +136,7 @@ class Canvas(QWidget):
         if len(self.points) > 2:
             gaps = distances_to_edges(self._place(pixel)[None], np.array(self.points))[0] * self._scale
             after = int(gaps.argmin()) if gaps.min() <= _GRAB else after
-        if len(self.points) < MOST_POINTS:
+        if len(self.points) < MAX_POINTS:
             self._remember()
             self.points.insert(after + 1, self._snapped(pixel))
             self._changed(after + 1)

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
-from studio.latest import Latest
-from studio.meshes.draft import MOST_FACES_BLUNTED, Draft, make_draft
-from studio.meshes.profile import Profile, outline
-from studio.meshes.recipe import PLACES, Recipe, name_from
+from studio.background.latest import Latest
+from studio.bots.meshes.draft import MAX_FACES_BLUNTED, Draft, make_draft
+from studio.bots.meshes.profile import Profile, outline
+from studio.bots.meshes.recipe import PLACES, Recipe, name_from
+from studio.games.camera import Camera
 from studio.ui import theme
 from studio.ui.design.meshes.sources import FilePage, ProfilePage, choice
 from studio.ui.services import Services
-from studio.ui.viewport import Viewport
-from studio.ui.widgets import STRETCH, Card, column, label, push_button, row, timer
-from studio.viewing.camera import Camera
+from studio.ui.viewer.viewport import Viewport
+from studio.ui.widgets.basic import STRETCH, Card, column, label, push_button, row, timer
 
 _PAUSE_MILLISECONDS = 60
 _EDGES = {"Blunt by 1 mm to cure a ghost": True, "Keep as they are": False}
@@ -131,7 +131,7 @@ class MeshDialog(QDialog):
             return []
         warning = f"Ghost surface: it is solid up to {100 * draft.ghost_m:.0f} cm outside the mesh, shown in pink."
         if _EDGES[self.blunt.currentText()] and not draft.blunted:
-            warning += f" Over {MOST_FACES_BLUNTED:,} faces are too many to blunt here, so chamfer its sharp edges."
+            warning += f" Over {MAX_FACES_BLUNTED:,} faces are too many to blunt here, so chamfer its sharp edges."
         return [warning]
 
     def _say(self, facts: str, verdict: str, colour: str) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSpinBox, QWidget
 
-from studio.meshes.profile import FARTHEST, PRESETS, SWEEPS, Profile
-from studio.meshes.recipe import UNITS, UP_AXES, MeshFile
+from studio.bots.meshes.profile import FARTHEST, PRESETS, SWEEPS, Profile
+from studio.bots.meshes.recipe import UNITS, UP_AXES, MeshFile
 from studio.ui import dialogs
 from studio.ui.design.meshes.canvas import Canvas
-from studio.ui.widgets import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
 
 _MM = 1000
 _MOST = round(FARTHEST * _MM)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 
 from engine.bot import ROBOT_FILE
-from studio.body.source import Source
-from studio.editing.document import Document
-from studio.editing.preview import Preview
-from studio.latest import Latest
-from studio.meshes.insertion import MeshPart, inserted
-from studio.meshes.overlay import overlay
+from studio.background.latest import Latest
+from studio.bots.body.source import Source
+from studio.bots.editing.document import Document
+from studio.bots.editing.preview import Preview
+from studio.bots.meshes.insertion import MeshPart, inserted
+from studio.bots.meshes.overlay import overlay
 from studio.ui import dialogs
 from studio.ui.design.tool import Tool
-from studio.ui.widgets import action
+from studio.ui.widgets.basic import action
 
 if TYPE_CHECKING:
     from studio.ui.design.meshes.dialog import MeshDialog

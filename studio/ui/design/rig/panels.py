@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSlider, QWidget
 
-from engine.arrays import Floats
-from studio.rig.drive import MEANINGS, DriveReport
-from studio.rig.steering import MOST_MOTORS
+from engine.util.arrays import Floats
+from studio.bots.rig.drive import MEANINGS, DriveReport
+from studio.bots.rig.steering import MAX_MOTORS
 from studio.ui import theme
-from studio.ui.widgets import STRETCH, column, label, row, tooltip
+from studio.ui.widgets.basic import STRETCH, column, label, row, tooltip
 
 _STEPS = 20  # to full command
 _KNOB = 6  # pixels of radius
@@ -77,8 +77,8 @@ class Motors(QScrollArea):
         return np.array(values + [0.0] * (len(self._names) - len(values)))
 
     def set_motors(self, names: Sequence[str]) -> None:
-        self._names, self.sliders = names, [MotorSlider(name) for name in names[:MOST_MOTORS]]
-        rest = [label(f"and {len(names) - MOST_MOTORS:,} more", "muted")] if len(names) > MOST_MOTORS else []
+        self._names, self.sliders = names, [MotorSlider(name) for name in names[:MAX_MOTORS]]
+        rest = [label(f"and {len(names) - MAX_MOTORS:,} more", "muted")] if len(names) > MAX_MOTORS else []
         for slider in self.sliders:
             slider.valueChanged.connect(self.moved)
         holder = QWidget()

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from studio.editing.preview import Preview
+from studio.bots.editing.preview import Preview
 from studio.ui.design.tool import Tool
-from studio.ui.widgets import action, column
+from studio.ui.widgets.basic import action, column
 
 if TYPE_CHECKING:
     from studio.ui.design.page import DesignPage

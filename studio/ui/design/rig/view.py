@@ -8,20 +8,20 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QPainter, QShowEve
 from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
-from studio.editing.preview import Preview
-from studio.latest import Latest
-from studio.rig import floor
-from studio.rig.bench import drivable_xml
-from studio.rig.drive import DriveReport, run_test_drive
-from studio.rig.session import Reading, Restart, Session, Setup
-from studio.rig.steering import Steering
+from studio.background.latest import Latest
+from studio.background.workers import Workers
+from studio.bots.editing.preview import Preview
+from studio.bots.rig import floor
+from studio.bots.rig.bench import drivable_xml
+from studio.bots.rig.drive import DriveReport, run_test_drive
+from studio.bots.rig.session import Reading, Restart, Session, Setup
+from studio.bots.rig.steering import Steering
+from studio.games.camera import Camera
 from studio.ui import theme
 from studio.ui.design.rig.panels import Figures, Motors
 from studio.ui.services import Services
-from studio.ui.viewport import Project, Viewport, draw_tag
-from studio.ui.widgets import Choice, column, push_button, row
-from studio.viewing.camera import Camera
-from studio.workers import Workers
+from studio.ui.viewer.viewport import Project, Viewport, draw_tag
+from studio.ui.widgets.basic import Choice, column, push_button, row
 
 _KEY = Qt.Key
 _DRIVING_KEYS: dict[int, tuple[int, int]] = {  # throttle, and turn to the left

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from engine.observation.proximity.query import Proximity
-from tests.paths import bot_folder
+from tests.support.paths import bot_folder
 
 PRIMITIVES = {"sphere": 1, "capsule": 2, "cylinder": 2, "box": 3, "ellipsoid": 3}  # How many sizes each takes.
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.jit import compiled
 from engine.observation.proximity.containment import _RAYS, contains
 from engine.observation.proximity.mesh_gap import STACK_SHAPE
 from engine.observation.proximity.mesh_tree import mesh_tree
 from engine.robot.shape import mesh_faces, mesh_vertices
+from engine.util.jit import compiled
 from tests.engine.observation.proximity.oracle import Geom, hull_gap, winding_number
 from tests.engine.observation.proximity.scenes import L_PRISM, PRIMITIVES, Pair, cubes, mesh_asset, primitive
 

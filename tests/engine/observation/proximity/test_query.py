@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from engine.observation.proximity import query
 from engine.observation.proximity.query import Proximity
 from tests.engine.observation.proximity.scenes import Pair, primitive, random_primitives
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 MATCHES = {
     "primitives": lambda: Pair.of_bots("lift-fork", "cable-crab"),

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from engine.tasks.opponents import poker
-from tests.task_players import attacker, ball_chaser, evader, scores_by_opponent
+from tests.support.task_players import attacker, ball_chaser, evader, scores_by_opponent
 
 
 @pytest.mark.parametrize(

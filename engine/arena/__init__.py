@@ -1,0 +1,1 @@
+"""Two robots on the platform as one MuJoCo model: composing, spawning and stepping it."""

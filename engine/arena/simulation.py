@@ -1,0 +1,136 @@
+"""Stepping the physics, and what happens when it blows up or runs out of memory."""
+
+from collections.abc import Callable
+
+import mujoco
+import numpy as np
+
+from engine.arena import impulses
+from engine.arena.arena import Arena
+from engine.arena.contacts import Contacts
+from engine.arena.team import Team, rows
+from engine.match.result import Offence
+from engine.rules import GAME
+from engine.util.jit import array_at
+
+MAX_MEMORY = 1 << 30
+
+_SETTLING_STEPS = 50
+_STATE = int(mujoco.mjtState.mjSTATE_FULLPHYSICS | mujoco.mjtState.mjSTATE_WARMSTART | mujoco.mjtState.mjSTATE_CTRL)
+_WARNING = mujoco.mjtWarning
+_OUT_OF_MEMORY = [int(_WARNING.mjWARN_CONTACTFULL), int(_WARNING.mjWARN_CNSTRFULL)]
+_BLOWN_UP = [int(_WARNING.mjWARN_BADQPOS), int(_WARNING.mjWARN_BADQVEL), int(_WARNING.mjWARN_BADQACC)]
+
+
+def settle(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    mujoco.mj_forward(model, data)
+    mujoco.mj_step(model, data, _SETTLING_STEPS)
+    data.qvel[:] = 0
+    mujoco.mj_forward(model, data)
+
+
+class Simulation:
+    """After a step that failed, `breakdown` says who is to blame and the state is that from before the step.
+
+    `data`, `contacts` and `impulses` are replaced when a step has to be taken again.
+    """
+
+    def __init__(self, arena: Arena) -> None:
+        self.model, self._teams = arena.model, arena.teams
+        self.ctrl = np.zeros(self.model.nu, np.float32)  # The competition rounds commands so.
+        self.breakdown: list[Offence] = []
+        self._substeps = round(GAME.control_dt / self.model.opt.timestep)
+        self._default_memory = arena.default_memory
+        self._before = np.empty(mujoco.mj_stateSize(self.model, _STATE))
+        self._allocate()
+        self.data.qpos[:] = arena.start_qpos
+
+    @property
+    def outgrew_default_memory(self) -> bool:
+        return bool(self.model.narena > self._default_memory)
+
+    def contacts_by_team(self) -> list[int]:
+        geoms = self.contacts.records["geom"][: self.data.ncon]
+        return [int(np.isin(geoms, team.geoms).any(axis=1).sum()) for team in self._teams]
+
+    def settle(self) -> None:
+        self._attempt(lambda: settle(self.model, self.data), _SETTLING_STEPS)
+
+    def solve(self) -> None:
+        """Find the contacts and forces of the current pose."""
+        self._attempt(lambda: mujoco.mj_forward(self.model, self.data), 1)
+
+    def advance(self) -> None:
+        """One control step with the commands in `ctrl`."""
+        self._data_ctrl[:] = self.ctrl
+        self._attempt(self._step, self._substeps)
+
+    def _step(self) -> None:
+        self.impulses.restart()
+        mujoco.mj_step(self.model, self.data, self._substeps)
+
+    def _allocate(self) -> None:
+        self.data = mujoco.MjData(self.model)
+        self.contacts, self.impulses = Contacts.of(self.data), impulses.Impulses(self.data)
+        self._data_ctrl, self._warnings = self.data.ctrl, self.data.warning.number
+        self._no_warnings = self._warnings.tobytes()
+
+    def _rewind(self) -> None:
+        self._allocate()
+        mujoco.mj_setState(self.model, self.data, self._before, _STATE)
+
+    def _attempt(self, action: Callable[[], None], steps: int) -> None:
+        """Taking a step again with more memory gives what a game with that memory from the start would."""
+        mujoco.mj_getState(self.model, self.data, self._before, _STATE)
+        while trouble := self._trouble(action):
+            if trouble == "unstable":
+                self._rewind()
+                trouble = self._first_trouble(steps)
+            if trouble == "memory" and self.model.narena < MAX_MEMORY:
+                array_at(self.model._address, 1, impulses.MODEL)["narena"] = min(MAX_MEMORY, 4 * self.model.narena)
+                self._rewind()
+                continue
+            self.breakdown = self._blame_crowding() if trouble == "memory" else self._blame_blow_up()
+            self._rewind()
+            return
+
+    def _trouble(self, action: Callable[[], None]) -> str | None:
+        try:
+            action()
+        except mujoco.FatalError as error:
+            return "memory" if any(word in str(error) for word in ("memory", "overflow", "arena")) else "unstable"
+        if self.impulses.slots[impulses.OVERFLOWED]:
+            return "memory"
+        if self._warnings.tobytes() == self._no_warnings:
+            return None
+        if self._warnings[_BLOWN_UP].any():
+            return "unstable"
+        return "memory" if self._warnings[_OUT_OF_MEMORY].any() else None
+
+    def _first_trouble(self, steps: int) -> str:
+        """Step singly up to the failure. MuJoCo's reset would wipe the bad values and any earlier lack of memory."""
+        flags = self.model.opt.disableflags
+        self.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_AUTORESET)
+        trouble = None
+        for _ in range(steps):
+            trouble = self._trouble(lambda: mujoco.mj_step(self.model, self.data))
+            if trouble or any(map(self._is_blown_up, self._teams)):
+                break
+        self.model.opt.disableflags = flags
+        return "memory" if trouble == "memory" or self._warnings[_OUT_OF_MEMORY].any() else "unstable"
+
+    def _is_blown_up(self, team: Team) -> bool:
+        values = (self.data.qpos[rows(team.qpos)], self.data.qvel[rows(team.dofs)], self.data.qacc[rows(team.dofs)])
+        return not (np.abs(np.concatenate(values)) <= mujoco.mjMAXVAL).all()
+
+    def _blame_blow_up(self) -> list[Offence]:
+        culprits = [team for team in self._teams if self._is_blown_up(team)] or self._teams
+        return [Offence(team.side, "its motion became numerically unstable") for team in culprits]
+
+    def _blame_crowding(self) -> list[Offence]:
+        counts = self.contacts_by_team()
+        return [
+            Offence(team.side, f"its {count:,} contacts need more than the simulator's {MAX_MEMORY >> 20} MiB")
+            for team, count in zip(self._teams, counts, strict=True)
+            if count == max(counts)
+        ]

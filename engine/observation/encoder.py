@@ -1,0 +1,147 @@
+"""The engine's half of the observation: a frame for each side every tick, and answers to what they ask."""
+
+import pickle
+import struct
+from functools import cached_property
+from hashlib import blake2b
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arena.arena import Arena
+from engine.arena.sides import BLUE, FLOOR, PLATFORM, RED
+from engine.arena.simulation import Simulation
+from engine.arena.team import rows
+from engine.observation import frames, wire
+from engine.observation.blueprint import blueprint
+from engine.observation.motion import Motion
+from engine.observation.proximity.query import Proximity
+from engine.util.jit import Runner, uncompiled
+
+_DIGEST_BYTES = 16
+
+
+class Encoder:
+    def __init__(self, arena: Arena, simulation: Simulation, still_ticks: NDArray[np.int64], run: Runner) -> None:
+        self._arena, self._model, self._simulation, self._run = arena, arena.model, simulation, run
+        self._still_ticks, self._write_frames = still_ticks, run(frames.write_frames)
+        # Kinematics run on a copy, because the live data must keep the last physics step's results.
+        self._copy = copy = mujoco.MjData(self._model)
+        self._pose = frames.Pose(
+            *(copy.qpos, copy.qvel, copy.xmat, copy.subtree_com, copy.subtree_linvel),
+            *(copy.ten_velocity, copy.actuator_velocity),
+            np.array([(team.bodies.start, team.dofs.start) for team in arena.teams], np.int64),
+            *_motor_rates(self._model),
+        )
+        self._watch(simulation.data)
+        self._timestep = self._model.opt.timestep
+        self._state = slice(wire.STATE, wire.STATE + self._model.nq + self._model.nv)
+        self.frames = np.zeros((2, 0))
+        self._lengths = (0, 0)
+        self._digests = bytearray()
+        self._posed_at = -1
+        self._motions: dict[int, Motion] = {}
+        self._nearness = (-1, b"")
+
+    def setup(self, side: int, max_t: int) -> bytes:
+        model, teams = self._model, self._arena.teams
+        motors = tuple(team.motor_names(model) for team in teams)
+        masses = tuple(float(model.body_mass[rows(team.bodies)].sum()) for team in teams)
+        radii = tuple(float(model.geom_rbound[rows(team.geoms)].max()) for team in teams)
+        return pickle.dumps(wire.Setup(side, max_t, model.nq, model.nv, motors, masses, radii))
+
+    def sense(self, tick: int) -> None:
+        """Observe the live simulation. Ticks come in order, from 0."""
+        if self._simulation.data is not self._live:
+            self._watch(self._simulation.data)
+        self._move_to(tick, self._live_qpos, self._live_qvel)
+        while True:
+            self._lengths = self._write_frames(self.frames, tick, self._timestep, self._pose, self._touch)
+            if self._lengths[RED] <= self.frames.shape[1]:
+                break
+            self.frames = np.zeros((2, 2 * self._lengths[RED]))
+        self._digests += blake2b(self.frames[RED, self._state].data, digest_size=_DIGEST_BYTES).digest()
+
+    def frame(self, side: int) -> bytes:
+        return self.frames[side, : self._lengths[side]].tobytes()
+
+    def answer(self, request: bytes) -> bytes:
+        """Requests are untrusted. Raises ValueError unless an observation of this game could have made this one."""
+        try:
+            subject, side, tick = wire.REQUEST.unpack_from(request)
+        except struct.error as error:
+            raise ValueError("a request for an observation was cut short") from error
+        if side not in (RED, BLUE) or subject > wire.ASK_PROXIMITY:
+            raise ValueError("a request named no part of the observation")
+        if subject == wire.ASK_NAMES:
+            return pickle.dumps(self._geom_names(side))
+        if subject == wire.ASK_BLUEPRINT:
+            return pickle.dumps(blueprint(self._model, self._arena.teams[side]))
+        self._revisit(tick, request[wire.REQUEST.size :])
+        return self._motion(side) if subject == wire.ASK_MOTION else self._nearest(tick)
+
+    def _watch(self, live: mujoco.MjData) -> None:
+        self._live, self._live_qpos, self._live_qvel = live, live.qpos, live.qvel
+        contacts, impulses = self._simulation.contacts, self._simulation.impulses
+        self._touch = frames.Touch(contacts, self._arena.geom_owner, impulses.table, impulses.slots, self._still_ticks)
+
+    def _move_to(self, tick: int, qpos: NDArray[np.float64], qvel: NDArray[np.float64]) -> None:
+        model, copy = self._model, self._copy
+        self._pose.qpos[:], self._pose.qvel[:] = qpos, qvel
+        mujoco.mj_fwdKinematics(model, copy)
+        mujoco.mj_transmission(model, copy)
+        mujoco.mj_fwdVelocity(model, copy)
+        mujoco.mj_subtreeVel(model, copy)
+        self._posed_at = tick
+
+    def _revisit(self, tick: int, state: bytes) -> None:
+        """Only states that really occurred are measured, so the engine cannot be used as a simulator."""
+        recorded = self._digests[tick * _DIGEST_BYTES : (tick + 1) * _DIGEST_BYTES]
+        if blake2b(state, digest_size=_DIGEST_BYTES).digest() != recorded:
+            raise ValueError("a request was for a state that this game has not been in")
+        if tick != self._posed_at:
+            numbers = np.frombuffer(state)
+            self._move_to(tick, numbers[: self._model.nq], numbers[self._model.nq :])
+
+    def _motion(self, side: int) -> bytes:
+        if side not in self._motions:
+            self._motions[side] = Motion(self._model, self._copy, self._arena.teams[side], self._run)
+        return self._motions[side].measure()
+
+    def _nearest(self, tick: int) -> bytes:
+        if self._nearness[0] != tick:
+            gap, truncated, pairs = self._proximity.measure(self._copy)
+            self._nearness = tick, struct.pack("2d", gap, truncated) + pairs.tobytes()
+        return self._nearness[1]
+
+    @cached_property
+    def _proximity(self) -> Proximity:
+        red, blue = self._arena.teams
+        return Proximity(self._model, red.geoms, blue.geoms, one_off=self._run is uncompiled)
+
+    def _geom_names(self, side: int) -> tuple[list[str], list[str]]:
+        model, (red, blue) = self._model, self._arena.teams
+        kinds = {side: "self", 1 - side: "opponent", FLOOR: "floor", PLATFORM: "platform"}
+        arena = [model.geom(geom).name for geom in range(red.geoms.start)]
+        return arena + red.geom_names(model) + blue.geom_names(model), [kinds[each] for each in self._arena.geom_owner]
+
+
+def _motor_rates(model: mujoco.MjModel) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Where each motor's rate is read, and what MuJoCo's actuator velocity is divided by to undo the gear."""
+    sources, divisors = np.zeros((model.nu, 2), np.int64), np.ones(model.nu)
+    kinds = mujoco.mjtTrn
+    for motor, (kind, target) in enumerate(zip(model.actuator_trntype, model.actuator_trnid[:, 0], strict=True)):
+        gear = model.actuator_gear[motor]
+        sources[motor] = frames.FROM_ACTUATOR, motor
+        if kind == kinds.mjTRN_TENDON:
+            sources[motor] = frames.FROM_TENDON, target
+        elif kind == kinds.mjTRN_SLIDERCRANK:
+            divisors[motor] = gear[0] if abs(gear[0]) > 1e-6 else 1.0
+        elif kind == kinds.mjTRN_SITE:
+            continue
+        elif model.jnt_type[target] == mujoco.mjtJoint.mjJNT_BALL:
+            divisors[motor] = np.linalg.norm(gear[:3])
+        else:
+            sources[motor] = frames.FROM_JOINT, model.jnt_dofadr[target]
+    return sources, divisors

@@ -1,0 +1,65 @@
+"""Findings as they are collected during one verification."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from engine.bot import ROBOT_FILE
+from engine.errors import ArenaError
+from engine.findings import Finding
+from engine.robot.node import Node
+from engine.robot.rule_list import BODY_RULES
+
+# How many findings of one rule are listed; the last of them counts the rest. In the order of the report.
+_LISTED = {"error": 20, "warning": 5, "repair": 3}
+
+
+class Refusal(ArenaError):
+    """A broken rule that ends the work in hand: reading the file, or weighing one geom."""
+
+    def __init__(self, rule: str, where: Node | int, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+        self.where = where
+
+
+class FindingList:
+    def __init__(self) -> None:
+        self._by_rule: dict[str, dict[tuple[int, str], None]] = defaultdict(dict)
+        self._failed: set[Node] = set()
+
+    def add(self, rule: str, where: Node | int, message: str) -> None:
+        """`where` is an element or a line. Saying the same thing twice of one line counts once."""
+        if isinstance(where, Node) and BODY_RULES[rule].severity == "error":
+            self._failed.add(where)
+        self._by_rule[rule][where.line if isinstance(where, Node) else where, message] = None
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.add(refusal.rule, refusal.where, str(refusal))
+
+    def failed(self, node: Node) -> bool:
+        """Whether the element has an error already, which a further complaint would only echo."""
+        return node in self._failed
+
+    def has(self, rule: str) -> bool:
+        return rule in self._by_rule
+
+    def findings(self) -> tuple[Finding, ...]:
+        """Errors, then warnings, then repairs, each in order of line."""
+        found = [finding for rule in self._by_rule for finding in self._listed(rule)]
+        return tuple(sorted(found, key=lambda finding: (list(_LISTED).index(finding.severity), finding.line)))
+
+    def _listed(self, rule: str) -> list[Finding]:
+        severity = BODY_RULES[rule].severity
+        notes = sorted(self._by_rule[rule], key=lambda note: note[0])
+        listed, rest = notes[: _LISTED[severity]], notes[_LISTED[severity] :]
+        if rest:
+            line, message = listed.pop()
+            listed.append((line, f"{message} ({len(rest):,} more like this, from line {rest[0][0]}.)"))
+        return [Finding(rule, severity, ROBOT_FILE, line, message) for line, message in listed]
+
+
+def did_you_mean(name: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known name, or nothing."""
+    close = get_close_matches(name.lower(), known, n=1) if len(known) <= 100 and len(name) <= 100 else []
+    return f" Did you mean '{close[0]}'?" if close else ""

@@ -1,0 +1,42 @@
+"""Measurements and faults in words, for people and models."""
+
+from statistics import fmean
+
+from engine.sandbox.child import POLICY_FILE
+from engine.tasks.environment import Choices, Controls
+from engine.tasks.results import Fault, Measurement
+
+
+def describe_legal(legal: Choices | Controls) -> str:
+    if isinstance(legal, Controls):
+        return f"{legal.count} finite number{'s' * (legal.count != 1)}"
+    if isinstance(legal.allowed, range):
+        return f"a whole number from {legal.allowed[0]} to {legal.allowed[-1]}"
+    return f"one of {', '.join(map(str, legal.allowed))}"
+
+
+def describe_fault(fault: Fault) -> str:
+    place = POLICY_FILE + f", line {fault.line}" * bool(fault.line) + f", step {fault.step}" * bool(fault.step)
+    return f"{place}: {fault.kind}{f': {fault.message}' * bool(fault.message)}\n{fault.traceback}".rstrip()
+
+
+def scores_by_opponent(measured: Measurement) -> dict[str, float]:
+    scores: dict[str, list[float]] = {}
+    for outcome in measured.outcomes:
+        if outcome.episode.opponent and not measured.fault:
+            scores.setdefault(outcome.episode.opponent, []).append(outcome.score)
+    return {name: fmean(each) for name, each in scores.items()}
+
+
+def describe(measured: Measurement) -> str:
+    """Names no seed, so a model may read it."""
+    outcomes = measured.outcomes
+    if measured.fault:
+        opponent = outcomes[-1].episode.opponent if outcomes else ""
+        where = f" in episode {len(outcomes)}" * bool(outcomes) + f", against {opponent}," * bool(opponent)
+        lines = [f"A fault{where} leaves the policy without a score.", describe_fault(measured.fault)]
+    else:
+        interval = "" if measured.low is None else f" (95% interval {measured.low:.6g} to {measured.high:.6g})"
+        lines = [f"Score {measured.score:.6g}{interval} over {len(outcomes):,} episode{'s' * (len(outcomes) != 1)}."]
+        lines += [f"Against {name}: {score:.6g}" for name, score in scores_by_opponent(measured).items()]
+    return "\n".join([*lines, *(f"Flagged: {flag}" for flag in measured.flags)])

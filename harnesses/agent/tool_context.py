@@ -1,0 +1,74 @@
+"""What tools work on. A tool only describes a change, as an `Outcome`; `Workshop.apply` makes it.
+
+Outcomes are stored, so a resumed run gets its state back by applying them again. By then the contents of earlier files
+are gone, so only a tool may read a file.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.errors import TooSlow
+from engine.sandbox.bubblewrap import View
+from engine.util.text import storable
+from harnesses.llm.conversation import Conversation
+from harnesses.parsing.tool_arguments import fit, usage
+from harnesses.parsing.tool_calls import Call
+from harnesses.workspace.files import Changes, Files, Refused
+
+CACHE = ".cache"  # a folder of the workspace that searches pass over
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`text` is the result that the model reads, and `gist` its line in the journal. All fields are plain JSON."""
+
+    text: str
+    gist: str = "ok"
+    changes: Changes = field(default_factory=dict)
+
+
+# Takes the workshop and the call's arguments. The model reads its signature and docstring.
+Tool = Callable[..., Outcome]
+
+
+def by_name(*tools: Tool) -> dict[str, Tool]:
+    return {tool.__name__: tool for tool in tools}
+
+
+class Workshop:
+    outcome: type[Outcome] = Outcome  # what every tool's is stored as
+
+    def __init__(self, run: Conversation, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
+        self.run, self.files, self.view, self.tools = run, files, view, tools
+        self.turn = 0  # the number of the call whose reply is being carried out
+        self.journal: list[str] = []
+
+    def text(self, path: str) -> str | None:
+        return self.files.read(path).decode(errors="replace") if self.files.entries.get(path) else None
+
+    def manual(self) -> dict[str, str]:
+        """What each tool does, by how it is called."""
+        return {usage(tool): " ".join((tool.__doc__ or "").split()) for tool in self.tools.values()}
+
+    def perform(self, call: Call) -> Outcome:
+        try:
+            if call.tool not in self.tools:
+                raise Refused(f"There is no such tool. The tools are: {', '.join(self.tools)}.")
+            return self.tools[call.tool](self, **fit(self.tools[call.tool], call.args))
+        except (Refused, TooSlow) as error:
+            return Outcome(storable(f"Error: {error}"), storable(f"error: {error}"))
+
+    def apply(self, outcome: Any) -> None:
+        """Takes an instance of `self.outcome`."""
+        self.files.apply(outcome.changes)
+
+    def groundwork(self) -> Mapping[str, bytes]:
+        """Files of ours to put in the workspace before the model's code runs."""
+        return {}
+
+    def seconds_left(self) -> float:
+        """The longest that a tool may take. With none left, no more are run."""
+        return float("inf")

@@ -1,0 +1,1 @@
+"""The harnesses in which a language model designs a bot. `registry` lists them."""

@@ -1,0 +1,65 @@
+"""What every prompt starts with. Its numbers and lists come from the tables that the engine plays by.
+
+It holds no whole bot, which would steer every design and let a model qualify by copying.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from engine.match.game import BLOCK
+from engine.observation.schema import KEYS, Key
+from engine.reference.manual import CONTROLLER_RULES, code_list, game_section, limits_section, materials_section
+from engine.reference.records import RECORDS
+from engine.reference.sections import markdown
+from engine.robot.body import verify_body
+from engine.robot.rule_list import BODY_RULES, Rule
+from engine.rules import BUILD, GAME
+from engine.sandbox import permitted
+from harnesses.text import render
+
+# What the brief says in its own words, and limits that no reply is long enough to reach.
+_UNLISTED = {"source-size", "nesting", "fence", "authored-mass", "material-unknown", "mass", "size", "count"}
+_UNLISTED |= {"damping", "frictionloss", "root", "compose", "wrapper", "material-missing"}
+
+
+def brief(sections: Sequence[str] = ()) -> str:
+    """With `sections`, it ends by asking for a reply that is made of them."""
+    return f"{_rules()}\n\n{render('reply.md', sections=sections).rstrip()}" if sections else _rules()
+
+
+@cache
+def _rules() -> str:
+    return render(
+        "brief.md",
+        GAME=GAME,
+        BUILD=BUILD,
+        game=markdown([game_section()]),
+        limits=markdown([limits_section(), materials_section()]),
+        block=verify_body(BLOCK.xml, needs_motor=False),
+        body_errors=_described(BODY_RULES, "error"),
+        body_repairs=_described(BODY_RULES, "repair"),
+        controller_errors=_described(CONTROLLER_RULES, "error"),
+        array_methods=CONTROLLER_RULES["array-method"].description,
+        preloaded=code_list(permitted.PRELOADED),
+        keys=_keys(KEYS),
+        records=_records(),
+    ).rstrip()
+
+
+def _described(rules: Mapping[str, Rule], severity: str) -> list[str]:
+    return [rule.description for name, rule in rules.items() if rule.severity == severity and name not in _UNLISTED]
+
+
+def _keys(keys: Mapping[str, Key]) -> list[str]:
+    """Keys that mean the same for both robots share a line."""
+    alike: dict[Key, list[str]] = {}
+    for name, key in keys.items():
+        alike.setdefault(key, []).append(name)
+    return [f"{code_list(names)} ({key.type}): {key.meaning}" for key, names in alike.items()]
+
+
+def _records() -> Iterable[str]:
+    """Only the robots' parts, since the other records' fields are named with their keys."""
+    for path, fields in RECORDS.items():
+        if path.startswith("*_robot."):
+            yield f"`{path.removeprefix('*_robot.').replace('[]', '')}`: {', '.join(fields)}"

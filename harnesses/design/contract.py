@@ -1,0 +1,74 @@
+"""What a harness is given, and what it gives back.
+
+A harness is a deterministic function of its `Run`. Whatever costs money or cannot be repeated goes through `ask` or
+`once`, which remember their answers. So resuming a run is calling the harness again.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from engine.bot import Bot
+from engine.design_notes import DesignNotes
+from engine.findings import Finding
+from engine.match.game import Game, Played, Settings
+from engine.match.result import Result
+from engine.robot.body import BodyReport
+from engine.rules import GAME
+from harnesses.llm.conversation import Conversation
+
+Kind = Literal["sh", "vgh", "dlh"]
+Status = Literal["truncated", "refused", "unreadable", "invalid", "unqualified", "qualified"]
+
+
+@dataclass(frozen=True)
+class Options:
+    calls: int = 10
+    ledger: bool = False  # refinement only; otherwise each prompt shows just the previous revision
+    start: Bot | None = None  # refinement only
+    sparring: tuple[Bot, ...] = ()  # opponents whose games become feedback, which the competition does not give
+    max_t: int = GAME.match_ticks  # of selection, sparring and lab games
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A sample, a refinement, or a bot saved in the lab. `number` counts from 1; `call` is the one that made it."""
+
+    number: int
+    call: int
+    status: Status
+    bot: Bot | None  # None if the reply held no whole bot
+    notes: DesignNotes
+    rationale: str
+    feedback: str  # what became of it, as the model is told
+    findings: tuple[Finding, ...] = ()
+    games: tuple[Game, ...] = ()  # qualification, then sparring
+    score: float | None = None
+
+
+class Run(Conversation, Protocol):
+    """A conversation about designing a bot."""
+
+    @property
+    def options(self) -> Options: ...
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def verify(self, bot: Bot) -> BodyReport:
+        """The whole check, probe included."""
+
+    def results(self, games: Sequence[Game]) -> list[Result]:
+        """Plays those that are not stored, on all cores."""
+
+    def played(self, game: Game) -> Played: ...
+
+    def compute(self, job: Callable[[], Any]) -> Any:
+        """Runs a picklable job of ours, never a model's code, on a worker."""
+
+    def keep(self, revision: Revision) -> None:
+        """Replaces an earlier one of the same number."""
+
+
+# Returns the final artifact, if any is eligible.
+Harness = Callable[[Run], Revision | None]

@@ -1,0 +1,55 @@
+"""One call that asks for a whole bot, from the prompt to the kept revision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.bot import Bot
+from engine.design_notes import DesignNotes
+from harnesses.design.contract import Kind, Revision, Run
+from harnesses.design.evaluation import Evaluation, evaluate
+from harnesses.design.reply_parser import Design, read_reply
+
+_RATIONALE = ("design_rationale", "improvement_plan", "change_summary")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Number 0 is a bot that the run was given to start from."""
+
+    number: int
+    kind: Kind
+    design: Design
+    evaluation: Evaluation
+
+    @property
+    def revision(self) -> Revision:
+        prose, evaluation = self.design.prose, self.evaluation
+        plans = {plan: prose.get(plan, "") for plan in ("design_strategy", "hardware_plan", "combat_plan")}
+        return Revision(
+            number=self.number,
+            call=self.number,
+            status=evaluation.status,
+            bot=self.design.bot,
+            notes=DesignNotes(name=self.design.name, harness=self.kind, **plans),
+            rationale="\n\n".join(prose[each] for each in _RATIONALE if each in prose) or plans["design_strategy"],
+            feedback=evaluation.feedback,
+            findings=evaluation.findings,
+            games=evaluation.games,
+            score=evaluation.qualification.score if self.design.bot else None,
+        )
+
+
+def attempt(
+    run: Run, kind: Kind, call: int, prompt: str, *, scores: bool = False, sparring: Sequence[Bot] = ()
+) -> Attempt:
+    title = f"{'Sample' if kind == 'sh' else 'Revision'} {call}"
+    run.tell(f"{title} of {run.options.calls}: waiting for the model")
+    design = read_reply(run.ask(call, prompt), unnamed=title)
+    if design.bot:
+        run.tell(f"{title} of {run.options.calls}: verifying and qualifying")
+        evaluation = evaluate(run, design.bot, scores=scores, sparring=sparring)
+    else:
+        evaluation = Evaluation(design.failure, design.problem)
+    made = Attempt(call, kind, design, evaluation)
+    run.keep(made.revision)
+    return made

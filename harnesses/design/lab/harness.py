@@ -1,0 +1,28 @@
+"""The Design Lab's loop: a prompt, a reply, its tool calls."""
+
+from functools import partial
+
+from harnesses.agent.turns import take_turn
+from harnesses.design.contract import Revision, Run
+from harnesses.design.lab.prompt import build_prompt
+from harnesses.design.lab.simulator import VIEW, fresh_workspace
+from harnesses.design.lab.state import Lab
+from harnesses.design.lab.tools import TOOLS
+from harnesses.design.selection import select_saved
+from harnesses.llm.conversation import PROMPT_KEY
+from harnesses.workspace.caps import Caps
+from harnesses.workspace.commands import require_bubblewrap
+
+
+def design_lab(run: Run) -> Revision | None:
+    """Raises NoBubblewrap before any call is made."""
+    require_bubblewrap()
+    lab = Lab(run, fresh_workspace(run.folder / "lab", Caps()), VIEW, TOOLS)
+    results: list[str] = []
+    while lab.turn < run.options.calls and not lab.finished:
+        lab.turn += 1
+        run.tell(f"Turn {lab.turn} of {run.options.calls}: waiting for the model")
+        # Stored, because the files that an earlier prompt showed have since been pruned.
+        prompt = run.once(lab.turn, PROMPT_KEY, partial(build_prompt, lab, results))
+        results = take_turn(lab, run.ask(lab.turn, prompt))
+    return select_saved(run, list(lab.library.values()))

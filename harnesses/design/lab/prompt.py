@@ -1,0 +1,51 @@
+"""A turn's prompt, built afresh from the lab's state."""
+
+from collections.abc import Sequence
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.rules import GAME
+from harnesses.agent.turns import CALLS_A_TURN, CHARACTERS_A_TOKEN, share
+from harnesses.design.brief import brief
+from harnesses.design.lab.state import Lab
+from harnesses.design.lab.tools.library import shelf
+from harnesses.text import fenced, render
+
+JOURNAL_LINES = 30
+_SHOWN_FILES = {ROBOT_FILE: ("xml", 60_000), CONTROLLER_FILE: ("python", 60_000), "notes.md": ("markdown", 24_000)}
+_RESULT_CHARACTERS, _FEWER_RESULT_CHARACTERS = 160_000, 24_000
+_MAX_TOKENS = 100_000
+
+
+def build_prompt(lab: Lab, results: Sequence[str]) -> str:
+    """`results` are those of the turn before."""
+    prompt = _rendered(lab, share(results, _RESULT_CHARACTERS))
+    if len(prompt) > _MAX_TOKENS * CHARACTERS_A_TOKEN:
+        return _rendered(lab, share(results, _FEWER_RESULT_CHARACTERS))
+    return prompt
+
+
+def _rendered(lab: Lab, results: Sequence[str]) -> str:
+    texts = {name: lab.text(name) for name in _SHOWN_FILES}
+    return render(
+        "lab.md",
+        brief=brief(),
+        tools=lab.manual(),
+        calls_a_turn=CALLS_A_TURN,
+        caps=lab.files.caps,
+        game_seconds=lab.run.options.max_t * GAME.control_dt,
+        sparring=list(lab.sparring),
+        turn=lab.turn,
+        turns=lab.run.options.calls,
+        files={name: None if text is None else fenced(text, *_SHOWN_FILES[name]) for name, text in texts.items()},
+        check=_draft_check(lab),
+        shelf=shelf(lab),
+        journal=lab.journal[-JOURNAL_LINES:],
+        results=results,
+    )
+
+
+def _draft_check(lab: Lab) -> str:
+    draft = lab.draft()
+    if draft and draft.digest in lab.checks:
+        return lab.checks[draft.digest]
+    return "stale: the draft has been edited since it was checked" if lab.checks else "not checked"

@@ -1,0 +1,114 @@
+"""What the lab remembers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import DesignNotes
+from engine.findings import Finding
+from engine.match.game import BLOCK
+from engine.match.qualification import qualifying_games
+from engine.rules import BUILD
+from engine.sandbox.bubblewrap import View
+from engine.util.encoding import declare_utf8
+from harnesses.agent import tool_context
+from harnesses.agent.tool_context import Record, Tool, Workshop
+from harnesses.design.contract import Revision, Run
+from harnesses.design.lab.simulator import compiled_loops
+from harnesses.text import clipped
+from harnesses.workspace.files import Files, Refused
+
+DRAFT, STATIONARY = "draft", "stationary"
+REF_WORDS = (DRAFT, STATIONARY, BLOCK.name, "latest")
+NAME_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Outcome(tool_context.Outcome):
+    checked: tuple[str, str] | None = None  # a bot's digest, and what a check said of it
+    saved: Record | None = None
+    match: Record | None = None
+    analysed: str | None = None  # the match that `text` is an analysis of
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    red: Bot
+    blue: Bot
+    seeds: int
+    turn: int
+    gist: str
+    text: str
+    analyses: list[str] = field(default_factory=list)
+
+
+class Lab(Workshop):
+    outcome = Outcome
+    run: Run
+
+    def __init__(self, run: Run, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
+        super().__init__(run, files, view, tools)
+        self.checks: dict[str, str] = {}
+        self.revisions: list[Revision] = []
+        self.library: dict[str, Revision] = {}
+        self.matches: dict[str, StoredMatch] = {}
+        self.finished = False
+        self.sparring = {
+            f"sparring-{number}-{clipped(bot.name, NAME_CHARACTERS)}": bot
+            for number, bot in enumerate(run.options.sparring, 1)
+        }
+
+    def groundwork(self) -> Mapping[str, bytes]:
+        return compiled_loops(self.files)
+
+    def draft(self) -> Bot | None:
+        xml, controller = self.text(ROBOT_FILE), self.text(CONTROLLER_FILE)
+        return None if xml is None or controller is None else Bot(DRAFT, declare_utf8(xml), declare_utf8(controller))
+
+    def bot(self, ref: str) -> Bot:
+        if ref in (STATIONARY, BLOCK.name):
+            return BLOCK
+        if ref in self.sparring:
+            raise Refused(f"{ref} can only be blue in run_match.")
+        if ref != DRAFT and ref not in self.library:
+            known = ", ".join([DRAFT, STATIONARY, *self.library, *self.sparring])
+            raise Refused(f"There is no bot {clipped(ref, NAME_CHARACTERS)!r}. The refs are: {known}.")
+        bot = self.draft() if ref == DRAFT else self.library[ref].bot
+        if bot is None:
+            raise Refused(f"The draft needs both {ROBOT_FILE} and {CONTROLLER_FILE}. Make them with write_file.")
+        if max(len(bot.xml), len(bot.controller or "")) > BUILD.max_source_bytes:
+            raise Refused(f"A file of the draft is larger than the limit of {BUILD.max_source_bytes // 10**6} MB.")
+        return bot
+
+    def apply(self, outcome: Outcome) -> None:
+        super().apply(outcome)
+        self.finished |= outcome.finished
+        if outcome.checked:
+            digest, verdict = outcome.checked
+            self.checks[digest] = f"{verdict} (turn {self.turn})"
+        if outcome.saved:
+            self._keep(outcome.saved)
+        if match := outcome.match:
+            bots = Bot(**match["red"]), Bot(**match["blue"])
+            self.matches[match["id"]] = StoredMatch(*bots, match["seeds"], self.turn, outcome.gist, outcome.text)
+        if outcome.analysed:
+            self.matches[outcome.analysed].analyses.append(outcome.text)
+
+    def _keep(self, saved: Record) -> None:
+        bot = Bot(**saved["bot"])
+        revision = Revision(
+            number=len(self.revisions) + 1,
+            call=self.turn,
+            status=saved["status"],
+            bot=bot,
+            notes=DesignNotes(**saved["notes"]),
+            rationale=saved["summary"],
+            feedback=saved["feedback"],
+            findings=tuple(Finding(**finding) for finding in saved["findings"]),
+            games=tuple(qualifying_games(bot, self.run.settings)) if saved["played"] else (),
+            score=saved["score"],
+        )
+        self.revisions.append(revision)
+        self.library[bot.name] = revision
+        self.run.keep(revision)

@@ -1,0 +1,71 @@
+"""The model's own analysis of a match, at the full rate."""
+
+import pickle
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.arena.arena import Arena
+from engine.arena.team import rows
+from engine.match.game import Game, robot_of
+from engine.match.recording import Recording
+from engine.rules import GAME
+from harnesses.agent.code import reported, sandboxed
+from harnesses.agent.tool_context import Record
+from harnesses.design.lab.state import Lab, Outcome
+from harnesses.design.lab.tools.matches import find_match, games_of
+from harnesses.workspace.commands import INPUTS
+
+ANALYSIS_SECONDS = 120
+
+
+def analyze_match(lab: Lab, code: str, match_id: str = "latest") -> Outcome:
+    """`code` defines `analyze(match_data)`; you get what it prints and returns, within 120 s. `match_data["seed_0"]`…
+    each hold `winner`, `reason`, `steps`, and NumPy series with a row for every step: `time`, `contact`,
+    `contact_force`, `separation` and, prefixed `red_` or `blue_`, `position`, `velocity`, `quaternion`, `yaw`,
+    `edge_distance`, `tipping`, `inactivity`, `qpos` and `commands` (whose columns are named by `motors`)."""
+    name, match = find_match(lab, match_id)
+    data = {}
+    for game in games_of(lab, match.red, match.blue, match.seeds):
+        result, recording = lab.run.played(game)
+        ending = {"winner": result.winner, "reason": result.reason, "steps": result.ticks}
+        data[f"seed_{game.seed}"] = ending | lab.run.compute(partial(_series, game, recording.to_bytes()))
+    inputs = {
+        "analysis.py": code.encode(),
+        "match_data.pickle": pickle.dumps(data),
+        "analyst.py": Path(__file__).with_name("analyst.py").read_bytes(),
+    }
+    finished = sandboxed(lab, [sys.executable, f"{INPUTS}/analyst.py"], inputs, ANALYSIS_SECONDS)
+    return Outcome(**vars(reported(finished)), analysed=None if finished.status else name)
+
+
+def _series(game: Game, recorded: bytes) -> Record:
+    """Row t is the state at step t, and the commands given for that step. Velocities are those of the root body."""
+    recording = Recording.from_bytes(recorded)
+    signals = recording.signals(0, len(recording) - 1)
+    width = len(signals)
+    qpos = recording.rows(0, columns=slice(width, width + recording.nq))
+    commands = np.hsplit(recording.commands(), [len(recording.motors[0])])
+    series: Record = {
+        "time": np.arange(len(recording) - 1) * GAME.control_dt,
+        "contact": signals["touching"] > 0,
+        "contact_force": signals["contact_force"],
+    }
+    teams = Arena(robot_of(game.red), robot_of(game.blue), game.seed).teams
+    for team, motors, given in zip(teams, recording.motors, commands, strict=True):
+        own = qpos[:, rows(team.qpos)]
+        w, x, y, z = own[:-1, 3:7].T
+        robot = {
+            "position": np.column_stack([signals[f"{team.side}_{axis}"] for axis in "xyz"]),
+            "velocity": np.diff(own[:, :3], axis=0) / GAME.control_dt,
+            "quaternion": own[:-1, 3:7],
+            "yaw": np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
+            **{name: signals[f"{team.side}_{name}"] for name in ("edge_distance", "tipping", "inactivity")},
+            "qpos": own[:-1],
+            "commands": given,
+            "motors": list(motors),
+        }
+        series |= {f"{team.side}_{name}": values for name, values in robot.items()}
+    return series | {"separation": np.linalg.norm(series["red_position"] - series["blue_position"], axis=1)}

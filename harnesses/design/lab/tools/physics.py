@@ -1,0 +1,94 @@
+"""A bot's masses and motors, and what it first observes."""
+
+import json
+from functools import partial
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from engine.arena.arena import Arena
+from engine.arena.sides import RED
+from engine.match.game import BLOCK, robot_of
+from engine.match.match import Match
+from engine.match.observations import ObservationReader
+from engine.robot.body import Robot
+from engine.robot.mass import MassBreakdown
+from engine.rules import BUILD
+from engine.util.mjcf_compiler import shared_model
+from harnesses.agent.tool_context import Record
+from harnesses.design.feedback import check_steps
+from harnesses.design.lab.state import DRAFT, Lab, Outcome
+from harnesses.workspace.files import Refused
+
+_VALUES_SHOWN = 8
+_GRAVITY = 9.81
+
+
+def diagnose_physics(lab: Lab, ref: str = DRAFT) -> Outcome:
+    """Total and motor mass; each body's mass and inertia; each motor's gear, gear ÷ inertia and joint friction. It
+    works on any body that compiles."""
+    bot = lab.bot(ref)
+    report = lab.run.verify(bot)
+    if not report.xml or not report.masses:
+        raise Refused("\n".join([f"{ref} does not compile.", *check_steps(bot, report)]))
+    diagnosis = lab.run.compute(partial(_diagnosis, report.xml, report.masses))
+    return Outcome(json.dumps(diagnosis), f"{report.masses.total_kg:.1f} kg")
+
+
+def probe_obs(lab: Lab, ref: str = DRAFT) -> Outcome:
+    """The first observation against the block: every key, with each array's shape and first 8 values."""
+    bot = lab.bot(ref)
+    report = lab.run.verify(bot)
+    if bot.controller is None:
+        raise Refused("The block observes nothing.")
+    if not report.robot or any(finding.rule == "compose" for finding in report.findings):
+        raise Refused("\n".join([f"The body of {ref} fails verification.", *check_steps(bot, report)]))
+    seen = lab.run.compute(partial(_first_observation, report.robot, lab.run.options.max_t))
+    return Outcome("\n".join(f"{key}: {json.dumps(value)}" for key, value in seen.items()), f"{len(seen)} keys")
+
+
+def _diagnosis(xml: str, masses: MassBreakdown) -> Record:
+    model = shared_model(xml)
+    gears = sum(motor.gear for motor in masses.motors)
+    motors = []
+    for motor in masses.motors:
+        carrier = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_GEOM, motor.carrier)
+        actuator = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, motor.name)
+        entry: Record = {"name": motor.name, "gear": motor.gear, "mass_kg": motor.mass_kg}
+        if carrier >= 0 and (inertia := model.body_inertia[model.geom_bodyid[carrier]].min()) > 0:
+            entry["gear_per_inertia"] = motor.gear / inertia
+        if actuator >= 0 and model.actuator_trntype[actuator] == mujoco.mjtTrn.mjTRN_JOINT:
+            dof = model.jnt_dofadr[model.actuator_trnid[actuator, 0]]
+            entry |= {"frictionloss": model.dof_frictionloss[dof], "damping": model.dof_damping[dof]}
+        motors.append(entry)
+    worst = max(motors, key=lambda motor: motor.get("gear_per_inertia", 0), default=None)
+    diagnosis = {
+        "total_mass_kg": masses.total_kg,
+        "motor_mass_kg": sum(motor.mass_kg for motor in masses.motors),
+        "total_gear_per_weight": gears / (masses.total_kg * _GRAVITY) if masses.total_kg else None,
+        "worst_motor": worst and worst["name"],
+        "gear_per_inertia_is_risky_above": BUILD.max_gear_per_inertia,
+        "motors": motors,
+        "bodies": [
+            {"name": body.name, "mass_kg": body.mass[0], "inertia": body.inertia.tolist()}
+            for body in map(model.body, range(1, model.nbody))
+        ],
+    }
+    return dict(json.loads(json.dumps(diagnosis), parse_float=lambda text: float(f"{float(text):.6g}")))
+
+
+def _first_observation(robot: Robot, max_t: int) -> Record:
+    match = Match(Arena(robot, robot_of(BLOCK), seed=0), max_t)
+    return {key: _glimpse(value) for key, value in ObservationReader(match, RED).look().items()}
+
+
+def _glimpse(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"shape": value.shape, "values": _glimpse(value.ravel()[:_VALUES_SHOWN].tolist())}
+    if isinstance(value, dict):
+        return {key: _glimpse(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        more = [f"… {len(value)} in all"] if len(value) > _VALUES_SHOWN else []
+        return [*map(_glimpse, value[:_VALUES_SHOWN]), *more]
+    return round(value, 5) if isinstance(value, float) else value

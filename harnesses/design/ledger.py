@@ -1,0 +1,82 @@
+"""The history of commits that a refinement's ledger mode shows, and which of them is the best."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from engine.findings import errors
+from engine.robot.finding_list import FindingList, Refusal
+from engine.robot.reader import read_document
+from harnesses.design.design_call import Attempt
+from harnesses.design.feedback import terms
+from harnesses.text import clipped
+
+_REASON_CHARACTERS = 140
+_RECENT = 5
+_RECENT_CHARACTERS = 4000
+_OLDER_CHARACTERS = 300
+_MAX_ENTRIES = 100
+
+
+def best_of(commits: Iterable[Attempt]) -> Attempt | None:
+    """The earliest of the valid commits that rank highest."""
+    return max((each for each in commits if each.evaluation.qualification.valid), key=_rank, default=None)
+
+
+def ledger(commits: Sequence[Attempt]) -> str:
+    best, entries = best_of(commits), []
+    best_before: Attempt | None = None
+    first_with_body: dict[str, int] = {}
+    for index, commit in enumerate(commits):
+        most = _RECENT_CHARACTERS if index >= len(commits) - _RECENT else _OLDER_CHARACTERS
+        lines = [f"Commit {commit.number}, {commit.design.name}: {_status(commit, best, best_before)}"]
+        best_before = best_of([best_before, commit] if best_before else [commit])
+        lines.append(_score(commit))
+        for title, section in (("Plan", "improvement_plan"), ("Changes", "change_summary")):
+            if section in commit.design.prose:
+                lines.append(f"{title}: {clipped(commit.design.prose[section], most)}")
+        bot = commit.design.bot
+        if bot and (first := first_with_body.setdefault(_fingerprint(bot.xml), commit.number)) != commit.number:
+            lines.append(f"Its XML is the same as that of commit {first}.")
+        entries.append("\n  ".join(lines))
+    ending = f"The best is commit {best.number}, {best.design.name}." if best else "No commit is valid yet."
+    return "\n".join([*entries[-_MAX_ENTRIES:], ending])
+
+
+def _rank(commit: Attempt) -> tuple[bool, float]:
+    return commit.evaluation.qualification.qualified, commit.evaluation.qualification.score
+
+
+def _status(commit: Attempt, best: Attempt | None, best_before: Attempt | None) -> str:
+    played = commit.evaluation.qualification
+    if not played.valid:
+        unstable = "The physics became unstable." if played.rounds else ""
+        reason = next((error.message for error in errors(commit.evaluation.findings)), commit.design.problem)
+        return f"failed: {clipped(reason or unstable, _REASON_CHARACTERS)}"
+    mark = (
+        " (best)" if commit is best else " (regression)" if best_before and _rank(commit) < _rank(best_before) else ""
+    )
+    return ("qualified" if played.qualified else "not qualified") + mark
+
+
+def _score(commit: Attempt) -> str:
+    played = commit.evaluation.qualification
+    if not played.valid:
+        return f"Score {played.score:.2f}"
+    wins = sum(result.winner == "red" for result in played.rounds)
+    means = terms([result.combat["red"] for result in played.rounds])
+    return f"Score {played.score:.2f}; won {wins} of {len(played.rounds)}; {means}"
+
+
+@lru_cache(maxsize=_MAX_ENTRIES)
+def _fingerprint(xml: str) -> str:
+    """Equal for bodies that differ only in layout, comments, descriptions and the model's name."""
+    try:
+        root = read_document(xml, FindingList()).root
+    except Refusal:
+        return xml
+    root.attrib.pop("model", None)
+    elements = [
+        (node.tag, len(node.children), sorted((node.attrib | {"description": ""}).items())) for node in root.walk()
+    ]
+    return hashlib.sha256(repr(elements).encode()).hexdigest()

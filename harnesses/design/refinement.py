@@ -1,0 +1,96 @@
+"""Verifier-Grounded Refinement: each call is a fresh prompt that shows how earlier work fared."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engine.bot import Bot
+from engine.match.qualification import round_score
+from engine.match.result import Result
+from harnesses.design import replay
+from harnesses.design.brief import brief
+from harnesses.design.contract import Revision, Run
+from harnesses.design.design_call import Attempt, attempt
+from harnesses.design.evaluation import evaluate
+from harnesses.design.feedback import NAME_CHARACTERS, outcome
+from harnesses.design.ledger import best_of, ledger
+from harnesses.design.reply_parser import Design
+from harnesses.design.selection import select_refinement
+from harnesses.llm.conversation import REPLAYS_KEY
+from harnesses.parsing.headings import LEDGER_SECTIONS, SECTIONS
+from harnesses.text import clipped, fenced, render
+
+_FILE_CHARACTERS = 100_000
+
+
+def refine(run: Run) -> Revision | None:
+    """A bot given to start from is shown to the model, but is not its work, and so never the artifact."""
+    options = run.options
+    history = [_given(run, options.start)] if options.start else []
+    prompt = _ledger_prompt if options.ledger else _previous_only_prompt
+    for call in range(1, options.calls + 1):
+        asked = prompt(run, call, history)
+        history.append(attempt(run, "vgh", call, asked, scores=options.ledger, sparring=options.sparring))
+    own = [each for each in history if each.number]
+    if options.ledger:
+        best = best_of(own)
+        return best.revision if best else None
+    return select_refinement(run, [each.revision for each in own])
+
+
+def most_telling(rounds: Sequence[Result]) -> int:
+    """The index of a loss, else a draw, else the longest win. The lowest seed breaks ties."""
+
+    def order(result: Result) -> tuple[int, int, int]:
+        return ("loss", "draw", "win").index(outcome(result)), -result.ticks * (result.winner == "red"), result.seed
+
+    return rounds.index(min(rounds, key=order))
+
+
+def worst(rounds: Sequence[Result]) -> list[int]:
+    """The indices of every loss, else of the round with the lowest score."""
+    scores = list(map(round_score, rounds))
+    return [index for index, result in enumerate(rounds) if result.lost_by("red")] or [scores.index(min(scores))]
+
+
+def _given(run: Run, bot: Bot) -> Attempt:
+    run.tell("Verifying and qualifying the bot to start from")
+    evaluation = evaluate(run, bot, scores=run.options.ledger, sparring=run.options.sparring)
+    return Attempt(0, "vgh", Design(clipped(bot.name, NAME_CHARACTERS), {}, bot), evaluation)
+
+
+def _previous_only_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
+    def replays(shown: Attempt) -> list[str]:
+        index = most_telling(shown.evaluation.qualification.rounds)
+        return [replay.observation_replay(run, shown.evaluation.games[index])]
+
+    values = _shared_values(run, call, history, replays)
+    return render("previous.md", brief=brief(SECTIONS), omitted=replay.OMITTED_KEYS, **values)
+
+
+def _ledger_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
+    def replays(shown: Attempt) -> list[str]:
+        games = [shown.evaluation.games[index] for index in worst(shown.evaluation.qualification.rounds)]
+        return [replay.motion_replay(run, game, replay.MAX_CHARACTERS // len(games)) for game in games]
+
+    values = _shared_values(run, call, history, replays)
+    return render("ledger.md", brief=brief(LEDGER_SECTIONS), ledger=ledger(history), best=best_of(history), **values)
+
+
+def _shared_values(
+    run: Run, call: int, history: Sequence[Attempt], replays: Callable[[Attempt], list[str]]
+) -> dict[str, Any]:
+    """A reply without a bot leaves the last bot on show, so that the model does not lose its work."""
+    last = next((each for each in reversed(history) if each.design.bot), None)
+    return {
+        "call": call,
+        "calls": run.options.calls,
+        "last": last,
+        "unusable": history[-1] if history and history[-1] is not last else None,
+        "replays": run.once(call, REPLAYS_KEY, lambda: replays(last)) if last and last.evaluation.games else [],
+        "rate": replay.SAMPLES_A_SECOND,
+        "files": _files,
+    }
+
+
+def _files(bot: Bot) -> str:
+    return f"{fenced(bot.xml, 'xml', _FILE_CHARACTERS)}\n\n{fenced(bot.controller or '', 'python', _FILE_CHARACTERS)}"

@@ -1,0 +1,168 @@
+"""Games as a model reads them: compact JSON, sampled twice a second.
+
+A recording holds no observations, so the game is simulated again from its exact commands. No controller runs.
+"""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arena.arena import Arena
+from engine.arena.sides import BLUE, RED
+from engine.match.game import Game, robot_of
+from engine.match.match import Match, Player
+from engine.match.observations import ObservationReader, as_json
+from engine.match.players import Script
+from engine.match.result import Result
+from engine.observation.schema import KEYS
+from engine.physics.accelerator import accelerated
+from engine.rules import GAME
+from engine.util.arrays import Floats
+from harnesses.design.contract import Run
+from harnesses.design.feedback import NAME_CHARACTERS, outcome
+from harnesses.text import clipped
+
+SAMPLES_A_SECOND = 2
+OMITTED_KEYS = tuple(key for key in KEYS if key.endswith(("_grid", "_history", "_robot")))
+MAX_CHARACTERS = 200_000
+_STRIDE = round(1 / (SAMPLES_A_SECOND * GAME.control_dt))
+_ROUNDED_KEYS = ("contacts", "opponent_proximity")
+_BY_MOTOR = ("command", "commands", "my_actuator_velocity", "opponent_actuator_velocity")
+
+Record = dict[str, Any]
+
+
+class Moment(NamedTuple):
+    """By side: what was observed before a step, and the commands given for it. Read it before taking the next."""
+
+    step: int
+    observations: Sequence[Record]
+    commands: Sequence[dict[str, float]]
+
+
+def observation_replay(run: Run, game: Game, most: int = MAX_CHARACTERS) -> str:
+    """Red's whole observation and its command, in at most `most` characters."""
+    return _replay(run, game, _observed, most)
+
+
+def motion_replay(run: Run, game: Game, most: int = MAX_CHARACTERS, *, both: bool = False) -> str:
+    """How red moved, and where blue was or, with `both`, how it moved too. It ends with the last step."""
+    return _replay(run, game, partial(_motion, both=both), most)
+
+
+def moments(game: Game, commands: Floats) -> Iterator[Moment]:
+    """Every step of a game, from `Recording.commands`."""
+    arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
+    with nullcontext() if game.settings.stock_physics else accelerated(arena.model):
+        match = Match(arena, game.max_t)
+        motors = match.recording.motors
+        given = np.hsplit(commands, [len(motors[RED])])
+        players: list[Player | None] = [Script(rows) if rows.size else None for rows in given]
+        onlookers = [ObservationReader(match, side) for side in (RED, BLUE)]
+        for step in range(len(commands)):
+            named = [
+                dict(zip(names, rows[step].tolist(), strict=True)) for names, rows in zip(motors, given, strict=True)
+            ]
+            yield Moment(step, [onlooker.look() for onlooker in onlookers], named)
+            match.step(players)
+
+
+def _replay(run: Run, game: Game, sample: Callable[[Game, Floats], Record], most: int) -> str:
+    result, recording = run.played(game)
+    return str(run.compute(partial(_written, game, result, recording.commands(), sample, most)))
+
+
+def _written(game: Game, result: Result, commands: Floats, sample: Callable[[Game, Floats], Record], most: int) -> str:
+    heading = {"seed": game.seed, "outcome": outcome(result), "reason": result.reason, "steps": result.ticks}
+    return _fitted(heading | sample(game, commands), most)
+
+
+def _observed(game: Game, commands: Floats) -> Record:
+    samples = []
+    for step, (obs, _), (command, _) in moments(game, commands):
+        if step % _STRIDE == 0:
+            seen = {key: as_json(obs[key]) for key in KEYS if key not in OMITTED_KEYS}
+            seen |= {key: _rounded(seen[key], ".6g") for key in _ROUNDED_KEYS}
+            samples.append(_timed(step) | {"command": command, "obs": seen})
+    return {"samples": samples}
+
+
+def _motion(game: Game, commands: Floats, both: bool) -> Record:
+    replay: Record = {}
+    samples = []
+    for step, (mine, theirs), given in moments(game, commands):
+        if step == 0:
+            before = theirs["my_pos"]
+            replay = {f"{who}_mass": mine[f"{who}_mass"] for who in ("my", "opponent")}
+            replay |= {f"{who}_spawn": mine[f"{who}_pos"] for who in ("my", "opponent")}
+        if step % _STRIDE == 0 or step == len(commands) - 1:
+            opponent = _robot(theirs, given[BLUE])
+            opponent = opponent if both else {key: opponent[key] for key in ("position", "edge_distance")}
+            between = {
+                "me": _robot(mine, given[RED]),
+                "opponent": opponent | {"displacement": math.dist(theirs["my_pos"], before)},
+                "separation": mine["distance_to_opponent"],
+                "contact": mine["opponent_contact"],
+                "force": mine["opponent_contact_force"],
+            }
+            samples.append(_timed(step) | between)
+        before = theirs["my_pos"]
+    return dict(_rounded(as_json(replay | {"samples": samples}), ".4f"))
+
+
+def _robot(obs: Record, commands: dict[str, float]) -> Record:
+    return {
+        "position": obs["my_pos"],
+        "yaw_pitch_roll": [obs["my_yaw"], obs["my_pitch"], obs["my_roll"]],
+        "velocity": obs["my_velocity"],
+        "angular_velocity": obs["my_angular_velocity"],
+        "edge_distance": obs["my_edge_distance"],
+        "tipping": obs["is_tipping"],
+        "ground_contact": obs["ground_contact"],
+        "inactivity_timer": obs["my_inactivity_timer"],
+        "commands": commands,
+    }
+
+
+def _timed(step: int) -> Record:
+    return {"step": step, "time": round(step * GAME.control_dt, 6)}
+
+
+def _rounded(value: Any, form: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(inner, form) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_rounded(inner, form) for inner in value]
+    return float(format(value, form)) if isinstance(value, float) else value
+
+
+def _fitted(replay: Record, most: int) -> str:
+    """Whole if it fits. Otherwise long lists are cut, and then samples are left out, and a note says so."""
+    samples, text = replay["samples"], _compact(replay)
+    entries, stride = GAME.proximity_limit, 1
+    while len(text) > most and stride <= 2 * len(samples):
+        entries, stride = (entries // 2, 1) if entries > 4 else (entries, stride * 2)
+        note = f"Shortened: at most {entries} contacts, pairs or motors a list, and one sample in {stride}."
+        kept = [_shortened(sample, entries) for sample in samples[::-stride][::-1]]
+        text = _compact({"note": note} | replay | {"samples": kept if stride <= len(samples) else []})
+    return text
+
+
+def _shortened(value: Any, entries: int, key: str = "") -> Any:
+    if isinstance(value, dict) and key in _BY_MOTOR:
+        return {clipped(name, NAME_CHARACTERS): number for name, number in islice(value.items(), entries)}
+    if isinstance(value, dict):
+        return {name: _shortened(inner, entries, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_shortened(inner, entries) for inner in value[:entries]]
+    return clipped(value, NAME_CHARACTERS) if isinstance(value, str) else value
+
+
+def _compact(replay: Record) -> str:
+    return json.dumps(replay, separators=(",", ":"))

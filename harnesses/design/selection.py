@@ -1,0 +1,73 @@
+"""The round robin that picks a run's one artifact. Nothing from it may reach a prompt."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from engine.errors import TooSlow
+from engine.findings import errors
+from engine.match.game import Game
+from engine.tournament.outcomes import RED_SCORES, Outcomes
+from engine.tournament.ranks import merge_ties
+from engine.tournament.schedules import Pairing, round_robin
+from engine.tournament.virtual_draw import virtual_draw_elo
+from harnesses.design.contract import Revision, Run
+
+SAMPLING_SEEDS = 5
+SEEDS = 3
+
+
+def select_sample(run: Run, samples: Sequence[Revision]) -> Revision | None:
+    """Among the qualified: points, then wins, then the earlier."""
+    return _by_points(run, samples, [sample.status == "qualified" for sample in samples], SAMPLING_SEEDS)
+
+
+def select_refinement(run: Run, revisions: Sequence[Revision]) -> Revision | None:
+    """Among the valid, qualified or not: points, then wins, then the earlier."""
+    return _by_points(run, revisions, [each.status in ("qualified", "unqualified") for each in revisions], SEEDS)
+
+
+def select_saved(run: Run, saved: Sequence[Revision]) -> Revision | None:
+    """Among the lab's bots that pass the verifier again: virtual-draw strength, then wins, then name."""
+    bots = [each.bot for each in saved]
+    eligible = [bot is not None and not errors(run.verify(bot).findings) for bot in bots]
+    outcomes = _play(run, saved, eligible, SEEDS)
+    elo, wins = merge_ties(virtual_draw_elo(outcomes)), outcomes.tally(1)
+    order = [(-elo[index], -wins[index], bot.name, index) for index, bot in enumerate(bots) if bot and eligible[index]]
+    return saved[min(order)[-1]] if order else None
+
+
+def _by_points(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seeds: int) -> Revision | None:
+    outcomes = _play(run, entrants, eligible, seeds)
+    wins = outcomes.tally(1)
+    points = wins + outcomes.tally(0.5) / 2
+    order = [(-points[index], -wins[index], entrants[index].number, index) for index in np.flatnonzero(eligible)]
+    return entrants[min(order)[-1]] if order else None
+
+
+def _play(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seeds: int) -> Outcomes:
+    """An ineligible entrant forfeits to an eligible one, and draws with its like. A game too slow to play is void."""
+    bots = {index: each.bot for index, each in enumerate(entrants) if each.bot and eligible[index]}
+    fixtures = round_robin(range(len(entrants)), seeds)
+    games = {
+        each: Game(bots[each.red], bots[each.blue], each.seed, run.options.max_t, run.settings)
+        for each in fixtures
+        if each.red in bots and each.blue in bots
+    }
+    scores: dict[Pairing, float] = {each: (1 + eligible[each.red] - eligible[each.blue]) / 2 for each in fixtures}
+    if games:
+        run.tell(f"Choosing among {len(bots)} bots in {len(games)} games")
+        try:
+            scores.update(zip(games, _scores(run, list(games.values())), strict=True))
+        except TooSlow:
+            for fixture, game in games.items():
+                del scores[fixture]
+                with suppress(TooSlow):
+                    (scores[fixture],) = _scores(run, [game])
+    red, blue, seed = np.array(list(scores), np.int64).reshape(-1, 3).T
+    return Outcomes(tuple(str(each.number) for each in entrants), red, blue, seed, np.array(list(scores.values())))
+
+
+def _scores(run: Run, games: Sequence[Game]) -> list[float]:
+    return [RED_SCORES[result.winner] for result in run.results(games)]

@@ -1,0 +1,109 @@
+"""Spending caps. An attempt reserves its worst case before it starts, and is charged what it used when it ends."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from harnesses.llm.errors import CallCancelled, CapReached
+
+DEFAULT_USD = 25.0
+DEFAULT_TOKENS = 5_000_000
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Spend:
+    """Tokens count here only when they have no price."""
+
+    usd: float = 0.0
+    tokens: int = 0
+
+    @classmethod
+    def of(cls, usd: float | None, tokens: int) -> "Spend":
+        return cls(usd=usd) if usd else cls(tokens=tokens)
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(self.usd + other.usd, self.tokens + other.tokens)
+
+
+class Budget:
+    """A run's caps, or a study's. What is charged here is charged to `parent` too.
+
+    `spent_usd` and `spent_tokens` were spent before, and are not passed up: give the parent its own.
+    """
+
+    def __init__(
+        self,
+        usd: float = DEFAULT_USD,
+        tokens: int = DEFAULT_TOKENS,
+        parent: "Budget | None" = None,
+        spent_usd: float = 0.0,
+        spent_tokens: int = 0,
+        title: str = "study",  # what its children's messages call it
+    ) -> None:
+        if not (usd >= 0 and tokens >= 0):
+            raise InputError("A spending cap must be a number, 0 or more.")
+        self.cap, self._title = Spend(usd, tokens), title
+        self.spent = Spend(spent_usd, spent_tokens)
+        self._held: list[Spend] = []
+        self._chain: list[Budget] = [self, *(parent._chain if parent else [])]
+        self._changed: threading.Condition = parent._changed if parent else threading.Condition()
+
+    @contextmanager
+    def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
+        """Waits while only others' reservations are in the way. Call `charge` before leaving."""
+        while not self._try_to_hold(worst):
+            if cancelled():
+                raise CallCancelled("Cancelled.")
+        try:
+            yield
+        finally:
+            with self._changed:
+                for budget in self._chain:
+                    budget._held.remove(worst)
+                self._changed.notify_all()
+
+    def charge(self, spend: Spend) -> None:
+        with self._changed:
+            for budget in self._chain:
+                budget.spent += spend
+
+    def left(self) -> Spend:
+        """Under the tightest of the caps, with reservations aside."""
+        with self._changed:
+            return Spend(
+                min(budget.cap.usd - budget.spent.usd for budget in self._chain),
+                min(budget.cap.tokens - budget.spent.tokens for budget in self._chain),
+            )
+
+    def _try_to_hold(self, worst: Spend) -> bool:
+        with self._changed:
+            for budget in self._chain:
+                if not budget._fits(worst, []):
+                    raise CapReached(budget._shortfall(worst, "run" if budget is self else budget._title))
+            if not all(budget._fits(worst, budget._held) for budget in self._chain):
+                self._changed.wait(POLL_SECONDS)
+                return False
+            for budget in self._chain:
+                budget._held.append(worst)
+            return True
+
+    def _fits(self, worst: Spend, held: list[Spend]) -> bool:
+        total = sum(held, self.spent + worst)
+        return (not worst.usd or total.usd <= self.cap.usd) and (not worst.tokens or total.tokens <= self.cap.tokens)
+
+    def _shortfall(self, worst: Spend, scope: str) -> str:
+        needed = self.spent + worst
+        if worst.usd:
+            enough = math.ceil(needed.usd * 100) / 100
+            return (
+                f"The next call could cost ${worst.usd:,.2f}, and ${self.spent.usd:,.2f} of the {scope}'s spending cap "
+                f"of ${self.cap.usd:,.2f} is spent. Raise that cap to ${enough:,.2f} or more."
+            )
+        return (
+            f"The next call has no price and could use {worst.tokens:,} tokens, and {self.spent.tokens:,} of the "
+            f"{scope}'s token cap of {self.cap.tokens:,} are used. Raise that cap to {needed.tokens:,} or more."
+        )

@@ -1,0 +1,1 @@
+"""Reading a model's reply: its sections, thinking and tool calls."""

@@ -1,0 +1,107 @@
+"""A Dask scheduler as the executor. Games travel with their bots, so no disk is shared."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+from cachetools import TTLCache
+
+from engine.errors import ArenaError, InputError
+from engine.match.identity import PLATFORM
+from engine.util.extras import install_advice
+from studio.background.pool import Value
+
+_CONNECT_SECONDS = 15
+_RECOUNT_SECONDS = 1
+
+
+class ClusterError(ArenaError):
+    """The cluster cannot be reached, or would not play our games as we do."""
+
+
+@cache
+def fingerprint() -> str:
+    """The platform, and a digest of the engine's code and rules."""
+    engine, resources = (Path(str(files(package))) for package in ("engine", "resources"))
+    sources = [*engine.rglob("*.py"), *resources.glob("*.toml"), *resources.glob("*.xml")]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
+    return f"engine {digest.hexdigest()[:12]}, {PLATFORM}"
+
+
+class Cluster:
+    """TLS and other settings come from Dask's own configuration."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client, Security
+        except ImportError as error:
+            raise InputError(f"--cluster needs Dask. {install_advice('cluster')}") from error
+        # A client that fails for these reasons hangs the process at exit.
+        if (scheme := address.rpartition("://")[0]) not in ("", "tcp", "tls"):
+            raise InputError(f"A scheduler's address starts with tcp:// or tls://, and {address} does not.")
+        if scheme == "tls" and not Security().tls_ca_file:
+            raise ClusterError(f"{address} needs TLS certificates in Dask's configuration. See docs/cluster.md.")
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our own errors say the same, without tracebacks.
+        self._address = address
+        self._threads: TTLCache[None, int] = TTLCache(1, _RECOUNT_SECONDS)
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise ClusterError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+        self._executor = self._client.get_executor(pure=False)
+        try:
+            for worker, theirs in self._client.run(fingerprint, on_error="return").items():
+                _require_same(fingerprint(), str(theirs), f"The worker {worker}")
+        except BaseException:
+            self._client.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self._client.close()
+
+    @property
+    def count(self) -> int:
+        """Twice the threads, to cover the network's delay. A queued job is also what makes an adaptive cluster grow."""
+        if (threads := self._threads.get(None)) is None:
+            with self._connected():
+                workers = self._client.sync(self._client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS)
+            threads = self._threads[None] = sum(workers.values())
+        return max(1, 2 * threads)
+
+    def submit(self, function: Callable[[], Value], /) -> Future[Value]:
+        with self._connected():
+            future: Future[Value] = self._executor.submit(partial(_run_if_same, fingerprint(), function))
+        return future
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError(self._client.status)
+            yield
+        except OSError as error:
+            message = f"Lost the Dask scheduler at {self._address}. Finished games are kept; run it again to resume."
+            raise ClusterError(message) from error
+
+
+def _run_if_same(ours: str, function: Callable[[], Value]) -> Value:
+    """Workers may join at any time, so each job checks again."""
+    _require_same(ours, fingerprint(), "A worker that has just joined")
+    return function()
+
+
+def _require_same(ours: str, theirs: str, worker: str) -> None:
+    if theirs != ours:
+        raise ClusterError(
+            f"{worker} is refused, because its games could differ from ours. It has: {theirs}. We have: {ours}. "
+            "Install the same Arena Studio on the same kind of machine, or stop that worker."
+        )

@@ -1,0 +1,127 @@
+"""Running many jobs on an executor: a few at a time, with pause, cancel and retries."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from engine.errors import ArenaError, TooSlow
+from engine.sandbox.errors import SandboxFailure
+from studio.util.failures import describe_failure
+
+Tag = TypeVar("Tag")
+Value = TypeVar("Value")
+
+ATTEMPTS = 3
+_POLL_SECONDS = 0.1
+
+
+class Pool(Protocol):
+    """An executor that knows how many jobs it runs at once."""
+
+    @property
+    def count(self) -> int: ...
+
+    def submit(self, function: Callable[[], Value], /) -> Future[Value]: ...
+
+
+class Cancelled(ArenaError):
+    """The user stopped the work."""
+
+
+class Failure(NamedTuple):
+    """Our own failure, which is never held against a bot."""
+
+    message: str
+    too_slow: bool = False  # so another try would end the same way
+
+
+class Ready(NamedTuple, Generic[Value]):
+    """Stands in for a job whose value is already known."""
+
+    value: Value
+
+
+class Control:
+    """Set from any thread. While paused, running jobs finish and no others start."""
+
+    def __init__(self) -> None:
+        self.cancelled = threading.Event()
+        self._paused_at: float | None = None
+        self._seconds_paused = 0.0
+
+    @property
+    def paused(self) -> bool:
+        return self._paused_at is not None
+
+    def pause(self) -> None:
+        self._paused_at = self._paused_at or time.monotonic()
+
+    def resume(self) -> None:
+        self._seconds_paused, self._paused_at = time.monotonic() - self.clock(), None
+
+    def clock(self) -> float:
+        """Seconds, on a clock that stands still while paused."""
+        return (self._paused_at or time.monotonic()) - self._seconds_paused
+
+    def wait_while_paused(self) -> None:
+        while self.paused and not self.cancelled.wait(_POLL_SECONDS):
+            pass
+
+    def check(self) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled("Stopped. Finished games are kept; run it again to resume.")
+
+
+def run_jobs(
+    pool: Pool, jobs: Iterable[tuple[Tag, Callable[[], Value] | Ready[Value]]], control: Control
+) -> Iterator[tuple[Tag, Value | Failure]]:
+    """Yields each job's value as it finishes. `jobs` is read only as places come free.
+
+    A worker may die for the memory that its neighbours took, so second tries run alone.
+    """
+    waiting = iter(jobs)
+    running: dict[Future[Value], tuple[Tag, Callable[[], Value], int]] = {}
+    retries: deque[tuple[Tag, Callable[[], Value], int]] = deque()
+    alone = exhausted = False
+    try:
+        while running or retries or not exhausted:
+            control.check()
+            alone, places = alone and bool(running), pool.count
+            if retries and not running and not control.paused:
+                tag, job, attempt = retries.popleft()
+                running[pool.submit(job)], alone = (tag, job, attempt + 1), True
+            while not (control.paused or retries or alone or exhausted) and len(running) < places:
+                if (upcoming := next(waiting, None)) is None:
+                    exhausted = True
+                elif isinstance(work := upcoming[1], Ready):
+                    yield upcoming[0], work.value
+                    control.check()
+                else:
+                    running[pool.submit(work)] = (upcoming[0], work, 1)
+            if not running and (retries or not exhausted):
+                control.cancelled.wait(_POLL_SECONDS)
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                tag, job, attempt = running.pop(future)
+                outcome = _outcome(future)
+                if isinstance(outcome, Failure) and not outcome.too_slow and attempt < ATTEMPTS:
+                    retries.append((tag, job, attempt))
+                else:
+                    yield tag, outcome
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _outcome(future: Future[Any]) -> Any:
+    try:
+        return future.result()
+    except TooSlow as error:
+        return Failure(str(error), too_slow=True)
+    except Exception as error:
+        # An error meant for the user would only happen again.
+        if isinstance(error, ArenaError) and not isinstance(error, SandboxFailure):
+            raise
+        return Failure(describe_failure(error))

@@ -1,0 +1,1 @@
+"""Making one bot: editing it, checking it, testing it and keeping its versions."""

@@ -1,0 +1,37 @@
+"""Choosing among ways to change a body by verifying each. This compiles, so it belongs in a worker."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.findings import Finding
+from studio.bots.body.outcome import Outcome
+from studio.bots.editing.preview import body_report, measured_body
+from studio.bots.editing.stance import Stance
+
+
+def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
+    """The first that breaks no rule which `text` keeps. Failing that the least bad, with what is wrong with it."""
+    before = Counter(finding.rule for finding in body_report(text).findings)
+    failures: list[tuple[list[Finding], Outcome]] = []
+    for candidate in candidates:
+        findings = [found for found in body_report(candidate.text).findings if found.severity != "repair"]
+        worse = Counter(finding.rule for finding in findings) - before
+        if not worse:
+            return candidate
+        failures.append(([finding for finding in findings if finding.rule in worse], candidate))
+    findings, outcome = min(failures, key=lambda failure: _badness(failure[0]))
+    return replace(outcome, message=f"{outcome.message} {findings[0].message}")
+
+
+def weighed(text: str) -> tuple[float, Stance]:
+    """The mass in kilograms and the stance of a body that is sound enough to build on."""
+    report, stance = measured_body(text)
+    if not stance or report.mass_kg is None:
+        raise InputError("robot.xml cannot be built. Put right what Problems lists, then try again.")
+    return report.mass_kg, stance
+
+
+def _badness(findings: list[Finding]) -> tuple[int, int]:
+    return sum(finding.severity == "error" for finding in findings), len(findings)

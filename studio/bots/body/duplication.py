@@ -1,0 +1,204 @@
+"""Duplicating a part, or mirroring it left to right, with its meshes, tendons and motors."""
+
+import re
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.robot.node import Node
+from engine.util.arrays import Floats
+from studio.bots.body.assembly import Assembly
+from studio.bots.body.candidates import best_of, weighed
+from studio.bots.body.frames import MIRROR, frame, same, written
+from studio.bots.body.outcome import Outcome
+from studio.bots.body.references import dependants, name_of, names_within, references
+from studio.bots.body.source import Edit, numbered
+from studio.bots.body.transforms import forget_masses, place, set_numbers
+
+_SIDE = re.compile(r"(?<![A-Za-z])(left|right|Left|Right|LEFT|RIGHT)(?![a-z])|(?<=[a-z])(Left|Right)")
+_INITIAL = re.compile(r"(?<![A-Za-z])[fmrbFMRB]?[lrLR](?![A-Za-z])")
+_OPPOSITE = {"left": "right", "Left": "Right", "LEFT": "RIGHT", "l": "r", "L": "R"}
+_OPPOSITE |= {right: left for left, right in _OPPOSITE.items()}
+# A mirror turns a force's Y over, and a torque's X and Z.
+_FORCE, _TORQUE = np.array([1.0, -1, 1]), np.array([-1.0, 1, -1])
+_GAP = 0.02
+
+
+def duplicate(assembly: Assembly, node: Node) -> Outcome:
+    """The copy goes next to the original, on the first side where it breaks no rule."""
+    node = _copyable(assembly, node)
+    corners = np.vstack([assembly.bounds(geom) for geom in assembly.geoms_of(node)] or [np.zeros((1, 3))])
+    steps = np.diag(np.ceil((np.ptp(corners, axis=0) + _GAP) * 100) / 100)
+    shifts = (-steps[0], steps[0], steps[2], -steps[1], steps[1], -steps[0] / 4, steps[0] / 4)
+    return best_of(assembly.source.text, (_Copy(assembly, node, frame(shift)).made() for shift in shifts))
+
+
+def mirror(assembly: Assembly, node: Node) -> Outcome:
+    """In the root body's XZ plane. The same command moves the copy as the mirror image of the original."""
+    copy = _Mirrored(assembly, _copyable(assembly, node), MIRROR)
+    return best_of(assembly.source.text, [copy.made()])
+
+
+def other_side(name: str) -> str:
+    """wheel_left becomes wheel_right, and tyre_fl tyre_fr."""
+    if _SIDE.search(name):
+        return _SIDE.sub(lambda side: _OPPOSITE[side[0]], name)
+    return _INITIAL.sub(lambda side: side[0][:-1] + _OPPOSITE[side[0][-1]], name)
+
+
+def _copyable(assembly: Assembly, node: Node) -> Node:
+    if node.tag not in ("body", "geom", "site") or node is assembly.root:
+        raise InputError("Select a geom, a site or a body other than the root.")
+    weighed(assembly.source.text)
+    return assembly.whole(node)
+
+
+class _Copy:
+    """`motion` carries the original to the copy, in the root body's frame."""
+
+    verb = "Duplicated"
+
+    def __init__(self, assembly: Assembly, node: Node, motion: Floats) -> None:
+        self.assembly, self.node, self.motion = assembly, node, motion
+        self.draft, self.edit = Edit(assembly.source), Edit(assembly.source)
+        self.drives, self.tops = self._drives(), [node]
+        known, inside = names_within([assembly.root]), set(node.walk())
+        for drive in self.drives:  # A cable or a crank brings its far ends along.
+            wanted = [known.get(name) for part in drive.walk() for _, name in references(part) if name[0] != "joint"]
+            self.tops += [part for part in dict.fromkeys(wanted) if part and part not in inside]
+            inside.update(self.tops)
+        self.taken: dict[str, set[str]] = {}
+        for kind, name in map(name_of, assembly.source.elements):
+            self.taken.setdefault(kind, set()).add(name)
+        self.names = {name: self.new_name(*name) for name in names_within([*self.tops, *self.drives])}
+
+    def made(self) -> Outcome:
+        assembly = self.assembly
+        forget_masses(assembly, self.edit)
+        for top in self.tops:
+            home = self.home(assembly.parents[top])
+            self.arrange(top, np.linalg.inv(assembly.placed(home)) @ self.motion @ assembly.placed(top))
+            if home is assembly.parents[top]:
+                self.edit.insert_after(top, self._text(top))
+            else:
+                self.edit.append(home, self._text(top))
+        for drive in self.drives:
+            self.adapt(drive)
+            # Last in its section, so that the older motors keep their order.
+            self.edit.append(assembly.parents[drive], self._text(drive))
+        kind, _ = original = name_of(self.node)
+        name = self.names.get(original)
+        models = {new: old for (kind_, old), new in self.names.items() if kind_ == "actuator"}
+        message = f"{self.verb} {self.node}" + (f" as '{name}'." if name else ".")
+        return Outcome(self.edit.text(), message, (kind, name) if name else None, models)
+
+    def new_name(self, kind: str, name: str) -> str:
+        return numbered(name, self.taken[kind])
+
+    def home(self, parent: Node) -> Node:
+        """The body that takes the copy of a child of `parent`."""
+        return parent
+
+    def arrange(self, top: Node, pose: Floats) -> None:
+        place(self.assembly, self.draft, top, pose)
+
+    def adapt(self, drive: Node) -> None:
+        """A fixed tendon keeps only the joints that are copied."""
+        for link in drive.all("joint"):
+            if ("joint", link.get("joint")) not in self.names:
+                self.draft.remove(link)
+
+    def _drives(self) -> list[Node]:
+        assembly = self.assembly
+        users = {assembly.parents[user] if user.tag == "joint" else user for user in dependants(assembly, [self.node])}
+        tendons = [tendon for tendon in assembly.tendons if tendon in users]
+        users.update(dependants(assembly, tendons))
+        return tendons + [motor for motor in assembly.motors if motor in users]
+
+    def _text(self, top: Node) -> str:
+        for part in top.walk():
+            if "mass" in part.attrib:
+                self.draft.set(part, "mass", None)
+            for attribute, name in (("name", name_of(part)), *references(part)):
+                if name in self.names:
+                    self.draft.set(part, attribute, self.names[name])
+        return self.draft.text_of(top)
+
+
+class _Mirrored(_Copy):
+    """Every frame F becomes M F M, which is a rotation again; what lies in it is then mirrored in its own XZ plane."""
+
+    verb = "Mirrored"
+
+    def __init__(self, assembly: Assembly, node: Node, motion: Floats) -> None:
+        super().__init__(assembly, node, motion)
+        self._meshes: dict[Node, str] = {}
+
+    def new_name(self, kind: str, name: str) -> str:
+        opposite = other_side(name)
+        return numbered(opposite if opposite != name else f"{name}_mirrored", self.taken[kind])
+
+    def home(self, parent: Node) -> Node:
+        """The parent's twin on the other side, if it has one."""
+        assembly = self.assembly
+        twin = names_within([assembly.root]).get(("body", other_side(parent.get("name"))), parent)
+        facing = same((MIRROR @ assembly.placed(parent))[:3, 3], assembly.placed(twin)[:3, 3])
+        return twin if facing and twin.get("childclass") == parent.get("childclass") else parent
+
+    def arrange(self, top: Node, pose: Floats) -> None:
+        assembly, before = self.assembly, self.draft.text_of(top)
+        for part in top.walk(["body", "geom", "site", "joint"]):
+            self._reflect(part, (pose if part is top else MIRROR @ assembly.local(part)) @ MIRROR)
+        stays = self.home(assembly.parents[top]) is assembly.parents[top]
+        if top is self.node and stays and self.draft.text_of(top) == before:
+            raise InputError(f"{top} is its own mirror image. Move it to one side first.")
+        for part in top.walk():
+            self._describe(part)
+
+    def adapt(self, drive: Node) -> None:
+        super().adapt(drive)
+        self._describe(drive)
+        gear = self.assembly.numbers(drive, "gear", 1, 0, 0, 0, 0, 0)
+        if "refsite" in drive.attrib:
+            set_numbers(self.assembly, self.draft, drive, "gear", gear * np.hstack([_FORCE, _TORQUE]))
+        elif drive.tag == "motor" and "ball" in map(self.assembly.kind, self.assembly.joints_of(drive)):
+            set_numbers(self.assembly, self.draft, drive, "gear", gear[:3] * _TORQUE)
+
+    def _reflect(self, part: Node, pose: Floats) -> None:
+        assembly, old = self.assembly, self.assembly.local(part)
+        kind, turn = assembly.kind(part), abs(old[:3, :3].T @ pose[:3, :3])
+        if kind == "hinge":
+            pose[:3, 2] *= -1
+        elif mesh := assembly.mesh(part):
+            self.draft.set(part, "mesh", self._meshes.get(mesh) or self._mirror_mesh(mesh))
+        elif part.tag == "geom" or kind == "ball":
+            is_round = kind in ("cylinder", "capsule")
+            if kind in ("sphere", "ball") or same(*((turn[2], np.eye(3)[2]) if is_round else (turn, np.eye(3)))):
+                pose[:3, :3] = old[:3, :3]  # It is the same shape either way round.
+        place(assembly, self.draft, part, pose)
+
+    def _mirror_mesh(self, mesh: Node) -> str:
+        draft, assembly = Edit(self.assembly.source), self.assembly
+        self._meshes[mesh] = name = self.new_name(*name_of(mesh))
+        coordinates, corners = mesh.get("vertex").split(), mesh.get("face").split()
+        coordinates[1::3] = map(_negated, coordinates[1::3])
+        corners[1::3], corners[2::3] = corners[2::3], corners[1::3]
+        changes = {"name": name, "vertex": " ".join(coordinates), "face": " ".join(corners), "normal": None}
+        if assembly.given(mesh, "refpos"):
+            changes["refpos"] = written(assembly.numbers(mesh, "refpos", 0, 0, 0) * _FORCE)
+        if assembly.given(mesh, "refquat"):
+            changes["refquat"] = written(assembly.numbers(mesh, "refquat", 1, 0, 0, 0) * (1, *_TORQUE))
+        for attribute, value in changes.items():
+            draft.set(mesh, attribute, value)
+        self.edit.insert_after(mesh, draft.text_of(mesh))
+        return name
+
+    def _describe(self, part: Node) -> None:
+        if _SIDE.search(description := part.get("description")):
+            self.draft.set(part, "description", other_side(description))
+
+
+def _negated(number: str) -> str:
+    """Digit for digit, so that equal vertices stay equal."""
+    digits = number.lstrip("+-")
+    return digits if number.startswith("-") or not float(number) else f"-{digits}"

@@ -1,0 +1,88 @@
+"""A robot as the place for a new part: its room, its spare mass and its free names. Metres, in the root's frame."""
+
+import math
+
+import numpy as np
+
+from engine.rules import BUILD, MATERIALS
+from studio.bots.body.assembly import Assembly
+from studio.bots.body.candidates import weighed
+from studio.bots.body.frames import written
+from studio.bots.body.outcome import Outcome
+from studio.bots.body.references import Name
+from studio.bots.body.source import Edit, element, numbered
+from studio.bots.body.transforms import forget_masses
+
+Range = tuple[float, float] | None
+Value = str | tuple[float, ...]
+
+_LIGHTER = ("carbon_fiber", "plastic", "foam")
+# What a new part must say for itself if the robot's defaults say otherwise.
+_NEUTRAL = {"pos": "0 0 0", "mesh": "", "stiffness": "0", "ref": "0", "springref": "0", "frictionloss": "0"}
+
+
+class Fitting:
+    """`hull` is the box, a low and a high corner, around the root's broadest geom."""
+
+    def __init__(self, assembly: Assembly) -> None:
+        mass, self.stance = weighed(assembly.source.text)
+        self.assembly, self.spare_kg = assembly, BUILD.max_mass - mass
+        self._boxes = np.array([assembly.bounds(geom) for geom in assembly.geoms])
+        own = self._boxes[: len(assembly.root.all("geom")) or None]
+        self.hull = own[np.ptp(own, axis=1)[:, :2].prod(axis=1).argmax()]
+        self._taken = {node.get("name").strip() for node in assembly.source.elements}
+
+    def name(self, stem: str) -> str:
+        return numbered(stem, set(self._taken))
+
+    def reach(self, axis: int, direction: int, *ranges: Range) -> float:
+        """The outermost coordinate of the hull and of the geoms that cross these ranges of X, Y and Z."""
+        crossing = np.ones(len(self._boxes), bool)
+        for along, limits in enumerate(ranges):
+            if limits:
+                crossing &= (self._boxes[:, 0, along] < max(limits)) & (self._boxes[:, 1, along] > min(limits))
+        sides = direction * np.vstack([self.hull, *self._boxes[crossing]])[:, axis]
+        return direction * math.ceil(round(float(sides.max()) * 1000, 2)) / 1000
+
+    def material(self, volume: float, best: str = "aluminum") -> str:
+        """`best` if the robot has the mass to spare, or else something lighter."""
+        fits = (name for name in (best, *_LIGHTER) if volume * MATERIALS[name].density < 0.8 * self.spare_kg)
+        return next(fits, _LIGHTER[-1])
+
+    def tag(self, tag: str, stem: str, description: str, **values: Value) -> str:
+        texts = {key: value if isinstance(value, str) else written(value, decimals=5) for key, value in values.items()}
+        return element(tag, name=self.name(stem), **texts, description=description)
+
+    def body(self, stem: str, description: str, position: tuple[float, ...], *children: str) -> str:
+        opening = self.tag("body", stem, description, pos=position).removesuffix("/>") + ">"
+        return "\n  ".join([opening, *children]) + "\n</body>"
+
+    def outcome(self, what: str, first: Name, children: list[str], *motors: str) -> Outcome:
+        """`children` go in the root body. `first` is the kind and the stem of the one to select."""
+        root, edit = self.assembly.root, Edit(self.assembly.source)
+        for xml in children:
+            if first[0] == "geom" and root.all("geom"):
+                edit.insert_after(root.all("geom")[-1], xml)
+            else:
+                edit.append(root, xml)
+        for motor in motors:
+            edit.add_to_section("actuator", motor)
+        if not root.all("geom"):  # A new geom takes over the motors that the root carries.
+            forget_masses(self.assembly, edit)
+        return Outcome(self._without_inheritance(edit.text()), f"Added {what}.", (first[0], self.name(first[1])))
+
+    def _without_inheritance(self, text: str) -> str:
+        if not self.assembly.source.root.all("default"):
+            return text
+        assembly = Assembly(text)
+        edit = Edit(assembly.source)
+        for part in assembly.parts:
+            if part.tag in ("geom", "joint") and part.get("name").strip() not in self._taken:
+                for attribute, value in _NEUTRAL.items():
+                    if assembly.defaults.giver(part, attribute) is not part:
+                        edit.set(part, attribute, value)
+                if (form := assembly.orientation(part)) and form not in part.attrib:
+                    edit.set(part, "euler", "0 0 0")
+                if assembly.defaults.inherited(part, "limited") or assembly.defaults.inherited(part, "range"):
+                    edit.set(part, "limited", str("range" in part.attrib).lower())
+        return edit.text()

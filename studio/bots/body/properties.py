@@ -1,0 +1,211 @@
+"""What the inspector shows of a part, and the edit that each of its fields makes. Angles are in degrees here."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.robot.node import Node, quoted
+from engine.robot.volume import SIZES
+from engine.rules import BUILD, MATERIALS
+from engine.util.arrays import Floats
+from studio.bots.body.assembly import Assembly
+from studio.bots.body.frames import frame, rotation_as, rotation_from, written
+from studio.bots.body.references import name_of, names_within, references
+from studio.bots.body.source import Edit
+from studio.bots.body.transforms import forget_masses, place, resize, set_numbers
+
+_Change = Callable[[Edit, Sequence[str]], None]
+_SIZE_TITLES = {"box": "Half-sizes", "sphere": "Radius", "ellipsoid": "Radii"}
+
+
+@dataclass(frozen=True)
+class Property:
+    """`values` holds one text for each box. A `step` marks them as numbers; `inherited` ones come from a default."""
+
+    key: str
+    title: str
+    values: tuple[str, ...]
+    change: _Change
+    choices: tuple[str, ...] = ()
+    step: float = 0
+    inherited: bool = False
+
+
+def properties(assembly: Assembly, node: Node) -> list[Property]:
+    return _Sheet(assembly, node).rows()
+
+
+def set_property(assembly: Assembly, node: Node, key: str, values: Sequence[str]) -> str:
+    """The new text of robot.xml. Raises InputError for a value that the field cannot take."""
+    edit = Edit(assembly.source)
+    next(row for row in properties(assembly, node) if row.key == key).change(edit, values)
+    return edit.text()
+
+
+def read_number(text: str) -> float:
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not abs(value) < 1e9:
+        raise InputError(f"{quoted(text)} is not a number that a robot can use.")
+    return value
+
+
+class _Sheet:
+    def __init__(self, assembly: Assembly, node: Node) -> None:
+        self._assembly, self._node, self._kind = assembly, node, assembly.kind(node)
+
+    def rows(self) -> list[Property]:
+        node = self._node
+        name = Property("name", "Name", (node.get("name"),), self._rename)
+        if node is self._assembly.root or self._kind == "free":
+            return [name]  # A match sets the root's place and heading.
+        more = {"body": self._pose, "site": self._pose, "geom": self._geom, "joint": self._joint, "motor": self._motor}
+        return [name, *more.get(node.tag, list)()]
+
+    def _geom(self) -> list[Property]:
+        assembly, node, mesh = self._assembly, self._node, self._assembly.mesh(self._node)
+        material = assembly.given(node, "material") or BUILD.default_material
+        size = assembly.numbers(mesh, "scale", 1, 1, 1) if mesh else assembly.size(node)
+        title = "Scale" if mesh else _SIZE_TITLES.get(self._kind, "Radius and half-length") + ", m"
+        kinds = tuple(SIZES) if self._kind in SIZES else (self._kind,)
+        return [
+            Property("type", "Type", (self._kind,), self._reshape, kinds, inherited=self._inherits("type")),
+            Property("material", "Material", (material,), self._recast, (*MATERIALS,), 0, self._inherits("material")),
+            *self._pose(),
+            self._numbers("size", title, size, 0.005, lambda edit, new: resize(assembly, edit, node, new)),
+        ]
+
+    def _pose(self) -> list[Property]:
+        assembly, node, pose = self._assembly, self._node, self._assembly.local(self._node)
+
+        def move(edit: Edit, position: Floats) -> None:
+            place(assembly, edit, node, frame(position, pose[:3, :3]))
+
+        def turn(edit: Edit, degrees: Floats) -> None:
+            place(assembly, edit, node, frame(pose[:3, 3], rotation_from("euler", np.radians(degrees))))
+
+        position = self._numbers("pos", "Position, m", pose[:3, 3], 0.005, move)
+        if node.tag == "joint":
+            return [position]
+        form = assembly.orientation(node) or "euler"
+        own = form == "euler" and assembly.ends(node) is None
+        angles = assembly.numbers(node, form, 0, 0, 0) if own else rotation_as("euler", pose[:3, :3])
+        return [position, self._numbers("euler", "Angles, °", np.degrees(angles), 1, turn, self._inherits(form))]
+
+    def _joint(self) -> list[Property]:
+        kinds = ("hinge", "slide", "ball")
+        axis = [] if self._kind == "ball" else [self._plain("axis", "Axis", (0, 0, 1), 0.1)]
+        return [
+            Property("type", "Type", (self._kind,), self._retype, kinds, inherited=self._inherits("type")),
+            *self._pose(),
+            *axis,
+            self._range(),
+            self._plain("damping", "Damping", (0,), 1),
+        ]
+
+    def _motor(self) -> list[Property]:
+        count = min(max(len(self._assembly.given(self._node, "gear").split()), 1), 6)
+        return [self._plain("gear", "Gear", (1, 0, 0, 0, 0, 0)[:count], 10)]
+
+    def _range(self) -> Property:
+        assembly, node, slides = self._assembly, self._node, self._kind == "slide"
+        scale = 1 if slides else math.degrees(1)
+        ends = assembly.numbers(node, "range", 0, 0) * scale
+        limited = ends.any() and assembly.given(node, "limited") != "false"
+        shown = tuple(written(ends, decimals=3).split()) if limited else ("", "")
+
+        def change(edit: Edit, texts: Sequence[str]) -> None:
+            if tuple(texts) == shown:
+                return
+            inherits = any(assembly.defaults.inherited(node, name) for name in ("range", "limited"))
+            if not any(texts) or (limited and not all(texts)):
+                edit.set(node, "range", None)
+                edit.set(node, "limited", "false" if inherits else None)
+                return
+            low, high = _merged(ends, shown, [text or "0" for text in texts])
+            if low >= high:
+                raise InputError("The start of a range must be below its end. Empty a box for no limit.")
+            set_numbers(assembly, edit, node, "range", np.array([low, high]) / scale)
+            if assembly.given(node, "limited") == "false":
+                edit.set(node, "limited", "true")
+
+        title = f"Range, {'m' if slides else '°'} (empty: none)"
+        return Property("range", title, shown, change, step=0.01 if slides else 5, inherited=self._inherits("range"))
+
+    def _plain(self, attribute: str, title: str, fallback: tuple[float, ...], step: float) -> Property:
+        def change(edit: Edit, values: Floats) -> None:
+            if attribute == "axis" and not values.any():
+                raise InputError("An axis needs a direction. Set its new component before you clear the old one.")
+            if attribute == "gear":
+                forget_masses(self._assembly, edit)
+            set_numbers(self._assembly, edit, self._node, attribute, values)
+
+        return self._numbers(attribute, title, self._assembly.numbers(self._node, attribute, *fallback), step, change)
+
+    def _numbers(
+        self, key: str, title: str, old: Floats, step: float, change: Callable[[Edit, Floats], None], lent: bool = False
+    ) -> Property:
+        shown = tuple(written(old, decimals=2 if key == "euler" else 4).split())
+        apply = partial(_apply, change, old, shown)
+        return Property(key, title, shown, apply, step=step, inherited=lent or self._inherits(key))
+
+    def _inherits(self, attribute: str) -> bool:
+        return self._assembly.defaults.giver(self._node, attribute) is not self._node
+
+    def _rename(self, edit: Edit, values: Sequence[str]) -> None:
+        old, new, source = name_of(self._node), values[0].strip(), self._assembly.source
+        if not new or not new.isprintable():
+            raise InputError("A name needs at least one character, and only visible ones.")
+        if names_within([source.root]).get((old[0], new), self._node) is not self._node:
+            raise InputError(f"Another {self._node.tag} is named {quoted(new)}.")
+        edit.set(self._node, "name", new)
+        for user in source.elements:
+            for attribute, name in references(user):
+                if name == old:
+                    edit.set(user, attribute, new)
+
+    def _recast(self, edit: Edit, values: Sequence[str]) -> None:
+        edit.set(self._node, "material", values[0])
+        edit.set(self._node, "mass", None)
+
+    def _retype(self, edit: Edit, values: Sequence[str]) -> None:
+        edit.set(self._node, "type", values[0])
+        if values[0] == "ball" and (ends := self._assembly.numbers(self._node, "range", 0, 0))[0]:
+            edit.set(self._node, "range", written([0, abs(ends).max()]))  # A ball's range starts at 0.
+
+    def _reshape(self, edit: Edit, values: Sequence[str]) -> None:
+        """The new shape fills about the same box."""
+        assembly, node, kind = self._assembly, self._node, values[0]
+        a, b, c = assembly.outline(node).max(axis=0)
+        radius = min(a, b)
+        sizes = {"sphere": [min(radius, c)], "cylinder": [radius, c], "capsule": [radius, max(c - radius, c / 10)]}
+        size, pose = sizes.get(kind, [a, b, c]), assembly.local(node)
+        if assembly.ends(node) is not None and len(size) != 2:
+            if assembly.defaults.inherited(node, "fromto"):
+                raise InputError(f"{node} has a fromto from its class, so it must be a capsule or a cylinder.")
+            edit.set(node, "fromto", None)
+            edit.set(node, "pos", written(pose[:3, 3]))
+            edit.set(node, "euler", written(rotation_as("euler", pose[:3, :3])))
+        edit.set(node, "type", kind)
+        edit.set(node, "size", written(size))
+        edit.set(node, "mass", None)
+
+
+def _apply(
+    change: Callable[[Edit, Floats], None], old: Floats, shown: Sequence[str], edit: Edit, texts: Sequence[str]
+) -> None:
+    if tuple(texts) != tuple(shown):
+        change(edit, _merged(old, shown, texts))
+
+
+def _merged(old: Floats, shown: Sequence[str], texts: Sequence[str]) -> Floats:
+    """A box that was left alone keeps the digits that it does not show."""
+    return np.array(
+        [was if text == seen else read_number(text) for was, seen, text in zip(old, shown, texts, strict=True)]
+    )

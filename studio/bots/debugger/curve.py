@@ -1,0 +1,31 @@
+"""One number over a whole game, filled in from coarse to fine."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.util.arrays import Floats
+
+_STRIDES = (256, 32, 4, 1)
+_MAX_AT_ONCE = 4000
+
+
+class Curve:
+    def __init__(self, max_t: int) -> None:
+        self._values, self._known = np.full(max_t + 1, np.nan), np.zeros(max_t + 1, bool)
+
+    def missing(self, length: int) -> list[int]:
+        """The ticks to fetch next, out of the first `length`."""
+        for stride in _STRIDES:
+            if len(ticks := np.flatnonzero(~self._known[:length:stride])):
+                return [stride * int(tick) for tick in ticks[:_MAX_AT_ONCE]]
+        return []
+
+    def fill(self, ticks: Sequence[int], values: Sequence[float]) -> None:
+        """There may be values for only the first of the ticks."""
+        answered = list(ticks[: len(values)])
+        self._values[answered], self._known[answered] = values, True
+
+    def values(self, length: int) -> Floats:
+        """A tick that has not been fetched yet repeats the one before. NaN where there is no such number."""
+        return np.asarray(self._values[np.maximum.accumulate(np.arange(length) * self._known[:length])])

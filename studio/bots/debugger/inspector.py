@@ -1,0 +1,150 @@
+"""Answers questions about a trace. Runs in a worker, since an observation's costly values need the match's model."""
+
+import json
+import time
+from collections.abc import Collection, Sequence
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arena.arena import Arena
+from engine.match.game import robot_of
+from engine.match.match import Match
+from engine.observation import wire
+from engine.observation.decoder import Decoder
+from engine.observation.schema import KEYS, Key
+from engine.reference.records import fields, inside
+from engine.rules import GAME
+from engine.util.arrays import Floats
+from studio.bots.debugger.tree import Address, Row, number_at, rows_of
+from studio.games.trace import Tick, Trace, TraceReader
+
+COMMANDS, VARIABLES, PRINTED, OBSERVATION = "Commands", "Variables", "Printed", "Observation"
+
+_HISTORIES = ("obs_history", "action_history")
+_ROBOTS = ("my_robot", "opponent_robot")
+_MAX_CONTACTS = 150
+_SAMPLING_SECONDS = 0.025
+
+
+class Contacts(NamedTuple):
+    """The strongest, in the world frame: metres, and newtons on the robot."""
+
+    points: Floats
+    forces: Floats
+    with_opponent: list[bool]
+
+
+class Sight(NamedTuple):
+    """Has no rows if the trace, of `length` ticks, does not reach this one."""
+
+    tick: int
+    length: int
+    rows: Sequence[Row] = ()
+    contacts: Contacts | None = None
+
+
+def look(trace: Trace, tick: int, opened: Collection[Address]) -> Sight:
+    return _inspector(trace).look(tick, opened)
+
+
+def sample(trace: Trace, address: Address, ticks: Sequence[int]) -> list[float]:
+    """The number at as many of the ticks as a moment allows, so that a look never waits long."""
+    inspector, values = _inspector(trace), []
+    deadline = time.monotonic() + _SAMPLING_SECONDS
+    for tick in ticks:
+        values.append(inspector.number(tick, address))
+        if time.monotonic() > deadline:
+            break
+    return values
+
+
+def meaning_of(address: Address) -> Key | None:
+    """Of a key of the observation, or of a field of one of its records."""
+    if address[0] != OBSERVATION or len(address) == 1 or not isinstance(address[-1], str):
+        return None
+    return fields(reduce(inside, (key for key in address[1:-1] if isinstance(key, str)), "")).get(address[-1])
+
+
+class _Inspector:
+    def __init__(self, trace: Trace) -> None:
+        self._reader = TraceReader(trace)
+        game = self._reader.game
+        self._match = match = Match(Arena(robot_of(game.red), robot_of(game.blue), game.seed), game.max_t)
+        self._motors = match.recording.motors[trace.side]
+        self._observer = Decoder(match.encoder.setup(trace.side, game.max_t), self._answer)
+        self._poses, self._state = 0, b""
+
+    def look(self, tick: int, opened: Collection[Address]) -> Sight:
+        length = self._reader.length()
+        if tick >= length:
+            return Sight(tick, length)
+        ticks = self._reader.ticks(tick - GAME.history_length, tick)
+        observation = self._observe(ticks)
+        unopened = {key: {"mass": observation[key.replace("robot", "mass")], "bodies": {}} for key in _ROBOTS}
+        shown = {
+            key: unopened[key] if key in _ROBOTS and (OBSERVATION, key) not in opened else observation[key]
+            for key in KEYS
+        }
+        # No call is made at the last tick, so the variables are still those of the one before.
+        called = ticks[-1] if ticks[-1].commands else ticks[-2:][0]
+        parts = {COMMANDS: self._commands(ticks[-1]), VARIABLES: _variables(called), PRINTED: {}, OBSERVATION: shown}
+        headings = {COMMANDS: "" if ticks[-1].commands else "none: the controller was not called", OBSERVATION: ""}
+        headings |= {VARIABLES: "after this call" if parts[VARIABLES] else "no globals", PRINTED: "nothing yet"}
+        if printed := self._reader.latest_print(tick):
+            lines = printed[1].splitlines() or [""]
+            parts[PRINTED] = {str(number): line for number, line in enumerate(lines, 1)}
+            headings[PRINTED] = (
+                "at this tick" if printed[0] == tick else f"last at {printed[0] * GAME.control_dt:.2f} s"
+            )
+        texts: dict[Address, str] = {(part,): text for part, text in headings.items()}
+        texts |= {(OBSERVATION, key): "{…}" for key in _ROBOTS}
+        rows = [
+            row._replace(text=texts[row.address]) if row.address in texts else row for row in rows_of(parts, opened)
+        ]
+        return Sight(tick, length, rows, _contacts(observation["contacts"]))
+
+    def number(self, tick: int, address: Address) -> float:
+        needs_history = address[0] == OBSERVATION and address[1] in _HISTORIES
+        ticks = self._reader.ticks(tick - GAME.history_length * needs_history, tick)
+        if address[0] == OBSERVATION:
+            return number_at(self._observe(ticks), address[1:])
+        return number_at((self._commands if address[0] == COMMANDS else _variables)(ticks[-1]), address[1:])
+
+    def _commands(self, tick: Tick) -> dict[str, float]:
+        return dict(zip(self._motors, np.frombuffer(tick.commands).tolist(), strict=False))
+
+    def _observe(self, ticks: Sequence[Tick]) -> dict[str, Any]:
+        """At the last of the ticks. The others make its histories."""
+        for earlier in ticks[:-1]:
+            self._observer.observe(earlier.frame)
+            self._observer.remember(self._commands(earlier))
+        return self._observer.observe(ticks[-1].frame)
+
+    def _answer(self, request: bytes) -> bytes:
+        """Senses measure only states that their own match has been in, so this one is put in the state asked about."""
+        (subject, side, _), state = wire.REQUEST.unpack_from(request), request[wire.REQUEST.size :]
+        senses, data = self._match.encoder, self._match.simulation.data
+        if state and state != self._state:
+            data.qpos[:], data.qvel[:] = np.split(np.frombuffer(state), [len(data.qpos)])
+            self._poses, self._state = self._poses + 1, state
+            senses.sense(self._poses)
+        return senses.answer(wire.REQUEST.pack(subject, side, self._poses) + state)
+
+
+_inspector = lru_cache(maxsize=1)(_Inspector)
+
+
+def _variables(tick: Tick) -> dict[str, Any]:
+    try:
+        variables = json.loads(tick.variables or b"{}")
+    except (ValueError, RecursionError):
+        variables = None
+    return variables if isinstance(variables, dict) else {"…": "too large or garbled to show"}
+
+
+def _contacts(records: Sequence[dict[str, Any]]) -> Contacts:
+    points, forces = (np.reshape([each[key] for each in records], (-1, 3)) for key in ("position", "force_on_me"))
+    strongest = np.argsort(-np.linalg.norm(forces, axis=1))[:_MAX_CONTACTS]
+    return Contacts(points[strongest], forces[strongest], [records[at]["other_kind"] == "opponent" for at in strongest])

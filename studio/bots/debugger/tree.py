@@ -1,0 +1,97 @@
+"""Nested values as the rows of a tree. Only opened branches are visited, so a huge robot costs what is on show."""
+
+import math
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.sandbox.text import clean
+
+# Keys and indices, as text. A range stands for a group of a long container's items.
+Address = tuple[str | range, ...]
+
+_MAX_CHILDREN, _PREVIEWED, _LONGEST_TEXT = 64, 4, 240
+
+
+class Row(NamedTuple):
+    address: Address
+    name: str
+    text: str
+    is_branch: bool
+    is_number: bool
+
+
+def rows_of(value: Any, opened: Collection[Address], address: Address = ()) -> Iterator[Row]:
+    """The value's children, each followed by its own if it is opened."""
+    items = list(value.items() if isinstance(value, dict) else ((str(at), item) for at, item in enumerate(value)))
+    if len(items) > _MAX_CHILDREN:
+        yield from _groups(items, opened, address)
+        return
+    for key, item in items:
+        is_branch = isinstance(item, dict | list | np.ndarray) and len(item) > 0
+        row = Row((*address, key), _safe(key), _safe(_describe(item)), is_branch, _is_number(item))
+        yield row
+        if is_branch and row.address in opened:
+            yield from rows_of(item, opened, row.address)
+
+
+def number_at(value: Any, address: Address) -> float:
+    """NaN unless there is a finite number there."""
+    with suppress(LookupError, TypeError, ValueError, OverflowError):
+        for key in address:
+            if isinstance(key, str):
+                value = value[key if isinstance(value, dict) else int(key)]
+        if _is_number(value) and math.isfinite(value):
+            return float(value)
+    return math.nan
+
+
+def name_of(address: Address) -> str:
+    """Such as my_pos[0] or state.mode. The first key only says which part of the tree it is in."""
+    first, *rest = (key for key in address[1:] if isinstance(key, str))
+    return _safe(first + "".join(f".{key}" if key.isidentifier() else f"[{key}]" for key in rest))
+
+
+def _groups(items: list[tuple[str, Any]], opened: Collection[Address], address: Address) -> Iterator[Row]:
+    size = 50
+    while len(items) > size * _MAX_CHILDREN:
+        size *= 50
+    for start in range(0, len(items), size):
+        group, place = items[start : start + size], (*address, range(start, start + size))
+        yield Row(place, _safe(f"{group[0][0]} … {group[-1][0]}"), "", is_branch=True, is_number=False)
+        if place in opened:
+            yield from rows_of(dict(group), opened, place)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number)
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        return " × ".join(map(str, value.shape))
+    if not isinstance(value, dict | list | np.ndarray):
+        return _brief(value)
+    if isinstance(value, dict):
+        shown = [f"{key}: {_brief(item)}" for key, item in islice(value.items(), _PREVIEWED)]
+    elif any(isinstance(item, dict | list | np.ndarray) for item in value[:1]):
+        return f"{len(value)} item{'s' * (len(value) > 1)}"
+    else:
+        shown = [*map(_brief, value[:_PREVIEWED])]
+    listed = ", ".join(shown + ["…"] * (len(value) > _PREVIEWED))
+    return f"{{{listed}}}" if isinstance(value, dict) else f"[{listed}]"
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return f"{value:.5g}"
+    if isinstance(value, dict | list | np.ndarray):
+        return "{…}" if isinstance(value, dict) else "[…]"
+    return str(value)
+
+
+def _safe(text: str) -> str:
+    return " ".join(clean(text[:_LONGEST_TEXT].encode(errors="replace")).splitlines())

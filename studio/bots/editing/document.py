@@ -1,0 +1,161 @@
+"""An open bot: its two texts and its notes as typed, and as they were last on disk."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import NOTES_FILE, DesignNotes, with_note
+from engine.errors import InputError
+from engine.export import write_bot
+from engine.robot.containers import read_file
+from engine.util.encoding import decode
+from studio.background.events import Event
+from studio.bots.editing.library import Entry
+
+FILES = (ROBOT_FILE, CONTROLLER_FILE)
+Texts = dict[str, str]
+
+
+def texts_of(bot: Bot) -> Texts:
+    return {ROBOT_FILE: bot.xml, CONTROLLER_FILE: bot.controller or ""}
+
+
+def read_texts(entry: Entry) -> Texts:
+    return texts_of(entry.load()) | {NOTES_FILE: _notes_text(entry.notes())}
+
+
+class Document:
+    """`conflicts` holds the disk's version of each file that was changed both here and there.
+
+    `missing` names the files that another program deleted or emptied, so that the text here is the only copy.
+    """
+
+    def __init__(self, entry: Entry, saved: Texts) -> None:
+        self.entry, self.saved = entry, {NOTES_FILE: ""} | saved
+        self.texts = dict(self.saved)
+        self.missing: set[str] = set()
+        self.conflicts: Texts = {}
+        self.edited: Event[str] = Event()  # with the file's name
+        self.state_changed: Event[[]] = Event()
+        self._stamp: list[tuple[int, ...]] | None = None
+
+    @property
+    def bot(self) -> Bot:
+        return Bot(self.entry.name, self.texts[ROBOT_FILE], self.texts[CONTROLLER_FILE])
+
+    @property
+    def saved_bot(self) -> Bot:
+        return Bot(self.entry.name, self.saved[ROBOT_FILE], self.saved[CONTROLLER_FILE])
+
+    @property
+    def opponent(self) -> Bot:
+        """With unsaved changes it must not pass for the bot that its name stands for, such as a sample."""
+        return self.bot if self.bot == self.saved_bot else replace(self.bot, name=f"{self.entry.name} (edited)")
+
+    @property
+    def modified(self) -> bool:
+        return any(map(self.is_unsaved, self.texts))
+
+    @property
+    def notes_file(self) -> bytes:
+        return _notes_bytes(self.texts[NOTES_FILE])
+
+    def notes(self) -> DesignNotes:
+        """Raises InputError if design.json cannot be read."""
+        return DesignNotes.from_json(self.notes_file)
+
+    def is_unsaved(self, file: str) -> bool:
+        return self.texts[file] != self.saved[file] or file in self.missing
+
+    def set_note(self, field: str, text: str) -> None:
+        """Raises InputError, and changes nothing, if design.json cannot be read."""
+        self.notes()
+        changed = with_note(self.notes_file, field, text)
+        with suppress(InputError):  # Unreadable notes that the user chose to replace equal nothing.
+            if DesignNotes.from_json(changed) == DesignNotes.from_json(saved := _notes_bytes(self.saved[NOTES_FILE])):
+                changed = saved
+        self.edit(NOTES_FILE, _notes_text(changed))
+
+    @property
+    def saves_in_place(self) -> bool:
+        return self.entry.shelf == "own" or bool(self.entry.files())
+
+    def edit(self, file: str, text: str) -> None:
+        if text != self.texts[file]:
+            was_saved = self.texts[file] == self.saved[file]
+            self.texts[file] = text
+            self.edited.emit(file)
+            if was_saved or text == self.saved[file]:
+                self.state_changed.emit()
+
+    def require_text(self) -> None:
+        """A bot saved with an empty file could not be opened again."""
+        for file in FILES:
+            if not self.texts[file].strip():
+                raise InputError(f"{file} of {self.entry.name} is empty. Write something in it before saving.")
+
+    def save(self) -> None:
+        self.require_text()
+        if self.conflicts:
+            raise InputError(f"Another program changed {self.entry.name}. Choose which version to keep, then save.")
+        write_bot(self.bot, self.entry.path, self.notes_file)
+        self.mark_saved(self.entry)
+
+    def mark_saved(self, entry: Entry) -> None:
+        """The texts have just been written to `entry`."""
+        self.entry, self.saved, self.missing = entry, read_texts(entry), set()
+        self.revert()
+
+    def revert(self) -> None:
+        self.saved, self.conflicts = self.saved | self.conflicts, {}
+        for file, text in self.saved.items():
+            self.edit(file, text)
+        self.state_changed.emit()
+
+    def sync(self) -> None:
+        """Take in what other programs wrote. Raises InputError if that cannot be read."""
+        paths = self.entry.named(*self.texts)
+        try:
+            stamp = [(stat.st_mtime_ns, stat.st_size, stat.st_ino) for stat in map(Path.stat, paths)]
+        except OSError as error:
+            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        # A sample, a zip or a folder of folders is not watched, as it is never written.
+        if stamp == self._stamp or not (self._stamp or self.saves_in_place):
+            return
+        disk = {path.name.lower(): text for path in paths if (text := _read(path)).strip()}
+        self._stamp = list(stamp)
+        self.missing = {file for file, text in self.saved.items() if text.strip() and file not in disk}
+        changed = {file: text for file, text in disk.items() if text != self.saved[file]}
+        self.conflicts = {
+            file: text for file, text in changed.items() if self.texts[file] not in (self.saved[file], text)
+        }
+        for file in changed.keys() - self.conflicts.keys():
+            self.saved[file] = disk[file]
+            self.edit(file, disk[file])
+        self.state_changed.emit()
+
+    def resolve(self, *, keep_mine: bool) -> None:
+        conflicts, self.conflicts = self.conflicts, {}
+        self.saved |= conflicts
+        if not keep_mine:
+            for file, text in conflicts.items():
+                self.edit(file, text)
+        self.state_changed.emit()
+
+
+def _read(path: Path) -> str:
+    data = read_file(path)
+    try:
+        return _notes_text(data) if path.name.lower() == NOTES_FILE else decode(data)
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{path} cannot be read as text. Save it as UTF-8.") from error
+
+
+def _notes_text(data: bytes) -> str:
+    """Any bytes come back unchanged from `_notes_bytes`, so notes that cannot be read are still kept."""
+    return data.decode(errors="surrogateescape")
+
+
+def _notes_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

@@ -1,0 +1,140 @@
+"""The bots on offer: the user's own, those opened lately, and the samples."""
+
+import json
+import logging
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
+from engine.design_notes import read_notes
+from engine.errors import InputError
+from engine.export import write_bot
+from engine.robot.files import BLOCK, load_bot, sample_names
+from studio.util.formatting import file_stem
+from studio.util.home import write_json
+
+log = logging.getLogger(__name__)
+
+Shelf = Literal["own", "opened", "sample"]
+
+_SAMPLES = Path(str(files("resources"))).resolve() / "bots"
+_MAX_RECENT = 10
+_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`reference` is a sample's name or an absolute path."""
+
+    reference: str
+    shelf: Shelf
+
+    @property
+    def name(self) -> str:
+        return Path(self.reference).name.removesuffix(".zip")
+
+    @property
+    def path(self) -> Path:
+        return _SAMPLES / self.reference if self.shelf == "sample" else Path(self.reference)
+
+    def load(self) -> Bot:
+        return load_bot(self.path)
+
+    def notes(self) -> bytes:
+        return read_notes(self.path)
+
+    def files(self) -> list[Path]:
+        """The bot's files where they can be saved in place: none for a sample, a zip or a folder of folders."""
+        return self.named(ROBOT_FILE, CONTROLLER_FILE)
+
+    def named(self, *names: str) -> list[Path]:
+        """The files of the bot's own folder with these names, in any letter case."""
+        found = [] if self.shelf == "sample" else self.path.glob("*")
+        return sorted(path for path in found if path.name.lower() in names)
+
+
+class Library:
+    """An open bot keeps its name even if its files were deleted, since its text is then the only copy."""
+
+    def __init__(self, home: Path, is_open: Callable[[Path], bool] = lambda _path: False) -> None:
+        self._is_open = is_open
+        self.folder, self._recent_file = home / "bots", home / "recent.json"
+
+    def entries(self) -> list[Entry]:
+        own = [Entry(str(path), "own") for path in sorted(self.folder.glob("*/"), key=lambda path: path.name.lower())]
+        opened = [Entry(path, "opened") for path in self._recent() if Path(path).exists()]
+        return [*(entry for entry in own if entry.files()), *opened, *(Entry(n, "sample") for n in sample_names())]
+
+    def find(self, reference: str) -> Entry:
+        """The entry for a BOT reference, or for either of a bot's two files."""
+        if reference == BLOCK:
+            raise InputError("The block is only an opponent. It has no controller to edit.")
+        path = Path(reference).resolve()
+        if reference in sample_names() and not path.exists():
+            return Entry(reference, "sample")
+        if path.name.lower() in (ROBOT_FILE, CONTROLLER_FILE):
+            path = path.parent
+        if path.parent == _SAMPLES:
+            return Entry(path.name, "sample")
+        return Entry(str(path), "own" if path.parent == self.folder and path.is_dir() else "opened")
+
+    def add(self, bot: Bot, notes: bytes = b"") -> Entry:
+        """Write a new bot of the user's own."""
+        entry = self._vacancy(bot.name)
+        write_bot(bot, entry.path, notes)
+        return entry
+
+    def rename(self, entry: Entry, name: str) -> Entry:
+        """Of a bot of the user's own."""
+        renamed = self._vacancy(name)
+        try:
+            entry.path.rename(renamed.path)
+        except OSError as error:
+            raise InputError(f"Cannot rename {entry.path}: {error.strerror}.") from error
+        return renamed
+
+    def unused_name(self, wanted: str) -> str:
+        stem = file_stem(wanted, "bot")
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not self._is_taken(name))
+
+    def remember(self, entry: Entry) -> None:
+        if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
+            self._keep_recent([entry.reference, *recent][:_MAX_RECENT])
+
+    def forget(self, entry: Entry) -> None:
+        if entry.reference in (recent := self._recent()):
+            self._keep_recent([each for each in recent if each != entry.reference])
+
+    def _vacancy(self, name: str) -> Entry:
+        # Combining accents and the vowel signs of Hindi or Thai are no letters to `re`.
+        letters = "".join(each for each in name if not unicodedata.category(each).startswith("M"))
+        if not _NAME.fullmatch(letters) or name.lower().endswith(".zip"):
+            raise InputError("Use up to 60 letters, digits, spaces and hyphens for a bot's name.")
+        if self._is_taken(name):
+            raise InputError(f"You already have a bot named {name}. Choose another name.")
+        return Entry(str(self.folder / name), "own")
+
+    def _is_taken(self, name: str) -> bool:
+        """A first save that failed leaves a folder with nothing to see in it."""
+        path = self.folder / name
+        return self._is_open(path) or path.is_file() or any(path.glob("[!.]*"))
+
+    def _keep_recent(self, references: list[str]) -> None:
+        try:
+            write_json(self._recent_file, references)
+        except InputError as error:  # No reason to refuse the bot.
+            log.warning("%s", error)
+
+    def _recent(self) -> list[str]:
+        try:
+            return list(json.loads(self._recent_file.read_bytes())) if self._recent_file.exists() else []
+        except (OSError, ValueError) as error:
+            log.warning("Cannot read the list of recent bots: %s", error)
+            return []

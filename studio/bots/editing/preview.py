@@ -1,0 +1,89 @@
+"""The check that runs as the user types. It runs no controller and needs no Numba."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import mujoco
+import numpy as np
+
+from engine.arena.composition import compose
+from engine.arena.simulation import settle
+from engine.arena.spawn import spawn_height
+from engine.bot import Bot
+from engine.findings import Finding
+from engine.robot.body import BodyReport, verify_body
+from engine.sandbox.static import check_controller
+from engine.util.arrays import Floats
+from engine.util.mjcf_compiler import compile_mjcf, shared_model
+from studio.bots.editing.stance import Stance, measure_stance
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A robot alone in the middle of the platform, and a sphere that roughly holds it, in the world's metres.
+
+    `frames` holds a 4 × 4 world frame for each of the robot's bodies.
+    """
+
+    model_xml: str
+    qpos: Floats
+    centre: Floats
+    radius: float
+    frames: Floats
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`pose` is None when the body cannot be built, and `stance` also when it has no free root."""
+
+    bot: Bot
+    body: BodyReport
+    findings: tuple[Finding, ...]
+    pose: Pose | None
+    stance: Stance | None
+
+
+def preview(bot: Bot) -> Preview:
+    body, stance = measured_body(bot.xml)
+    pose = _settled(body.xml, legal=body.robot is not None) if body.xml and body.extents_m else None
+    return Preview(bot, body, (*body.findings, *check_controller(bot.controller or "")), pose, stance)
+
+
+@lru_cache(maxsize=8)
+def body_report(xml: str) -> BodyReport:
+    return verify_body(xml)
+
+
+def measured_body(xml: str) -> tuple[BodyReport, Stance | None]:
+    report = body_report(xml)
+    return report, _stance(report.xml) if report.xml and report.extents_m else None
+
+
+@lru_cache(maxsize=8)
+def _stance(robot_xml: str) -> Stance | None:
+    return measure_stance(shared_model(robot_xml))
+
+
+@lru_cache(maxsize=8)
+def _settled(robot_xml: str, *, legal: bool) -> Pose | None:
+    try:
+        model_xml = compose([robot_xml], [(0, 0, spawn_height(robot_xml))])
+        model = compile_mjcf(model_xml)
+    except (ValueError, IndexError):
+        if legal:
+            raise
+        return None  # The findings say why such a body cannot be placed.
+    data = mujoco.MjData(model)
+    try:
+        settle(model, data)
+    except mujoco.FatalError:  # More contacts than fit in memory: the starting pose is millimetres away.
+        mujoco.mj_resetData(model, data)
+    mujoco.mj_kinematics(model, data)
+    own = model.geom_bodyid > model.body("arena").id
+    places, reaches = data.geom_xpos[own], model.geom_rbound[own]
+    centre = (places.min(axis=0) + places.max(axis=0)) / 2
+    radius = float((np.linalg.norm(places - centre, axis=1) + reaches).max())
+    bodies = slice(model.body("arena").id + 1, None)
+    frames = np.tile(np.eye(4), (len(data.xpos[bodies]), 1, 1))
+    frames[:, :3, :3], frames[:, :3, 3] = data.xmat[bodies].reshape(-1, 3, 3), data.xpos[bodies]
+    return Pose(model_xml, data.qpos.copy(), centre, radius, frames)

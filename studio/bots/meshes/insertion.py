@@ -1,0 +1,56 @@
+"""A mesh and its geom, put into the text of robot.xml."""
+
+import textwrap
+from dataclasses import dataclass
+from html import escape
+
+from engine.errors import InputError
+from engine.robot.finding_list import Refusal
+from studio.bots.body.source import Edit, Source, element
+
+_LINE = 100  # characters of numbers
+
+
+@dataclass(frozen=True)
+class MeshPart:
+    """The values of the attributes. `pos` is in the root body's frame."""
+
+    name: str
+    description: str
+    material: str
+    pos: str
+    vertex: str
+    face: str
+
+
+def inserted(text: str, part: MeshPart) -> tuple[str, str]:
+    """The text with the part welded to the root body, and the name that its geom was given."""
+    try:
+        source = Source(text)
+    except Refusal as refusal:
+        raise InputError(f"Mend robot.xml first. {refusal}") from refusal
+    bodies = [node for node in source.root.inside("worldbody") if node.tag == "body"]
+    if not bodies:
+        raise InputError("robot.xml has no body to attach the mesh to. Add the root body first.")
+    name, edit = source.unused_name(part.name), Edit(source)
+    mesh = source.unused_name(f"{name}_mesh")
+    heading = f'<mesh name="{escape(mesh)}" description="{escape(part.description)}"'
+    edit.add_to_section("asset", f"{heading}\n{_wrapped('vertex', part.vertex)}\n{_wrapped('face', part.face)}/>")
+    # A default may turn every geom, and of the ways to undo that, quat does not override the others.
+    looks = {"pos": part.pos, "euler": "0 0 0"} if source.root.all("default") else {"pos": part.pos}
+    geom = element(
+        "geom", name=name, type="sdf", mesh=mesh, **looks, material=part.material, description=part.description
+    )
+    if siblings := bodies[0].all("geom"):
+        edit.insert_after(siblings[-1], geom)
+    else:
+        edit.append(bodies[0], geom)
+    return edit.text(), name
+
+
+def _wrapped(attribute: str, triples: str) -> str:
+    """Lines break only between triples, which two spaces separate."""
+    rows = triples.split("  ")
+    per_line = max(1, _LINE // (2 + max(map(len, rows))))
+    lines = "\n  ".join("  ".join(rows[start : start + per_line]) for start in range(0, len(rows), per_line))
+    return textwrap.indent(f'{attribute}="{lines}"', "  ")

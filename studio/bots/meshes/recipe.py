@@ -1,0 +1,37 @@
+"""What the user has asked for. The window imports this, so it imports no mesh library."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from studio.bots.meshes.profile import Profile
+
+UNITS = {"millimetres": 0.001, "centimetres": 0.01, "metres": 1.0, "inches": 0.0254}
+UP_AXES = {"Z": (0, 0, 0), "Y": (90, 0, 0), "X": (0, -90, 0)}  # the turn, in degrees, that makes each point up
+PLACES = ("In front", "On top", "At the origin")
+
+
+@dataclass(frozen=True)
+class MeshFile:
+    """`units` is a key of UNITS and `up` one of UP_AXES. `heading` is in degrees to the left."""
+
+    path: Path
+    units: str = "millimetres"
+    up: str = "Z"
+    heading: int = 0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With `blunt`, sharp edges are blunted if they would make a ghost surface."""
+
+    shape: Profile | MeshFile
+    name: str = "part"
+    material: str = "aluminum"
+    place: str = PLACES[0]
+    blunt: bool = True
+
+
+def name_from(title: str) -> str:
+    """A geom's name, from a file's or a preset's."""
+    return "_".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or Recipe.name

@@ -1,0 +1,50 @@
+"""Closed, outward-wound solids, and their text in MJCF. Metres, in the robot's axes."""
+
+import numpy as np
+from manifold3d import CrossSection, Manifold, Mesh64
+from numpy.typing import ArrayLike
+
+from engine.util.arrays import Floats
+from studio.bots.meshes.profile import SWEEPS, Profile, outline
+
+DECIMALS = 6
+BLUNTNESS = 0.001
+
+_FINEST = 10 * 10.0**-DECIMALS  # Smaller features would not survive being written.
+
+
+def swept(profile: Profile) -> Manifold:
+    """An extrusion is centred on its profile's plane."""
+    section, sweep = CrossSection.non_zero(outline(profile)), SWEEPS[profile.sweep]
+    if sweep.revolves:
+        solid = section.revolve(profile.sides)
+    else:
+        solid = section.extrude(profile.width).translate((0, 0, -profile.width / 2))
+    return solid.rotate((sweep.turn, 0, 0))
+
+
+def solid_of(vertices: ArrayLike, faces: ArrayLike) -> Manifold:
+    return Manifold(Mesh64(np.array(vertices, np.float64, order="C"), np.array(faces, np.uint64, order="C")))
+
+
+def bounds(solid: Manifold) -> Floats:
+    """[low then high, xyz]"""
+    return np.reshape(solid.bounding_box(), (2, 3))
+
+
+def blunted(solid: Manifold) -> Manifold:
+    """With a small flat on every sharp edge and tip, which rids it of ghost surfaces, and in the same box."""
+    grown = solid.minkowski_sum(Manifold.cube((BLUNTNESS,) * 3, center=True))
+    (low, high), centre = bounds(solid), bounds(solid).mean(axis=0)
+    return grown.translate(-centre).scale((high - low) / (high - low + BLUNTNESS)).translate(centre)
+
+
+def mesh_attributes(solid: Manifold, finest: float = _FINEST) -> dict[str, str]:
+    """`vertex` and `face` for a <mesh>, without detail under `finest`."""
+    mesh = solid.as_original().simplify(finest).to_mesh64()
+    rows = {"vertex": np.round(mesh.vert_properties[:, :3], DECIMALS), "face": mesh.tri_verts}
+    return {key: "  ".join(f"{a:z.8g} {b:z.8g} {c:z.8g}" for a, b, c in _floats(array)) for key, array in rows.items()}
+
+
+def _floats(array: ArrayLike) -> list[list[float]]:
+    return list(np.asarray(array, np.float64).tolist())

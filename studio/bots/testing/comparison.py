@@ -1,0 +1,64 @@
+"""Is this version better? Paired games until the sequential test knows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count, takewhile
+
+from engine.arena.sides import Side
+from engine.errors import InputError
+from engine.match.game import Game
+from engine.tournament.schedules import FIRST_SEED
+from engine.tournament.sequential import Evidence, SequentialTest, Verdict
+from studio.bots.testing.games import GameRunner, Schedule, in_both_colours, in_order
+from studio.bots.testing.plans import Bout, Comparison, Report, Tone
+
+_HEADINGS: dict[Verdict, tuple[str, Tone]] = {
+    Verdict.BETTER: ("Better", "good"),
+    Verdict.WORSE: ("Worse", "bad"),
+    Verdict.NO_CLEAR_DIFFERENCE: ("No clear difference", "neutral"),
+    Verdict.UNDECIDED: ("Undecided", "neutral"),
+}
+
+
+def compare(plan: Comparison, venue: GameRunner, start: Report) -> Iterator[Report]:
+    """Only an unbroken run of games from the first counts, so the order in which they finish changes nothing."""
+    if plan.bot.digest == plan.old.digest:
+        raise InputError("The two versions are the same text, so there is nothing to compare.")
+    if plan.bot.name == plan.old.name:
+        name = plan.bot.name
+        plan = replace(plan, bot=replace(plan.bot, name=f"new {name}"), old=replace(plan.old, name=f"old {name}"))
+    schedule, size = _schedule(plan), 4 if plan.opponents else 2
+    for bouts in venue.play(schedule):
+        unbroken = [bouts[index] for index in takewhile(bouts.__contains__, count())]
+        groups = (unbroken[first : first + size] for first in range(0, len(unbroken) - size + 1, size))
+        evidence = SequentialTest().judge([*map(_difference, groups)], cycle=len(plan.opponents) or 1)
+        if evidence.verdict != Verdict.UNDECIDED or len(bouts) == len(schedule):
+            heading, tone = _HEADINGS[evidence.verdict]
+            used = tuple(unbroken[: evidence.observations * size])
+            summary = f"{heading} after {len(used)} games: {_gap(plan, evidence)}"
+            yield replace(start, summary=summary, tone=tone, bouts=used, scheduled=len(schedule), evidence=evidence)
+            return
+        so_far = _gap(plan, evidence) if evidence.observations else "it stops as soon as it knows."
+        yield replace(start, summary=f"{len(bouts)} games so far: {so_far}", bouts=in_order(bouts))
+
+
+def _schedule(plan: Comparison) -> Schedule:
+    pairings = [(bot, opponent) for opponent in plan.opponents for bot in (plan.bot, plan.old)]
+    schedule: list[tuple[Game, Side]] = []
+    for seed in range(FIRST_SEED, FIRST_SEED + plan.seeds):
+        for bot, opponent in pairings or [(plan.bot, plan.old)]:
+            schedule += in_both_colours(bot, opponent, seed, plan.max_t, plan.settings)
+    return schedule
+
+
+def _difference(group: Sequence[Bout]) -> float:
+    """The new version's two games, then the old one's. Head to head, they are the same two games."""
+    new = (group[0].score + group[1].score) / 2
+    old = (group[2].score + group[3].score) / 2 if len(group) == 4 else 1 - new
+    return new - old
+
+
+def _gap(plan: Comparison, evidence: Evidence) -> str:
+    mean, low, high = (round(100 * value) for value in (evidence.mean, evidence.low, evidence.high))
+    gap = f"{abs(mean)} percentage points {'less' if mean < 0 else 'more'} than" if mean else "the same as"
+    return f"{plan.bot.name} scores {gap} {plan.old.name} (95% sure: {low:+} to {high:+})."

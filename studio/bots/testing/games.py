@@ -1,0 +1,88 @@
+"""A test's games, played through the store."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from engine.arena.sides import Side
+from engine.bot import Bot
+from engine.errors import ArenaError
+from engine.findings import Finding
+from engine.match.explain import explain
+from engine.match.game import Game, Settings
+from engine.match.identity import game_key
+from engine.verify import verify_bot
+from studio.background.pool import Control, Failure, Pool, run_jobs
+from studio.bots.testing.plans import Bout
+from studio.games.cache import play_stored
+from studio.store.database import Store
+from studio.store.games import find_game, stored_result
+
+Schedule = Sequence[tuple[Game, Side]]  # with the side under test
+
+
+class TrialFailed(ArenaError):
+    """The fault is ours, so there is no verdict."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(f"The test failed on our side, so it has no verdict. Run it again. {failure.message}")
+
+
+@dataclass(frozen=True)
+class GameRunner:
+    store: Store
+    pool: Pool
+    control: Control
+
+    def verify(self, bots: Sequence[Bot], settings: Settings) -> list[tuple[Finding, ...]]:
+        """Each bot's findings, the probe's included."""
+        checks = ((index, partial(_findings, bot, settings)) for index, bot in enumerate(bots))
+        found = {}
+        for index, outcome in run_jobs(self.pool, checks, self.control):
+            if isinstance(outcome, Failure):
+                raise TrialFailed(outcome)
+            found[index] = outcome
+        return [found[index] for index in range(len(bots))]
+
+    def play(self, schedule: Schedule) -> Iterator[dict[int, Bout]]:
+        """The bouts so far by place in the schedule: first all that are stored, then again after every game.
+
+        So a reader who knows enough from the store starts no game at all.
+        """
+        bouts, unplayed = {}, []
+        for index, (game, side) in enumerate(schedule):
+            self.control.check()
+            if stored := find_game(self.store, game_key(game)):
+                bouts[index] = bout_of(self.store, stored, game, side)
+            else:
+                unplayed.append((index, game))
+        yield bouts
+        for index, played, _ in play_stored(self.store, self.pool, unplayed, self.control):
+            if isinstance(played, Failure):
+                raise TrialFailed(played)
+            bouts[index] = bout_of(self.store, played, *schedule[index])
+            yield bouts
+
+
+def bout_of(store: Store, game_id: int, game: Game, side: Side) -> Bout:
+    names, result = (game.red.name, game.blue.name), stored_result(store, game_id)
+    sentence = explain(result, *names)
+    return Bout(game_id, *names, side, game.seed, result.winner, sentence)
+
+
+def in_both_colours(bot: Bot, opponent: Bot, seed: int, max_t: int, settings: Settings) -> Schedule:
+    return (Game(bot, opponent, seed, max_t, settings), "red"), (Game(opponent, bot, seed, max_t, settings), "blue")
+
+
+def in_order(bouts: dict[int, Bout]) -> tuple[Bout, ...]:
+    return tuple(bouts[index] for index in sorted(bouts))
+
+
+def record_of(bouts: Sequence[Bout]) -> str:
+    counts = Counter(bout.score for bout in bouts)
+    return f"{counts[1.0]} won, {counts[0.5]} drawn, {counts[0.0]} lost"
+
+
+def _findings(bot: Bot, settings: Settings) -> tuple[Finding, ...]:
+    return tuple(verify_bot(bot, settings).findings)

@@ -1,0 +1,107 @@
+"""The tests that a bot can be put to, and what they report."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from engine.arena.sides import Side
+from engine.bot import Bot
+from engine.findings import Finding
+from engine.match.game import Settings
+from engine.match.result import Winner
+from engine.rules import GAME
+from engine.tournament.sequential import Evidence
+
+MANY_LAYOUTS = 20
+MAX_SEEDS = 200  # Versions that always draw take about 70 to be found alike.
+
+Tone = Literal["good", "bad", "neutral"]
+
+
+@dataclass(frozen=True)
+class Qualifier:
+    bot: Bot
+    layouts: int = len(GAME.qualification_seeds)
+    settings: Settings = field(default_factory=Settings)
+
+
+@dataclass(frozen=True)
+class Gauntlet:
+    """Each opponent on each seed, in both colours."""
+
+    bot: Bot
+    opponents: tuple[Bot, ...]
+    seeds: int
+    max_t: int = GAME.match_ticks
+    settings: Settings = field(default_factory=Settings)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Is `bot` better than `old`? They play each other or, given opponents, the same games against those."""
+
+    bot: Bot
+    old: Bot
+    opponents: tuple[Bot, ...] = ()
+    seeds: int = MAX_SEEDS
+    max_t: int = GAME.match_ticks
+    settings: Settings = field(default_factory=Settings)
+
+
+Plan = Qualifier | Gauntlet | Comparison
+
+
+class Bout(NamedTuple):
+    """A stored game, seen from the `side` under test."""
+
+    game: int
+    red: str
+    blue: str
+    side: Side
+    seed: int
+    winner: Winner
+    sentence: str
+
+    @property
+    def score(self) -> float:
+        return 0.5 if self.winner == "tie" else float(self.winner == self.side)
+
+    @property
+    def outcome(self) -> str:
+        return {1.0: "Won", 0.5: "Drew", 0.0: "Lost"}[self.score]
+
+    @property
+    def opponent(self) -> str:
+        return self.blue if self.side == "red" else self.red
+
+
+@dataclass(frozen=True)
+class Report:
+    """How a test stands. `bouts` are in the order scheduled; `scheduled` is the most that there can be."""
+
+    title: str
+    summary: str
+    tone: Tone = "neutral"
+    bouts: tuple[Bout, ...] = ()
+    scheduled: int = 0
+    findings: tuple[Finding, ...] = ()
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Version:
+    """A design's texts as they were tested. `number` counts from 1 within the design."""
+
+    number: int
+    digest: str
+    kept: str  # UTC, in ISO 8601
+    trials: tuple[tuple[int, Report], ...]  # ids and reports without their bouts, newest first
+
+    @property
+    def name(self) -> str:
+        return f"v{self.number}"
+
+
+def title_of(plan: Plan) -> str:
+    if isinstance(plan, Qualifier):
+        return "Qualification" if plan.layouts == Qualifier.layouts else f"Qualification on {plan.layouts} layouts"
+    return "Gauntlet" if isinstance(plan, Gauntlet) else f"Better than {plan.old.name}?"

@@ -1,0 +1,1 @@
+"""A bot's tested versions, stored with their results."""

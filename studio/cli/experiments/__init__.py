@@ -1,0 +1,1 @@
+"""The commands that have language models design bots and write policies."""

@@ -1,0 +1,119 @@
+"""The commands that list the policy bench's tasks and measure one policy."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from engine.errors import InputError
+from studio.cli.experiments import policy_board, policy_launch, policy_runs
+from studio.cli.options import Json, WorkerCount
+from studio.cli.output import print_json, print_table, show, tell
+
+if TYPE_CHECKING:
+    from engine.tasks.results import Measurement
+    from engine.tasks.task import Task
+
+app = typer.Typer(help="Write and measure policies for standard tasks.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def tasks(
+    name: Annotated[str | None, typer.Argument(metavar="[TASK]", help="Show this task's brief.")] = None,
+    starter: Annotated[bool, typer.Option("--starter", help="Print only the task's smallest policy.py.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the tasks, or show one."""
+    from engine.tasks import registry
+
+    if name:
+        return _show_task(registry.find_task(name), starter, as_json)
+    if starter:
+        raise InputError("Name a task, as in: arena policy tasks hopper --starter")
+    rows = [_listing(task) for task in registry.tasks().values()]
+    if as_json:
+        return print_json({"tasks": rows})
+    headings = ("Task", "Kind", "Library", "Episodes", "Cannot be played because")
+    cells = [(row["name"], row["kind"], row["library"], row["episodes"] or None, row["reason"]) for row in rows]
+    print_table(headings, cells, set(headings) - {"Episodes"})
+
+
+@app.command("eval")
+def evaluate(
+    name: Annotated[str, typer.Argument(metavar="TASK", help="A name from `arena policy tasks`.")],
+    policy: Annotated[str, typer.Argument(help="A policy.py, its folder, or the word sample or starter.")],
+    episodes: Annotated[int | None, typer.Option(min=1, help="Play only the first so many.")] = None,
+    seeds: Annotated[
+        Literal["authoring", "measurement"], typer.Option(help="Tune on the authoring seeds; rank on the others.")
+    ] = "authoring",
+    workers: WorkerCount = None,
+    as_json: Json = False,
+    no_sandbox: policy_launch.Unconfined = False,
+) -> None:
+    """Measure a policy. Exits with 1 if it has a fault."""
+    from engine.tasks.descriptions import describe
+    from engine.tasks.registry import find_task, require_playable
+    from studio.background.pool import Control
+    from studio.background.workers import Workers
+    from studio.cli.progress import progress_bar
+    from studio.experiments.policy.measurement import measure
+
+    require_playable(task := find_task(name))
+    source, pool = policy_launch.read_policy(task, policy), Workers(workers)
+    try:
+        with progress_bar() as bar:
+
+            def progress(done: int, total: int) -> None:
+                bar(f"{done:,} of {total:,} episodes", done, total)
+
+            measured = measure(pool, Control(), task, source, seeds, episodes, 0, progress, sandboxed=not no_sandbox)
+    finally:
+        pool.shutdown(cancel_futures=True)  # Episodes after a fault may still be running.
+    for number, outcome in list(enumerate(measured.outcomes, 1))[-1 if measured.fault else 0 :][:1]:
+        if outcome.output:
+            tell(f"Episode {number} printed:\n{outcome.output.rstrip()}")
+    if as_json:
+        print_json(_fields(measured) | {"seeds": seeds})
+    else:
+        show(describe(measured))
+    raise typer.Exit(1 if measured.fault else 0)
+
+
+for _command in (policy_launch.run, policy_launch.submit, policy_board.board, policy_runs.runs, policy_runs.export):
+    app.command()(_command)
+app.command("show")(policy_runs.show_run)
+app.command()(policy_runs.lessons)
+
+
+def _listing(task: "Task") -> dict[str, Any]:
+    from engine.tasks.registry import obstacle
+
+    reason = obstacle(task)
+    about = {key: getattr(task, key) for key in ("name", "title", "kind", "library", "variant", "opponents")}
+    return about | {"episodes": task.episode_count, "available": not reason, "reason": reason}
+
+
+def _show_task(task: "Task", only_starter: bool, as_json: bool) -> None:
+    from engine.tasks.briefs import brief, starter
+
+    if task.unavailable:
+        raise InputError(f"{task.name} cannot be played. {task.unavailable}")
+    if as_json:
+        print_json(_listing(task) | {"brief": brief(task), "starter": starter(task)})
+    else:
+        show((starter(task) if only_starter else brief(task)).rstrip())
+
+
+def _fields(measured: "Measurement") -> dict[str, Any]:
+    from engine.tasks.descriptions import scores_by_opponent
+
+    outcomes = measured.outcomes
+    opponent = outcomes[-1].episode.opponent if outcomes else ""
+    return {key: getattr(measured, key) for key in ("task", "tag", "score", "low", "high", "flags")} | {
+        "ok": not measured.fault,
+        "episodes": len(outcomes),
+        "steps": sum(outcome.steps for outcome in outcomes),
+        "scores": [outcome.score for outcome in outcomes if not outcome.fault],
+        "by_opponent": scores_by_opponent(measured),
+        "fault": measured.fault and asdict(measured.fault) | {"opponent": opponent},
+    }

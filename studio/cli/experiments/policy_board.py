@@ -1,0 +1,103 @@
+"""`arena policy board`: the leaderboard."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from studio.cli.options import Json
+from studio.cli.output import print_json, print_table, show
+
+if TYPE_CHECKING:
+    from engine.tasks.statistics.board import Board, Standing
+    from studio.experiments.policy.results import Leaderboard
+
+
+def board(
+    unshielded: Annotated[bool, typer.Option("--unshielded", help="Rank unshielded runs and people's.")] = False,
+    old: Annotated[bool, typer.Option("--old", help="Rank runs whose task's protocol has since changed.")] = False,
+    launch: Annotated[int | None, typer.Option(help="Count only this launch's runs.")] = None,
+    versus: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="FIRST SECOND", help="Set two authors side by side on each task.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Compare with a table of model and score.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Rank the authors of policies."""
+    from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
+    from studio.experiments.policy.results import Division, read_board
+    from studio.store.database import Store
+
+    with Store() as store:
+        found = read_board(store, Division(not unshielded, old) if unshielded or old else None, launch)
+    duels = found.board.head_to_head(*versus) if versus else []
+    comparison = compare_with_file(found.board, against) if against else None
+    if as_json:
+        asked = {"versus": [duel._asdict() for duel in duels], "against": comparison and asdict(comparison)}
+        return print_json(found.to_json() | asked)
+    print_board(found)
+    if versus:
+        show("\nTask by task")
+        print_table(("Task", *versus), ((each.task, *map(figure, each[1:3])) for each in duels), {"Task"})
+    if comparison:
+        show(f"\n{describe_comparison(comparison, str(against))}")
+
+
+def figure(value: float | None, form: str = ",.6g") -> str:
+    return "" if value is None else format(value, form)
+
+
+def print_board(found: "Leaderboard") -> None:
+    from studio.experiments.policy.results import ranking_caveats
+
+    board = found.board
+    show(f"\n{found.division.title}")
+    if board.standings:
+        rows = [_standing(each) for each in board.standings]
+        filled = [heading for heading in rows[0] if any(row[heading] not in ("", None) for row in rows)]
+        print_table(filled, ([row[heading] for heading in filled] for row in rows), {"Author"})
+        _print_tasks(board)
+    remarks = [
+        "No run here has a score yet. `arena policy run` and `submit` make some." * (not board.standings),
+        *ranking_caveats(board),
+        *found.notes,
+        *(
+            f"Ranked apart: {each.title.lower()} ({runs})."
+            for each, runs in found.divisions.items()
+            if each != found.division
+        ),
+    ]
+    show("\n".join(filter(None, remarks)))
+
+
+def _standing(standing: "Standing") -> dict[str, Any]:
+    z = standing.z
+    return {
+        "Rank": z.rank,
+        "Author": standing.author,
+        "z": figure(z.value, ".2f"),
+        "95%": z.rank and f"{z.low:.2f} to {z.high:.2f}",
+        "Ranks": z.rank and f"{z.best_rank} to {z.worst_rank}",
+        "Percentile": figure(standing.percentile.value, ".0f"),
+        "Runs": standing.runs,
+        "Floored": standing.floored or None,
+        "$ a run": figure(standing.cost_usd, ",.2f"),
+        "SLOC": figure(standing.sloc),
+    }
+
+
+def _print_tasks(board: "Board") -> None:
+    show("")
+    rows = (
+        (
+            each.task,
+            len(each.points),
+            figure(each.floor),
+            *((figure(best.score), best.author, best.run) if best else ()),
+        )
+        for each, best in ((each, each.best) for each in board.tasks)
+    )
+    print_table(("Task", "Runs", "Floor", "Best", "By", "In run"), rows, {"Task", "By"})

@@ -1,0 +1,152 @@
+"""`arena policy runs`, `show`, `export` and `lessons`: looking into what authors left."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import InputError
+from studio.cli.experiments.policy_board import figure
+from studio.cli.experiments.runs import Number, show_call
+from studio.cli.options import Force, Json
+from studio.cli.output import print_json, print_table, report_files, show
+
+if TYPE_CHECKING:
+    from studio.experiments.policy.results import AttemptLine, RunDetails
+    from studio.experiments.policy.runs import PolicyRecord
+
+
+def runs(
+    launch: Annotated[int | None, typer.Option(help="List only this launch's.")] = None, as_json: Json = False
+) -> None:
+    """List the policy runs, models' and people's."""
+    from studio.experiments.policy.launches import get_launch, list_launches
+    from studio.experiments.policy.runs import list_policy_runs
+    from studio.store.database import Store
+
+    with Store() as store:
+        launches = list_launches(store) if launch is None else [get_launch(store, launch)]
+        found = list_policy_runs(store, launch)
+    if as_json:
+        return print_json(
+            {"launches": [each.to_json() for each in launches], "runs": [each.to_json() for each in found]}
+        )
+    print_runs(found)
+
+
+def show_run(
+    run: Number,
+    attempt: Annotated[int | None, typer.Option(help="Print this attempt's four files.")] = None,
+    call: Annotated[int | None, typer.Option(help="Print this call's prompt, reply and tool results.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a policy run's attempts, one of them, or one of its calls."""
+    from studio.experiments.policy.results import read_run
+    from studio.store.database import Store
+
+    with Store() as store:
+        details = read_run(store, run)
+        if call is not None:
+            return show_call(store, run, call, as_json)
+    if attempt is None:
+        return print_run(details, as_json)
+    if not 1 <= attempt <= len(details.attempts):
+        raise InputError(f"Run {run} has no attempt {attempt}. It has made {len(details.attempts)}.")
+    _print_attempt(details.attempts[attempt - 1], as_json)
+
+
+def export(
+    run: Number,
+    folder: Annotated[Path, typer.Argument(help="Gets the attempt_NN folders, the champion and the transcript.")],
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a policy run to a folder."""
+    from studio.publishing.policy import export_policy_run
+    from studio.store.database import Store
+
+    with Store() as store:
+        report_files(export_policy_run(store, run, folder, overwrite=force), as_json)
+
+
+def lessons(
+    approve: Annotated[list[int] | None, typer.Option(metavar="LESSON", help="Give it to later launches.")] = None,
+    reject: Annotated[list[int] | None, typer.Option(metavar="LESSON", help="Keep it from later launches.")] = None,
+    diffs: Annotated[bool, typer.Option("--diffs", help="Print the change that each cites.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the lessons that runs have proposed, and approve or reject them."""
+    from studio.experiments.policy.lessons import judge_lesson, list_lessons
+    from studio.store.database import Store
+
+    if both := set(approve or []) & set(reject or []):
+        raise InputError(f"Lesson {min(both)} cannot be both approved and rejected.")
+    with Store() as store, store.transaction():
+        for number in approve or []:
+            judge_lesson(store, number, "approved")
+        for number in reject or []:
+            judge_lesson(store, number, "rejected")
+        found = list_lessons(store)
+    if as_json:
+        return print_json({"lessons": [each.to_json() for each in found]})
+    for each in found:
+        scope = each.lesson.task if each.lesson.scoped else "all tasks"
+        source = f"{each.author} in {'' if each.shielded else 'unshielded '}run {each.run}"
+        show(f"Lesson {each.id} ({each.state}), for {scope}, from {source}\n{each.lesson.text}\n")
+        if diffs:
+            show(f"{each.lesson.diff}\n")
+    if not found:
+        show("No run has proposed a lesson yet.")
+
+
+def print_runs(found: Sequence["PolicyRecord"]) -> None:
+    headings = ("Run", "Launch", "Author", "Task", "State", "Attempts", "Champion", "Score", "Spent")
+    rows = (
+        (
+            *(run.id, run.launch, run.author, run.task, run.state, run.attempts),
+            *(run.champion or (run.result and "floor"), figure(run.score), run.launch and run.spent),
+        )
+        for run in found
+    )
+    print_table(headings, rows, {"Author", "Task", "State"})
+
+
+def print_run(details: "RunDetails", as_json: bool) -> None:
+    if as_json:
+        return print_json(details.to_json())
+    run = details.record
+    rows = (
+        (
+            *(each.files.number, figure(each.measured.score if each.measured else None), figure(each.self_score)),
+            *(each.self_report, each.sloc, _remark(each)),
+        )
+        for each in details.attempts
+    )
+    print_table(("Attempt", "Measured", "Claimed", "Claim", "SLOC", "Remarks"), rows, {"Claim", "Remarks"})
+    lines = [f"Run {run.id}, by {run.author} on {run.task}, is {run.state}. {run.reason}".strip()]
+    if run.stop:
+        lines.append(f"It stopped after {run.stop.calls} calls ({run.stop.why}). {run.stop.reason} Spent: {run.spent}.")
+    if run.result:
+        source = f"attempt {run.champion}" if run.champion else "the random floor, since no attempt has a score"
+        lines.append(f"Its score is {figure(run.score)}, from {source}.")
+    show("\n".join(lines))
+
+
+def _remark(line: "AttemptLine") -> str:
+    from engine.tasks.descriptions import describe_fault
+
+    if not (measured := line.measured):
+        return "Not measured yet"
+    return "\n".join([*([describe_fault(measured.fault)] if measured.fault else []), *measured.flags])
+
+
+def _print_attempt(line: "AttemptLine", as_json: bool) -> None:
+    from harnesses.policy.state import FILES
+
+    if as_json:
+        return print_json(asdict(line))
+    files = line.files
+    for name, text in zip(FILES, (files.analysis, files.policy, files.trials, files.self_report), strict=True):
+        show(f"--- {name}\n{text}")

@@ -1,0 +1,121 @@
+"""`arena runs`: looking into the runs of design harnesses."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from engine.errors import InputError
+from studio.cli.options import Force, Json
+from studio.cli.output import print_json, print_table, report_files, show
+
+if TYPE_CHECKING:
+    from studio.experiments.design.runs import RunRecord
+    from studio.store.database import Store
+
+app = typer.Typer(
+    help="List, show and export the runs of `arena harness`.", no_args_is_help=True, rich_markup_mode=None
+)
+
+Number = Annotated[int, typer.Argument(metavar="RUN", help="The run's number.")]
+
+
+@app.command("list")
+def list_all(as_json: Json = False) -> None:
+    """List the runs, those of studies too."""
+    from studio.experiments.design.outcome import run_summary
+    from studio.experiments.design.runs import list_runs
+    from studio.store.database import Store
+
+    with Store() as store:
+        runs = [(run, run_summary(store, run)) for run in list_runs(store)]
+    if as_json:
+        return print_json({"runs": [summary for _, summary in runs]})
+    headings = ("Run", "Model", "Harness", "State", "Calls", "Spent", "Artifact")
+    rows = (
+        (run.id, run.plan.model.name, run.plan.harness, run.state, run.calls, run.spent, _artifact(summary))
+        for run, summary in runs
+    )
+    print_table(headings, rows, {"Model", "Harness", "State", "Artifact"})
+
+
+@app.command("show")
+def show_one(
+    run: Number,
+    call: Annotated[
+        int | None, typer.Option(help="Print this call's prompt, attempts, reply and tool results.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a run's revisions, or one of its calls."""
+    from studio.experiments.design.outcome import failure_of
+    from studio.experiments.design.revisions import list_revisions
+    from studio.experiments.design.runs import get_run
+    from studio.publishing.study import run_document
+    from studio.store.database import Store
+
+    with Store() as store:
+        record = get_run(store, run)
+        if call is not None:
+            return show_call(store, run, call, as_json)
+        document, revisions = run_document(store, record), [each.revision for each in list_revisions(store, run)]
+    if as_json:
+        return print_json(document)
+    rows = (
+        (each.number, each.call, each.notes.name, each.score, failure_of(each) or "qualified") for each in revisions
+    )
+    print_table(("Revision", "Call", "Name", "Score", "Outcome"), rows, {"Name", "Outcome"})
+    show(describe(record, document))
+
+
+@app.command()
+def export(
+    run: Number,
+    folder: Annotated[Path, typer.Argument(help="Gets the artifact's files, every revision and the transcript.")],
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a run to a folder. If it has an artifact, the folder is that bot."""
+    from studio.experiments.design.runs import get_run
+    from studio.publishing.study import export_run
+    from studio.store.database import Store
+
+    with Store() as store:
+        report_files(export_run(store, get_run(store, run), folder, overwrite=force), as_json)
+
+
+def describe(run: "RunRecord", summary: dict[str, Any]) -> str:
+    lines = [
+        f"Run {run.id} ({run.plan.model.name}, {run.plan.harness}) is {run.state}. Calls: {run.calls}; {run.spent}."
+    ]
+    if run.spent.unsettled and run.state != "running":
+        lines.append(f"Attempts cut off by a crash, which may have been billed too: {run.spent.unsettled}.")
+    if summary["artifact"]:
+        lines.append(f"Artifact: {_artifact(summary)}. `arena runs export {run.id} FOLDER` writes its files.")
+    elif run.reason:
+        lines.append(f"No artifact. {run.reason}")
+    return "\n".join(lines)
+
+
+def _artifact(summary: dict[str, Any]) -> str:
+    artifact = summary["artifact"]
+    return f"{artifact['name']} ({'qualified' if artifact['qualified'] else 'not qualified'})" if artifact else ""
+
+
+def show_call(store: "Store", run: int, number: int, as_json: bool) -> None:
+    from studio.experiments.calls import endings, find_call
+
+    call = find_call(store, run, number)
+    if call is None:
+        raise InputError(f"Run {run} has no call {number}. It has begun {len(endings(store, run))}.")
+    if as_json:
+        return print_json(call.to_json())
+    show(f"--- Prompt\n{call.prompt}")
+    for attempt in call.attempts:
+        used = f"{attempt.usage.input:,} tokens in, {attempt.usage.output:,} out, {attempt.seconds:.1f} s"
+        show(f"--- Attempt {attempt.number}: {attempt.outcome}; {used}. {attempt.error}")
+    if call.reply:
+        show(f"--- Reply\n{call.reply.text}")
+    for key, value in call.tool_results.items():
+        if value and value != call.prompt:
+            show(f"--- {key}\n{value.get('text', value) if isinstance(value, dict) else value}")

@@ -1,0 +1,1 @@
+"""The `arena tournament` and `arena ratings` commands."""

@@ -1,0 +1,131 @@
+"""`arena tournament`: evidence and rulings."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from studio.cli.options import Json
+from studio.cli.output import print_json, print_rows, show
+from studio.cli.tournaments.commands import Name, opened
+
+app = typer.Typer()
+
+Number = Annotated[int, typer.Argument(help="The game's number, from arena tournament games.")]
+Reason = Annotated[str, typer.Option(help="Why, for the log.")]
+
+
+class Outcome(StrEnum):
+    red = "red"
+    blue = "blue"
+    tie = "tie"
+
+
+@app.command()
+def evidence(name: Name, game: Number, as_json: Json = False) -> None:
+    """Show what a game's verdict rests on."""
+    from studio.store.games import stored_result
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament):
+        sheet, line = rulings.find_line(store, tournament, game)
+        result = stored_result(store, rulings.game_of(line))
+    paragraphs = rulings.evidence(sheet, line, result)
+    if as_json:
+        print_json(result.to_json() | {"evidence": paragraphs})
+    else:
+        show("\n\n".join(paragraphs))
+
+
+@app.command()
+def confirm(name: Name, game: Number, as_json: Json = False) -> None:
+    """Simulate a game again and compare it with the stored result. Exits with 1 if they differ."""
+    from studio.background.pool import Control
+    from studio.background.workers import Workers
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament), Workers(1) as pool:
+        _, line = rulings.find_line(store, tournament, game)
+        confirmation = rulings.confirm(store, pool, rulings.game_of(line), Control())
+    if as_json:
+        print_json(confirmation._asdict())
+    else:
+        show(confirmation.message)
+    raise typer.Exit(0 if confirmation.identical else 1)
+
+
+@app.command()
+def overrule(
+    name: Name,
+    game: Number,
+    winner: Annotated[Outcome, typer.Argument(help="The result that is to count.")],
+    reason: Reason,
+    as_json: Json = False,
+) -> None:
+    """Change a game's result. The original stays on record."""
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament):
+        _logged(rulings.overrule(store, tournament, game, winner.value, reason), as_json)
+
+
+@app.command()
+def void(name: Name, game: Number, reason: Reason, as_json: Json = False) -> None:
+    """Leave a game out of the ratings."""
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament):
+        _logged(rulings.void(store, tournament, game, reason), as_json)
+
+
+@app.command()
+def rematch(name: Name, game: Number, reason: Reason, as_json: Json = False) -> None:
+    """Play a game that was lost to a controller limit again, with higher limits. The new result counts."""
+    from studio.background.pool import Control
+    from studio.background.workers import Workers
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament), Workers(1) as pool:
+        _logged(rulings.rematch(store, pool, tournament, game, reason, Control()), as_json)
+
+
+@app.command()
+def disqualify(
+    name: Name, entrant: Annotated[str, typer.Argument(help="Its name.")], reason: Reason, as_json: Json = False
+) -> None:
+    """Make an entrant forfeit all its games, which leave the ratings."""
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament):
+        _logged(rulings.disqualify(store, tournament, entrant, reason), as_json)
+
+
+@app.command()
+def reverse(
+    name: Name,
+    ruling: Annotated[int, typer.Argument(help="Its number, from arena tournament rulings.")],
+    reason: Reason,
+    as_json: Json = False,
+) -> None:
+    """Take back a ruling. Both stay in the log."""
+    from studio.tournaments import rulings
+
+    with opened(name) as (store, tournament):
+        _logged(rulings.reverse(store, tournament, ruling, reason), as_json)
+
+
+@app.command()
+def rulings(name: Name, as_json: Json = False) -> None:
+    """Show the log of rulings."""
+    from studio.tournaments.stage import NO_GAMES, RULING_COLUMNS, read_stage
+
+    with opened(name) as (store, tournament):
+        sheet = read_stage(store, tournament, only=NO_GAMES)
+    print_rows("rulings", RULING_COLUMNS, [sheet.ruling_cells(ruling) for ruling in sheet.rulings], as_json)
+
+
+def _logged(ruling: int, as_json: bool) -> None:
+    if as_json:
+        print_json({"ruling": ruling})
+    else:
+        show(f"Logged as ruling {ruling}. The ratings follow it until it is reversed.")

@@ -1,0 +1,20 @@
+"""Taking a model's bot among the user's own."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.bot import Bot
+from engine.design_notes import DesignNotes
+from engine.errors import InputError
+from studio.bots.editing.library import Entry, Library
+
+
+def adopt(library: Library, bot: Bot, notes: DesignNotes) -> Entry:
+    """An earlier copy serves if it is unchanged. Its controller gains no trust: a model wrote it."""
+    name = library.unused_name(bot.name)
+    for entry in library.entries():
+        if entry.shelf == "own" and entry.name.startswith(name.rpartition("-")[0] or name):
+            with suppress(InputError):  # An unreadable bot is no copy of this one.
+                if entry.load().digest == bot.digest:
+                    return entry
+    return library.add(replace(bot, name=name), notes.to_json().encode())

@@ -1,0 +1,206 @@
+"""A study's results, as tables. They can be read at any time, and fill in as the study goes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass, fields
+from statistics import fmean
+from typing import Any
+
+from engine.tournament.ratings import Rating
+from harnesses.design.contract import Revision
+from studio.experiments.calls import Spending, endings
+from studio.experiments.design.outcome import artifact_among, failure_of, lost_turns
+from studio.experiments.design.revisions import list_revisions
+from studio.experiments.design.runs import RunRecord, list_runs
+from studio.experiments.design.studies import StudyRecord
+from studio.experiments.design.traits import Traits, traits_of
+from studio.store.database import Store
+from studio.tournaments.formats import CHAMPIONS, MAIN, STAGE_TITLES, TOP_THREE
+from studio.tournaments.records import get_tournament
+from studio.tournaments.stage import read_stage
+from studio.tournaments.standings import standings
+
+Row = dict[str, Any]
+
+_WHO = ("model", "harness")
+_RATING = ("elo", "low", "high", "games")
+# Each table's title and columns.
+TABLES = {
+    "champions": ("Champion Round", ("place", *_WHO, "run", "artifact", *_RATING)),
+    "cells": (
+        "By model and harness",
+        (
+            *_WHO,
+            "mean_elo",
+            "best_elo",
+            "runs",
+            "qualified_runs",
+            "designs",
+            "qualification_rate",
+            "cost_usd",
+            "tokens",
+        ),
+    ),
+    "runs": (
+        "Runs",
+        ("run", *_WHO, "repeat", "state", "artifact", "qualified", *_RATING, "cost_usd", "tokens", "reason"),
+    ),
+    "failures": ("Reasons for failing", (*_WHO, "reason", "designs")),
+    "progress": (
+        "Progress over revisions",
+        (*_WHO, "revision", "designs", "valid_rate", "qualified_rate", "mean_score"),
+    ),
+    "traits": ("Design traits", ("run", *_WHO, "artifact", "elo", *(field.name for field in fields(Traits)))),
+}
+
+
+@dataclass(frozen=True)
+class Results:
+    """Rows for each of TABLES. None is a value that is not known. Elo is the top-three round's, but in `champions`.
+
+    A cell's cost and tokens are the mean of its finished runs; `runs` sets each run's cost against its Elo.
+    """
+
+    study: StudyRecord
+    tables: dict[str, list[Row]]
+    notes: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        study = self.study
+        head = {"study": study.plan.name, "state": study.state, "reason": study.reason, **study.spent.to_json()}
+        tournaments = {"top_three": study.top_three, "champions": study.champions}
+        return head | {"cap_usd": study.plan.caps.usd, "tournaments": tournaments, "notes": self.notes} | self.tables
+
+
+@dataclass(frozen=True)
+class _Entry:
+    run: RunRecord
+    revisions: list[Revision]
+    rating: Rating | None
+
+    @property
+    def artifact(self) -> Revision | None:
+        return artifact_among(self.run, self.revisions)
+
+    def row(self) -> Row:
+        run, artifact = self.run, self.artifact
+        return {
+            "run": run.id,
+            "model": run.plan.model.name,
+            "harness": run.plan.harness,
+            "repeat": run.repeat,
+            "state": run.state,
+            "reason": run.reason,
+            **run.spent.to_json(),
+            "artifact": artifact and artifact.bot and artifact.bot.name,
+            "qualified": artifact is not None and artifact.status == "qualified",
+            **(asdict(self.rating) if self.rating else {}),
+        }
+
+
+def study_results(store: Store, study: StudyRecord) -> Results:
+    """Compiles each artifact and resamples the ratings, so keep it off the window's thread."""
+    runs = list_runs(store, study.id)
+    titles = {run.title for run in runs}
+    ratings, notes = _ratings(store, study.top_three, MAIN, titles)
+    finals, final_notes = _ratings(store, study.champions, CHAMPIONS, titles)
+    entries = [
+        _Entry(run, [each.revision for each in list_revisions(store, run.id)], ratings.get(run.title)) for run in runs
+    ]
+    entries.sort(key=lambda entry: _best_first(entry.rating.elo if entry.rating else None))
+    cells = defaultdict(list)
+    for entry in entries:
+        cells[entry.run.plan.model.name, entry.run.plan.harness].append(entry)
+    by_title = {entry.run.title: entry for entry in entries}
+    champions = [rating for rating in finals.values() if rating.games]
+    elos = [rating.elo for rating in champions]  # Equal ratings share a place.
+    tables = {
+        "champions": [
+            by_title[each.name].row() | asdict(each) | {"place": elos.index(each.elo) + 1} for each in champions
+        ],
+        "cells": sorted(map(_cell, cells.values()), key=lambda row: _best_first(row["mean_elo"])),
+        "runs": [entry.row() for entry in entries],
+        "failures": [row for cell in cells.values() for row in _failures(store, cell)],
+        "progress": [row for cell in cells.values() for row in _progress(cell)],
+        "traits": [row for entry in entries if (row := _traits(entry))],
+    }
+    shown = {name: [{key: row.get(key) for key in TABLES[name][1]} for row in rows] for name, rows in tables.items()}
+    by_round = {TOP_THREE: notes, CHAMPIONS: final_notes}
+    remarks = [f"{STAGE_TITLES[stage]}: {note}" for stage, said in by_round.items() for note in said]
+    return Results(study, shown, [*_notes(study), *remarks])
+
+
+def _ratings(
+    store: Store, tournament: str | None, stage: str, titles: Collection[str]
+) -> tuple[dict[str, Rating], list[str]]:
+    if tournament is None:
+        return {}, []
+    sheet = read_stage(store, get_tournament(store, tournament), stage).among(titles)
+    table, guests = standings(sheet), sum(entrant.name not in titles for entrant in sheet.entrants)
+    left_out = [f"Bots added since, whose games are left out here: {guests:,}."] if guests else []
+    return {row.rating.name: row.rating for row in table.rows}, [*table.notes, *left_out]
+
+
+def _notes(study: StudyRecord) -> list[str]:
+    if study.state != "finished":
+        return ["Provisional: the study has not finished."]
+    if not study.top_three:
+        return ["Fewer than two runs have a qualified artifact, so there are no ratings."]
+    return [] if study.champions else ["Only one model has a qualified artifact, so there is no Champion Round."]
+
+
+def _cell(entries: list[_Entry]) -> Row:
+    elos = [entry.rating.elo for entry in entries if entry.rating and entry.rating.elo is not None]
+    designs = [design for entry in entries for design in entry.revisions]
+    spent: list[Spending] = [entry.run.spent for entry in entries if entry.run.state == "finished"]
+    costs = [each.usd for each in spent if each.usd is not None]
+    return entries[0].row() | {
+        "mean_elo": _mean(elos),
+        "best_elo": max(elos, default=None),
+        "runs": len(entries),
+        "qualified_runs": sum(entry.row()["qualified"] for entry in entries),
+        "designs": len(designs),
+        "qualification_rate": _mean(design.status == "qualified" for design in designs),
+        "cost_usd": _mean(costs) if len(costs) == len(spent) else None,
+        "tokens": round(fmean(each.tokens for each in spent)) if spent else None,
+    }
+
+
+def _failures(store: Store, entries: list[_Entry]) -> list[Row]:
+    counts = Counter(reason for entry in entries for design in entry.revisions if (reason := failure_of(design)))
+    if entries[0].run.plan.harness == "dlh":
+        counts.update(reason for entry in entries for reason in lost_turns(endings(store, entry.run.id)))
+    return [entries[0].row() | {"reason": reason, "designs": count} for reason, count in counts.most_common()]
+
+
+def _progress(entries: list[_Entry]) -> list[Row]:
+    by_place = defaultdict(list)
+    for entry in entries:
+        for place, design in enumerate(entry.revisions, 1):
+            by_place[place].append(design)
+    return [
+        {
+            **entries[0].row(),
+            "revision": place,
+            "designs": len(designs),
+            "valid_rate": _mean(design.status in ("qualified", "unqualified") for design in designs),
+            "qualified_rate": _mean(design.status == "qualified" for design in designs),
+            "mean_score": _mean(design.score for design in designs if design.score is not None),
+        }
+        for place, designs in by_place.items()
+    ]
+
+
+def _traits(entry: _Entry) -> Row | None:
+    artifact = entry.artifact
+    traits = traits_of(artifact.bot) if artifact and artifact.bot else None
+    return entry.row() | asdict(traits) if traits else None
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    known = list(values)
+    return fmean(known) if known else None
+
+
+def _best_first(elo: float | None) -> tuple[bool, float]:
+    return elo is None, -(elo or 0)

@@ -1,0 +1,121 @@
+"""The models on offer: the user's own, and the presets."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from engine.errors import InputError
+from engine.util.atomic import write_files
+from harnesses.llm.files import TYPED, Model, load_models, parse_model, preset_texts
+from harnesses.llm.keys import find_key
+from harnesses.llm.prices import price_of
+from harnesses.llm.providers import PROVIDERS
+from harnesses.llm.settings import FROM_ENVIRONMENT
+from studio.util.home import arena_home
+
+LOCAL_SERVER = "local-server"  # a preset that is only there to be filled in
+
+_NAME = re.compile(r"\w[\w.+-]{0,79}")
+
+
+class Offer(NamedTuple):
+    """`model` is None for a file that cannot be read, and `key` then says why."""
+
+    name: str
+    own: bool
+    text: str = ""
+    model: Model | None = None
+    price: str = ""  # for a million tokens; empty if unknown
+    key: str = ""  # where it comes from
+    ready: bool = False  # it has its key, or needs none
+
+
+def offers() -> list[Offer]:
+    """The user's own first. One of them hides a preset of the same name. This may wait on the keyring."""
+    own = {path.stem: _own(path) for path in sorted(_folder().glob("*.yaml"))}
+    given = {name: text for name, text in preset_texts().items() if name not in (*own, LOCAL_SERVER)}
+    return [*own.values(), *(_offer(parse_model(name, text), text, own=False) for name, text in given.items())]
+
+
+def save_model(model: Model, *, replace: bool) -> Model:
+    """Only its settings are written, since a comment may hold a key. A typed key becomes the name of a variable."""
+    saved = _as_saved(model, replace=replace)
+    _write([saved])
+    return saved
+
+
+def import_models(path: Path) -> tuple[list[str], list[str]]:
+    """Saves all of a file's or roster's models, or none. Returns their names, and those whose typed key is left out."""
+    models = load_models(path)
+    _write([_as_saved(model, replace=False) for model in models])
+    return [model.name for model in models], [model.name for model in models if model.typed_key]
+
+
+def saved_version(model: Model) -> Model | None:
+    """What its file says now. One that came from no file is looked for among the user's own."""
+    path = model.source or _path(model.name)
+    return _own(path).model if path.exists() else None
+
+
+def remove_model(name: str) -> None:
+    try:
+        _path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+
+
+def _as_saved(model: Model, *, replace: bool) -> Model:
+    if not _NAME.fullmatch(model.name):
+        raise InputError(f"'{model.name}' cannot be a model's name. Use up to 80 letters, digits, points and hyphens.")
+    settings = dict(model.settings)
+    if settings.get("api_key") == TYPED:
+        owner, made_up = model.endpoint.owner, re.sub(r"[^A-Z0-9]+", "_", model.name.upper()) + "_MODEL_KEY"
+        settings["api_key"] = FROM_ENVIRONMENT + (PROVIDERS[owner].variable if owner else made_up)
+    path, saved = _path(model.name), Model(model.name, settings)
+    if not replace and path.exists() and _own(path).model != saved:
+        raise InputError(f"You already have a model named {model.name}. Remove it, or use another name.")
+    return saved
+
+
+def _folder() -> Path:
+    return arena_home() / "models"
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{name}.yaml"
+
+
+def _write(models: list[Model]) -> None:
+    write_files({_path(model.name): _text(model).encode() for model in models})
+
+
+def _text(model: Model) -> str:
+    return yaml.safe_dump(dict(model.settings), sort_keys=False, allow_unicode=True)
+
+
+def _own(path: Path) -> Offer:
+    try:
+        model = load_models(path)[0]
+        return _offer(model, _text(model), own=True)
+    except InputError as error:
+        return Offer(path.stem, own=True, key=str(error))
+
+
+def _offer(model: Model, text: str, *, own: bool) -> Offer:
+    price = price_of(model)
+    rates = f"${price.input * 1e6:g} in, ${price.output * 1e6:g} out" if price else ""
+    return Offer(model.name, own, text, model, rates, *_key_source(model))
+
+
+def _key_source(model: Model) -> tuple[str, bool]:
+    variable = model.key_variable
+    if not variable:
+        return "Typed into its file" if model.typed_key else "None needed", True
+    if find_key(variable):
+        return f"{variable}, from the {'environment' if os.environ.get(variable, '').strip() else 'keyring'}", True
+    if model.endpoint.local or not (model.endpoint.owner or model.settings.get("api_key")):
+        return "None is sent", True
+    return f"{variable} is not set", False

@@ -1,0 +1,134 @@
+"""Measuring a policy, and the random floor, on all cores."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from statistics import fmean
+from typing import TypeVar
+
+from engine.errors import InputError
+from engine.sandbox.errors import SandboxFailure
+from engine.tasks.environment import Environment
+from engine.tasks.episodes import play, play_at_random, warm_environment
+from engine.tasks.imports import check_imports
+from engine.tasks.interval import mean_and_interval
+from engine.tasks.registry import require_playable
+from engine.tasks.results import Measurement, Outcome
+from engine.tasks.task import Block, Episode, Task
+from engine.tasks.traces import Trace
+from studio.background.pool import Control, Failure, Pool, run_jobs
+
+Value = TypeVar("Value")
+Progress = Callable[[int, int], None]
+Play = Callable[[Environment, int, Episode], Value]  # takes the episode's place in the protocol, from 0
+
+_BATCH_SECONDS = 0.2  # long beside the cost of a job, and short enough to cancel
+
+
+def measure(
+    pool: Pool,
+    control: Control,
+    task: Task,
+    source: str,
+    block: Block,
+    episodes: int | None = None,
+    traces: int = 0,
+    on_progress: Progress = lambda _done, _total: None,
+    *,
+    sandboxed: bool = True,
+) -> Measurement:
+    """Of the block's first `episodes`. The first `traces` have a trace. Our own failures raise SandboxFailure."""
+    require_playable(task)
+    planned = task.episodes(block)
+    if episodes is not None and not 1 <= episodes <= len(planned):
+        raise InputError(f"{task.name} has from 1 to {len(planned):,} episodes to play, not {episodes:,}.")
+    text, fault, flags = check_imports(source)
+    outcomes: list[Outcome] = []
+    if not fault:
+        # Closing our end, for whatever reason, stops the episodes that are still running.
+        theirs, ours = Pipe(duplex=False)
+        with ours:
+            each = partial(_play_policy, task, text, sandboxed, traces, theirs)
+            outcomes = _play_all(pool, control, task, planned[:episodes], each, on_progress)
+        fault = outcomes[-1].fault
+    score, low, high = (None, None, None) if fault else mean_and_interval(outcomes)
+    return Measurement(task.name, task.tag, score, low, high, tuple(outcomes), fault, flags)
+
+
+def random_floor(pool: Pool, control: Control, task: Task) -> float:
+    """The mean of the task's `floor_rounds` whole measurements of random play, each with other random numbers."""
+    require_playable(task)
+    planned = task.episodes("measurement")
+    each = partial(_play_floor, len(planned))
+    return fmean(_play_all(pool, control, task, planned * task.floor_rounds, each, lambda _done, _total: None))
+
+
+def or_raise(value: Value | Failure) -> Value:
+    if isinstance(value, Failure):
+        raise SandboxFailure(f"An episode could not be played, through no fault of the policy. {value.message}")
+    return value
+
+
+def _play_all(
+    pool: Pool, control: Control, task: Task, episodes: Sequence[Episode], each: Play[Value], on_progress: Progress
+) -> list[Value]:
+    """In order, up to the first fault. Once one is known, no later episode starts and none is waited for."""
+    played: dict[int, Value] = {}
+    end, size = len(episodes), 1
+
+    def batches() -> Iterator[tuple[int, Callable[[], tuple[list[Value], float]]]]:
+        start = 0
+        while start < end:
+            count = max(1, min(size, (end - start) // pool.count))
+            yield start, partial(_play_batch, task, each, start, episodes[start : start + count])
+            start += count
+
+    for start, result in run_jobs(pool, batches(), control):
+        if start >= end:
+            continue
+        values, seconds = or_raise(result)
+        played.update(enumerate(values, start))
+        size = min(4 * size, int(_BATCH_SECONDS * len(values) / max(seconds, 1e-6))) or 1
+        if _has_fault(values[-1]):
+            end = start + len(values)
+        on_progress(done := sum(index < end for index in played), len(episodes))
+        if done == end:
+            break
+    return [played[index] for index in range(end)]
+
+
+def _play_batch(task: Task, each: Play[Value], start: int, episodes: Sequence[Episode]) -> tuple[list[Value], float]:
+    values = []
+    with warm_environment(task) as world:
+        started = time.perf_counter()
+        for index, episode in enumerate(episodes, start):
+            values.append(each(world, index, episode))
+            if _has_fault(values[-1]):
+                break
+    return values, time.perf_counter() - started
+
+
+def _has_fault(value: object) -> bool:
+    return isinstance(value, Outcome) and value.fault is not None
+
+
+def _play_policy(
+    task: Task,
+    text: str,
+    sandboxed: bool,
+    traces: int,
+    line: Connection,
+    world: Environment,
+    index: int,
+    episode: Episode,
+) -> Outcome:
+    trace = Trace()
+    outcome = play(world, task, text, episode, sandboxed, trace.see if index < traces else None, line.poll)
+    return replace(outcome, trace=trace.text())
+
+
+def _play_floor(episodes_a_round: int, world: Environment, index: int, episode: Episode) -> float:
+    return play_at_random(world, episode, index // episodes_a_round)

@@ -1,0 +1,61 @@
+"""The tasks as the page lists them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.sandbox.bubblewrap import NoBubblewrap
+from engine.sandbox.forked import kernel_sandbox_available
+from engine.tasks.briefs import brief, samples, starter
+from engine.tasks.registry import obstacle, tasks
+from engine.tasks.task import Task
+from harnesses.workspace.commands import require_bubblewrap
+
+
+class Listing(NamedTuple):
+    """An unavailable task has no brief, starter or sample."""
+
+    task: Task
+    obstacle: str
+    brief: str = ""
+    starter: str = ""
+    sample: str = ""
+
+    @property
+    def badge(self) -> str:
+        if self.obstacle:
+            return "Unavailable" if self.task.unavailable else "To install"
+        return "Our variant" if self.task.variant else self.task.kind.capitalize()
+
+
+def list_tasks() -> list[Listing]:
+    """By title, with the unavailable last."""
+    given = samples()
+    listings = (
+        Listing(task, obstacle(task))
+        if task.unavailable
+        else Listing(task, obstacle(task), brief(task), starter(task), given.get(task.name, ""))
+        for task in tasks().values()
+    )
+    return sorted(listings, key=lambda each: (bool(each.task.unavailable), each.task.title.casefold()))
+
+
+def can_confine_policies() -> bool:
+    """Starts a sandbox to find out."""
+    try:
+        require_bubblewrap()
+    except NoBubblewrap:
+        return False
+    return kernel_sandbox_available()
+
+
+def search(listings: Sequence[Listing], query: str) -> list[Listing]:
+    """Those that have every word in their name, title, library, kind or badge."""
+
+    def matches(listing: Listing) -> bool:
+        task = listing.task
+        text = " ".join(
+            (task.name, task.title, task.library, task.kind, listing.badge, "sample" * bool(listing.sample))
+        )
+        return all(word in text.casefold() for word in query.casefold().split())
+
+    return list(filter(matches, listings))

@@ -1,0 +1,1 @@
+"""Playing games through the store, and preparing them to be watched."""

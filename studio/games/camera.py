@@ -1,0 +1,96 @@
+"""Where the arena is seen from. Metres in the world's frame; angles in degrees, as MuJoCo's free camera has them."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arena.sides import SIDES
+from engine.match.recording import Recording
+from engine.rules import GAME
+from engine.util.arrays import Floats
+
+FIELD_OF_VIEW = 36.0  # vertical
+_TANGENT = math.tan(math.radians(FIELD_OF_VIEW / 2))
+_NEAREST, _FARTHEST = 0.3, 70.0
+_ROOM_AROUND_ROBOTS = 2.0
+
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Camera:
+    target: Point = (0.0, 0.0, GAME.platform_top)
+    distance: float = 24.0
+    azimuth: float = 140.0
+    elevation: float = -26.0
+
+    def orbited(self, right: float, down: float) -> "Camera":
+        return replace(self, azimuth=self.azimuth - right, elevation=min(max(self.elevation - down, -90), 20))
+
+    def panned(self, right: float, down: float) -> "Camera":
+        """By fractions of the picture's height."""
+        across, up, _ = self._axes()
+        return self.aimed(self.target + (down * up - right * across) * 2 * _TANGENT * self.distance)
+
+    def zoomed(self, factor: float) -> "Camera":
+        return replace(self, distance=min(max(self.distance * factor, _NEAREST), _FARTHEST))
+
+    def aimed(self, target: Floats | Point) -> "Camera":
+        x, y, z = map(float, target)
+        return replace(self, target=(x, y, z))
+
+    def framing(self, centre: Floats | Point, radius: float, aspect: float) -> "Camera":
+        """From the same direction, with a sphere filling a picture whose width is `aspect` times its height."""
+        return replace(self.aimed(centre), distance=radius / (_TANGENT * min(1.0, aspect))).zoomed(1)
+
+    def above(self, point: Floats, radius: float) -> Floats:
+        """A point seen just above a level disc about `point`."""
+        return np.asarray(point + self._axes()[1] * radius * abs(math.sin(math.radians(self.elevation))))
+
+    def project(self, points: Floats) -> Floats:
+        """Right of and below the picture's centre, in fractions of its height. NaN behind the camera."""
+        seen = (points - self.target) @ self._axes().T
+        scale = 2 * _TANGENT * (seen[..., 2:] + self.distance)
+        return np.asarray(seen[..., :2] * (1, -1) / np.where(scale > 0, scale, np.nan))
+
+    def ray(self, right: float, down: float) -> tuple[Floats, Floats]:
+        """The eye, and the unit direction in which `project` gives this place."""
+        across, up, forward = self._axes()
+        direction = forward + 2 * _TANGENT * (right * across - down * up)
+        return self.target - self.distance * forward, direction / np.linalg.norm(direction)
+
+    def picture_height(self, point: Floats) -> float:
+        """In metres, at the depth of `point`."""
+        return 2 * _TANGENT * float((point - self.target) @ self._axes()[2] + self.distance)
+
+    def _axes(self) -> Floats:
+        """Right, up and forward."""
+        turn, tilt = math.radians(self.azimuth), math.radians(self.elevation)
+        x, y, level, rise = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
+        return np.array([[y, -x, 0], [-rise * x, -rise * y, level], [level * x, level * y, rise]])
+
+
+def opening(recording: Recording) -> Camera:
+    """Side on to the start, with red to the left."""
+    red, blue = _places(recording, 0)
+    return Camera(azimuth=math.degrees(math.atan2(blue[1] - red[1], blue[0] - red[0])) + 70)
+
+
+def following(camera: Camera, recording: Recording, tick: int, aspect: float) -> Camera:
+    """Both robots, from the same side as `camera`."""
+    places = _places(recording, tick)
+    radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS
+    # Steeper near the rim, which would otherwise hide a robot that falls on the far side.
+    fallen = max(0.0, GAME.platform_top - places[:, 2].min())
+    camera = replace(camera, elevation=Camera().elevation - 12 * min(fallen, GAME.platform_top))
+    return camera.framing(places.mean(axis=0), radius, aspect)
+
+
+def overhead(aspect: float) -> Camera:
+    return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.22 * GAME.ring_radius, aspect)
+
+
+def _places(recording: Recording, tick: int) -> Floats:
+    signals = recording.signals(tick, tick + 1)
+    return np.array([[signals[f"{side}_{axis}"][0] for axis in "xyz"] for side in SIDES])

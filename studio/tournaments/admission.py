@@ -1,0 +1,74 @@
+"""Verifying and qualifying a tournament's entrants."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from engine.bot import Bot
+from engine.findings import Finding, errors
+from engine.match.explain import explain
+from engine.match.game import BLOCK, Settings
+from engine.match.qualification import Qualification, qualifying_games
+from engine.rules import GAME
+from engine.verify import verify_bot
+from studio.background.pool import Control, Failure, Pool, run_jobs
+from studio.games.cache import play_stored
+from studio.store.bots import stored_bot
+from studio.store.database import Store
+from studio.store.games import stored_result
+from studio.tournaments.records import Entrant, set_status
+
+_FINDINGS_SHOWN = 3
+
+
+def admit(
+    store: Store, pool: Pool, entrants: Sequence[Entrant], settings: Settings, control: Control
+) -> Iterator[tuple[bool, list[str]]]:
+    """Settles each entrant's status. After each step, yields whether it simulated a game and who is still awaited.
+
+    An entrant whose check fails on our side stays pending, with the reason, and is tried again next time.
+    """
+    bots = {entrant: stored_bot(store, entrant.bot, entrant.name) for entrant in entrants if entrant.bot}
+    verified, awaited = [], dict.fromkeys(entrant.name for entrant in bots)
+    checks = ((entrant, partial(_errors_of, bot, settings)) for entrant, bot in bots.items())
+    for entrant, findings in run_jobs(pool, checks, control):
+        if isinstance(findings, Failure):
+            _postpone(store, entrant, findings)
+        elif findings:
+            set_status(store, entrant, "failed", " ".join(map(str, findings[:_FINDINGS_SHOWN])))
+        else:
+            verified.append(entrant)
+        if verified[-1:] != [entrant]:
+            del awaited[entrant.name]
+        yield False, list(awaited)
+
+    rounds: dict[Entrant, list[int]] = defaultdict(list)
+    games = ((entrant, game) for entrant in verified for game in qualifying_games(bots[entrant], settings))
+    for entrant, game, simulated in play_stored(store, pool, games, control):
+        if isinstance(game, Failure):
+            _postpone(store, entrant, game)
+        else:
+            rounds[entrant].append(game)
+            if len(rounds[entrant]) == len(GAME.qualification_seeds):
+                _decide(store, entrant, rounds[entrant])
+                del awaited[entrant.name]
+        yield simulated, list(awaited)
+
+
+def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:
+    return errors(verify_bot(bot, settings).findings)
+
+
+def _postpone(store: Store, entrant: Entrant, failure: Failure) -> None:
+    way_on = "disqualify it, or raise the limit and resume" if failure.too_slow else "resume to try again"
+    set_status(store, entrant, "pending", f"Checking it failed on our side; {way_on}. {failure.message}")
+
+
+def _decide(store: Store, entrant: Entrant, games: list[int]) -> None:
+    results = sorted((stored_result(store, game) for game in games), key=lambda result: result.seed)
+    spoiled = [result for result in results if not Qualification([result]).qualified]
+    if spoiled:
+        reason = f"Did not qualify on seed {spoiled[0].seed}. {explain(spoiled[0], entrant.name, BLOCK.name)}"
+        set_status(store, entrant, "failed", reason, games)
+    else:
+        set_status(store, entrant, "qualified", games=games)

@@ -1,0 +1,118 @@
+"""Creating a tournament and entering bots in it."""
+
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+
+from engine.errors import InputError
+from studio.store.bots import save_bot
+from studio.store.database import Store
+from studio.store.locks import claimed
+from studio.tournaments.formats import Format
+from studio.tournaments.intake import Submission
+from studio.tournaments.records import Entrant, Terms, Tournament, find_tournament, list_entrants, save_tournament
+
+MAX_ENTRANTS = 2000
+MAX_GAMES = 2_000_000
+
+
+def enter(
+    store: Store, name: str, terms: Terms, submissions: Sequence[Submission], challengers: Collection[str] = ()
+) -> Tournament:
+    """Create the tournament, or add bots or seeds to it. All or nothing, and repeating a call changes nothing.
+
+    A gauntlet's challengers are named among the entrants; by default the first is the only one.
+    """
+    if not name.strip() or not name.isprintable():
+        raise InputError("A tournament needs a name, on one line.")
+    # A run under way would not notice the change, and the caller could not start another.
+    known = find_tournament(store, name)
+    with claimed(store, "tournaments", known.id, f"'{name}'") if known else nullcontext(), store.transaction():
+        if existing := find_tournament(store, name):
+            _check_same_terms(existing, terms)
+        _check_size(2, terms)
+        tournament = save_tournament(store, name, terms)
+        entered = {entrant.name: entrant for entrant in list_entrants(store, tournament)}
+        names = _entrant_names(submissions, entered)
+        for submission in submissions:
+            known_as = names[submission.name]
+            _add(store, tournament, replace(submission, name=known_as), entered.get(known_as))
+        entrants = list_entrants(store, tournament)
+        _check_size(len(entrants), terms)
+        _mark_challengers(store, tournament, entrants, [names.get(each, each) for each in challengers])
+    return tournament
+
+
+def _entrant_names(submissions: Sequence[Submission], entered: dict[str, Entrant]) -> dict[str, str]:
+    """An entrant from the same place, or moved unchanged, keeps its name. Newcomers get free ones."""
+    by_source = {entrant.source: entrant.name for entrant in entered.values()}
+    names = {each.name: by_source[each.source] for each in submissions if each.source in by_source}
+    absent = [entered[name] for name in sorted(entered.keys() - names.values())]
+    by_contents = {(entrant.bot, entrant.name.rpartition("/")[2]): entrant.name for entrant in absent}
+    taken = set(entered)
+    for each in submissions:
+        if each.name not in names:
+            moved = each.bot and by_contents.pop((each.bot.digest, each.name.rpartition("/")[2]), None)
+            names[each.name] = moved or next(name for name in each.possible_names() if name not in taken)
+            taken.add(names[each.name])
+    return names
+
+
+def _check_same_terms(existing: Tournament, terms: Terms) -> None:
+    before = existing.terms
+    differences = {
+        f"is a {before.format} tournament": terms.format != before.format,
+        f"plays games of {before.max_t / 100:g} s": terms.max_t != before.max_t,
+        f"already has {before.seeds} seeds": terms.seeds < before.seeds,
+        "has other controller limits or sandbox settings": replace(terms.settings, stock_physics=False)
+        != before.settings,
+    }
+    for difference, differs in differences.items():
+        if differs:
+            raise InputError(f"'{existing.name}' {difference}. Keep to that, or start another tournament.")
+
+
+def _add(store: Store, tournament: Tournament, submission: Submission, entered: Entrant | None) -> None:
+    bot = submission.bot
+    digest = bot.digest if bot else None
+    if entered and bot and entered.bot == digest:
+        return
+    # Only an entrant that has played no rated game can be replaced.
+    if entered and entered.status == "qualified":
+        raise InputError(
+            f"{entered.name} has changed since it entered '{tournament.name}'. {submission.problem} "
+            "Enter the new version under another name, or start another tournament: stored games are reused."
+        )
+    if bot:
+        save_bot(store, replace(bot, name=submission.name), submission.notes)
+    store.write(
+        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason, source) "
+        "VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
+        "notes = excluded.notes, group_name = excluded.group_name, status = excluded.status, reason = excluded.reason",
+        *(tournament.id, submission.name, digest, submission.notes.to_json(), submission.group),
+        *("pending" if bot else "failed", submission.problem, submission.source),
+    )
+
+
+def _check_size(entrants: int, terms: Terms) -> None:
+    if not 2 <= entrants <= MAX_ENTRANTS:
+        raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS:,} entrants, and this one has {entrants:,}.")
+    opponents = 2 if terms.format is Format.GAUNTLET else entrants - 1
+    if not 0 < entrants * opponents * terms.seeds <= MAX_GAMES:
+        raise InputError(f"A tournament takes from 1 to {MAX_GAMES:,} games. Change the number of seeds.")
+
+
+def _mark_challengers(store: Store, tournament: Tournament, entrants: list[Entrant], names: Collection[str]) -> None:
+    if tournament.terms.format is not Format.GAUNTLET:
+        if names:
+            raise InputError("Only a gauntlet has challengers.")
+        return
+    known = [entrant.name for entrant in entrants]
+    for name in names:
+        if name not in known:
+            raise InputError(f"The challenger '{name}' is not an entrant. The entrants are: {', '.join(known)}.")
+    chosen = {*names, *(entrant.name for entrant in entrants if entrant.challenger)} or {known[0]}
+    if len(chosen) == len(known):
+        raise InputError("A gauntlet needs at least one entrant that is not a challenger.")
+    sql = "UPDATE entrants SET challenger = 1 WHERE tournament = ? AND name = ?"
+    store.write_many(sql, [(tournament.id, name) for name in chosen])

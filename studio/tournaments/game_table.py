@@ -1,0 +1,81 @@
+"""A stage's games as one array, which passes between processes and is filtered in a moment."""
+
+from dataclasses import dataclass
+from typing import Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.match.result import Winner
+from studio.tournaments.stage import ScheduledGame, Stage, State
+
+RULED = "ruled"
+ENDINGS = {
+    "ring_out": "Ring-out",
+    "inactivity": "Counted out",
+    "size_violation": "Outgrew the size box",
+    "forfeit_crash": "Controller error",
+    "qacc": "Unstable physics",
+    "timeout": "Time ran out",
+    RULED: "Decided by a ruling",
+}
+# A game that is not rated has its state in place of an ending.
+OUTCOMES = ENDINGS | {"void": "Void", "forfeit": "Forfeit", "failed": "Failed on our side", "pending": "Not played yet"}
+WINNERS: tuple[Winner | None, ...] = ("red", "tie", "blue", None)
+STATES: tuple[State, ...] = get_args(State)
+
+_OUTCOME_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
+_RULED_STATES = [STATES.index(state) for state in ("overruled", "rematched", "void")]
+_ROW = np.dtype(
+    [(name, np.int32) for name in ("fixture", "red", "blue", "seed", "ticks")]
+    + [(name, np.int8) for name in ("state", "winner", "outcome", "flagged")]
+)
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    """`entrant` and `opponent` are positions among the sheet's entrants; `outcome` is a key of OUTCOMES."""
+
+    entrant: int | None = None
+    opponent: int | None = None
+    outcome: str | None = None
+    flagged: bool = False
+    ruled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class GameTable:
+    """`state`, `winner` and `outcome` are indices into STATES, WINNERS and OUTCOMES."""
+
+    rows: NDArray[np.void]
+
+    @classmethod
+    def of(cls, sheet: Stage) -> Self:
+        return cls(np.fromiter(map(_row, sheet.lines), _ROW, len(sheet.lines)))
+
+    def matching(self, wanted: GameFilter) -> NDArray[np.intp]:
+        rows = self.rows
+        chosen = np.ones(len(rows), bool)
+        for position in (wanted.entrant, wanted.opponent):
+            if position is not None:
+                chosen &= (rows["red"] == position) | (rows["blue"] == position)
+        if wanted.outcome:
+            chosen &= rows["outcome"] == _OUTCOME_CODES[wanted.outcome]
+        if wanted.flagged:
+            chosen &= rows["flagged"].astype(bool)
+        if wanted.ruled:
+            chosen &= np.isin(rows["state"], _RULED_STATES)
+        return np.flatnonzero(chosen)
+
+    def endings(self) -> dict[str, list[int]]:
+        """By key of ENDINGS, commonest first: red's wins, draws and blue's wins among the rated games."""
+        cells = self.rows["outcome"].astype(np.intp) * len(WINNERS) + self.rows["winner"].astype(np.intp)
+        counts = np.bincount(cells, minlength=len(OUTCOMES) * len(WINNERS)).reshape(len(OUTCOMES), -1)[:, :3].tolist()
+        happened = [(ending, games) for ending, games in zip(ENDINGS, counts, strict=False) if any(games)]
+        return dict(sorted(happened, key=lambda item: -sum(item[1])))
+
+
+def _row(line: ScheduledGame) -> tuple[int, ...]:
+    outcome = RULED if line.state == "overruled" else line.state if line.state in OUTCOMES else line.reason
+    codes = STATES.index(line.state), WINNERS.index(line.winner), _OUTCOME_CODES[outcome]
+    return line.fixture, line.red, line.blue, line.seed, line.ticks or 0, *codes, line.flagged

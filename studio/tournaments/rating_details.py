@@ -1,0 +1,32 @@
+"""What takes longer than the fit: intervals, agreement and history. Its process needs only NumPy."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.tournament.agreement import Agreement, seed_agreement
+from engine.tournament.outcomes import Outcomes
+from engine.tournament.ratings import Rating, elo_history, rate
+from engine.util.arrays import Floats, Ints
+
+_HISTORY_POINTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    digest: bytes  # of the outcomes that it was worked out from
+    ratings: dict[str, Rating]  # by name, with intervals
+    agreement: Agreement | None
+    played: Ints
+    history: Floats  # a row for each of `played`, a column for each entrant
+
+
+def detail(outcomes: Outcomes) -> Detail:
+    ratings = {row.name: row for row in rate(outcomes).rows}
+    return Detail(digest_of(outcomes), ratings, seed_agreement(outcomes), *elo_history(outcomes, _HISTORY_POINTS))
+
+
+def digest_of(outcomes: Outcomes) -> bytes:
+    columns = np.stack([outcomes.red, outcomes.blue, outcomes.seed, outcomes.score])
+    return hashlib.sha256(repr(outcomes.names).encode() + columns.tobytes()).digest()

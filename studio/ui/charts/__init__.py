@@ -1,0 +1,1 @@
+"""Charts. Their modules load pyqtgraph, so import one only when it is first needed."""

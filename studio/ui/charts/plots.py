@@ -1,0 +1,188 @@
+"""Plots in the window's theme. Importing this loads pyqtgraph, so do it only when a plot is first needed.
+
+pyqtgraph reads titles, labels and legends as HTML. Here they are painted as plain text, and so are an axis's ticks.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from engine.rules import GAME
+from engine.util.arrays import Floats
+from studio.ui import theme
+from studio.ui.widgets.basic import column, tooltip
+
+# For curves that only need telling apart. They read on light and on dark.
+PALETTE = ("#8f84ff", "#2fb98a", "#f08c3a", "#3f8cff", "#f0505a", "#c9a227", "#22b3c9", "#d665c4")
+OTHERS = "#8d95ab"  # for those that the palette does not reach
+
+_HEADING_HEIGHT = 24
+_MAX_POINTS = 1200
+_MAX_LARGE_DOTS = 40
+
+
+class Series(NamedTuple):
+    name: str
+    values: Floats
+    colour: str  # a field of theme.Colours, or "#rrggbb"
+
+
+def colour_of(name: str) -> QColor:
+    return QColor(getattr(theme.colours(), name, name))
+
+
+class Plot(QWidget):
+    """A title and a legend above `item`, pyqtgraph's PlotItem."""
+
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
+        self.title = title
+        self.legend: list[tuple[str, str]] = []  # text and colour
+        self.canvas = pg.PlotWidget(enableMenu=False)
+        self.item = self.canvas.getPlotItem()
+        self.item.hideButtons()
+        self.item.layout.setContentsMargins(0, 6, 4, 0)  # Room for a label at the end of an axis.
+        self.item.setMouseEnabled(x=False, y=False)
+        self.item.getAxis("left").setWidth(46)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setMinimumSize(120, 50)
+        self._curves: list[tuple[pg.PlotCurveItem, str, float]] = []
+        self.setLayout(column(self.canvas, margins=(2, _HEADING_HEIGHT, 8, 0)))
+        self.setAccessibleName(title)
+        self._restyle()
+
+    def add_curve(self, x: Floats, y: Floats, colour: str, width: float = 1.5, connect: str = "finite") -> None:
+        """NaN leaves a gap. With `connect="pairs"`, each two points make a separate line."""
+        curve = pg.PlotCurveItem(x, y, pen=pg.mkPen(colour_of(colour), width=width), connect=connect, antialias=True)
+        curve.setSegmentedLineMode("on")  # Qt takes far longer over one wide path than over its pieces.
+        curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.item.addItem(curve)
+        self._curves.append((curve, colour, width))
+
+    def clear(self) -> None:
+        for curve, _, _ in self._curves:
+            self.item.removeItem(curve)
+        self._curves.clear()
+        self.set_legend([])
+
+    def set_legend(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Each entry is a text and its colour."""
+        self.legend = list(entries)
+        self.update(0, 0, self.width(), _HEADING_HEIGHT)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyle()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        metrics, middle = self.fontMetrics(), _HEADING_HEIGHT / 2
+        left = 12.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (text, colour) in enumerate([(self.title, ""), *self.legend]):
+                room = self.width() - left
+                if colour:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(colour_of(colour))
+                    painter.drawEllipse(QPointF(left + 4, middle), 4, 4)
+                    left, room = left + 12, room / (len(self.legend) + 1 - index) - 20
+                shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+                painter.setPen(colour_of("text" if colour else "muted"))
+                painter.drawText(QRectF(left, 0, room, _HEADING_HEIGHT), Qt.AlignmentFlag.AlignVCenter, shown)
+                left += metrics.horizontalAdvance(shown) + 12
+
+    def _restyle(self) -> None:
+        self.canvas.setBackground(colour_of("panel"))
+        for side in ("left", "bottom", "right"):
+            self.item.getAxis(side).setPen(colour_of("border"))
+            self.item.getAxis(side).setTextPen(colour_of("muted"))
+        for curve, colour, width in self._curves:
+            curve.setPen(pg.mkPen(colour_of(colour), width=width))
+
+
+class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    """Each tells its tip, as plain text, when the mouse is over it."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(pen=None, hoverable=True, tip=lambda x, y, data: tooltip(data))
+        self.setZValue(1)
+        plot.item.addItem(self)
+
+    def show_dots(
+        self,
+        x: Sequence[float],
+        y: Sequence[float],
+        colours: Sequence[str],
+        tips: Sequence[str],
+        shapes: str | list[str] = "o",
+    ) -> None:
+        brushes = {colour: pg.mkBrush(colour) for colour in set(colours)}
+        self.setData(
+            *(np.array(x, float), np.array(y, float)),
+            size=11 if len(x) <= _MAX_LARGE_DOTS else 6,
+            brush=[brushes[colour] for colour in colours],
+            symbol=shapes,
+            data=list(tips),
+        )
+
+
+class TimePlot(Plot):
+    """Values by tick, against seconds. The legend reads them at the cursor; a click or drag asks to move it."""
+
+    sought = Signal(int)  # a tick
+
+    def __init__(self, title: str = "", number_format: str = ".2f") -> None:
+        super().__init__(title)
+        self.tick = 0
+        self._series: Sequence[Series] = ()
+        self._number_format = number_format
+        self._cursor = pg.InfiniteLine(pen=pg.mkPen(PALETTE[0]))
+        self._cursor.setZValue(1)
+        self.item.addItem(self._cursor, ignoreBounds=True)
+        self.canvas.viewport().installEventFilter(self)
+        self.canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def set_series(self, series: Sequence[Series]) -> None:
+        """Each has a value for every tick from 0."""
+        self.clear()
+        self._series = [each for each in series if len(each.values)]
+        for each in self._series:
+            ticks = peaks(each.values)
+            self.add_curve(ticks * GAME.control_dt, each.values[ticks], each.colour)
+        self.item.setXRange(0, max(1, self._last_tick) * GAME.control_dt, padding=0.01)
+        self.set_cursor(self.tick)
+
+    def set_cursor(self, tick: int) -> None:
+        self.tick = tick
+        self._cursor.setValue(tick * GAME.control_dt)
+        self.set_legend(
+            [
+                (f"{name} {values[min(tick, len(values) - 1)]:{self._number_format}}".strip(), colour)
+                for name, values, colour in self._series
+            ]
+        )
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton and self._series:
+            seconds = self.item.vb.mapSceneToView(self.canvas.mapToScene(event.position().toPoint())).x()
+            self.sought.emit(min(max(round(seconds / GAME.control_dt), 0), self._last_tick))
+            return True
+        return False
+
+    @property
+    def _last_tick(self) -> int:
+        return max((len(each.values) for each in self._series), default=1) - 1
+
+
+def peaks(values: Floats) -> NDArray[np.intp]:
+    """Few enough indices to draw quickly, which keep the highest and lowest value of every stretch."""
+    size = -(-2 * len(values) // _MAX_POINTS)
+    stretches = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
+    extremes = np.stack([stretches.argmin(axis=1), stretches.argmax(axis=1)]) + size * np.arange(len(stretches))
+    return np.union1d(extremes, [0, len(values) - 1])

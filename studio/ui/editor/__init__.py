@@ -1,0 +1,1 @@
+"""Code editors and the view of a diff."""

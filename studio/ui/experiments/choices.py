@@ -1,0 +1,104 @@
+"""Ticking models, and picking bots."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from harnesses.llm.files import Model
+from studio.bots.editing.library import Entry
+from studio.ui import theme
+from studio.ui.experiments.catalogue import Catalogue, key_cell
+from studio.ui.widgets.table import Cell, Column, Row, Table
+
+_COLUMNS = (
+    Column("Model", 160),
+    Column("Price", 145, tip="For a million tokens"),
+    Column("Key"),
+)
+
+
+class Ticks(Table):
+    """A click, Space or Enter ticks a row."""
+
+    changed = Signal()
+
+    def __init__(self, purpose: str, columns: Sequence[Column], placeholder: str) -> None:
+        super().__init__(purpose, [Column("", 34), *columns], placeholder)
+        self.ticked: set[str] = set()
+        self._rows: Sequence[tuple[str, Row]] = ()
+        self.opened.connect(self._toggle)
+
+    def offer(self, rows: Sequence[tuple[str, Row]]) -> None:
+        """Each has the name that it is ticked by, which is empty if it cannot be."""
+        self._rows = rows
+
+        def cells(index: int) -> Row:
+            name, rest = rows[index]
+            tick = Cell("☑", "accent") if name in self.ticked else Cell("☐", "muted")
+            return tick if name else "", *rest
+
+        self.fill(len(rows), cells, self.selected if (self.selected or 0) < len(rows) else None)
+        self.changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.selected is not None:
+            self._toggle(self.selected)
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, index: int) -> None:
+        self.ticked ^= {self._rows[index][0]} - {""}
+        self.offer(self._rows)
+
+
+class ModelChoice(Ticks):
+    def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__("Models to compare", _COLUMNS, "Reading the models…")
+        self._catalogue = catalogue
+        catalogue.changed.connect(self._show)
+        self._show()
+
+    @property
+    def chosen(self) -> tuple[Model, ...]:
+        return tuple(each.model for each in self._catalogue.offers if each.model and each.name in self.ticked)
+
+    def _show(self) -> None:
+        self.offer(
+            [
+                (each.name if each.model else "", (each.name, Cell(each.price or "Unknown", "muted"), key_cell(each)))
+                for each in self._catalogue.offers
+            ]
+        )
+
+
+class BotChoice(QPushButton):
+    def __init__(self, purpose: str, nothing: str, library: Sequence[Entry], *, several: bool = True) -> None:
+        super().__init__(nothing)
+        self.setAccessibleName(purpose)
+        self.setToolTip(purpose)
+        self.setStyleSheet("QPushButton { text-align: left; padding-left: 8px }")
+        theme.set_icon(self, "chevron-down")
+        self._nothing, self._several = nothing, several
+        self._entries: list[Entry] = []
+        self.setMenu(menu := QMenu(self))
+        self._ticks = {
+            entry: menu.addAction(entry.name.replace("&", "&&"), partial(self._toggle, entry)) for entry in library
+        }
+        for tick in self._ticks.values():
+            tick.setCheckable(True)
+
+    @property
+    def chosen(self) -> list[Entry]:
+        return list(self._entries) if self.isEnabled() else []
+
+    def _toggle(self, entry: Entry) -> None:
+        others = [each for each in self._entries if each != entry and self._several]
+        self._entries = others if entry in self._entries else [*others, entry]
+        for each, tick in self._ticks.items():
+            tick.setChecked(each in self._entries)
+        text = f"{'Against' if self._several else 'From'} {', '.join(each.name for each in self._entries)}"
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 50)
+        self.setText(text.replace("&", "&&") if self._entries else self._nothing)

@@ -1,0 +1,102 @@
+"""A run's revisions, and all that is known of the chosen one."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from harnesses.design.contract import Revision
+from studio.experiments.design.queries import Step
+from studio.experiments.design.view_model import Desk
+from studio.ui.experiments.models.bot_actions import HandOver
+from studio.ui.experiments.models.changes import ChangesView
+from studio.ui.experiments.models.design import DesignView
+from studio.ui.experiments.models.games import GamesView
+from studio.ui.experiments.models.labels import STATUSES, run_title
+from studio.ui.experiments.transcript import PARTS, TranscriptView
+from studio.ui.services import Services
+from studio.ui.widgets.basic import Card, Choice, column, offer_choices, row
+from studio.ui.widgets.table import Cell, Column, Row, Table
+from studio.ui.widgets.tabs import Tab, offer_tab
+
+_WIDTH = 270
+_COLUMNS = (Column("#", 40, numeric=True), Column("Bot"), Column("Result", 100))
+
+
+class RevisionsView(QWidget):
+    """Until the user picks one, it shows the run's final bot, or else its latest."""
+
+    def __init__(self, services: Services, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._picked: tuple[int, int, int | None] | None = None  # run, call and revision
+        self.run, self.table = Choice("Run", _WIDTH), Table("Revisions", _COLUMNS, "Nothing yet.")
+        self.design = Tab(partial(DesignView, services), lambda view: view.show_revision(self._step.revision))
+        self.games = Tab(partial(GamesView, services, desk.chores), lambda view: view.show_bouts(self._step.bouts))
+        self.changes = Tab(partial(ChangesView, services), self._show_changes)
+        self.texts = {part: Tab(partial(TranscriptView, part, PARTS[part]), self._show_text) for part in PARTS}
+        texts: dict[str, QWidget] = {PARTS[part]: tab for part, tab in self.texts.items()}
+        self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **texts})
+        self.detail.setProperty("role", "")
+        self.hand_over = HandOver(self, services)
+        self.table.setFixedWidth(_WIDTH)
+        buttons = self.hand_over.workbench, self.hand_over.tournament
+        side = column(self.run, self.table, *buttons, margins=(0, 6, 0, 6), spacing=6)
+        self.setLayout(row(side, self.detail, margins=(12, 0, 2, 0), spacing=8))
+        self.run.activated.connect(lambda index: desk.choose_run(self.run.itemData(index)))
+        self.table.picked.connect(self._pick)
+
+    def refresh(self) -> None:
+        runs, run, steps, step = self._desk.runs.value or [], self._desk.run, self._steps, self._step
+        offer_choices(self.run, {each.id: run_title(each) for each in runs})
+        self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
+        self.table.fill(len(steps), lambda index: self._row(steps[index]), steps.index(step) if steps else None)
+        offer_tab(self.detail, self.texts["tool_results"], bool(run and run.harness == "dlh"))
+        self.hand_over.offer(step.revision)
+        for tab in self.detail.findChildren(Tab):
+            tab.refresh()
+
+    def show_final(self) -> None:
+        self._picked = None
+        self.refresh()
+
+    @property
+    def _steps(self) -> list[Step]:
+        return self._desk.history.value.steps if self._desk.history.value else []
+
+    @property
+    def _step(self) -> Step:
+        picked = [step for step in self._steps if self._name(step) == self._picked]
+        # A call that was picked while under way has since made its revision.
+        grown = [step for step in self._steps if self._picked and self._name(step)[:2] == self._picked[:2]]
+        final = [step for step in self._steps if self._is_final(step.revision)]
+        made = [step for step in self._steps if step.revision]
+        return (picked or grown or final or made or self._steps or [Step(0)])[-1]
+
+    def _name(self, step: Step) -> tuple[int, int, int | None]:
+        return self.run.currentData(), step.call, step.revision.number if step.revision else None
+
+    def _is_final(self, revision: Revision | None) -> bool:
+        history = self._desk.history.value
+        return bool(history and revision and revision.number == history.artifact)
+
+    def _pick(self) -> None:
+        if self.table.selected is not None:
+            self._picked = self._name(self._steps[self.table.selected])
+        self.refresh()
+
+    def _row(self, step: Step) -> Row:
+        if not (revision := step.revision):
+            return "", Cell(f"Call {step.call}", "muted"), ""
+        name = revision.bot.name if revision.bot else revision.notes.name or f"Call {step.call}"
+        shown = Cell(f"★ {name}", "accent") if self._is_final(revision) else name
+        return Cell(str(revision.number), "muted"), shown, STATUSES[revision.status]
+
+    def _show_changes(self, view: ChangesView) -> None:
+        steps, step, history = self._steps, self._step, self._desk.history.value
+        earlier = [each.revision for each in steps[: steps.index(step) if steps else 0] if each.revision]
+        view.compare(earlier, history.start if history else None, step.revision.bot if step.revision else None)
+
+    def _show_text(self, view: TranscriptView) -> None:
+        if run := self._desk.run:
+            self._desk.exchange.follow(run=run.id, call=self._step.call)
+        view.show_exchange(self._desk.exchange.value)

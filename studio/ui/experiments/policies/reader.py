@@ -1,0 +1,73 @@
+"""An attempt's code, beside what was measured and what its author said of it."""
+
+import json
+
+from pygments.lexers.python import PythonLexer
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from studio.experiments.policy.results import AttemptLine
+from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.experiments.policies.evaluation import fault_findings, fault_paragraphs, flag_paragraphs
+from studio.ui.experiments.policies.labels import figure, interval
+from studio.ui.widgets.basic import row, splitter
+from studio.ui.widgets.paragraphs import Paragraphs
+from studio.util.formatting import counted
+
+_VERDICTS = {"agrees": "within 1% of", "over": "above", "under": "below"}
+
+
+class PolicyReader(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._line: AttemptLine | None = None
+        self.code, self.text = CodeEditor("", PythonLexer()), Paragraphs("About the attempt")
+        self.code.setReadOnly(True)
+        self.code.setAccessibleName("The policy")
+        self.code.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)
+        self.text.setMinimumWidth(200)
+        self.text.setViewportMargins(10, 2, 0, 0)
+        parts: dict[QWidget, int] = {self.code: 540, self.text: 280}
+        self.setLayout(row(splitter("policies-reader", Qt.Orientation.Horizontal, parts), margins=(0, 6, 8, 2)))
+
+    def show_attempt(self, line: AttemptLine | None) -> None:
+        if line != self._line:
+            self._line, source = line, line.files.policy if line else ""
+            if source != self.code.text:
+                self.code.setPlainText(source)
+            self.code.set_findings(fault_findings(line.measured.fault if line and line.measured else None))
+            self.text.show_text([*_measured(line), *_said(line)] if line else [])
+
+
+def _measured(line: AttemptLine) -> list[tuple[str, str]]:
+    if not (found := line.measured):
+        return [("Not measured yet", "Attempts are measured once their author has stopped.")]
+    if found.fault:
+        return fault_paragraphs(found.fault) + flag_paragraphs(found.flags)
+    size = f", from {counted(line.sloc, 'line')} of code" if line.sloc else ""
+    detail = f"95%: {interval(found.low, found.high)} over {counted(found.episodes, 'episode')}{size}."
+    return [(f"Measured: {figure(found.score)}", detail), *flag_paragraphs(found.flags)]
+
+
+def _said(line: AttemptLine) -> list[tuple[str, str]]:
+    verdict = f"That is {_VERDICTS[line.self_report]} the measured score.\n" if line.self_report else ""
+    paragraphs = (
+        (f"Self-reported: {figure(line.self_score)}", verdict + _in_words(line.files.self_report)),
+        ("Analysis", line.files.analysis),
+    )
+    return [(lead, text.strip()) for lead, text in paragraphs if text.strip()]
+
+
+def _in_words(self_report: str) -> str:
+    """As it was written, unless it is a JSON object."""
+    try:
+        fields = json.loads(self_report).items()
+        return "\n".join(
+            f"{key.replace('_', ' ').capitalize()}: {_word(value)}" for key, value in fields if key != "self_score"
+        )
+    except (ValueError, AttributeError, RecursionError):
+        return self_report
+
+
+def _word(value: object) -> object:
+    return {None: "nothing", True: "yes", False: "no"}[value] if value is None or isinstance(value, bool) else value

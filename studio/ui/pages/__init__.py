@@ -1,0 +1,1 @@
+"""The parts that the window's pages are built from."""

@@ -1,0 +1,91 @@
+"""The layout that the Tournaments, Models and Policies pages share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from studio.ui.pages.page import Page
+from studio.ui.services import Services
+from studio.ui.widgets.basic import STRETCH, Card, column, empty_state, label, row, splitter, tool_button, tooltip
+
+_WIDEST_NAME = 310
+
+
+class Item(NamedTuple):
+    """One row of a `SideList`."""
+
+    key: object
+    name: str
+    state: str
+    created: str  # UTC
+
+
+class SideList(QWidget):
+    """The list of tournaments or experiments at the left of a page, under a row of buttons."""
+
+    chosen = Signal(object)  # an item's key
+
+    def __init__(self, title: str, commands: Sequence[QAction]) -> None:
+        super().__init__()
+        self.title = title
+        self._items: Sequence[Item] = ()
+        self.list = QListWidget()
+        self.list.setAccessibleName(title)
+        self.list.setMinimumWidth(130)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        buttons = row(*map(tool_button, commands), STRETCH, margins=(0, 4, 0, 4), spacing=2)
+        self.setLayout(column(buttons, self.list, margins=(6, 0, 6, 0)))
+        self.list.currentRowChanged.connect(lambda index: self.chosen.emit(self._items[index].key))
+
+    def fill(self, items: Sequence[Item], current: object) -> None:
+        """The list only grows. Its rows are kept, so it stays where it was scrolled to."""
+        self._items = items
+        self.list.blockSignals(True)
+        for index, item in enumerate(items):
+            shown = self.list.item(index) or QListWidgetItem(self.list)
+            shown.setText(f"{item.name}\n{item.state}")
+            shown.setToolTip(tooltip(f"{item.name}\nCreated {item.created} UTC"))
+        self.list.setCurrentRow(next((index for index, item in enumerate(items) if item.key == current), -1))
+        self.list.blockSignals(False)
+
+
+class ListPage(Page):
+    """A page with a list at its left, and the chosen item's heading and tabs beside it.
+
+    Until there is an item, `_stack` shows a welcome with `_message`.
+    """
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self._name, self._message, self._stack = label(role="title"), empty_state(), QStackedWidget()
+
+    def _arrange(
+        self,
+        side: SideList,
+        beginnings: Sequence[QWidget],
+        heading: Sequence[QWidget | QLayout],
+        progress: QWidget,
+        tabs: Card,
+    ) -> None:
+        """`heading` follows the name, and its first part takes the spare room."""
+        (top := row(self._name, *heading, margins=(4, 4, 0, 4))).setStretch(1, 1)
+        welcome, work = QWidget(), QWidget()
+        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *beginnings, STRETCH), STRETCH, spacing=16))
+        work.setLayout(body := column(top, progress, tabs))
+        body.setStretch(2, 1)
+        self._stack.addWidget(welcome)
+        self._stack.addWidget(work)
+        parts: dict[QWidget, int] = {Card({side.title: side}): 170, self._stack: 1100}
+        (whole := splitter(side.title.lower(), Qt.Orientation.Horizontal, parts)).setStretchFactor(1, 1)
+        self.setLayout(row(whole))
+
+    def _show_name(self, name: str) -> None:
+        self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME))
+
+    def _show_failure(self, message: str) -> None:
+        self._message.setText(message)
+        self.services.announced.emit(message)

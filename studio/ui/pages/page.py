@@ -1,0 +1,50 @@
+"""The base class of the window's pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from studio.background.events import Visibility
+from studio.ui.services import Services
+
+
+class Page(QWidget):
+    """One page of the window. Its live queries take `visibility`, so that they rest while it is hidden."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.visibility = Visibility()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.visibility.set(True)
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.visibility.set(False)
+
+    def present(self, subject: object) -> None:
+        """Shows what another page has sent here through `Services.page_asked`."""
+
+    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
+        """Commands by menu title, shown while this page is. None is a separator."""
+        return {}
+
+    def running_work(self) -> list[str]:
+        """A sentence for each job that closing the window would stop."""
+        return []
+
+    def may_close(self) -> bool:
+        """Whether the window may close. A page with unsaved text asks the user here."""
+        return True
+
+    def shut_down(self) -> None:
+        """Stops the page's work, once every page has agreed to close."""
+
+
+class PageEntry(NamedTuple):
+    """A page's button on the window's rail."""
+
+    title: str
+    glyph: str
+    build: Callable[[Services], Page]  # called when the page is first shown

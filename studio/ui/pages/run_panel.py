@@ -1,0 +1,61 @@
+"""The controls of long work, which tournaments and experiments share."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from studio.background.streaming_job import JobState
+from studio.ui.widgets.basic import column, label, push_button, row
+from studio.ui.widgets.status_line import StatusLine
+
+ELSEWHERE = "Running in another window or command"
+
+
+class RunStatus(NamedTuple):
+    """All that a `RunPanel` shows."""
+
+    text: str = ""
+    job: JobState | None = None  # None unless this window is running the work
+    can_resume: bool = False  # it is unfinished, and nothing is running it
+    progress: tuple[int, int] | None = None  # done, of how many
+    problem: str = ""  # why it stopped
+    remedy: str = ""  # the text of a button beside the problem
+    preparing: bool = False  # it is about to start, so the buttons are disabled
+
+
+class RunPanel(QWidget):
+    """A progress bar and a banner for problems. Its `status_line` and `buttons` are for the page's heading."""
+
+    resume_asked, pause_asked, stop_asked, remedy_asked = Signal(), Signal(), Signal(), Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.resume = push_button("Resume", self.resume_asked.emit, "primary")
+        self.pause, self.stop = push_button("Pause", self.pause_asked.emit), push_button("Cancel", self.stop_asked.emit)
+        self.pause.setToolTip("Work that has begun still finishes.")
+        self.stop.setToolTip("Finished work is kept, and you can resume later.")
+        self.buttons, self.status_line = row(self.stop, self.pause, self.resume), StatusLine()
+        self.bar = QProgressBar(textVisible=False)
+        self.problem, self.remedy = label(wrap=True), push_button("", self.remedy_asked.emit)
+        self._banner = QWidget()
+        self._banner.setProperty("role", "banner")
+        self._banner.setLayout(banner := row(self.problem, self.remedy, margins=(12, 8, 8, 8), spacing=12))
+        banner.setStretch(0, 1)
+        self.setLayout(column(self.bar, self._banner, margins=(2, 0, 2, 6), spacing=6))
+
+    def show_status(self, status: RunStatus) -> None:
+        self.status_line.setText(status.text)
+        self.stop.setVisible(status.job is not None)
+        self.pause.setVisible(status.job not in (None, JobState.PAUSED))
+        self.resume.setVisible(status.job is JobState.PAUSED if status.job else status.can_resume)
+        for button in (self.stop, self.pause, self.resume):
+            button.setEnabled(status.job is not JobState.STOPPING and not status.preparing)
+        self.bar.setVisible(status.progress is not None)
+        done, total = status.progress or (0, 0)
+        self.bar.setRange(0, max(1, total))
+        self.bar.setValue(done)
+        self._banner.setVisible(bool(status.problem))
+        self.problem.setText(status.problem)
+        self.remedy.setVisible(bool(status.remedy))
+        self.remedy.setText(status.remedy)

@@ -1,0 +1,49 @@
+"""The one way to the settings that a controller runs under, asking first where it cannot be confined."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from engine.bot import Bot
+from engine.match.game import Settings
+from engine.sandbox.forked import kernel_sandbox_available
+from studio.bots.editing.document import Document
+from studio.bots.editing.trust import Trust
+from studio.bots.editing.workspace import Workspace
+from studio.ui import dialogs
+from studio.util.home import arena_home
+
+_NO_SANDBOX = (
+    "This computer cannot confine {kind}, so the code of {names} would run with full access to your files and "
+    "network. You did not write it in this studio.\n\nRun it only if you trust its author."
+)
+
+
+def may_run_unconfined(parent: QWidget, kind: str, names: str) -> bool:
+    return bool(dialogs.ask(parent, _NO_SANDBOX.format(kind=kind, names=names), "Run without a sandbox"))
+
+
+class SandboxConsent:
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        self._parent, self._workspace, self._trust = parent, workspace, Trust(arena_home())
+
+    def admit(self, documents: Sequence[Document], stored: Sequence[Bot] = ()) -> Settings | None:
+        """None if the user says no. `stored` are bots from the store: old versions, and players of old games."""
+        if kernel_sandbox_available():
+            return Settings()
+        workspace = self._workspace
+        # By text, since a file can be reloaded while the question is open.
+        strangers = {each: each.bot for each in documents if not workspace.trusts(each)}
+        unknown = [bot for bot in stored if bot.controller and not self._trust.covers(bot.controller)]
+        names = " and ".join(dict.fromkeys(bot.name for bot in (*strangers.values(), *unknown)))
+        if names and not may_run_unconfined(self._parent, "controllers", names):
+            return None
+        for document, bot in strangers.items():
+            if document.bot == bot:
+                workspace.approve(document)
+        if not all(map(workspace.trusts, documents)):
+            return None
+        # What runs now becomes a version, which may be run again without a question.
+        for bot in (*unknown, *(document.bot for document in documents)):
+            self._trust.grant(bot.controller or "")
+        return Settings(sandboxed=False)

@@ -1,0 +1,73 @@
+"""Elo with its intervals, and Elo as the games came in."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QWidget
+
+from studio.tournaments.rating_details import Detail
+from studio.tournaments.snapshot import Snapshot
+from studio.tournaments.view_model import Watch
+from studio.ui.charts.plots import OTHERS, PALETTE, Plot
+from studio.ui.charts.row_plot import RowPlot
+from studio.ui.widgets.basic import row
+
+_MAX_CURVES, _MAX_NAMED = 40, 4
+
+
+class IntervalPlot(RowPlot):
+    def __init__(self) -> None:
+        super().__init__("")
+        self._dots = pg.ScatterPlotItem(pen=None)
+        self._dots.setZValue(1)
+        self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, OTHERS)]
+        self.elo = self.reach = np.empty(0)
+        self.item.addItem(self._dots)
+
+    def show_ratings(self, survey: Snapshot | None, detail: Detail | None) -> None:
+        ratings = [each.rating for place, each in survey.placed if place] if survey else []
+        known = [detail.ratings.get(each.name) if detail else None for each in ratings]
+        self.elo = elo = np.array([each.elo for each in ratings], float)
+        self.reach = reach = np.array(
+            [each.high - each.elo if each and each.high and each.elo else 0 for each in known]
+        )
+        self.set_rows([each.name for each in ratings])
+        self.clear()
+        rows, few = np.arange(len(elo)), len(elo) <= _MAX_CURVES
+        self.title = "Elo, with 95% intervals" + ("" if few else ". Scroll to zoom, drag to pan")
+        ends = np.column_stack([elo - reach, elo + reach]).ravel()
+        self.add_curve(ends, np.repeat(rows, 2).astype(float), "muted", 2 if few else 1, connect="pairs")
+        self._dots.setData(elo, rows, size=11 if few else 5, brush=[self._brushes[min(i, len(PALETTE))] for i in rows])
+        if len(elo):
+            self.item.setXRange(ends.min() - 10, ends.max() + 10)
+
+    def describe(self, x: float, row: int) -> str:
+        return f"{self.names[row]}: {self.elo[row]:.1f}" + (f" ± {self.reach[row]:.0f}" if self.reach[row] else "")
+
+
+class EloView(QWidget):
+    def __init__(self, watch: Watch) -> None:
+        super().__init__()
+        self._watch = watch
+        self.intervals, self.history = IntervalPlot(), Plot()
+        self.setLayout(row(self.intervals, self.history, margins=(4, 8, 8, 6), spacing=12))
+
+    def refresh(self) -> None:
+        survey, detail = self._watch.survey, self._watch.detail
+        self.intervals.show_ratings(survey, detail)
+        self.history.clear()
+        rated = survey.rated if survey else []
+        self.history.title = "Elo by games played, coloured as on the left" if rated else "No rated games yet"
+        if len(rated) > _MAX_CURVES:
+            self.history.title = f"Top {_MAX_CURVES}, by games played"
+            self.history.set_legend(list(zip(self.intervals.names[:_MAX_NAMED], PALETTE, strict=False)))
+        if not (detail and rated and len(detail.played)):
+            return
+        drawn = [position for position in rated[:_MAX_CURVES] if position < detail.history.shape[1]]
+        games, curves = detail.played.astype(float), detail.history[:, drawn].T
+        if len(rest := curves[len(PALETTE) :]):
+            # One curve with gaps is far quicker to draw than many.
+            gapped = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan)
+            self.history.add_curve(np.tile(np.append(games, 0), len(rest)), gapped.ravel(), "border", 1)
+        for curve, colour in reversed(list(zip(curves, PALETTE, strict=False))):
+            if np.isfinite(curve).any():
+                self.history.add_curve(games, curve, colour, 2)

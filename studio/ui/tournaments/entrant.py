@@ -1,0 +1,89 @@
+"""One entrant: its notes, its qualification games, and what can be done about it."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.match.result import Result
+from engine.rules import GAME
+from studio.background.chores import Chores
+from studio.store.database import Store
+from studio.store.games import stored_result
+from studio.tournaments.records import Entrant, qualifying_game_ids
+from studio.tournaments.standings import Standing
+from studio.ui import dialogs, theme
+from studio.ui.widgets.basic import column, label, push_button, row
+from studio.ui.widgets.paragraphs import Paragraphs
+
+_NOTES = {
+    "author": "Author",
+    "model": "Model",
+    "harness": "Harness",
+    "design_strategy": "Strategy",
+    "hardware_plan": "Hardware",
+    "combat_plan": "Combat",
+}
+
+
+class EntrantPanel(QWidget):
+    games_asked = Signal(object)  # each with the entrant
+    disqualify_asked = Signal(object)
+    round_asked = Signal(object, int)  # and a stored game
+
+    def __init__(self, chores: Chores) -> None:
+        super().__init__()
+        self._chores = chores
+        self._entrant: Entrant | None = None
+        self._games: list[int] = []
+        self.text, self._heading = Paragraphs("About the entrant"), label("Qualification replays", "muted")
+        self.rounds = [push_button("", partial(self._open, index)) for index in range(len(GAME.qualification_seeds))]
+        self.games = push_button("Games", lambda: self.games_asked.emit(self._entrant))
+        self.disqualify = push_button("Disqualify…", lambda: self.disqualify_asked.emit(self._entrant))
+        for button in self.rounds:
+            button.setStyleSheet("padding: 6px 4px")
+            theme.set_icon(button, "play")
+        parts = self.text, self._heading, row(*self.rounds), row(self.games, self.disqualify)
+        self.setLayout(column(*parts, margins=(0, 8, 0, 2), spacing=8))
+        self.setFixedWidth(250)
+        self._show_rounds(None, {})
+
+    def show_standing(self, standing: Standing | None, disqualified: set[int | None]) -> None:
+        entrant = standing.entrant if standing else None
+        self.games.setEnabled(entrant is not None)
+        self.disqualify.setEnabled(entrant is not None and entrant.id not in disqualified)
+        self.text.show_text(_about(standing) if standing else [])
+        if entrant != self._entrant:
+            self._entrant = entrant
+            self._show_rounds(entrant, {})
+            if entrant:
+                show = partial(self._show_rounds, entrant)
+                self._chores.run(partial(_rounds, entrant), show, partial(dialogs.tell, self))
+
+    def _show_rounds(self, entrant: Entrant | None, rounds: dict[int, Result]) -> None:
+        if entrant == self._entrant:
+            self._games, results = list(rounds), list(rounds.values())
+            self._heading.setVisible(bool(rounds))
+            for index, button in enumerate(self.rounds):
+                button.setVisible(index < len(results))
+            for button, result in zip(self.rounds, results, strict=False):
+                button.setText({"red": "Won", "tie": "Drew", "blue": "Lost"}[result.winner])
+                button.setToolTip(f"Seed {result.seed}, against the block")
+
+    def _open(self, index: int) -> None:
+        self.round_asked.emit(self._entrant, self._games[index])
+
+
+def _rounds(entrant: Entrant, store: Store) -> dict[int, Result]:
+    return {game: stored_result(store, game) for game in qualifying_game_ids(store, entrant)}
+
+
+def _about(standing: Standing) -> list[tuple[str, str]]:
+    entrant = standing.entrant
+    status = {"pending": "Not checked yet.", "qualified": "Qualified.", "failed": "Failed."}[entrant.status]
+    if standing.forfeits:
+        status += f" Forfeits {standing.forfeits:,} games."
+    notes = [(title, getattr(entrant.notes, key)) for key, title in _NOTES.items()]
+    role = "Challenger" if entrant.challenger else ""
+    paragraphs = [(entrant.name, status), ("", role), ("", standing.remark), ("Group", entrant.group), *notes]
+    return [(lead, text) for lead, text in paragraphs if text]

@@ -1,0 +1,77 @@
+"""The standings, with the chosen entrant beside them."""
+
+from PySide6.QtWidgets import QWidget
+
+from studio.background.chores import Chores
+from studio.tournaments.standings import Standing
+from studio.tournaments.view_model import Watch
+from studio.ui.tournaments.entrant import EntrantPanel
+from studio.ui.widgets.basic import column, row
+from studio.ui.widgets.paragraphs import Paragraphs
+from studio.ui.widgets.table import Cell, Column, Row, Table
+
+_COLUMNS = (
+    Column("#", 44, numeric=True),
+    Column("Entrant"),
+    Column("Elo", 68, numeric=True),
+    Column("95%", 70, numeric=True, tip="The rating's 95% interval"),
+    Column("Places", 82, numeric=True, tip="The best and worst plausible place"),
+    Column("Won", 56, numeric=True),
+    Column("Drawn", 62, numeric=True),
+    Column("Lost", 56, numeric=True),
+    Column("Remark"),
+)
+
+
+class StandingsView(QWidget):
+    def __init__(self, watch: Watch, chores: Chores) -> None:
+        super().__init__()
+        self._watch, self._chosen = watch, ""
+        self.table = Table("Standings", _COLUMNS)
+        self.notes, self.entrant = Paragraphs("Notes on the standings"), EntrantPanel(chores)
+        self.notes.setFixedHeight(84)
+        self.setLayout(row(column(self.table, self.notes, spacing=8), self.entrant, margins=(12, 0, 12, 6), spacing=16))
+        self.table.picked.connect(self._pick)
+
+    def refresh(self) -> None:
+        watch, survey = self._watch, self._watch.survey
+        placed = survey.placed if survey else []
+        index = next((index for index, (_, each) in enumerate(placed) if each.entrant.name == self._chosen), None)
+        if index is None and placed:
+            index = 0
+        self.table.placeholder = "Reading the results…" if watch.reading else "No tournament is chosen."
+        self.table.fill(len(placed), lambda index: self._row(*placed[index]), index)
+        self.entrant.show_standing(None if index is None else placed[index][1], self._disqualified())
+        notes = list(survey.notes) if survey else []
+        if survey and survey.rated and not watch.up_to_date and survey.finished:
+            notes.append("Working out the intervals…")
+        elif watch.detail and watch.detail.agreement:
+            notes.append(str(watch.detail.agreement))
+        elif survey and survey.finished and survey.tournament.terms.seeds == 1:
+            notes.append("Add a second seed to see whether two halves of the seeds agree on the order.")
+        self.notes.show_text([("", "\n".join(notes))])
+
+    def _disqualified(self) -> set[int | None]:
+        return {each.entrant for each in self._watch.survey.rulings if each.in_force} if self._watch.survey else set()
+
+    def _pick(self) -> None:
+        if self.table.selected is not None:
+            self._chosen = self.table.texts(self.table.selected)[1]
+        self.refresh()
+
+    def _row(self, place: int | None, standing: Standing) -> Row:
+        rating, entrant, detail = standing.rating, standing.entrant, self._watch.detail
+        waiting = "Not checked yet" if entrant.status == "pending" else ""
+        out = entrant.status == "failed" or entrant.id in self._disqualified()
+        failed = "Failed: " if entrant.status == "failed" else ""
+        remark = Cell(failed + (standing.remark or waiting), "error" if out else "muted")
+        if rating.elo is None:
+            return "", Cell(entrant.name, "muted"), *[""] * 6, remark
+        interval: Row = Cell("…", "muted"), Cell("…", "muted")
+        if detail and (known := detail.ratings.get(entrant.name)) and known.high is not None and known.elo is not None:
+            # Until they are worked out again, the last intervals stay, greyed.
+            colour = "text" if self._watch.up_to_date else "muted"
+            places = "–".join(map(str, dict.fromkeys((known.rank_low, known.rank_high))))
+            interval = Cell(f"± {known.high - known.elo:.0f}", colour), Cell(places, colour)
+        record = (f"{count:,}" for count in (rating.wins, rating.draws, rating.losses))
+        return Cell(str(place), "muted"), entrant.name, Cell(f"{rating.elo:.1f}", "accent"), *interval, *record, remark

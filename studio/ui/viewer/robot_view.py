@@ -1,0 +1,109 @@
+"""The settled robot, with its mass and size against the limits."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.rules import BUILD
+from studio.bots.editing.preview import Pose, Preview
+from studio.games.camera import Camera
+from studio.games.scene import Emphasis
+from studio.ui import theme
+from studio.ui.services import Services
+from studio.ui.viewer.viewport import Viewport
+from studio.ui.widgets.basic import column, row
+
+_BUILDING = "Building the robot…"
+
+
+class Meter(QWidget):
+    def __init__(self, title: str, unit: str, digits: int, legal: tuple[float, float]) -> None:
+        super().__init__()
+        self._title, self._unit, self._digits, self._legal = title, unit, digits, legal
+        self.value: float | None = None
+        self.setFixedHeight(2 * self.fontMetrics().height() + 14)
+        self.setToolTip(f"{title}: from {abs(legal[0]):.3g} to {legal[1]:.3g} {unit}")
+
+    @property
+    def broken(self) -> bool:
+        return self.value is not None and not self._legal[0] <= self.value <= self._legal[1]
+
+    def set_value(self, value: float | None) -> None:
+        self.value = value
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        colours, metrics, limit = theme.colours(), self.fontMetrics(), self._legal[1]
+        figure = "–" if self.value is None else f"{self.value:.{self._digits}f}"
+        baseline = metrics.height() + 2 + metrics.ascent()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(0, metrics.ascent(), self._title)
+            painter.drawText(metrics.horizontalAdvance(figure), baseline, f" / {limit:.3g} {self._unit}")
+            painter.setPen(QColor(colours.error if self.broken else colours.text))
+            painter.drawText(0, baseline, figure)
+            painter.setPen(Qt.PenStyle.NoPen)
+            filled = min(1.0, (self.value or 0) / limit)
+            for share, colour in ((1.0, colours.border), (filled, colours.error if self.broken else colours.accent)):
+                painter.setBrush(QColor(colour))
+                painter.drawRoundedRect(QRectF(0, self.height() - 6, share * self.width(), 4), 2, 2)
+
+
+class RobotView(QWidget):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.viewport = Viewport(services, _BUILDING)
+        self._pose: Pose | None = None
+        self._decorations: dict[str, str] = {}
+        slack = BUILD.mass_tolerance
+        self.mass = Meter("Mass", "kg", 1, (BUILD.min_mass - slack, BUILD.max_mass + slack))
+        self.spans = [
+            Meter(title, "m", 2, (0, limit + BUILD.span_tolerance))
+            for title, limit in zip(("Length", "Width", "Height"), BUILD.max_spans, strict=True)
+        ]
+        self.body = column(self.viewport, row(self.mass, *self.spans, margins=(14, 10, 14, 6), spacing=14))
+        self.setLayout(self.body)
+        self.viewport.reset_asked.connect(self.frame)
+
+    def reset(self) -> None:
+        """Another bot is coming."""
+        self._pose, self.viewport.emphasis = None, Emphasis()
+        self.viewport.clear(_BUILDING)
+        for meter in (self.mass, *self.spans):
+            meter.set_value(None)
+
+    def show_preview(self, preview: Preview) -> None:
+        self.mass.set_value(preview.body.mass_kg)
+        for meter, span in zip(self.spans, preview.body.extents_m or (None,) * 3, strict=True):
+            meter.set_value(span)
+        # A part that was dragged is now where the text puts it.
+        self.viewport.emphasis = Emphasis(self.viewport.emphasis.geoms)
+        if not preview.pose:
+            self.show_trouble("robot.xml cannot be built. See Problems.")
+            return
+        first, self._pose = self._pose is None, preview.pose
+        if first:
+            self.frame()
+        self.viewport.set_notice("")
+        self._show_pose()
+
+    def set_decoration(self, name: str, mjcf: str) -> None:
+        """Draw the assets and world geoms of a `<mujoco>` text with the robot. An empty text takes them away."""
+        self._decorations[name] = mjcf.strip().removeprefix("<mujoco>").removesuffix("</mujoco>")
+        self._show_pose()
+
+    def _show_pose(self) -> None:
+        if self._pose:
+            scene = self._pose.model_xml.removesuffix("</mujoco>") + "".join(self._decorations.values()) + "</mujoco>"
+            self.viewport.show_pose(scene, self._pose.qpos)
+
+    def show_trouble(self, text: str) -> None:
+        if self._pose:
+            self.viewport.set_notice(f"Last good view. {text}")
+        else:
+            self.viewport.clear(text)
+
+    def frame(self) -> None:
+        if self._pose:
+            self.viewport.look(Camera().framing(self._pose.centre, 1.1 * self._pose.radius, self.viewport.aspect))

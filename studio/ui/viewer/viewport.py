@@ -1,0 +1,207 @@
+"""A picture of the arena that the mouse can orbit, pan and zoom."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.util.arrays import Floats
+from studio.background.events import when_done
+from studio.games.camera import Camera
+from studio.games.render_quality import BEST, Governor, Quality
+from studio.games.scene import Emphasis
+from studio.games.scenery import TEAM_COLOURS
+from studio.ui import theme
+from studio.ui.renderer import Picture, Shot
+from studio.ui.services import Services
+from studio.ui.widgets.basic import timer
+from studio.util.failures import describe_failure
+
+Project = Callable[[Floats], Floats]
+Overlay = Callable[[QPainter, Project], None]
+
+_DEGREES_A_PIXEL = 0.35
+_ROBOT_RADIUS = 1.0  # metres that a name tag keeps clear of
+_STILL_MILLISECONDS = 350
+
+
+class Viewport(QWidget):
+    """Moving pictures are drawn as finely as time allows; one that stays still is drawn again at the best quality."""
+
+    drawn = Signal()
+    steered = Signal()  # the user moved the camera
+    reset_asked = Signal()
+
+    def __init__(self, services: Services, placeholder: str = "") -> None:
+        super().__init__()
+        self.camera = Camera()
+        self.picture: Picture | None = None
+        self.emphasis = Emphasis()
+        self.overlays: list[Overlay] = []
+        self.placeholder, self.notice = placeholder, ""
+        self._services, self._governor = services, Governor()
+        self._subject: tuple[str, Floats, tuple[str, ...]] | None = None
+        self.busy = self._stale = False
+        self._grip = QPointF()
+        self._refine = timer(self, _STILL_MILLISECONDS, lambda: self._draw(BEST))
+        self.setMinimumSize(240, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def aspect(self) -> float:
+        return self.width() / self.height()
+
+    def show_pose(self, model_xml: str, qpos: Floats, names: Sequence[str] = ()) -> None:
+        """`model_xml` is a composed match. With `names`, the robots are marked red and blue."""
+        self._subject = model_xml, qpos, tuple(names)
+        self._redraw()
+
+    def clear(self, placeholder: str) -> None:
+        self._subject, self.picture, self.placeholder = None, None, placeholder
+        self.update()
+
+    def look(self, camera: Camera) -> None:
+        self.camera = camera
+        self._redraw()
+
+    def emphasise(self, emphasis: Emphasis) -> None:
+        old, self.emphasis = self.emphasis, emphasis
+        if emphasis.geoms != old.geoms or emphasis.motion is not old.motion:
+            self._redraw()
+
+    def ray(self, place: QPointF) -> tuple[Floats, Floats]:
+        """The eye, and the direction in the world of a pixel."""
+        offset = (place - QRectF(self.rect()).center()) / self.height()
+        return self.camera.ray(offset.x(), offset.y())
+
+    def pick(self, place: QPointF, then: Callable[[int | None], None]) -> None:
+        """Soon calls `then` with the robot's geom at this pixel, counted as Emphasis counts them."""
+        if self.picture:
+            future = self._services.renderer.pick(id(self), *self.ray(place))
+            when_done(future, self._services.post, lambda done: then(done.result()))
+
+    def set_notice(self, text: str) -> None:
+        """A warning across the top of the picture."""
+        self.notice = text
+        self.update()
+
+    def project(self, points: Floats) -> Floats:
+        """World points to pixels of the picture on show. NaN behind the camera."""
+        camera = self.picture.shot.camera if self.picture else self.camera
+        return _in_pixels(camera, points, QSizeF(self.size()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved, self._grip = event.position() - self._grip, event.position()
+        if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._steer(self.camera.orbited(moved.x() * _DEGREES_A_PIXEL, moved.y() * _DEGREES_A_PIXEL))
+        elif event.buttons():
+            self._steer(self.camera.panned(moved.x() / self.height(), moved.y() / self.height()))
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.reset_asked.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._steer(self.camera.zoomed(0.999 ** event.angleDelta().y()))
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._redraw()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._redraw()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        colours = theme.colours()
+        with QPainter(self) as painter:
+            if not self.picture:
+                painter.fillRect(self.rect(), QColor(colours.panel))
+                painter.setPen(QColor(colours.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
+                return
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(self.rect(), self.picture.image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for overlay in self.overlays:
+                painter.save()
+                overlay(painter, self.project)
+                painter.restore()
+            draw_names(painter, self.picture, QSizeF(self.size()))
+            if self.notice:
+                middle = QPointF(self.width() / 2, 24)
+                draw_tag(painter, middle, self.notice, self.width() - 40, theme.DARK.warning, theme.DARK.window)
+
+    def _steer(self, camera: Camera) -> None:
+        self.look(camera)
+        self.steered.emit()
+
+    def _redraw(self) -> None:
+        self._refine.stop()
+        self._stale = True
+        self._draw(self._governor.quality)
+
+    def _draw(self, quality: Quality) -> None:
+        if self.busy or not self._subject or not self.isVisible():
+            return
+        self.busy, self._stale = True, False
+        size = self.size() * self.devicePixelRatioF()
+        shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality, self.emphasis)
+        future = self._services.renderer.draw(id(self), shot)
+        when_done(future, self._services.post, self._receive)
+
+    def _receive(self, future: Future[Picture]) -> None:
+        self.busy = False
+        if error := future.exception():
+            self.picture, self.placeholder = None, describe_failure(error)
+        elif self._subject:
+            self.picture = picture = future.result()
+            if picture.shot.quality == self._governor.quality:
+                self._governor.record(picture.seconds)
+            if picture.shot.quality != BEST:
+                self._refine.start()
+            self.drawn.emit()
+        if self._stale:
+            self._redraw()
+        self.update()
+
+
+def draw_names(painter: QPainter, picture: Picture, size: QSizeF) -> None:
+    """Above each robot, on a picture shown at this size."""
+    camera, taken = picture.shot.camera, QRectF()
+    for name, top, colour in zip(picture.shot.names, picture.tops, TEAM_COLOURS.values(), strict=False):
+        x, y = _in_pixels(camera, camera.above(top, _ROBOT_RADIUS), size)
+        if not math.isnan(x):
+            taken = draw_tag(painter, QPointF(x, y - 14), name, 160, colour, "white", clear_of=taken)
+
+
+def _in_pixels(camera: Camera, points: Floats, size: QSizeF) -> Floats:
+    return camera.project(points) * size.height() + (size.width() / 2, size.height() / 2)
+
+
+def draw_tag(
+    painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str, clear_of: QRectF | None = None
+) -> QRectF:
+    """Returns its box, which moves up if it would cover `clear_of`."""
+    metrics = painter.fontMetrics()
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest)
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 18, metrics.height() + 6)
+    box.moveCenter(centre)
+    if clear_of and box.intersects(clear_of):
+        box.moveBottom(clear_of.top() - 2)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    painter.setPen(QColor(ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return box

@@ -1,0 +1,61 @@
+"""The studio's own Markdown, in the window's look. Never give it a model's or a user's text."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtWidgets import QTextBrowser
+
+from studio.ui import theme
+from studio.ui.widgets.basic import timer
+
+
+class MarkdownView(QTextBrowser):
+    def __init__(self, margin: int) -> None:
+        super().__init__(openLinks=False)
+        self.document().setDocumentMargin(margin)
+        self.document().setIndentWidth(22)
+        self._restyling = timer(self, 0, self._polish)
+
+    def show_markdown(self, text: str) -> None:
+        self.setMarkdown(text)
+        self._polish()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyling.start()
+
+    def column_shares(self, table: QTextTable) -> tuple[int, ...]:
+        """Percentages of the width, or none to leave them to Qt."""
+        return ()
+
+    def _polish(self) -> None:
+        """Markdown has no say in spacing and borders."""
+        document = self.document()
+        cursor, block = QTextCursor(document), document.begin()
+        cursor.beginEditBlock()
+        while block.isValid():
+            if not (at := QTextCursor(block)).currentTable():
+                look = block.blockFormat()
+                look.setTopMargin(14 if look.headingLevel() and block.blockNumber() else 4)
+                look.setBottomMargin(8)
+                look.setNonBreakableLines(False)
+                at.setBlockFormat(look)
+            block = block.next()
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                _polish_table(table, self.column_shares(table))
+        cursor.endEditBlock()
+
+
+def _polish_table(table: QTextTable, shares: tuple[int, ...]) -> None:
+    look = table.format()
+    look.setBorder(1)
+    look.setBorderCollapse(True)
+    look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    look.setBorderBrush(QColor(theme.colours().border))
+    look.setCellPadding(6)
+    look.setTopMargin(6)
+    look.setBottomMargin(10)
+    look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    look.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, share) for share in shares])
+    table.setFormat(look)

@@ -1,0 +1,147 @@
+"""A table that asks only for the rows in view, so its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from studio.ui import theme
+from studio.ui.widgets.basic import tooltip
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+# Plain numbers, because comparing Qt's enums is most of what a cell would cost.
+_TEXT, _COLOUR, _ALIGNMENT, _TIP = (
+    Qt.ItemDataRole[f"{role}Role"].value for role in ("Display", "Foreground", "TextAlignment", "ToolTip")
+)
+_LEFT, _RIGHT = (Qt.AlignmentFlag[side] | Qt.AlignmentFlag.AlignVCenter for side in ("AlignLeft", "AlignRight"))
+
+
+class Column(NamedTuple):
+    title: str
+    width: int = 0  # 0 takes a share of the spare room
+    numeric: bool = False
+    tip: str = ""
+
+
+class Cell(NamedTuple):
+    text: str
+    colour: str = "text"  # a field of theme.Colours, or "#rrggbb"
+
+
+Row = Sequence[Cell | str]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column]) -> None:
+        super().__init__()
+        self._columns, self._count = columns, 0
+        self.row: Callable[[int], Sequence[Cell]] = lambda _: ()
+
+    def fill(self, count: int, row: Callable[[int], Row]) -> None:
+        """Without a reset, so that the view stays where it was scrolled to."""
+        if count < self._count:
+            self.beginRemoveRows(_TOP, count, self._count - 1)
+            self._count = count
+            self.endRemoveRows()
+        self.row = lru_cache(256)(lambda index: [Cell(cell) if isinstance(cell, str) else cell for cell in row(index)])
+        if count > self._count:
+            self.beginInsertRows(_TOP, self._count, count - 1)
+            self._count = count
+            self.endInsertRows()
+
+    def rowCount(self, _parent: _Index = _TOP) -> int:
+        return self._count
+
+    def columnCount(self, _parent: _Index = _TOP) -> int:
+        return len(self._columns)
+
+    def data(self, index: _Index, role: int = _TEXT) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT if self._columns[index.column()].numeric else _LEFT
+        if role not in (_TEXT, _COLOUR, _TIP):
+            return None
+        text, colour = self.row(index.row())[index.column()]
+        if role == _COLOUR:
+            return QColor(getattr(theme.colours(), colour, colour))
+        return text if role == _TEXT else tooltip(text) if text and not self._columns[index.column()].numeric else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if orientation is Qt.Orientation.Vertical:
+            return None
+        title, _, numeric, tip = self._columns[section]
+        return {_TEXT: title, _ALIGNMENT: _RIGHT if numeric else _LEFT, _TIP: tip or None}.get(role)
+
+
+class Table(QTableView):
+    picked = Signal()  # the user moved the selection
+    opened = Signal(int)  # a row was clicked, or Enter pressed on it
+
+    def __init__(self, purpose: str, columns: Sequence[Column], placeholder: str = "") -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.placeholder = placeholder
+        self._model, self._filling = _Model(columns), False
+        self.setModel(self._model)
+        self.setAccessibleName(purpose)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(28)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        for index, each in enumerate(columns):
+            if each.width:
+                header.resizeSection(index, each.width)
+            else:
+                header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+        self.clicked.connect(lambda index: self.opened.emit(index.row()))
+        self.selectionModel().selectionChanged.connect(self._report_pick)
+
+    @property
+    def count(self) -> int:
+        return self._model.rowCount()
+
+    @property
+    def selected(self) -> int | None:
+        return next((index.row() for index in self.selectedIndexes()), None)
+
+    def texts(self, index: int) -> list[str]:
+        return [cell.text for cell in self._model.row(index)]
+
+    def fill(self, count: int, row: Callable[[int], Row], selected: int | None = None) -> None:
+        self._filling = True
+        self.setAutoScroll(False)
+        self._model.fill(count, row)
+        if selected is None:
+            self.selectionModel().clear()
+        elif selected != self.selected:
+            self.setCurrentIndex(self._model.index(selected, 0))
+        self.setAutoScroll(True)
+        self._filling = False
+        self.viewport().update()
+
+    def _report_pick(self) -> None:
+        if not self._filling:
+            self.picked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.selected is not None:
+            self.opened.emit(self.selected)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, _search: str) -> None:
+        """Qt's would read every row."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), flags, self.placeholder)

@@ -1,0 +1,20 @@
+"""Turning an error into a message for the user."""
+
+from concurrent.futures import BrokenExecutor
+
+from engine.errors import ArenaError, with_advice
+from harnesses.llm.redaction import hide_keys
+from studio.util.log import log_error, log_path
+
+
+def describe_failure(error: BaseException) -> str:
+    """What went wrong and what to do about it. An unexpected error is also written to the log."""
+    log_error(error)
+    if isinstance(error, ArenaError):
+        return str(error)
+    if isinstance(error, BrokenExecutor):
+        return "The simulator's process ended unexpectedly, perhaps for lack of memory. Try again."
+    if isinstance(error, OSError):
+        return f"{error.filename}: {with_advice(error)}" if error.filename else with_advice(error)
+    # The message may be stored and published, so it names the log without the user's folders.
+    return hide_keys(f"Arena Studio failed: {type(error).__name__}: {error}. The details are in {log_path().name}.")

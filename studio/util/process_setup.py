@@ -1,0 +1,17 @@
+"""Settings for each process of the application, made before the engine is imported."""
+
+import gc
+import logging
+import os
+
+from studio.util.log import log_this_process
+
+
+def prepare_process() -> None:
+    # Games take a core each, and MuJoCo need not load a window library of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["MUJOCO_GL"] = "disable"
+    # At the default threshold, collections take a fifth of the time that imports do.
+    gc.set_threshold(20_000)
+    log_this_process()
+    logging.getLogger("engine").setLevel(logging.INFO)

@@ -1,0 +1,17 @@
+import pytest
+
+from harnesses.llm.budget import Budget
+from harnesses.llm.client import Client
+
+
+@pytest.fixture
+def attempts():
+    return []
+
+
+@pytest.fixture
+def client(model_server, attempts):
+    def make(form="chat", budget=None, **settings):
+        return Client(model_server.model(form, **settings), budget or Budget(), attempts.append)
+
+    return make

@@ -1,0 +1,49 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+
+import pytest
+
+from studio.background.workers import Workers
+
+
+def test_work_goes_on_after_a_worker_dies():
+    with Workers(1) as workers:
+        with pytest.raises(BrokenExecutor):
+            workers.submit(os._exit, 1).result()
+        assert workers.submit(pow, 2, 5).result() == 32
+
+
+def test_a_busy_worker_ends_when_its_parent_is_killed():
+    script = "import os, time; from studio.background.workers import Workers\n"
+    script += "w = Workers(1); pid = w.submit(os.getpid).result()\n"
+    script += "w.submit(time.sleep, 600); print(pid, flush=True); time.sleep(600)"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:
+        worker = Path("/proc", parent.stdout.readline().decode().strip(), "cwd")
+        assert worker.exists()
+        parent.send_signal(signal.SIGKILL)
+    deadline = time.monotonic() + 30
+    while worker.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not worker.exists()
+
+
+def die_while_answering():
+    def kill_once_it_sends(frame, _event, _argument):
+        if frame.f_code.co_name == "_send" and len(frame.f_locals["buf"]) > 4:  # The length has gone ahead.
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.settrace(kill_once_it_sends)
+    return bytes(1_000_000)
+
+
+def test_a_worker_killed_halfway_through_its_answer_fails_that_job_alone():
+    with Workers(2) as workers:
+        neighbour = workers.submit(time.sleep, 0.5)
+        with pytest.raises(BrokenExecutor):
+            workers.submit(die_while_answering).result(60)
+        assert neighbour.exception(60) is None

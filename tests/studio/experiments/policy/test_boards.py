@@ -1,0 +1,45 @@
+import csv
+import json
+
+import pytest
+
+from engine.tasks.statistics.board import make_board
+from engine.tasks.statistics.scores import ScoredRun
+from studio.cli.experiments.policy_board import print_board
+from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
+from studio.experiments.policy.results import Division, Leaderboard
+from studio.publishing.policy import export_board
+
+
+def sweep(authors, repeats):
+    """Each author beats those before it on both tasks, by the same margin every time."""
+    cells = [(task, *each) for task in "ab" for each in enumerate(authors)] * repeats
+    runs = [ScoredRun(run, author, task, [score], -1) for run, (task, score, author) in enumerate(cells)]
+    return Leaderboard(Division(), make_board(runs, {}), [], {})
+
+
+@pytest.mark.parametrize(
+    ("authors", "repeats", "words"), [("xy", 1, "only who won"), ("xy", 3, "no width"), ("xyz", 1, "no width")]
+)
+def test_intervals_without_width_come_with_a_warning_in_print_and_in_json(capsys, authors, repeats, words):
+    print_board(found := sweep(authors, repeats))
+    (note,) = found.to_json()["notes"]
+    assert words in note and note in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_leaderboard_is_exported_with_names_as_text(tmp_path):
+    found = sweep(["Zoë", "=1+1"], 1)
+    (table,), (document,) = (export_board(found, tmp_path / name) for name in ("board.csv", "board.JSON"))
+    rows = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    shown = [[row[key] for key in ("rank", "author", "z", "runs", "b")] for row in rows]
+    assert shown == [["1", "'=1+1", "1.0", "2", "1.0"], ["2", "Zoë", "-1.0", "2", "0.0"]]
+    assert [each["author"] for each in json.loads(document.read_text())["standings"]] == ["=1+1", "Zoë"]
+
+
+def test_a_comparison_names_the_models_that_it_leaves_out(tmp_path):
+    (path := tmp_path / "other.csv").write_text("model,score\n" + "".join(f"{m},{-ord(m)}\n" for m in "bcdefg"))
+    assert describe_comparison(compare_with_file(sweep("abcdef", 1).board, path), "it").splitlines() == [
+        "Kendall's τ with it is -1.000, over the 5 models that both have.",
+        "Only here: a.",
+        "Only there: g.",
+    ]

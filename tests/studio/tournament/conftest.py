@@ -1,9 +1,0 @@
-import pytest
-
-from studio.workers import Workers
-
-
-@pytest.fixture(scope="session")
-def pool():
-    with Workers(2) as workers:
-        yield workers

@@ -1,0 +1,185 @@
+import multiprocessing
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QOpenGLContext
+from PySide6.QtWidgets import QApplication, QLabel
+
+from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from engine.errors import InputError
+from engine.export import write_bot
+from engine.robot.files import load_bot
+from studio.ui import theme
+from studio.ui.pages.page import Page, PageEntry
+from studio.ui.widgets.basic import timer
+from studio.ui.window import MainWindow
+
+CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
+
+
+def click_item(qtbot, view, text):
+    (item,) = view.findItems(text, Qt.MatchFlag.MatchStartsWith)
+    qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(item).center())
+
+
+def type_over(qtbot, editor, old, new):
+    editor.go_to_line(1)
+    assert editor.find(old)
+    qtbot.keyClicks(editor, new)
+
+
+def test_the_preview_follows_typing_and_a_broken_edit_keeps_the_last_view(qtbot, page):
+    viewport, editor, mass = page.robot.viewport, page.editors.active, page.robot.mass
+    qtbot.waitUntil(lambda: viewport.picture is not None)
+    assert (page.problems.findings, mass.broken) == ([], False)
+    type_over(qtbot, editor, '"steel"', '"tungsten"')
+    qtbot.waitUntil(lambda: mass.broken and "tungsten" in viewport.picture.shot.model_xml)
+
+    type_over(qtbot, editor, "<freejoint", "<<freejoint")
+    line = editor.textCursor().blockNumber() + 1
+    qtbot.waitUntil(lambda: "Last good view" in viewport.notice)
+    assert viewport.picture
+    page.editors.show_file(CONTROLLER_FILE)
+    editor.go_to_line(1)
+    click_item(qtbot, page.problems, ROBOT_FILE)
+    assert (page.editors.active, editor.textCursor().blockNumber() + 1) == (editor, line)
+
+
+def test_the_mouse_orbits_pans_and_zooms_and_the_theme_reaches_the_picture(qtbot, page):
+    viewport = page.robot.viewport
+    home = viewport.camera
+    for button in (LEFT, Qt.MouseButton.RightButton):
+        qtbot.mousePress(viewport, button, pos=QPoint(100, 100))
+        qtbot.mouseMove(viewport, QPoint(160, 120))
+        qtbot.mouseRelease(viewport, button, pos=QPoint(160, 120))
+    assert viewport.camera.azimuth != home.azimuth and viewport.camera.target != home.target
+    qtbot.mouseDClick(viewport, LEFT)
+    assert viewport.camera == home
+    for _ in range(2):
+        page.window().toggle_theme.trigger()
+        qtbot.waitUntil(lambda: bool(viewport.picture) and viewport.picture.shot.dark == theme.is_dark())
+        assert (viewport.picture.image.pixelColor(5, 5).lightness() < 128) == theme.is_dark()
+
+
+def test_switching_bots_keeps_unsaved_text_and_undo_history(qtbot, page):
+    qtbot.keyClicks(page.editors.active, "  ")
+    click_item(qtbot, page.bots.list, "low-wedge")
+    qtbot.waitUntil(lambda: page.editors.active.text == load_bot("low-wedge").xml)
+    click_item(qtbot, page.bots.list, "pusher •")
+    qtbot.waitUntil(lambda: page.editors.active.text == "  " + load_bot("pusher").xml)
+    qtbot.keyClick(page.editors.active, Qt.Key.Key_Z, CTRL)
+    assert page.editors.active.text == load_bot("pusher").xml
+
+
+def test_closing_asks_saves_a_copy_leaves_no_process_and_is_remembered(qtbot, launch, answer):
+    others = set(multiprocessing.active_children())
+    page = launch()
+    qtbot.keyClicks(page.editors.active, "<!-- mine -->")
+    answer("Cancel")
+    assert not page.window().close()
+    answer("Save")
+    assert page.window().close()
+    assert set(multiprocessing.active_children()) <= others
+    again = launch()
+    assert again.bots.list.currentItem().text() == "my-pusher"
+    assert again.editors.active.text.startswith("<!-- mine -->")
+
+
+def test_typing_survives_a_crash(qtbot, launch, arena_home):
+    qtbot.keyClicks(launch("low-wedge").editors.active, "<!-- mine -->")
+    qtbot.waitUntil(lambda: any(arena_home.glob("drafts/*.json")))
+    assert launch().editors.active.text.startswith("<!-- mine -->")
+
+
+def test_a_new_bot_reloads_outside_changes_and_asks_when_both_changed(qtbot, page, answer):
+    answer("ant")
+    qtbot.keyClick(page.editors.active, Qt.Key.Key_N, CTRL)
+    editor, path = page.editors.active, Path(page.window().services.workspace.current.entry.reference, ROBOT_FILE)
+    assert path.parent.name == "ant"
+    path.write_text(first := editor.text + "<!-- 1 -->")
+    qtbot.waitUntil(lambda: editor.text == first)
+    qtbot.keyClicks(editor, " ")
+    path.write_text(second := first + "<!-- 2 -->")
+    qtbot.waitUntil(page.editors.conflict.isVisible)
+    qtbot.mouseClick(page.editors.take_theirs, LEFT)
+    assert editor.text == second
+    editor.undo()
+    assert editor.text == " " + first
+
+
+def test_export_writes_a_zip_that_loads(qtbot, page, choose_path, tmp_path):
+    path = tmp_path / "entry 1.2.zip"
+    choose_path(str(path).removesuffix(".zip"))
+    page.sending.export.trigger()
+    qtbot.waitUntil(path.exists)
+    assert load_bot(path).controller == load_bot("pusher").controller
+
+
+def test_a_name_is_never_read_as_markup(launch, tmp_path):
+    write_bot(load_bot("pusher"), folder := tmp_path / "<h1>big")
+    labels = [label for label in launch(str(folder)).window().findChildren(QLabel) if "<h1>" in label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+@pytest.mark.parametrize("arguments", [{"bot": "no-such-bot"}, {"bot": "block"}, {"recording": Path(__file__)}])
+def test_bad_input_is_refused_before_a_window_opens(launch, arguments):
+    with pytest.raises(InputError):
+        launch(**arguments)
+
+
+def test_without_opengl_a_message_stands_in_for_the_picture(qtbot, launch, monkeypatch):
+    monkeypatch.setattr(QOpenGLContext, "create", lambda _self: False)
+    page = launch()
+    qtbot.waitUntil(lambda: "OpenGL is not available" in page.robot.viewport.placeholder)
+    assert page.robot.mass.value > 0
+
+
+def test_a_page_is_built_once_and_only_when_shown(page):
+    built = []
+    entries = [PageEntry(title, "plus", lambda _, title=title: built.append(title) or Page()) for title in "AB"]
+    window = MainWindow(page.window().services, entries)
+    assert built == ["A"]
+    assert window.show_page("B") is window.show_page("B")
+    assert built == ["A", "B"]
+
+
+def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, page):
+    document = page.workspace.current
+    document.edit(CONTROLLER_FILE, "def policy_step(obs):\n    return {}\n")
+    qtbot.waitUntil(lambda: [finding.rule for finding in page.problems.findings] == ["probe"], timeout=60_000)
+    document.revert()
+    qtbot.waitUntil(lambda: not page.problems.findings, timeout=60_000)
+
+
+def test_a_refused_name_stays_in_the_dialog_with_the_reason(qtbot, page):
+    seen = []
+
+    def type_names():
+        if dialog := QApplication.activeModalWidget():
+            seen.append((dialog.textValue(), dialog.labelText()))
+            dialog.setTextValue("ant" if seen[1:] else "ant!")
+            dialog.accept()
+
+    (typist := timer(page, 10, type_names, repeat=True)).start()
+    page.files.new.trigger()
+    typist.stop()
+    assert seen[1][0] == "ant!" and "letters, digits" in seen[1][1] and page.workspace.current.entry.name == "ant"
+
+
+def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_start(qtbot, page, answer):
+    qtbot.keyClicks(page.editors.active, "<!-- mine -->")
+    digest, pages = page.workspace.current.bot.digest, page.parentWidget()
+    answer("Save")
+    qtbot.keyClick(page.editors.active, Qt.Key.Key_T, CTRL)
+    qtbot.waitUntil(lambda: bool(getattr(pages.currentWidget(), "setup", None)), timeout=60_000)
+    tournaments = pages.currentWidget()
+    qtbot.waitUntil(tournaments.setup.start.isEnabled, timeout=60_000)
+    assert digest in [each.bot.digest for each in tournaments.setup.field.submissions]
+    tournaments.setup.reject()
+    tournaments.shut_down()
+
+
+def test_opponents_of_one_name_are_told_apart(page):
+    page.workspace.create("pusher")
+    assert all(page.run_bar.opponent.findText(f"pusher ({shelf})") > 0 for shelf in ("own", "sample"))

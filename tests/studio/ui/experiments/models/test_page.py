@@ -1,0 +1,127 @@
+import json
+
+from harnesses.design.contract import Options
+from studio.experiments.design.plans import RunPlan
+from studio.experiments.design.runs import create_run
+from studio.experiments.model_library import save_model
+from studio.store.locks import claimed, set_state
+from tests.studio.ui.tournaments.driving import MARKUP, rows
+from tests.support.file_keyring import BACKEND
+from tests.support.model_server import Say
+from tests.support.replies import OVERWEIGHT, crasher, reply
+
+KEY = "secret-0123456789"
+
+
+def test_a_study_is_planned_stopped_resumed_and_read(
+    open_page, model_server, qtbot, click, until, answer, choose_path, tmp_path
+):
+    save_model(model_server.model(name="odd", model="openai/odd"), replace=False)
+    model_server.script(reply(OVERWEIGHT), Say(MARKUP, ending="stalled"), reply(crasher(), design_rationale=MARKUP))
+    page = open_page()
+    page.new.trigger()
+    setup, desk = page.setup, page.desk
+    until(lambda: setup.models.count)
+    click(setup.models, 0)
+    qtbot.keyClicks(setup.name, MARKUP)
+    setup.repeats.setValue(1)
+    setup.calls.setValue(2)
+    asked = answer("Start")
+    click(setup.start)
+    until(lambda: desk.job and page.tabs.runs.built and page.tabs.runs.built.stream.toPlainText() == MARKUP)
+    assert "Cap: $25.00" in asked[0]
+    assert "The cost of odd is unknown" in asked[0]
+    assert "$" not in page.running.state.text()
+
+    click(page.running.pause)
+    assert rows(page.tabs.runs.content.table)[0][5:7] == ["unknown", "Paused"]
+    asked = answer("Cancel")
+    assert not page.window().close()
+    assert "still running" in asked[0]
+    answer("Stop and close")
+    assert page.window().close()
+
+    page = open_page()
+    desk = page.desk
+    assert desk.job.state == "suspended"
+    answer("Resume")
+    click(page.running.start)
+    until(lambda: desk.job.state == "finished" and desk.history.value and desk.history.value.artifact)
+    assert len(model_server.requests) == 3
+
+    click(page.tabs.runs.content.revisions)
+    view = page.tabs.revisions.content
+    assert rows(view.table) == [["1", "Anvil", "Invalid"], ["2", "★ Crasher 3", "Not qualified"]]
+    assert f"Rationale\n{MARKUP}" in view.design.content.text.toPlainText()
+    until(lambda: view.design.content.robot.mass.value)
+    view.detail.show_page(view.games)
+    until(lambda: view.games.content.seeds.count() == 3)
+    view.detail.show_page(view.changes)
+    lines = view.changes.content.lines
+    until(lambda: any("assert obs" in item.text(1) and "+" in item.text(0) for item in lines.top_items()))
+    view.detail.show_page(view.texts["prompt"])
+    until(lambda: view.texts["prompt"].content.text.text == model_server.requests[2].prompt)
+
+    page.tabs.show_page(page.tabs.comparison)
+    until(lambda: page.tabs.comparison.content.table.count)
+    (cell,) = rows(page.tabs.comparison.content.table)
+    assert (cell[0], cell[4:7], cell[-1]) == ("odd", ["0 of 1", "2", "0%"], "unknown")
+    choose_path(path := tmp_path / "study.json")
+    page.exports[".json"].trigger()
+    until(lambda: not desk.chores.in_hand)
+    assert json.loads(path.read_text())["cost_usd"] is None
+
+    page.tabs.show_page(page.tabs.revisions)
+    click(view.hand_over.workbench)
+    workspace = page.services.workspace
+    assert (workspace.current.entry.shelf, workspace.current.bot.digest) == ("own", crasher().digest)
+    assert not workspace.trusts(workspace.current)
+    page.window().show_page("Models")
+    click(view.hand_over.tournament)
+    shown = page.parentWidget().currentWidget
+    until(lambda: shown() is not page and shown().setup)
+    field = shown().setup.field
+    until(lambda: crasher().digest in [each.bot.digest for each in field.submissions])
+    shown().setup.reject()
+
+
+def test_a_key_goes_to_an_unfamiliar_host_only_after_one_yes(
+    open_page, model_server, click, until, answer, monkeypatch, arena_home
+):
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", BACKEND)
+    host = f"127.1:{model_server.server_port}"  # The scripted server, by a name that is not known as loopback.
+    model_server.default = "OK"
+    page = open_page()
+    page.edit_models.trigger()
+    click((models := page.models).add_server)
+    models.editor.setPlainText(f"model: openai/odd\napi_base: http://{host}/v1\napi_key: {KEY}\n")
+    click(models.save)
+    until(lambda: models.key.text() == "MY_LOCAL_MODEL_MODEL_KEY is not set")
+    answer(KEY)
+    click(models.keyring)
+    until(lambda: models.key.text().endswith("from the keyring"))
+
+    asked = answer("Cancel")
+    click(models.test)
+    until(lambda: asked)
+    assert host in asked[0]
+    assert not model_server.requests
+    answer("Send it")
+    for count in (1, 2):
+        click(models.test)
+        until(lambda count=count: len(model_server.requests) == count and "cost unknown" in models.outcome.text())
+    assert model_server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+    assert not [path for path in arena_home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+    models.reject()
+
+
+def test_a_run_from_the_command_line_shows_and_so_does_its_death(open_page, model_server, store, until):
+    page = open_page()
+    run = create_run(store, RunPlan("sh", model_server.model(), Options(2)))
+    with claimed(store, "runs", run, "It"):
+        set_state(store, "runs", run, "running")
+        until(lambda: page.running.state.text().startswith("Running in another window or command"))
+        assert page.running.start.isHidden()
+    until(page.running.start.isVisible)
+    assert "ended unexpectedly" in page.running.trouble.text()
+    assert not page.exports[".csv"].isEnabled()

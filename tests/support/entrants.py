@@ -1,0 +1,31 @@
+"""Bots whose games are over in a few steps, and a store in which they have already qualified."""
+
+from engine.design_notes import DesignNotes
+from studio.tournaments.entry import enter
+from studio.tournaments.intake import Submission
+from studio.tournaments.records import Terms, list_entrants, set_status
+from tests.support.bots import rover
+
+CIRCLE = "return {'left': 0.15, 'right': 0.3}"
+SHORT = Terms(seeds=1, max_t=30)
+
+
+def quitter(strength, name=None):
+    """Qualifies, but against a real opponent gives up after `strength` steps. So the stronger always wins."""
+    return rover(
+        f"assert obs['t'] < {strength} or obs['opponent_mass'] == 342\n{CIRCLE}", name=name or f"bot{strength}"
+    )
+
+
+def submission(bot, **notes):
+    return Submission(bot.name, bot, DesignNotes(**notes))
+
+
+def entered(store, bots, terms=SHORT, name="cup", **options):
+    """Skips qualification, which has tests of its own."""
+    submissions = [bot if isinstance(bot, Submission) else submission(bot) for bot in bots]
+    tournament = enter(store, name, terms, submissions, **options)
+    for entrant in list_entrants(store, tournament):
+        if entrant.status == "pending":
+            set_status(store, entrant, "qualified")
+    return tournament
