@@ -1,4 +1,4 @@
-"""A Dask scheduler as the executor. Games travel with their bots, so no disk is shared."""
+"""Running jobs on a Dask cluster. Games travel with their bots, so no disk is shared."""
 
 import hashlib
 import logging
@@ -35,7 +35,7 @@ def fingerprint() -> str:
 
 
 class Cluster:
-    """TLS and other settings come from Dask's own configuration."""
+    """A pool whose jobs go to a Dask scheduler. TLS and other settings come from Dask's own configuration."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -70,7 +70,7 @@ class Cluster:
 
     @property
     def count(self) -> int:
-        """Twice the threads, to cover the network's delay. A queued job is also what makes an adaptive cluster grow."""
+        """How many jobs to submit: twice the threads, which covers the network's delay and lets a cluster grow."""
         if (threads := self._threads.get(None)) is None:
             with self._connected():
                 workers = self._client.sync(self._client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS)
@@ -94,7 +94,7 @@ class Cluster:
 
 
 def _run_if_same(ours: str, function: Callable[[], Value]) -> Value:
-    """Workers may join at any time, so each job checks again."""
+    """Runs a job after checking its worker, which may have joined since the first check."""
     _require_same(ours, fingerprint(), "A worker that has just joined")
     return function()
 

@@ -1,4 +1,4 @@
-"""Running many jobs on an executor: a few at a time, with pause, cancel and retries."""
+"""Running many jobs on a pool of workers: a few at a time, with pause, cancel and retries."""
 
 import threading
 import time
@@ -32,20 +32,20 @@ class Cancelled(ArenaError):
 
 
 class Failure(NamedTuple):
-    """Our own failure, which is never held against a bot."""
+    """A job that failed through our own fault, which is never held against a bot."""
 
     message: str
     too_slow: bool = False  # so another try would end the same way
 
 
 class Ready(NamedTuple, Generic[Value]):
-    """Stands in for a job whose value is already known."""
+    """Takes the place of a job whose value is already known."""
 
     value: Value
 
 
 class Control:
-    """Set from any thread. While paused, running jobs finish and no others start."""
+    """Pauses and cancels work, from any thread. While paused, running jobs finish and no others start."""
 
     def __init__(self) -> None:
         self.cancelled = threading.Event()

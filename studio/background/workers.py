@@ -52,7 +52,7 @@ class Workers(Executor):
         return self._threads.submit(self._perform, partial(function, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """With `cancel_futures`, running work is ended too, since a game can take minutes."""
+        """Ends the processes. With `cancel_futures`, running work is killed too, since a game can take minutes."""
         self._threads.shutdown(wait=False, cancel_futures=cancel_futures)
         if cancel_futures:
             with self._lock:
@@ -110,9 +110,9 @@ class _Worker:
         self.dismiss = Finalize(self, self._pipe.close, exitpriority=0)
 
     def perform(self, job: Callable[[], Value]) -> Value:
-        order = ForkingPickler.dumps(job)
+        request = ForkingPickler.dumps(job)
         try:
-            self._pipe.send_bytes(order)
+            self._pipe.send_bytes(request)
             answer = self._pipe.recv_bytes()
         except (EOFError, OSError) as error:
             self.process.kill()
@@ -148,9 +148,9 @@ def _serve(pipe: Connection) -> None:
             pipe.send_bytes(_answer(pipe.recv_bytes()))
 
 
-def _answer(order: bytes) -> memoryview:
+def _answer(request: bytes) -> memoryview:
     try:
-        return ForkingPickler.dumps((pickle.loads(order)(), None, ""))
+        return ForkingPickler.dumps((pickle.loads(request)(), None, ""))
     except BaseException as error:
         # Logged here, since only this process knows which keys it has read.
         log_error(error)

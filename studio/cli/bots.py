@@ -1,4 +1,4 @@
-"""Commands on one bot's files."""
+"""`arena new`, `check` and `export`: commands on one bot's files."""
 
 import shlex
 from collections import Counter
@@ -12,6 +12,7 @@ from engine.errors import InputError, InvalidBot
 from engine.findings import errors
 from studio.cli.options import BotArgument, Json, NoSandbox
 from studio.cli.output import print_json, show, tell
+from studio.util.formatting import counted
 
 if TYPE_CHECKING:
     from engine.robot.body import BodyReport
@@ -101,7 +102,7 @@ def _summary(name: str, report: "BodyReport") -> str:
     if report.extents_m:
         facts.append(" × ".join(f"{extent:.2f}" for extent in report.extents_m) + " m")
     counts = Counter(finding.severity for finding in report.findings)
-    facts += [f"{count} {severity}{'s' * (count > 1)}" for severity, count in sorted(counts.items())]
+    facts += [counted(count, severity) for severity, count in sorted(counts.items())]
     return f"{name} {'fails' if counts['error'] else 'passes'}: {', '.join(facts)}."
 
 

@@ -1,7 +1,6 @@
 """The `arena` command. Commands import what they need when they run, so that each starts quickly."""
 
 import sys
-from concurrent.futures import BrokenExecutor
 
 import typer
 
@@ -41,7 +40,7 @@ def main() -> None:
         _fail(error, 1)
     except ArenaError as error:
         _fail(error, 2)
-    except (OSError, BrokenExecutor) as error:
+    except Exception as error:
         _fail(InputError(describe_failure(error)), 2)
 
 

@@ -1,4 +1,4 @@
-"""Results go to standard output and everything else to standard error."""
+"""Printing for commands. Results go to standard output and everything else to standard error."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ _MAX_ROWS_FOLDED = 150  # to the terminal's width, which takes Rich half a milli
 
 
 def plain(text: str) -> str:
-    """Bots come from strangers, and their names and messages must not steer the terminal."""
+    """Replaces control characters, so that a stranger's names and messages cannot steer the terminal."""
     return UNSAFE.sub("?", text)
 
 
@@ -50,7 +50,7 @@ def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]],
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: Collection[str]) -> None:
-    """Other columns hold numbers, and are aligned right."""
+    """Prints a table. Columns that are not in `text_columns` hold numbers, and are aligned right."""
     cells = [[plain("" if cell is None else str(cell)) for cell in row] for row in rows]
     if len(cells) > _MAX_ROWS_FOLDED:
         return _print_long_table(headings, cells, text_columns)
@@ -66,7 +66,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_
 
 
 def _print_long_table(headings: Sequence[str], rows: list[list[str]], text_columns: Collection[str]) -> None:
-    """One line a row."""
+    """Prints a table with one line a row, which is much quicker than folding."""
     from rich.cells import cell_len
 
     def padded(heading: str, cells: Sequence[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Commands that open the window, or draw as it does."""
+"""`arena`, `arena open` and `arena replay`: commands that open the window or draw a video."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     from studio.games.playback import Clip
 
 
-def open_studio(context: typer.Context) -> None:
+def open_studio(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from studio.util.version import version_line
+
+        show(version_line())
+        raise typer.Exit
     if context.invoked_subcommand is None:
         _run()
 
@@ -33,7 +41,9 @@ def replay(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="In a match folder, the game on this seed.")] = None,
     mp4: Annotated[Path | None, typer.Option("--mp4", help="Save a video in this file, and open no window.")] = None,
-    top: Annotated[bool, typer.Option("--top", help="Film from above. By default the camera follows.")] = False,
+    top: Annotated[
+        bool, typer.Option("--top", help="Make the video from above. By default the camera follows.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Watch a game in the window, or save it as a video."""
@@ -45,14 +55,14 @@ def replay(
         require_mp4(mp4)
         if not force:
             require_free(mp4)
-        _film(find_clip(source, game, seed, tell), mp4, top)
+        _save_video(find_clip(source, game, seed, tell), mp4, top)
     elif top or force:
         raise InputError("--top and --force go with --mp4.")
     else:
         _run(clip=find_clip(source, game, seed, tell))
 
 
-def _film(clip: "Clip", path: Path, from_above: bool) -> None:
+def _save_video(clip: "Clip", path: Path, from_above: bool) -> None:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -1,4 +1,4 @@
-"""Where the arena is seen from. Metres in the world's frame; angles in degrees, as MuJoCo's free camera has them."""
+"""The camera that looks at the arena. Metres in the world's frame, and degrees as in MuJoCo's free camera."""
 
 import math
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ class Camera:
         return replace(self, azimuth=self.azimuth - right, elevation=min(max(self.elevation - down, -90), 20))
 
     def panned(self, right: float, down: float) -> "Camera":
-        """By fractions of the picture's height."""
+        """Moves the camera sideways and up or down, by fractions of the picture's height."""
         across, up, _ = self._axes()
         return self.aimed(self.target + (down * up - right * across) * 2 * _TANGENT * self.distance)
 
@@ -41,7 +41,7 @@ class Camera:
         return replace(self, target=(x, y, z))
 
     def framing(self, centre: Floats | Point, radius: float, aspect: float) -> "Camera":
-        """From the same direction, with a sphere filling a picture whose width is `aspect` times its height."""
+        """Keeps the direction, and fits a sphere into a picture whose width is `aspect` times its height."""
         return replace(self.aimed(centre), distance=radius / (_TANGENT * min(1.0, aspect))).zoomed(1)
 
     def above(self, point: Floats, radius: float) -> Floats:
@@ -49,7 +49,7 @@ class Camera:
         return np.asarray(point + self._axes()[1] * radius * abs(math.sin(math.radians(self.elevation))))
 
     def project(self, points: Floats) -> Floats:
-        """Right of and below the picture's centre, in fractions of its height. NaN behind the camera."""
+        """Where points appear: right of and below the centre, in picture heights. NaN behind the camera."""
         seen = (points - self.target) @ self._axes().T
         scale = 2 * _TANGENT * (seen[..., 2:] + self.distance)
         return np.asarray(seen[..., :2] * (1, -1) / np.where(scale > 0, scale, np.nan))
@@ -61,24 +61,24 @@ class Camera:
         return self.target - self.distance * forward, direction / np.linalg.norm(direction)
 
     def picture_height(self, point: Floats) -> float:
-        """In metres, at the depth of `point`."""
+        """How many metres the picture's height spans at the depth of `point`."""
         return 2 * _TANGENT * float((point - self.target) @ self._axes()[2] + self.distance)
 
     def _axes(self) -> Floats:
-        """Right, up and forward."""
+        """The camera's right, up and forward directions."""
         turn, tilt = math.radians(self.azimuth), math.radians(self.elevation)
         x, y, level, rise = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
         return np.array([[y, -x, 0], [-rise * x, -rise * y, level], [level * x, level * y, rise]])
 
 
 def opening(recording: Recording) -> Camera:
-    """Side on to the start, with red to the left."""
+    """The first camera of a game: side on, with red to the left."""
     red, blue = _places(recording, 0)
     return Camera(azimuth=math.degrees(math.atan2(blue[1] - red[1], blue[0] - red[0])) + 70)
 
 
 def following(camera: Camera, recording: Recording, tick: int, aspect: float) -> Camera:
-    """Both robots, from the same side as `camera`."""
+    """A camera that frames both robots at this tick, from the same side as `camera`."""
     places = _places(recording, tick)
     radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS
     # Steeper near the rim, which would otherwise hide a robot that falls on the far side.

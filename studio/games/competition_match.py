@@ -1,4 +1,4 @@
-"""The competition's match folders, as recordings to watch."""
+"""Reading the competition's match folders as recordings to watch."""
 
 import json
 import re
@@ -48,7 +48,7 @@ class MatchGame(NamedTuple):
 
 
 def read_match_folder(path: Path, seed: int | None = None) -> list[MatchGame]:
-    """Every game in the file's order, or only the one on `seed`. `path` may also be a file in the folder."""
+    """Reads every game in the file's order, or only the one on `seed`. `path` may also be a file in the folder."""
     folder = path.parent if path.is_file() else path
     with _reading(folder, SCENE_FILE) as read:
         scene = scene_of(read())
@@ -64,7 +64,7 @@ def read_match_folder(path: Path, seed: int | None = None) -> list[MatchGame]:
 
 @contextmanager
 def _reading(folder: Path, name: str) -> Iterator[Callable[[], str]]:
-    """Errors in the block are blamed on the file."""
+    """Yields a function that reads the file, and puts the file's name in any error from the block."""
     path = folder / name
 
     def read() -> str:
@@ -96,7 +96,7 @@ def _names(result: object) -> list[str]:
 
 
 def _slimmed(fields: dict[str, Any]) -> dict[str, Any] | None:
-    """Called as each JSON object closes, so that only one game at a time is held as Python numbers."""
+    """Shrinks each JSON object as it is parsed, so that only one game at a time is held as Python numbers."""
     if not _SERIES.isdisjoint(fields):
         series = {key: _as_array(fields[key]) for key in _SERIES.intersection(fields)}
         return series | {key: fields[key] for key in _FACTS.intersection(fields)}
@@ -105,7 +105,7 @@ def _slimmed(fields: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _as_array(values: object) -> Floats | None:
-    """None unless they are numbers in rows of one length. `_table` reports that, with the seed."""
+    """An array, or None unless they are numbers in rows of one length. `_table` reports that, with the seed."""
     try:
         return np.array(values, np.float64)
     except (TypeError, ValueError, OverflowError):
@@ -138,7 +138,7 @@ def _game(seed: int, record: object, scene: str, nq: int, names: list[str]) -> M
 
 
 def _rows(record: dict[str, Any], nq: int) -> Floats:
-    """A row a tick, so one more than the steps. Nothing was observed after the last step, so those signals stay."""
+    """A recording's rows: one more than the steps. The last repeats the signals that were not observed for it."""
     steps = record.get("num_steps")
     if not isinstance(steps, int | float) or not steps >= 1:
         raise InputError("num_steps must be a number from 1 up.")
@@ -168,7 +168,8 @@ def _table(record: dict[str, Any], key: str, length: float, width: int) -> Float
         raise InputError(f"{key} is missing.")
     values: Floats | None = record[key]
     if values is None or values.shape != ((length, width) if width > 1 else (length,)):
-        raise InputError(f"{key} must be a list of {length:,} {f'rows of {width} ' * (width > 1)}numbers.")
+        items = f"rows of {width} numbers" if width > 1 else "numbers"
+        raise InputError(f"{key} must be a list of {length:,} {items}.")
     return values.reshape(-1, width)
 
 

@@ -1,4 +1,4 @@
-"""The two robots out of a stranger's composed.xml, in our own arena.
+"""Copying the two robots from an untrusted composed.xml into our own arena.
 
 Only what is listed here is copied, so their decoration is left behind, and so is every way to name a file.
 """
@@ -21,7 +21,7 @@ _UNSEEN = ("camera", "light")
 
 
 def scene_of(text: str) -> str:
-    """MJCF with the same `qpos`."""
+    """Returns MJCF that is safe to draw, and has the same `qpos`."""
     if "<!DOCTYPE" in text:
         raise InputError("it has a DOCTYPE, which could read other files. A match needs none.")
     parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -71,7 +71,7 @@ def _robot(match: _Element, root: _Element, side: Side) -> str:
 
 
 def _copies(elements: list[_Element], tags: set[str]) -> list[_Element]:
-    """With only these tags, at any depth."""
+    """Copies of the elements that keep only these tags, at any depth."""
     copies = [deepcopy(element) for element in elements if element.tag in tags]
     for copy in copies:
         if others := {str(element.tag) for element in copy.iter()} - tags:

@@ -1,4 +1,4 @@
-"""A place in a recording that moves with the clock."""
+"""Playing a recording back: the current tick, the speed, and the marks on the timeline."""
 
 from collections.abc import Sized
 from pathlib import Path
@@ -20,6 +20,8 @@ _ROWS_A_SCAN = 2000
 
 
 class Mark(NamedTuple):
+    """A moment that the timeline points out."""
+
     tick: int
     kind: Literal["contact", "flip", "ending"]
     text: str
@@ -27,8 +29,10 @@ class Mark(NamedTuple):
 
 
 class Clip(NamedTuple):
+    """A recording with the sentence that says how it ended."""
+
     recording: Recording
-    ending: str = ""  # in a sentence, where it is known
+    ending: str = ""  # empty if it is not known
 
 
 def read_recording(path: Path) -> Recording:
@@ -46,7 +50,7 @@ def read_recording(path: Path) -> Recording:
 
 
 class Playhead:
-    """A place in `frames`, which are `tick_seconds` apart. While `growing`, it waits at the last for more."""
+    """The current position among `frames`, `tick_seconds` apart. While `growing`, it waits at the last for more."""
 
     def __init__(self, frames: Sized, tick_seconds: float, *, growing: bool = False) -> None:
         self._frames, self.tick_seconds, self.growing = frames, tick_seconds, growing
@@ -84,14 +88,14 @@ class Playhead:
             self.seek(0)
 
     def advance(self, seconds: float) -> None:
-        """`seconds` have passed on the clock."""
+        """Moves on by `seconds` of real time, if it is playing."""
         if self.playing:
             self.seek(self._position + seconds * self.speed / self.tick_seconds)
             self.playing = self.growing or self.tick < self.last_tick
 
 
 class Playback(Playhead):
-    """Of a game. Marks are found a stretch at a time, by `advance`."""
+    """The playhead of a game's recording. `advance` finds the marks a few thousand ticks at a time."""
 
     def __init__(self, recording: Recording, *, growing: bool = False) -> None:
         super().__init__(recording, GAME.control_dt, growing=growing)

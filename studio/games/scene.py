@@ -1,4 +1,4 @@
-"""A match's model made fit to look at, and posed."""
+"""The MuJoCo model that is drawn: a game's robots with the scenery around them."""
 
 import hashlib
 from dataclasses import dataclass
@@ -29,11 +29,11 @@ class Emphasis:
 
 
 class Scene:
-    """`qpos` and the robots' names are the match's; the ids of bodies and geoms are not."""
+    """A game's model, prepared for drawing. It has the game's `qpos` and names, but its own ids of bodies and geoms."""
 
     def __init__(self, model_xml: str, *, dark: bool) -> None:
         try:
-            self.model = model = mujoco.MjModel.from_xml_string(_dressed(model_xml, dark))
+            self.model = model = mujoco.MjModel.from_xml_string(_with_scenery(model_xml, dark))
         except (ValueError, etree.XMLSyntaxError) as error:
             raise InputError(f"This scene cannot be drawn: {error}") from error
         self.data = mujoco.MjData(model)
@@ -42,7 +42,7 @@ class Scene:
         self.scenery_geoms = model.ngeom - sum(map(len, self._robots))  # They come first.
         model.geom_group[:] = model.tendon_group[:] = 0
         model.geom_group[self.scenery_geoms :] = _ROBOT_GROUP
-        # Stages with equal assets can share one drawing context, which is slow to make.
+        # Scenes with equal assets can share one drawing context, which is slow to make.
         assets = (model.mesh_vert, model.mesh_face, model.tex_data, model.mat_texid[model.mat_texid.max(axis=1) >= 0])
         self.assets = hashlib.sha256(b"".join(array.tobytes() for array in assets)).digest()
 
@@ -65,7 +65,7 @@ class Scene:
         return tops
 
     def emphasise(self, scene: mujoco.MjvScene, emphasis: Emphasis) -> None:
-        """Changes the scene and not the model, so a drag needs no compiling."""
+        """Tints and moves geoms in `scene`. The model is left alone, so a drag needs no compiling."""
         wanted = {self.scenery_geoms + geom for geom in emphasis.geoms}
         for shape in scene.geoms[self.scenery_geoms : scene.ngeom] if wanted else ():
             if shape.objtype == mujoco.mjtObj.mjOBJ_GEOM and shape.objid in wanted:
@@ -81,22 +81,22 @@ class Scene:
         return int(geom[0] - self.scenery_geoms) if geom[0] >= 0 else None
 
     def aim_light(self, target: Floats) -> None:
-        """Shadows are cast around `target`."""
+        """Moves the light so that shadows are cast around `target`."""
         direction = self.model.light_dir[0]
         self.data.light_xdir[0], self.data.light_xpos[0] = direction, target - _LIGHT_DISTANCE * direction
 
 
-def _dressed(model_xml: str, dark: bool) -> str:
-    match, decor = parse_mjcf(model_xml), parse_mjcf(scenery(dark=dark))
-    if match.xpath("//@*[starts-with(name(), 'file')]"):
+def _with_scenery(model_xml: str, dark: bool) -> str:
+    game, decor = parse_mjcf(model_xml), parse_mjcf(scenery(dark=dark))
+    if game.xpath("//@*[starts-with(name(), 'file')]"):
         raise ValueError("it refers to a file")
-    for element in match.xpath("worldbody/body[@name='arena'] | //light | actuator"):
+    for element in game.xpath("worldbody/body[@name='arena'] | //light | actuator"):
         element.getparent().remove(element)
     # MuJoCo reads repeated sections in order, so the scenery's assets keep their ids whatever the robots bring.
-    match[:0] = list(decor)
-    for geom in match.xpath("worldbody//geom | default//geom"):
+    game[:0] = list(decor)
+    for geom in game.xpath("worldbody//geom | default//geom"):
         # What cannot collide needs neither an octree nor a convex hull.
         geom.attrib.update({"contype": "0", "conaffinity": "0"})
         if geom.get("type") == "sdf":
             geom.set("type", "mesh")
-    return etree.tostring(match, encoding="unicode")
+    return etree.tostring(game, encoding="unicode")

@@ -31,7 +31,7 @@ _LIGHT = _Colours("#9dbbe6", "#f4f7fc", "#a3b1cd", "#aab4c8", "#c9d2e6", "#dde3f
 
 @cache
 def scenery(*, dark: bool) -> str:
-    """An MJCF document whose sections are merged into a match's."""
+    """An MJCF document whose sections are merged into a game's."""
     colours = _Colours(*map(_rgb, _DARK if dark else _LIGHT))
     radius, top = GAME.ring_radius, GAME.platform_top
     inner = radius - _RIM_WIDTH

@@ -1,4 +1,4 @@
-"""What one controller was shown and what it did, tick by tick.
+"""The debugger's trace of a game: what one controller was shown and what it did, tick by tick.
 
 It goes to a scratch database, so that memory stays small and another process can read it while the game goes on.
 """
@@ -26,12 +26,14 @@ _SCHEMA = """
 
 
 class Trace(NamedTuple):
+    """Where a trace is, and which side it follows."""
+
     path: Path
     side: int
 
 
 class Tick(NamedTuple):
-    """The controller is not called at the last tick, so that has only a frame."""
+    """One tick of a trace. The controller is not called at the last tick, so that has only a frame."""
 
     tick: int
     frame: bytes
@@ -40,10 +42,10 @@ class Tick(NamedTuple):
 
 
 class TraceWriter:
-    """Call `note` at every tick. When there is no more room the trace ends, and the game goes on."""
+    """Writes a trace. Call `note` at every tick. When there is no more room the trace ends, and the game goes on."""
 
-    def __init__(self, trace: Trace, game: Game, table: RunningGame) -> None:
-        self._trace, self._game, self._table = trace, game, table
+    def __init__(self, trace: Trace, game: Game, running: RunningGame) -> None:
+        self._trace, self._game, self._running = trace, game, running
         self._ticks: list[Tick] = []
         self._printed, self._ended = 0, False
         self._database: sqlite3.Connection | None = None
@@ -51,7 +53,7 @@ class TraceWriter:
     def note(self) -> None:
         if self._ended:
             return
-        match, player = self._table.match, self._table.players[self._trace.side]
+        match, player = self._running.match, self._running.players[self._trace.side]
         if self._ticks:
             variables = player.variables if isinstance(player, Controller) else b""
             commands = match.commands[self._trace.side].tobytes()
@@ -59,10 +61,10 @@ class TraceWriter:
         self._ticks.append(Tick(match.tick, match.encoder.frame(self._trace.side)))
 
     def publish(self) -> None:
-        """Let readers see what has been noted."""
+        """Writes the ticks noted so far, so that readers can see them."""
         if self._ended:
             return
-        output = self._table.match.recording.output
+        output = self._running.match.recording.output
         prints = [(tick, text) for tick, side, text in output[self._printed :] if side == SIDES[self._trace.side]]
         try:
             with self._database or self._create() as database:

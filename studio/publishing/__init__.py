@@ -1,1 +1,1 @@
-"""Tournaments and replays as files to publish."""
+"""Results as files for others: tables, reports and videos."""

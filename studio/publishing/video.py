@@ -1,4 +1,4 @@
-"""Pictures to an MP4 file."""
+"""Encoding frames as an MP4 file."""
 
 from collections.abc import Iterable
 from importlib.util import find_spec
@@ -20,7 +20,7 @@ _BT709 = 1
 
 
 def require_mp4(path: Path) -> None:
-    """Raises now what would otherwise fail after a long wait."""
+    """Checks the file's name and the encoder now, rather than after a long wait."""
     if path.suffix.lower() != ".mp4" or path.is_dir():
         raise InputError(f"Cannot save a video as {path}. Give a file's name that ends in .mp4.")
     if not find_spec("av"):
@@ -28,7 +28,7 @@ def require_mp4(path: Path) -> None:
 
 
 def write_mp4(frames: Iterable[Frame], path: Path) -> None:
-    """H.264, which browsers and phones play. If `frames` raises, nothing is left behind."""
+    """Writes H.264, which browsers and phones play. If `frames` raises, nothing is left behind."""
     require_mp4(path)
     import av
 

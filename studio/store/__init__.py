@@ -1,1 +1,1 @@
-"""One SQLite database for bots, games, recordings, tournaments and rulings."""
+"""The SQLite database: its connection, migrations and locks, and the bots and games that every feature shares."""

@@ -1,4 +1,4 @@
-"""Bots, by the digest of their contents."""
+"""Storing and reading bots, by the digest of their contents."""
 
 from engine.bot import Bot
 from engine.design_notes import DesignNotes
@@ -8,11 +8,16 @@ _NO_NOTES = DesignNotes()
 
 
 def save_bot(store: Store, bot: Bot, notes: DesignNotes = _NO_NOTES) -> None:
-    """The first name stands. Notes replace earlier ones unless they are blank."""
+    """Stores a bot, which keeps its first name. Notes replace earlier ones unless they are blank."""
     store.write(
         "INSERT INTO bots (digest, name, xml, controller, notes) VALUES (?, ?, ?, ?, ?) "
         "ON CONFLICT (digest) DO UPDATE SET notes = excluded.notes WHERE ?",
-        *(bot.digest, bot.name, bot.xml, bot.controller, notes.to_json(), notes != _NO_NOTES),
+        bot.digest,
+        bot.name,
+        bot.xml,
+        bot.controller,
+        notes.to_json(),
+        notes != _NO_NOTES,
     )
 
 

@@ -49,7 +49,7 @@ for _name in sorted(_SCRIPTS):
 
 
 class Store:
-    """One connection, for one thread. Any number of threads and processes may each have their own."""
+    """A connection to the database, for one thread. Any number of threads and processes may each have their own."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or arena_home() / "arena.db"
@@ -86,9 +86,14 @@ class Store:
         return next((row[0] for row in self.rows(sql, *parameters)), None)
 
     def write(self, sql: str, *parameters: object) -> int:
-        """Returns the id of the row that an INSERT added."""
+        """Runs a statement. For an INSERT, returns the new row's id."""
         with self._explained():
             return self._connection.execute(sql, parameters).lastrowid or 0
+
+    def insert(self, table: str, **row: object) -> int:
+        """Adds a row, given by column name, and returns its id."""
+        marks = ", ".join("?" for _ in row)
+        return self.write(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
 
     def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
@@ -96,7 +101,7 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. One inside another is part of the outer one."""
+        """Makes the block's writes all or nothing. One inside another is part of the outer one."""
         with self._explained():
             if self._connection.in_transaction:
                 yield
@@ -115,7 +120,7 @@ class Store:
             self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _create(self) -> None:
-        """It appears whole or not at all, so an empty file is always damage."""
+        """Creates the file whole or not at all, so that an empty file always means damage."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.path}.lock"):
             if self.path.exists():
@@ -127,7 +132,7 @@ class Store:
                 new.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
 
     def _require_whole_pages(self) -> None:
-        """SQLite reads the missing end of a last page as zeros. With a log, that page may be there instead."""
+        """Refuses a file that is cut short, whose end SQLite would read as zeros. With a log, the end may be there."""
         if not _size(self._log) and _size(self.path) % self.value("PRAGMA page_size"):
             raise self._error("the file is cut short", _DAMAGED)
 

@@ -1,4 +1,4 @@
-"""Games and their recordings, by the game's identity."""
+"""Storing and reading games and their recordings, by the game's identity."""
 
 import json
 from collections.abc import Sequence
@@ -35,23 +35,18 @@ def find_game(store: Store, key: str) -> int | None:
 
 
 def save_game(store: Store, game: Game, result: Result, recording: bytes | None) -> int:
-    """Returns the game's id. If it is already stored, the first result stands."""
+    """Stores a game and returns its id. If it is already stored, the first result is kept."""
     key = game_key(game)
     with store.transaction():
         if game_id := find_game(store, key):
             return game_id
         for bot in (game.red, game.blue):
             save_bot(store, bot)
-        game_id = store.write(
-            "INSERT INTO games (key, red, blue, seed, winner, reason, ticks, hit_limit) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(key, game.red.digest, game.blue.digest, game.seed, result.winner, result.reason, result.ticks),
-            any(fault.limit for fault in result.controller_errors),
-        )
-        store.write(
-            "INSERT INTO game_details (game, max_t, settings, platform, result) VALUES (?, ?, ?, ?, ?)",
-            *(game_id, game.max_t, settings_to_json(game.settings), PLATFORM, json.dumps(result.to_json())),
-        )
+        row = {"key": key, "red": game.red.digest, "blue": game.blue.digest, "seed": game.seed, "ticks": result.ticks}
+        hit_limit = any(fault.limit for fault in result.controller_errors)
+        game_id = store.insert("games", **row, winner=result.winner, reason=result.reason, hit_limit=hit_limit)
+        sql = "INSERT INTO game_details (game, max_t, settings, platform, result) VALUES (?, ?, ?, ?, ?)"
+        store.write(sql, game_id, game.max_t, settings_to_json(game.settings), PLATFORM, json.dumps(result.to_json()))
         if recording:
             save_recording(store, game_id, recording)
     return game_id
@@ -75,7 +70,7 @@ def stored_game(store: Store, game_id: int) -> StoredGame:
 
 
 def stored_recording(store: Store, game_id: int, names: Sequence[str]) -> Recording | None:
-    """None if it was dropped. The same contents may have played under other names, so the caller gives them."""
+    """A game's recording, or None if it was dropped. The same bots may have had other names, so these are given."""
     contents = store.value("SELECT contents FROM recordings WHERE game = ?", game_id)
     if contents is None:
         return None

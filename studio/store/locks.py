@@ -1,4 +1,7 @@
-"""One process at a time works on a run, study or tournament. Its lock dies with it, which tells a crash from work."""
+"""File locks, by which one process at a time runs a tournament or an experiment.
+
+A lock ends with its process, so a row that says "running" and is not locked was interrupted by a crash.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

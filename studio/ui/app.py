@@ -1,4 +1,4 @@
-"""Starts the window."""
+"""Starting the application and opening its window."""
 
 import gc
 import signal
@@ -17,7 +17,7 @@ _INSTALL = "On Debian and Ubuntu, OpenGL's are in libgl1 and libegl1. `arena --h
 
 
 def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
-    """Returns the exit status. Raises InputError, before any window opens, if the bot cannot be read."""
+    """Runs the window and returns the exit status. Raises InputError first if the bot cannot be read."""
     with Workers(1) as checks:
         # The checker loads its modules while this process loads its own.
         checks.submit(_load_checker)

@@ -37,7 +37,7 @@ class Dialog(QDialog):
 
 
 def ask(parent: QWidget, text: str, *choices: str, default: str = "Cancel") -> str | None:
-    """The choice made, or None for Cancel."""
+    """Asks a question, and returns the choice made or None for Cancel."""
     box = _box(parent, text)
     for choice in choices:
         box.addButton(choice, QMessageBox.ButtonRole.AcceptRole)
@@ -55,7 +55,7 @@ def tell(parent: QWidget, text: str) -> None:
 
 
 def ask_name(parent: QWidget, title: str, suggestion: str, use: Callable[[str], object]) -> None:
-    """A name that `use` refuses with an ArenaError stays there to be corrected."""
+    """Asks for a bot's name. One that `use` refuses with an ArenaError stays there to be corrected."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setLabelText("Name of the bot:")
@@ -74,7 +74,7 @@ def ask_name(parent: QWidget, title: str, suggestion: str, use: Callable[[str], 
 
 
 def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "") -> Path | None:
-    """A file to open or, given a name to suggest, one to write. `kinds` is a filter such as "Zips (*.zip)"."""
+    """Asks for a file to open or, given a name to suggest, one to write. `kinds` is a filter such as "Zips (*.zip)"."""
     dialog = QFileDialog(parent, title, filter=kinds, defaultSuffix=Path(save_as).suffix[1:])
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

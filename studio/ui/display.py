@@ -21,7 +21,7 @@ def has_display() -> bool:
 
 @contextmanager
 def reaching_display() -> Iterator[None]:
-    """Create the application inside it. Qt allows no way back from failing, so that ends the process with status 2."""
+    """Wraps the creation of the Qt application. Qt cannot recover from a failure there, so that exits with status 2."""
 
     def say(kind: QtMsgType, _context: object, text: str) -> None:
         fatal = kind == QtMsgType.QtFatalMsg

@@ -1,8 +1,8 @@
-"""MuJoCo's drawing, on one thread with the application's one OpenGL context, so the window never waits for it."""
+"""Drawing with MuJoCo, on one thread that holds the application's OpenGL context, so that the window never waits."""
 
 import ctypes
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import mujoco
@@ -43,6 +43,8 @@ class Shot:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """A drawn `Shot`."""
+
     shot: Shot
     image: QImage
     tops: list[Floats]  # a point above each robot, in the world
@@ -50,7 +52,7 @@ class Picture:
 
 
 class Renderer:
-    """Create and close it on the window's thread."""
+    """Owns the OpenGL context. Create and close it on the UI thread, and call `draw` and `pick` on its `thread`."""
 
     def __init__(self) -> None:
         self._format = QSurfaceFormat()
@@ -59,22 +61,24 @@ class Renderer:
         self._surface = QOffscreenSurface()
         self._surface.setFormat(self._format)
         self._surface.create()
-        self._thread = ThreadPoolExecutor(1, "renderer")
+        self.thread = ThreadPoolExecutor(1, "renderer")
         self._gl: QOpenGLContext | None = None
         self._canvases: dict[int, _Canvas] = {}
-        self._opened = self._thread.submit(self._open)
+        self._opened = self.thread.submit(self._open)
 
-    def draw(self, view: int, shot: Shot) -> Future[Picture]:
-        """Each `view` keeps its scene from one call to the next."""
-        return self._thread.submit(self._draw, view, shot)
+    def draw(self, view: int, shot: Shot) -> Picture:
+        """Draws a picture. Each `view` keeps its scene from one call to the next."""
+        if not self._opened.result():
+            raise ArenaError(_NO_OPENGL)
+        return self._canvases.setdefault(view, _Canvas()).draw(shot)
 
-    def pick(self, view: int, origin: Floats, direction: Floats) -> Future[int | None]:
+    def pick(self, view: int, origin: Floats, direction: Floats) -> int | None:
         """The robot's geom that a ray meets in the scene that `view` last drew."""
-        return self._thread.submit(lambda: self._canvases[view].stage.pick(origin, direction))
+        return self._canvases[view].source.pick(origin, direction)
 
     def close(self) -> None:
-        self._thread.submit(self._free)
-        self._thread.shutdown()
+        self.thread.submit(self._free)
+        self.thread.shutdown()
         self._surface.destroy()
 
     def _open(self) -> bool:
@@ -88,11 +92,6 @@ class Renderer:
             return False
         return True
 
-    def _draw(self, view: int, shot: Shot) -> Picture:
-        if not self._opened.result():
-            raise ArenaError(_NO_OPENGL)
-        return self._canvases.setdefault(view, _Canvas()).draw(shot)
-
     def _free(self) -> None:
         for canvas in self._canvases.values():
             canvas.free()
@@ -102,7 +101,7 @@ class Renderer:
 
 
 def _drawing_context(model: mujoco.MjModel) -> mujoco.MjrContext:
-    """The bindings' constructor would hold the GIL, and so the window, for a tenth of a second."""
+    """Makes a context through the C library, since the bindings would hold the GIL for 0.1 s."""
     context = mujoco.MjrContext()
     address = context.fogRGBA.ctypes.data - offset_of("mjrContext", "fogRGBA")
     library().mjr_makeContext(ctypes.c_void_p(model._address), ctypes.c_void_p(address), _FONT)
@@ -110,7 +109,7 @@ def _drawing_context(model: mujoco.MjModel) -> mujoco.MjrContext:
 
 
 class _Canvas:
-    stage: Scene
+    source: Scene
 
     def __init__(self) -> None:
         self._shown: tuple[str, bool] | None = None
@@ -125,28 +124,30 @@ class _Canvas:
         if (shot.model_xml, shot.dark) != self._shown:
             self._build(shot)
         started = time.perf_counter()
-        tops = self.stage.pose(shot.qpos, teams=bool(shot.names))
+        tops = self.source.pose(shot.qpos, teams=bool(shot.names))
         self._arrange(shot)
         return Picture(shot, self._render(shot), tops, time.perf_counter() - started)
 
     def _build(self, shot: Shot) -> None:
-        stage = Scene(shot.model_xml, dark=shot.dark)
-        if not self._context or stage.assets != self.stage.assets:
+        source = Scene(shot.model_xml, dark=shot.dark)
+        if not self._context or source.assets != self.source.assets:
             self.free()
-            self._context = _drawing_context(stage.model)
-        self.stage, self._shown = stage, (shot.model_xml, shot.dark)
-        self._scene = mujoco.MjvScene(stage.model, stage.model.ngeom + stage.model.nwrap * 2)
+            self._context = _drawing_context(source.model)
+        self.source, self._shown = source, (shot.model_xml, shot.dark)
+        self._scene = mujoco.MjvScene(source.model, source.model.ngeom + source.model.nwrap * 2)
 
     def _arrange(self, shot: Shot) -> None:
-        stage, camera, options = self.stage, mujoco.MjvCamera(), mujoco.MjvOption()
+        source, camera, options = self.source, mujoco.MjvCamera(), mujoco.MjvOption()
         camera.lookat[:], camera.distance = shot.camera.target, shot.camera.distance
         camera.azimuth, camera.elevation = shot.camera.azimuth, shot.camera.elevation
         options.sitegroup[:] = 0
-        stage.aim_light(camera.lookat)
-        mujoco.mjv_updateScene(stage.model, stage.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene)
-        stage.emphasise(self._scene, shot.emphasis)
+        source.aim_light(camera.lookat)
+        mujoco.mjv_updateScene(
+            source.model, source.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
+        )
+        source.emphasise(self._scene, shot.emphasis)
         # Thin scenery would speckle itself with its own shadow.
-        for index in range(stage.scenery_geoms):
+        for index in range(source.scenery_geoms):
             self._scene.geoms[index].category = mujoco.mjtCatBit.mjCAT_DECOR
         self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = shot.quality.shadows
         self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False

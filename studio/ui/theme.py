@@ -1,4 +1,4 @@
-"""Light and dark: colours, fonts and icons. Widgets that paint themselves read `colours()` each time."""
+"""The light and dark themes: colours, fonts and icons. Widgets that paint themselves read `colours()` each time."""
 
 from dataclasses import asdict, dataclass
 from importlib.resources import files
@@ -11,33 +11,45 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 @dataclass(frozen=True)
 class Colours:
-    window: str
-    panel: str
-    raised: str
-    border: str
-    text: str
-    muted: str
-    accent: str
-    on_accent: str
-    selection: str
-    good: str
-    warning: str
-    error: str
-    keyword: str
-    name: str
-    string: str
-    number: str
+    """A theme's colours. The defaults are the dark theme's."""
+
+    window: str = "#12141b"
+    panel: str = "#1a1d27"
+    raised: str = "#252936"
+    border: str = "#2d3242"
+    text: str = "#e2e5ee"
+    muted: str = "#8d95ab"
+    accent: str = "#8f84ff"
+    on_accent: str = "#12141b"
+    selection: str = "#363463"
+    good: str = "#4fd1a1"
+    warning: str = "#f4c152"
+    error: str = "#ff7580"
+    keyword: str = "#b9a6ff"
+    name: str = "#7cc0ff"
+    string: str = "#9edcb0"
+    number: str = "#ffb583"
 
 
-DARK = Colours(
-    *("#12141b", "#1a1d27", "#252936", "#2d3242", "#e2e5ee", "#8d95ab", "#8f84ff", "#12141b", "#363463"),
-    *("#4fd1a1", "#f4c152", "#ff7580", "#b9a6ff", "#7cc0ff", "#9edcb0", "#ffb583"),
-)
+DARK = Colours()
 LIGHT = Colours(
-    *("#eff1f6", "#ffffff", "#f1f2f8", "#dadee8", "#1e2230", "#646c82", "#5b4be0", "#ffffff", "#e0dcfc"),
-    *("#0f8a5f", "#a86a00", "#d02f3f", "#6b3fd4", "#1667b8", "#1c7a45", "#b4530e"),
+    window="#eff1f6",
+    panel="#ffffff",
+    raised="#f1f2f8",
+    border="#dadee8",
+    text="#1e2230",
+    muted="#646c82",
+    accent="#5b4be0",
+    on_accent="#ffffff",
+    selection="#e0dcfc",
+    good="#0f8a5f",
+    warning="#a86a00",
+    error="#d02f3f",
+    keyword="#6b3fd4",
+    name="#1667b8",
+    string="#1c7a45",
+    number="#b4530e",
 )
-
 _ROLES = {
     "window": ("Window",),
     "panel": ("Base", "ToolTipBase"),
@@ -60,7 +72,7 @@ def is_dark() -> bool:
 
 
 def apply(*, dark: bool) -> None:
-    """Every widget then gets a StyleChange event."""
+    """Switches to a theme. Every widget then gets a StyleChange event."""
     global _current
     _current = DARK if dark else LIGHT
     application = QApplication.instance()
@@ -89,7 +101,7 @@ def apply(*, dark: bool) -> None:
 
 
 def icon(name: str, colour: str = "muted", lit: str = "") -> QIcon:
-    """`name` is one of Material Design's. `colour` is a field of Colours, as is `lit`, for when it is checked."""
+    """A Material Design icon. `colour`, and `lit` for when it is checked, are fields of Colours."""
     normal, on = getattr(_current, colour), getattr(_current, lit or colour)
     checked = {"color_on": on, "color_on_active": on, "color_on_disabled": _current.muted}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", color=normal, color_disabled=_current.border, **checked)
@@ -97,7 +109,7 @@ def icon(name: str, colour: str = "muted", lit: str = "") -> QIcon:
 
 
 def set_icon(target: QAction | QAbstractButton, name: str, colour: str = "muted") -> None:
-    """An icon that follows the theme."""
+    """Gives it an icon that follows the theme."""
     target.setProperty("glyph", f"{name} {colour}")
     target.setIcon(icon(name, colour, lit="accent"))
 

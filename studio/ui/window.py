@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from importlib.metadata import version
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
@@ -18,6 +17,7 @@ from studio.ui.pages.page import Page, PageEntry
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, action, column, row, timer, tool_button
 from studio.util.failures import describe_failure
+from studio.util.version import version_line
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
         return self._pages[title]
 
     def _go_to(self, entry: PageEntry, then: Callable[[Page], object] = lambda _page: None) -> None:
-        """A page's modules are loaded on another thread, so the window keeps answering meanwhile."""
+        """Shows a page. Its modules are loaded on another thread, so the window stays responsive meanwhile."""
 
         def load(module: str) -> None:
             import_module(module)
@@ -184,4 +184,4 @@ class MainWindow(QMainWindow):
 
     def _show_about(self) -> None:
         purpose = "Design, test and referee robots for Last Bot Standing."
-        dialogs.tell(self, f"Arena Studio {version('arena-studio')}, with MuJoCo {version('mujoco')}\n{purpose}")
+        dialogs.tell(self, f"{version_line()}\n{purpose}")

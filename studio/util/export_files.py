@@ -15,6 +15,8 @@ _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 class FilesInTheWay(InputError):
+    """An export would replace these files."""
+
     def __init__(self, paths: list[Path]) -> None:
         super().__init__(paths)
         self.paths = paths

@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor
 
 from engine.errors import ArenaError, with_advice
 from harnesses.llm.redaction import hide_keys
-from studio.util.log import log_error, log_path
+from studio.util.log import log_error
 
 
 def describe_failure(error: BaseException) -> str:
@@ -16,5 +16,6 @@ def describe_failure(error: BaseException) -> str:
         return "The simulator's process ended unexpectedly, perhaps for lack of memory. Try again."
     if isinstance(error, OSError):
         return f"{error.filename}: {with_advice(error)}" if error.filename else with_advice(error)
-    # The message may be stored and published, so it names the log without the user's folders.
-    return hide_keys(f"Arena Studio failed: {type(error).__name__}: {error}. The details are in {log_path().name}.")
+    # This may be stored and published, so it gives no path of the user's.
+    where = "Help › Show log has the details, as does arena.log in the studio's folder."
+    return hide_keys(f"Arena Studio failed: {type(error).__name__}: {error}. {where}")

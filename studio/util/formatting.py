@@ -1,4 +1,4 @@
-"""Counts, money and titles, as the window and the command line both put them."""
+"""Formatting counts, money and file names, for the window and the command line alike."""
 
 import re
 
@@ -6,7 +6,7 @@ _LONGEST_STEM = 50  # so that it fits a file's name in any script
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def dollars(usd: float | None) -> str:

@@ -1,4 +1,4 @@
-"""Where the studio keeps the user's things."""
+"""The studio's folder, which holds the user's bots, database and settings."""
 
 import json
 import os

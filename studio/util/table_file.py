@@ -1,4 +1,4 @@
-"""Finding a table in a file, as spreadsheets save it."""
+"""Reading a table from a CSV file, as spreadsheets really save it."""
 
 import csv
 import io
@@ -43,7 +43,7 @@ def read_text(path: Path) -> str:
 def find_table(
     text: str, required: Sequence[str], optional: Sequence[str] = ()
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The header and the numbered rows below it. The separator is the one that reveals the header."""
+    """Returns the header and the numbered rows below it. The separator is the one that reveals the header."""
     missing = list(required)
     lines = io.StringIO(text)
     for separator in _SEPARATORS:

@@ -1,4 +1,4 @@
-"""A square of coloured cells: each row's thing against each column's."""
+"""A square heat map, such as each entrant's score against each other."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -46,7 +46,7 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
 
 
 class SquareMap(RowPlot):
-    """`meanings` are those of the high, middle and low colours."""
+    """A heat map with the same names down and across. `meanings` label the high, middle and low colours."""
 
     def __init__(self, title: str, meanings: tuple[str, str, str]) -> None:
         super().__init__(title)
@@ -62,7 +62,7 @@ class SquareMap(RowPlot):
         raise NotImplementedError
 
     def show_shares(self, names: Sequence[str], shares: Floats) -> None:
-        """From 0 to 1, and NaN for an empty cell."""
+        """Colours the cells by `shares`: from 0 to 1, and NaN for an empty cell."""
         self.set_rows([f"{name}  {number}" for number, name in enumerate(names, 1)])
         self.names = names
         self.cells.setVisible(bool(names))

@@ -3,6 +3,7 @@
 pyqtgraph reads titles, labels and legends as HTML. Here they are painted as plain text, and so are an axis's ticks.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ def colour_of(name: str) -> QColor:
 
 
 class Plot(QWidget):
-    """A title and a legend above `item`, pyqtgraph's PlotItem."""
+    """A plot with a title and a legend. `item` is pyqtgraph's PlotItem."""
 
     def __init__(self, title: str = "") -> None:
         super().__init__()
@@ -58,7 +59,7 @@ class Plot(QWidget):
         self._restyle()
 
     def add_curve(self, x: Floats, y: Floats, colour: str, width: float = 1.5, connect: str = "finite") -> None:
-        """NaN leaves a gap. With `connect="pairs"`, each two points make a separate line."""
+        """Adds a curve, in which NaN leaves a gap. With `connect="pairs"`, each two points make a separate line."""
         curve = pg.PlotCurveItem(x, y, pen=pg.mkPen(colour_of(colour), width=width), connect=connect, antialias=True)
         curve.setSegmentedLineMode("on")  # Qt takes far longer over one wide path than over its pieces.
         curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -72,7 +73,7 @@ class Plot(QWidget):
         self.set_legend([])
 
     def set_legend(self, entries: Sequence[tuple[str, str]]) -> None:
-        """Each entry is a text and its colour."""
+        """Sets the legend. Each entry is a text and its colour."""
         self.legend = list(entries)
         self.update(0, 0, self.width(), _HEADING_HEIGHT)
 
@@ -107,7 +108,7 @@ class Plot(QWidget):
 
 
 class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
-    """Each tells its tip, as plain text, when the mouse is over it."""
+    """A scatter plot whose dots each have a plain-text tooltip."""
 
     def __init__(self, plot: Plot) -> None:
         super().__init__(pen=None, hoverable=True, tip=lambda x, y, data: tooltip(data))
@@ -124,7 +125,8 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
     ) -> None:
         brushes = {colour: pg.mkBrush(colour) for colour in set(colours)}
         self.setData(
-            *(np.array(x, float), np.array(y, float)),
+            x=np.array(x, float),
+            y=np.array(y, float),
             size=11 if len(x) <= _MAX_LARGE_DOTS else 6,
             brush=[brushes[colour] for colour in colours],
             symbol=shapes,
@@ -133,7 +135,7 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
 
 
 class TimePlot(Plot):
-    """Values by tick, against seconds. The legend reads them at the cursor; a click or drag asks to move it."""
+    """A plot of values over a game. The legend shows them at the cursor, and a click or drag asks to move that."""
 
     sought = Signal(int)  # a tick
 
@@ -149,7 +151,7 @@ class TimePlot(Plot):
         self.canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def set_series(self, series: Sequence[Series]) -> None:
-        """Each has a value for every tick from 0."""
+        """Plots the series, each of which has a value for every tick from 0."""
         self.clear()
         self._series = [each for each in series if len(each.values)]
         for each in self._series:
@@ -182,7 +184,7 @@ class TimePlot(Plot):
 
 def peaks(values: Floats) -> NDArray[np.intp]:
     """Few enough indices to draw quickly, which keep the highest and lowest value of every stretch."""
-    size = -(-2 * len(values) // _MAX_POINTS)
+    size = math.ceil(2 * len(values) / _MAX_POINTS)
     stretches = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
     extremes = np.stack([stretches.argmin(axis=1), stretches.argmax(axis=1)]) + size * np.arange(len(stretches))
     return np.union1d(extremes, [0, len(values) - 1])

@@ -1,4 +1,4 @@
-"""A plot with one named row for each thing, from the top down."""
+"""The base of plots that have one named row for each item."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _FEWEST_ROWS = 2
 
 
 class RowPlot(Plot):
-    """Row i is centred on y = i. The wheel zooms in on rows too many to name, and a drag then pans."""
+    """A plot whose row i, from the top, is centred on y = i. The wheel zooms in on rows, and a drag then pans."""
 
     clicked = Signal(float, int)  # x, and a row
 

@@ -41,7 +41,7 @@ class SideList(QWidget):
         self.list.currentRowChanged.connect(lambda index: self.chosen.emit(self._items[index].key))
 
     def fill(self, items: Sequence[Item], current: object) -> None:
-        """The list only grows. Its rows are kept, so it stays where it was scrolled to."""
+        """Shows the items, of which there are never fewer than before. The scroll position is kept."""
         self._items = items
         self.list.blockSignals(True)
         for index, item in enumerate(items):
@@ -71,7 +71,7 @@ class ListPage(Page):
         progress: QWidget,
         tabs: Card,
     ) -> None:
-        """`heading` follows the name, and its first part takes the spare room."""
+        """Lays the page out. `heading` follows the name, and its first part takes the spare room."""
         (top := row(self._name, *heading, margins=(4, 4, 0, 4))).setStretch(1, 1)
         welcome, work = QWidget(), QWidget()
         welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *beginnings, STRETCH), STRETCH, spacing=16))

@@ -1,4 +1,4 @@
-"""The one way to the settings that a controller runs under, asking first where it cannot be confined."""
+"""Asking the user before another person's code runs on a computer that has no sandbox."""
 
 from collections.abc import Sequence
 
@@ -24,11 +24,13 @@ def may_run_unconfined(parent: QWidget, kind: str, names: str) -> bool:
 
 
 class SandboxConsent:
+    """Decides whether controllers run sandboxed, unconfined with the user's consent, or not at all."""
+
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         self._parent, self._workspace, self._trust = parent, workspace, Trust(arena_home())
 
     def admit(self, documents: Sequence[Document], stored: Sequence[Bot] = ()) -> Settings | None:
-        """None if the user says no. `stored` are bots from the store: old versions, and players of old games."""
+        """The settings to play under, or None if the user says no. `stored` are old versions and games' players."""
         if kernel_sandbox_available():
             return Settings()
         workspace = self._workspace

@@ -1,4 +1,4 @@
-"""Plays a recording, finished or still growing."""
+"""The replay player: a 3D view of a recording, finished or still growing, with playback controls."""
 
 from PySide6.QtGui import QActionGroup
 

@@ -1,4 +1,4 @@
-"""Saving the replay on show as a video."""
+"""The Save MP4 command of a replay."""
 
 from collections.abc import Callable
 from copy import copy

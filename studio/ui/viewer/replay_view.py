@@ -1,4 +1,4 @@
-"""A game to watch, with its plots and the evidence for its verdict."""
+"""The view of one game: its replay, its plots and the evidence for its verdict."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -88,7 +88,7 @@ class ReplayView(QWidget):
         self._show(games[0])
 
     def show_verdict(self, replay: Replay) -> None:
-        """Leaves the player where it is."""
+        """Updates the evidence and the buttons, and leaves the player where it is."""
         self.replay, line = replay, replay.line
         self.title.setText(replay.title)
         verdict, *grounds = replay.evidence
@@ -128,7 +128,7 @@ class ReplayView(QWidget):
             self.player.clear("Its recording was dropped. Re-simulate to watch it." if replay.game else "Not played.")
 
     def _plot(self) -> None:
-        """One plot at a time, so that the window keeps answering."""
+        """Draws the next plot. They come one at a time, so that the window stays responsive."""
         if not self._unplotted:
             return
         key, signals = self._unplotted.pop(0), self.replay.signals if self.replay else {}

@@ -1,4 +1,4 @@
-"""The settled robot, with its mass and size against the limits."""
+"""The view of one robot at rest, with its mass and size against the limits."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -17,6 +17,8 @@ _BUILDING = "Building the robot…"
 
 
 class Meter(QWidget):
+    """A measurement, with a bar that shows how near it is to its limit."""
+
     def __init__(self, title: str, unit: str, digits: int, legal: tuple[float, float]) -> None:
         super().__init__()
         self._title, self._unit, self._digits, self._legal = title, unit, digits, legal
@@ -67,7 +69,7 @@ class RobotView(QWidget):
         self.viewport.reset_asked.connect(self.frame)
 
     def reset(self) -> None:
-        """Another bot is coming."""
+        """Clears the view, ready for another bot."""
         self._pose, self.viewport.emphasis = None, Emphasis()
         self.viewport.clear(_BUILDING)
         for meter in (self.mass, *self.spans):

@@ -1,4 +1,4 @@
-"""A replay drawn frame by frame for a video, with its names, clock and ending."""
+"""Drawing a replay frame by frame for a video, with its names, clock and ending."""
 
 import os
 import sys
@@ -42,22 +42,22 @@ def save_video(
     *,
     from_above: bool = False,
 ) -> None:
-    """Call it from any thread but the renderer's. Raises Cancelled, and then leaves `path` as it was."""
+    """Saves a clip as an MP4, from any thread but the renderer's. If cancelled, it leaves `path` as it was."""
     write_mp4(_frames(renderer, clip, progress, control, from_above), path)
 
 
 def save_video_alone(clip: Clip, path: Path, progress: Progress, *, from_above: bool = False) -> None:
-    """For a program that has no window, and perhaps no display."""
+    """Saves a clip as an MP4 in a program that has no window, and perhaps no display."""
     headless = not has_display() or os.environ.get("QT_QPA_PLATFORM") == "offscreen"
     if not QGuiApplication.instance():
         with reaching_display():
-            QGuiApplication(["Arena Studio", *["-platform", "offscreen"] * headless])
+            QGuiApplication(["Arena Studio", "-platform", "offscreen"] if headless else ["Arena Studio"])
     with closing(_EglRenderer() if headless and sys.platform == "linux" else Renderer()) as renderer:
         save_video(renderer, clip, path, progress, Control(), from_above=from_above)
 
 
 class _EglRenderer(Renderer):
-    """Qt has no OpenGL without a display, so MuJoCo makes the context."""
+    """A renderer for machines with no display, where Qt has no OpenGL and MuJoCo makes the context."""
 
     _egl = None
 
@@ -91,7 +91,7 @@ def _frames(renderer: Renderer, clip: Clip, progress: Progress, control: Control
             raise Cancelled("Stopped. No video was saved.")
         camera = overhead(aspect) if above else following(start, recording, tick, aspect)
         shot = Shot(recording.model_xml, recording.qpos(tick), recording.names, camera, SIZE, True, _QUALITY)
-        picture = renderer.draw(_VIEW, shot).result()
+        picture = renderer.thread.submit(renderer.draw, _VIEW, shot).result()
         if tick < last:
             yield _captioned(picture, tick, "")
         else:

@@ -2,23 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.util.arrays import Floats
-from studio.background.events import when_done
+from studio.background.task import Task
 from studio.games.camera import Camera
-from studio.games.render_quality import BEST, Governor, Quality
+from studio.games.render_quality import BEST, AdaptiveQuality, Quality
 from studio.games.scene import Emphasis
 from studio.games.scenery import TEAM_COLOURS
 from studio.ui import theme
 from studio.ui.renderer import Picture, Shot
 from studio.ui.services import Services
 from studio.ui.widgets.basic import timer
-from studio.util.failures import describe_failure
 
 Project = Callable[[Floats], Floats]
 Overlay = Callable[[QPainter, Project], None]
@@ -29,7 +28,7 @@ _STILL_MILLISECONDS = 350
 
 
 class Viewport(QWidget):
-    """Moving pictures are drawn as finely as time allows; one that stays still is drawn again at the best quality."""
+    """The 3D view. Moving pictures are drawn as finely as time allows, and a still one again at the best quality."""
 
     drawn = Signal()
     steered = Signal()  # the user moved the camera
@@ -42,9 +41,11 @@ class Viewport(QWidget):
         self.emphasis = Emphasis()
         self.overlays: list[Overlay] = []
         self.placeholder, self.notice = placeholder, ""
-        self._services, self._governor = services, Governor()
+        self._renderer, self._adaptive = services.renderer, AdaptiveQuality()
         self._subject: tuple[str, Floats, tuple[str, ...]] | None = None
-        self.busy = self._stale = False
+        self._drawing = Task(services.renderer.thread, services.post, self._show_failure)
+        self._picking = Task(services.renderer.thread, services.post, services.announced.emit)
+        self._stale = False
         self._grip = QPointF()
         self._refine = timer(self, _STILL_MILLISECONDS, lambda: self._draw(BEST))
         self.setMinimumSize(240, 140)
@@ -56,8 +57,13 @@ class Viewport(QWidget):
     def aspect(self) -> float:
         return self.width() / self.height()
 
+    @property
+    def busy(self) -> bool:
+        """Whether a picture is being drawn."""
+        return self._drawing.busy
+
     def show_pose(self, model_xml: str, qpos: Floats, names: Sequence[str] = ()) -> None:
-        """`model_xml` is a composed match. With `names`, the robots are marked red and blue."""
+        """Draws a game's model in this pose. With `names`, the robots are marked red and blue."""
         self._subject = model_xml, qpos, tuple(names)
         self._redraw()
 
@@ -82,11 +88,10 @@ class Viewport(QWidget):
     def pick(self, place: QPointF, then: Callable[[int | None], None]) -> None:
         """Soon calls `then` with the robot's geom at this pixel, counted as Emphasis counts them."""
         if self.picture:
-            future = self._services.renderer.pick(id(self), *self.ray(place))
-            when_done(future, self._services.post, lambda done: then(done.result()))
+            self._picking.run(partial(self._renderer.pick, id(self), *self.ray(place)), then)
 
     def set_notice(self, text: str) -> None:
-        """A warning across the top of the picture."""
+        """Shows a warning across the top of the picture."""
         self.notice = text
         self.update()
 
@@ -149,25 +154,25 @@ class Viewport(QWidget):
     def _redraw(self) -> None:
         self._refine.stop()
         self._stale = True
-        self._draw(self._governor.quality)
+        self._draw(self._adaptive.quality)
 
     def _draw(self, quality: Quality) -> None:
         if self.busy or not self._subject or not self.isVisible():
             return
-        self.busy, self._stale = True, False
+        self._stale = False
         size = self.size() * self.devicePixelRatioF()
         shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality, self.emphasis)
-        future = self._services.renderer.draw(id(self), shot)
-        when_done(future, self._services.post, self._receive)
+        self._drawing.run(partial(self._renderer.draw, id(self), shot), self._show_picture)
 
-    def _receive(self, future: Future[Picture]) -> None:
-        self.busy = False
-        if error := future.exception():
-            self.picture, self.placeholder = None, describe_failure(error)
-        elif self._subject:
-            self.picture = picture = future.result()
-            if picture.shot.quality == self._governor.quality:
-                self._governor.record(picture.seconds)
+    def _show_failure(self, message: str) -> None:
+        self.picture, self.placeholder = None, message
+        self._show_picture(None)
+
+    def _show_picture(self, picture: Picture | None) -> None:
+        if picture and self._subject:
+            self.picture = picture
+            if picture.shot.quality == self._adaptive.quality:
+                self._adaptive.record(picture.seconds)
             if picture.shot.quality != BEST:
                 self._refine.start()
             self.drawn.emit()
@@ -177,7 +182,7 @@ class Viewport(QWidget):
 
 
 def draw_names(painter: QPainter, picture: Picture, size: QSizeF) -> None:
-    """Above each robot, on a picture shown at this size."""
+    """Draws each robot's name above it, on a picture shown at this size."""
     camera, taken = picture.shot.camera, QRectF()
     for name, top, colour in zip(picture.shot.names, picture.tops, TEAM_COLOURS.values(), strict=False):
         x, y = _in_pixels(camera, camera.above(top, _ROBOT_RADIUS), size)
@@ -192,7 +197,7 @@ def _in_pixels(camera: Camera, points: Floats, size: QSizeF) -> Floats:
 def draw_tag(
     painter: QPainter, centre: QPointF, text: str, widest: int, fill: str, ink: str, clear_of: QRectF | None = None
 ) -> QRectF:
-    """Returns its box, which moves up if it would cover `clear_of`."""
+    """Draws text on a rounded label and returns its box, which moves up if it would cover `clear_of`."""
     metrics = painter.fontMetrics()
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest)
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 18, metrics.height() + 6)

@@ -1,4 +1,4 @@
-"""Small parts that every page uses. Make labels and tooltips here, so that users' text is never read as markup."""
+"""Basic widgets and layouts. Make labels and tooltips here, so that users' text is never read as markup."""
 
 import html
 from collections.abc import Callable, Mapping
@@ -31,7 +31,7 @@ Item = QWidget | QLayout | None
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """`role` picks a look from style.qss."""
+    """A plain-text label. `role` picks a look from style.qss."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     return made
@@ -44,14 +44,14 @@ def empty_state(text: str = "") -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so make it markup that shows the text."""
+    """Escapes text for a tooltip, which Qt might otherwise read as markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
 def action(
     owner: QWidget, text: str, run: Callable[[], object], keys: str | QKeySequence.StandardKey = "", glyph: str = ""
 ) -> QAction:
-    """Its shortcut works while `owner` is visible."""
+    """A command for menus and buttons. Its shortcut works while `owner` is visible."""
     made = QAction(text, owner)
     made.setShortcut(QKeySequence(keys))
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -79,7 +79,7 @@ def push_button(text: str, run: Callable[[], object], role: str = "") -> QPushBu
 
 
 def timer(owner: QObject, milliseconds: int, run: Callable[[], object], *, repeat: bool = False) -> QTimer:
-    """Not yet started."""
+    """A timer that is not yet started."""
     made = QTimer(owner, singleShot=not repeat, interval=milliseconds)
     made.timeout.connect(run)
     return made
@@ -108,7 +108,7 @@ def card(content: QWidget) -> QWidget:
 
 
 def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
-    """`parts` maps to first sizes. The window remembers a splitter's sizes by its name."""
+    """A splitter of `parts`, which map to their first sizes. The window remembers a splitter's sizes by its name."""
     made = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
     made.setObjectName(name)
     for part in parts:
@@ -129,7 +129,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past it must not change the choice."""
+        """Ignores the wheel, so that scrolling past it does not change the choice."""
         event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -139,7 +139,7 @@ class Choice(QComboBox):
 
 
 def offer_choices(choice: Choice, titles: Mapping[Any, str]) -> None:
-    """Titles by value. The choice made stands for as long as they stay the same."""
+    """Fills a combo box with titles by value. The user's choice is kept while they stay the same."""
     if dict(titles) != {choice.itemData(index): choice.itemText(index) for index in range(choice.count())}:
         choice.clear()
         for value, title in titles.items():

@@ -1,4 +1,4 @@
-"""The studio's own Markdown, in the window's look. Never give it a model's or a user's text."""
+"""A view of the studio's own Markdown. Never give it a model's or a user's text."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextLength, QTextTable
@@ -25,11 +25,11 @@ class MarkdownView(QTextBrowser):
             self._restyling.start()
 
     def column_shares(self, table: QTextTable) -> tuple[int, ...]:
-        """Percentages of the width, or none to leave them to Qt."""
+        """The columns' percentages of the width, or none to leave them to Qt."""
         return ()
 
     def _polish(self) -> None:
-        """Markdown has no say in spacing and borders."""
+        """Sets the spacing and borders, which Markdown cannot."""
         document = self.document()
         cursor, block = QTextCursor(document), document.begin()
         cursor.beginEditBlock()

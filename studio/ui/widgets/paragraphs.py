@@ -1,4 +1,4 @@
-"""A few paragraphs, each under its lead."""
+"""A view of a few paragraphs, each with a bold heading."""
 
 from collections.abc import Sequence
 from html import escape
@@ -20,7 +20,7 @@ class Paragraphs(QTextBrowser):
         self._shown: Sequence[tuple[str, str]] = ()
 
     def show_text(self, paragraphs: Sequence[tuple[str, str]]) -> None:
-        """Each paragraph has a lead in bold and a text, either of which may be empty."""
+        """Shows paragraphs, each a heading and a text, either of which may be empty."""
         if paragraphs != self._shown:
             self._shown = paragraphs
             self.setHtml("".join(_paragraph(lead, text) for lead, text in paragraphs))

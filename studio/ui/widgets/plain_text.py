@@ -1,4 +1,4 @@
-"""A model's text, however long, and perhaps still arriving."""
+"""A view of long plain text, such as a model's reply while it arrives."""
 
 from PySide6.QtGui import QTextCursor, QTextOption
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
@@ -12,7 +12,7 @@ _LONGEST_LINE = 4000
 
 
 class PlainText(QPlainTextEdit):
-    """With `follow`, it keeps to the end of the text unless the user has scrolled away."""
+    """Read-only text that is laid out a piece at a time. With `follow`, it stays scrolled to the end."""
 
     def __init__(self, purpose: str, *, follow: bool = False) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
@@ -23,7 +23,7 @@ class PlainText(QPlainTextEdit):
         self._writing = timer(self, 5, self._write_some)
 
     def show_text(self, text: str, placeholder: str = "") -> None:
-        """Text that only grew is added to, so the reader keeps their place."""
+        """Shows the text. If it only grew it is added to, so the reader keeps their place."""
         self.setPlaceholderText(placeholder)
         if text != self.text:
             if not text.startswith(self.text):
@@ -33,7 +33,7 @@ class PlainText(QPlainTextEdit):
             self._write_some()
 
     def copy_all(self) -> None:
-        """As it was given, without the breaks in long lines."""
+        """Copies the text as it was given, without the breaks in long lines."""
         QApplication.clipboard().setText(self.text)
 
     def _write_some(self) -> None:

@@ -1,4 +1,4 @@
-"""One line of news, in whatever room is left."""
+"""A one-line status that fits whatever width is left."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -11,7 +11,7 @@ _INDENT = 6
 
 
 class StatusLine(QLabel):
-    """A text that does not fit loses its middle, since counts and costs come last. The tooltip has all of it."""
+    """A label that shortens its middle, since counts and costs come last. The tooltip has the whole text."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)

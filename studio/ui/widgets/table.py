@@ -42,7 +42,7 @@ class _Model(QAbstractTableModel):
         self.row: Callable[[int], Sequence[Cell]] = lambda _: ()
 
     def fill(self, count: int, row: Callable[[int], Row]) -> None:
-        """Without a reset, so that the view stays where it was scrolled to."""
+        """Changes the rows without a reset, so that the view stays where it was scrolled to."""
         if count < self._count:
             self.beginRemoveRows(_TOP, count, self._count - 1)
             self._count = count
@@ -67,7 +67,9 @@ class _Model(QAbstractTableModel):
         text, colour = self.row(index.row())[index.column()]
         if role == _COLOUR:
             return QColor(getattr(theme.colours(), colour, colour))
-        return text if role == _TEXT else tooltip(text) if text and not self._columns[index.column()].numeric else None
+        if role == _TEXT:
+            return text
+        return tooltip(text) if text and not self._columns[index.column()].numeric else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if orientation is Qt.Orientation.Vertical:
@@ -136,7 +138,7 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, _search: str) -> None:
-        """Qt's would read every row."""
+        """Does nothing, since Qt's search would read every row."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

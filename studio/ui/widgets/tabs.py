@@ -1,4 +1,4 @@
-"""Tabs that cost nothing until they are needed."""
+"""Tabs whose content is built lazily."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
@@ -15,7 +15,7 @@ _BUILD_MILLISECONDS = 200
 
 
 class Tab(QWidget, Generic[Content]):
-    """Builds its content when that is first needed, and brings it up to date only while it is in view."""
+    """A tab that builds its content when that is first needed, and updates it only while it is in view."""
 
     def __init__(self, build: Callable[[], Content], update: Callable[[Content], object] = lambda _: None) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class Tab(QWidget, Generic[Content]):
 
 
 def builder(owner: QWidget, tabs: Sequence[Tab[Any]]) -> QTimer:
-    """Once started, builds them one at a time, because building a tab and first painting it are felt together."""
+    """A timer that builds the tabs one at a time, so that the user later waits only for a tab to be painted."""
 
     def build_one() -> None:
         if tab := next((tab for tab in tabs if tab.built is None), None):

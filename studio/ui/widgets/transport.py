@@ -1,4 +1,4 @@
-"""Play, pause, step, scrub and speed, for anything that is shown a tick at a time."""
+"""Playback controls: play, pause, step, scrub and speed, for anything that is shown a tick at a time."""
 
 import time
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _FRAME_MILLISECONDS = 16
 
 
 class Transport(QWidget, Generic[Head]):
-    """A subclass calls `_lay_out` once, and says how a tick is shown and told."""
+    """The base of players. A subclass calls `_lay_out` once, and says how to show a tick and word its time."""
 
     moved = Signal(int)  # with the tick now shown
     playing_changed = Signal(bool)
@@ -60,7 +60,7 @@ class Transport(QWidget, Generic[Head]):
             self._refresh()
 
     def seek(self, tick: int) -> None:
-        """Pauses there."""
+        """Goes to the tick and pauses."""
         if self.playback:
             self.step(tick - self.playback.tick)
 

@@ -47,3 +47,12 @@ def test_a_worker_killed_halfway_through_its_answer_fails_that_job_alone():
         with pytest.raises(BrokenExecutor):
             workers.submit(die_while_answering).result(60)
         assert neighbour.exception(60) is None
+
+
+def test_an_idle_worker_ends_and_later_work_gets_another():
+    with Workers(1, idle_seconds=0.05) as workers:
+        first = Path("/proc", str(workers.submit(os.getpid).result()))
+        deadline = time.monotonic() + 30
+        while first.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert not first.exists() and workers.submit(pow, 2, 5).result() == 32

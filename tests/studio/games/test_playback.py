@@ -3,7 +3,7 @@ import pytest
 
 from engine.match.recording import SIGNALS, Recording
 from studio.games.playback import Playback
-from studio.games.render_quality import LADDER, Governor
+from studio.games.render_quality import LEVELS, AdaptiveQuality
 
 
 def recording_of(ticks, **signals):
@@ -43,9 +43,9 @@ def test_first_contact_and_each_flip_are_marked_once():
     assert [(mark.tick, mark.text) for mark in playback.marks] == [(1500, "First contact"), (3900, "bee flips")]
 
 
-@pytest.mark.parametrize(("plain_seconds", "rung"), [(0.001, 5), (0.01, 3), (0.02, 2), (0.035, 1), (1, 0)])
-def test_quality_settles_at_the_best_that_keeps_the_frame_rate(plain_seconds, rung):
-    governor = Governor()
+@pytest.mark.parametrize(("plain_seconds", "level"), [(0.001, 5), (0.01, 3), (0.02, 2), (0.035, 1), (1, 0)])
+def test_quality_settles_at_the_best_that_keeps_the_frame_rate(plain_seconds, level):
+    adaptive = AdaptiveQuality()
     for _ in range(100):
-        governor.record(plain_seconds * governor.quality.cost)
-    assert governor.quality == LADDER[rung]
+        adaptive.record(plain_seconds * adaptive.quality.cost)
+    assert adaptive.quality == LEVELS[level]

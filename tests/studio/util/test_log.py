@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+
+from engine.errors import InputError
+from harnesses.llm.keys import find_key
+from studio.background.workers import Workers
+from studio.util import log
+from studio.util.failures import describe_failure
+from studio.util.log import log_error, log_path
+from tests.support.paths import ROOT
+
+KEY = "sk-made-up-0123456789"
+
+
+def fail_with_a_key_that_only_this_process_has_read():
+    os.environ["MY_MODEL"] = key = KEY[::-1]
+    assert find_key("MY_MODEL") == key
+    raise ValueError(f"the server echoed {key}")
+
+
+def refuse():
+    raise InputError("Choose another name.")
+
+
+def log_many(tag):
+    log.MAX_BYTES, log.OLD_FILES = 4000, 100
+    for number in range(40):
+        log_error(ValueError(f"<{tag} {number}>"))
+
+
+def test_a_workers_error_is_logged_once_with_its_traceback():
+    with Workers(1) as workers:
+        message = describe_failure(workers.submit(dict.pop, {}, "absent").exception())
+    text = log_path().read_text()
+    assert "KeyError" in message and "Show log" in message
+    assert text.count("KeyError: 'absent'") == 1 and "in _answer" in text and f"process {os.getpid()}," not in text
+
+
+def test_an_expected_error_is_not_logged():
+    with Workers(1) as workers:
+        assert describe_failure(workers.submit(refuse).exception()) == "Choose another name."
+    assert not log_path().exists()
+
+
+def test_a_key_that_only_a_worker_knew_reaches_neither_the_log_nor_the_message():
+    with Workers(1) as workers:
+        message = describe_failure(workers.submit(fail_with_a_key_that_only_this_process_has_read).exception())
+    assert "the server echoed [key hidden]" in message
+    assert "in fail_with_a_key" in log_path().read_text() and KEY[::-1] not in log_path().read_text()
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "fail()",
+        "threading.Thread(target=fail).start()",
+        "type('Doomed', (), {'__del__': lambda _: fail()})()",
+        "from PySide6.QtCore import QObject; (o := QObject()).objectNameChanged.connect(fail); o.setObjectName('x')",
+    ],
+)
+def test_uncaught_errors_are_logged_from_anywhere_without_keys(fault, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    script = f"""
+import os, threading
+from studio.util.process_setup import prepare_process
+def fail(*_): raise LookupError(os.environ["OPENAI_API_KEY"])
+prepare_process()
+{fault}
+"""
+    printed = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stderr
+    for text in (printed, log_path().read_text()):
+        assert "in fail\n" in text and "LookupError: [key hidden]" in text and KEY not in text
+
+
+def test_processes_that_log_at_once_lose_nothing_as_the_file_rotates(arena_home):
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        list(pool.map(log_many, "ab"))
+    files = [path for path in arena_home.glob("arena.log*") if path.suffix != ".lock"]
+    text = "".join(path.read_text() for path in files)
+    assert len(files) > 1 and all(path.stat().st_size <= 4000 for path in files)
+    assert all(text.count(f"<{tag} {number}>") == 1 for tag in "ab" for number in range(40))
+
+
+def test_a_log_that_cannot_be_written_does_not_hide_the_error(arena_home):
+    (arena_home / "arena.log").mkdir()
+    assert "ZeroDivisionError" in describe_failure(ZeroDivisionError("division by zero"))
