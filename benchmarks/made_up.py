@@ -53,9 +53,9 @@ def looped(short: Recording, seconds: float) -> Recording:
     return long
 
 
-def store_first_game(store: Store, bots: Sequence[Bot], fixture: Pairing, seconds: float) -> Recording:
-    """Game 1: two real seconds, repeated. Every made-up game borrows its details."""
-    game = Game(bots[fixture.red], bots[fixture.blue], fixture.seed)
+def store_first_game(store: Store, bots: Sequence[Bot], pairing: Pairing, seconds: float) -> Recording:
+    """Stores game 1: two real seconds, repeated. Every made-up game borrows its details."""
+    game = Game(bots[pairing.red], bots[pairing.blue], pairing.seed)
     result, short = play(replace(game, max_t=200))
     save_game(store, game, result, looped(short, seconds).to_bytes())
     return short
@@ -67,10 +67,10 @@ def store_qualification(store: Store, bots: Sequence[Bot]) -> None:
     _store(store, ((game, 1.0) for bot in bots for game in qualifying_games(bot, Settings())))
 
 
-def store_fixtures(store: Store, bots: Sequence[Bot], fixtures: Sequence[Pairing]) -> list[str]:
-    """Returns the games' keys."""
-    scores = Field(len(bots), Style(280, 40), SEED).play(fixtures).score.tolist()
-    return _store(store, zip((Game(bots[red], bots[blue], seed) for red, blue, seed in fixtures), scores, strict=True))
+def store_fixtures(store: Store, bots: Sequence[Bot], pairings: Sequence[Pairing]) -> list[str]:
+    """Stores a made-up result for each pairing, and returns the games' keys."""
+    scores = Field(len(bots), Style(280, 40), SEED).play(pairings).score.tolist()
+    return _store(store, zip((Game(bots[red], bots[blue], seed) for red, blue, seed in pairings), scores, strict=True))
 
 
 def _store(store: Store, scored: Iterable[tuple[Game, float]]) -> list[str]:

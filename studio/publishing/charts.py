@@ -1,4 +1,4 @@
-"""Where the marks of the report's charts go. The template draws them."""
+"""The geometry of the report's charts, which its templates draw."""
 
 import math
 from collections import defaultdict
@@ -22,7 +22,7 @@ _LABEL_SPACING = 17
 
 @dataclass(frozen=True)
 class Axis:
-    """Maps `low` to 0 and `high` to 1."""
+    """A chart's scale, which maps `low` to 0 and `high` to 1."""
 
     low: float
     high: float
@@ -37,7 +37,7 @@ class Axis:
         return (value - self.low) / (self.high - self.low)
 
     def ticks(self, most: int) -> range:
-        """Round whole numbers."""
+        """Round whole numbers to label the axis with, about `most` of them at most."""
         least = max((self.high - self.low) / most, 1)
         power = 10 ** int(math.log10(least))
         step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
@@ -72,10 +72,11 @@ class HeatMap(NamedTuple):
 
 
 def history(outcomes: Outcomes, names: Sequence[str], width: int, height: int) -> History:
-    """`names` are rated entrants, best first. Positions are pixels from the top left."""
+    """The curves of Elo by games played, in pixels from the top left. `names` are rated entrants, best first."""
     played, ratings = elo_history(outcomes)
     ratings = ratings[:, _indices(outcomes, names)]
-    games, elo = Axis(0, len(outcomes)), Axis.around(ratings)
+    games = Axis(0, len(outcomes))
+    elo = Axis.around(ratings)
     ends = [height * (1 - elo.at(rating)) for rating in ratings[-1].tolist()]
     labels = _spread(ends[:_MAX_NAMED_CURVES], height)
     curves = []
@@ -94,7 +95,8 @@ def heat_map(outcomes: Outcomes, names: Sequence[str]) -> HeatMap:
     points, games = (table[np.ix_(order, order)] for table in head_to_head(outcomes))
     met = games > 0
     shades = np.rint(points[met] / games[met] * (SHADES - 1)).astype(int)
-    cells = list(map(Cell, *(values.tolist() for values in (*np.nonzero(met), points[met], games[met], shades))))
+    rows, columns = np.nonzero(met)
+    cells = list(map(Cell, rows.tolist(), columns.tolist(), points[met].tolist(), games[met].tolist(), shades.tolist()))
     shapes = defaultdict(list)
     for cell in cells:
         shapes[cell.shade].append(f"M{cell.column} {cell.row}h1v1h-1z")
@@ -108,7 +110,8 @@ def _indices(outcomes: Outcomes, names: Sequence[str]) -> list[int]:
 
 def _spread(heights: list[float], bottom: float) -> dict[int, float]:
     """By index, heights near these at which labels do not overlap."""
-    labels, least = {}, 0.0
+    labels = {}
+    least = 0.0
     for rank, index in enumerate(sorted(range(len(heights)), key=heights.__getitem__), 1):
         labels[index] = min(max(heights[index], least), bottom - _LABEL_SPACING * (len(heights) - rank))
         least = labels[index] + _LABEL_SPACING

@@ -6,16 +6,15 @@ from dataclasses import asdict
 from typing import Any
 
 from studio.tournaments.results_file import winner_cell
-from studio.tournaments.stage import GAME_COLUMNS, RULING_COLUMNS, ScheduledGame, Stage
+from studio.tournaments.ruling_records import RULING_COLUMNS
+from studio.tournaments.stage import GAME_COLUMNS, ScheduledGame, Stage
 from studio.tournaments.summary import Summary
 from studio.util.export_files import csv_text
 
 FORMAT = 1
 
-_STANDING_COLUMNS = (
-    *("place", "name", "elo", "low", "high", "rank_low", "rank_high", "games", "wins", "draws", "losses", "forfeits"),
-    *("group", "author", "model", "harness", "remark"),
-)
+_RATING_COLUMNS = ("elo", "low", "high", "rank_low", "rank_high", "games", "wins", "draws", "losses")
+_STANDING_COLUMNS = ("place", "name", *_RATING_COLUMNS, "forfeits", "group", "author", "model", "harness", "remark")
 _WINNER = GAME_COLUMNS.index("winner")
 
 
@@ -24,34 +23,34 @@ def standings_csv(summary: Summary) -> str:
 
 
 def games_csv(summary: Summary, *, rated: bool) -> str:
-    """The rated games stand alone, so that any program that reads them gets the tournament's ratings."""
-    return csv_text(GAME_COLUMNS, (_game_cells(summary.sheet, line) for line in summary.lines(rated=rated)))
+    """The rated games or the others. They are kept apart so that any program that rates the first gets our ratings."""
+    return csv_text(GAME_COLUMNS, (_game_cells(summary.stage, game) for game in summary.games(rated=rated)))
 
 
 def tournament_json(summaries: Sequence[Summary]) -> str:
-    sheet = summaries[-1].sheet
-    tournament = sheet.tournament
+    stage = summaries[-1].stage
+    tournament = stage.tournament
     document = {
         "format": FORMAT,
         "name": tournament.name,
         "created": tournament.created,
         "platform": tournament.platform,
         "terms": asdict(tournament.terms),
-        "entrants": [entrant._asdict() | {"notes": asdict(entrant.notes)} for entrant in sheet.entrants],
+        "entrants": [entrant._asdict() | {"notes": asdict(entrant.notes)} for entrant in stage.entrants],
         "stages": [_stage(summary) for summary in summaries],
-        "rulings": [dict(zip(RULING_COLUMNS, sheet.ruling_cells(ruling), strict=True)) for ruling in sheet.rulings],
+        "rulings": [dict(zip(RULING_COLUMNS, ruling.cells, strict=True)) for ruling in stage.rulings],
     }
     return json.dumps(document) + "\n"
 
 
 def _stage(summary: Summary) -> dict[str, Any]:
-    sheet = summary.sheet
+    stage = summary.stage
     return {
-        "stage": sheet.stage,
+        "stage": stage.name,
         "ratings": _standings(summary),
         "notes": summary.standings.notes,
-        "agreement": summary.agreement and asdict(summary.agreement),
-        "games": [dict(zip(GAME_COLUMNS, sheet.cells(line), strict=True)) for line in sheet.lines],
+        "agreement": asdict(summary.agreement) if summary.agreement else None,
+        "games": [dict(zip(GAME_COLUMNS, stage.cells(game), strict=True)) for game in stage.games],
     }
 
 
@@ -59,8 +58,8 @@ def _standings(summary: Summary) -> list[dict[str, Any]]:
     return [{"place": place} | row.to_json() for place, row in summary.placed]
 
 
-def _game_cells(sheet: Stage, line: ScheduledGame) -> list[Any]:
-    cells = list(sheet.cells(line))
-    if line.winner:
-        cells[_WINNER] = winner_cell(line.winner, *sheet.names_in(line))
+def _game_cells(stage: Stage, game: ScheduledGame) -> list[Any]:
+    cells = list(stage.cells(game))
+    if game.winner:
+        cells[_WINNER] = winner_cell(game.winner, *stage.names_in(game))
     return cells

@@ -1,4 +1,4 @@
-"""A tournament as files: which ones a destination stands for, and writing them."""
+"""Exporting a tournament as a report, data and tables."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,10 +9,10 @@ from engine.util.atomic import write_files
 from studio.publishing.report import report_html
 from studio.publishing.tables import games_csv, standings_csv, tournament_json
 from studio.store.database import Store
-from studio.tournaments.formats import MAIN, stages
 from studio.tournaments.records import Tournament
 from studio.tournaments.schedule import is_finished
-from studio.tournaments.stage import read_stage, scheduled_stages
+from studio.tournaments.schedule_records import scheduled_stages
+from studio.tournaments.stage import read_stage
 from studio.tournaments.summary import Summary
 from studio.util.export_files import require_free
 from studio.util.formatting import file_stem
@@ -23,12 +23,12 @@ _Files = dict[Path, Callable[[], str]]
 def export_tournament(
     store: Store, tournament: Tournament, destination: Path, stage: str | None = None, *, overwrite: bool = True
 ) -> list[Path]:
-    """Returns the files written. None takes its place until all are written.
+    """Writes the tournament's files, all or none, and returns their paths.
 
     `destination` ends in .html, .json or .csv, or is a folder, which gets all three. Without a `stage`, a lone .csv
     holds the latest and the others hold every stage. Without `overwrite`, a file in the way raises FilesInTheWay.
     """
-    chosen = [stage] if stage else scheduled_stages(store, tournament) or stages(tournament.terms.format)[:1]
+    chosen = [stage] if stage else scheduled_stages(store, tournament) or list(tournament.format.stages)[:1]
     summaries = [Summary(read_stage(store, tournament, each)) for each in chosen]
     files = _files(store, destination, summaries)
     if not overwrite:
@@ -39,7 +39,7 @@ def export_tournament(
 
 def _files(store: Store, destination: Path, summaries: list[Summary]) -> _Files:
     def report() -> str:
-        return report_html(summaries, finished=is_finished(store, summaries[-1].sheet))
+        return report_html(summaries, finished=is_finished(store, summaries[-1].stage))
 
     kind = "" if destination.is_dir() else destination.suffix.lower()
     if kind == ".html":
@@ -50,14 +50,15 @@ def _files(store: Store, destination: Path, summaries: list[Summary]) -> _Files:
         return _tables(destination, summaries[-1])
     if kind:
         raise InputError(f"Cannot export to {destination}. Give a .html, .json or .csv file, or a folder.")
-    stem = file_stem(summaries[0].sheet.tournament.name, "tournament")
+    tournament = summaries[0].stage.tournament
+    stem = file_stem(tournament.name, "tournament")
     files: _Files = {
         destination / f"{stem}.html": report,
         destination / f"{stem}.json": partial(tournament_json, summaries),
     }
     for summary in summaries:
-        stage = summary.sheet.stage
-        files |= _tables(destination / (f"{stem}.csv" if stage == MAIN else f"{stem}-{stage}.csv"), summary)
+        name = f"{stem}-{summary.stage.name}" if len(tournament.format.stages) > 1 else stem
+        files |= _tables(destination / f"{name}.csv", summary)
     return files
 
 

@@ -18,41 +18,42 @@ from studio.store.database import Store
 from studio.store.games import stored_result
 from studio.tournaments.records import Entrant, set_status
 
-_FINDINGS_SHOWN = 3
+_MAX_FINDINGS_SHOWN = 3
 
 
 def admit(
     store: Store, pool: Pool, entrants: Sequence[Entrant], settings: Settings, control: Control
 ) -> Iterator[tuple[bool, list[str]]]:
-    """Settles each entrant's status. After each step, yields whether it simulated a game and who is still awaited.
+    """Verifies and qualifies entrants. After each step, yields whether it simulated a game and who is still unchecked.
 
     An entrant whose check fails on our side stays pending, with the reason, and is tried again next time.
     """
     bots = {entrant: stored_bot(store, entrant.bot, entrant.name) for entrant in entrants if entrant.bot}
-    verified, awaited = [], dict.fromkeys(entrant.name for entrant in bots)
+    verified = []
+    unchecked = dict.fromkeys(entrant.name for entrant in bots)
     checks = ((entrant, partial(_errors_of, bot, settings)) for entrant, bot in bots.items())
     for entrant, findings in run_jobs(pool, checks, control):
         if isinstance(findings, Failure):
             _postpone(store, entrant, findings)
         elif findings:
-            set_status(store, entrant, "failed", " ".join(map(str, findings[:_FINDINGS_SHOWN])))
+            set_status(store, entrant, "failed", " ".join(map(str, findings[:_MAX_FINDINGS_SHOWN])))
         else:
             verified.append(entrant)
-        if verified[-1:] != [entrant]:
-            del awaited[entrant.name]
-        yield False, list(awaited)
+        if findings:  # It has failed, or is postponed.
+            del unchecked[entrant.name]
+        yield False, list(unchecked)
 
-    rounds: dict[Entrant, list[int]] = defaultdict(list)
+    played: dict[Entrant, list[int]] = defaultdict(list)
     games = ((entrant, game) for entrant in verified for game in qualifying_games(bots[entrant], settings))
     for entrant, game, simulated in play_stored(store, pool, games, control):
         if isinstance(game, Failure):
             _postpone(store, entrant, game)
         else:
-            rounds[entrant].append(game)
-            if len(rounds[entrant]) == len(GAME.qualification_seeds):
-                _decide(store, entrant, rounds[entrant])
-                del awaited[entrant.name]
-        yield simulated, list(awaited)
+            played[entrant].append(game)
+            if len(played[entrant]) == len(GAME.qualification_seeds):
+                _decide(store, entrant, played[entrant])
+                del unchecked[entrant.name]
+        yield simulated, list(unchecked)
 
 
 def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:
@@ -60,15 +61,15 @@ def _errors_of(bot: Bot, settings: Settings) -> list[Finding]:
 
 
 def _postpone(store: Store, entrant: Entrant, failure: Failure) -> None:
-    way_on = "disqualify it, or raise the limit and resume" if failure.too_slow else "resume to try again"
-    set_status(store, entrant, "pending", f"Checking it failed on our side; {way_on}. {failure.message}")
+    advice = "disqualify it, or raise the limit and resume" if failure.too_slow else "resume to try again"
+    set_status(store, entrant, "pending", f"Checking it failed on our side; {advice}. {failure.message}")
 
 
 def _decide(store: Store, entrant: Entrant, games: list[int]) -> None:
     results = sorted((stored_result(store, game) for game in games), key=lambda result: result.seed)
-    spoiled = [result for result in results if not Qualification([result]).qualified]
-    if spoiled:
-        reason = f"Did not qualify on seed {spoiled[0].seed}. {explain(spoiled[0], entrant.name, BLOCK.name)}"
+    failed = [result for result in results if not Qualification([result]).qualified]
+    if failed:
+        reason = f"Did not qualify on seed {failed[0].seed}. {explain(failed[0], entrant.name, BLOCK.name)}"
         set_status(store, entrant, "failed", reason, games)
     else:
         set_status(store, entrant, "qualified", games=games)

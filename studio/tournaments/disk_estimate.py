@@ -1,17 +1,15 @@
-"""How much room a tournament will take."""
+"""Estimating how many games a tournament has left, and how much disk space they will take."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.rules import GAME
-from engine.tournament.schedules import CHAMPION_SEEDS
 from studio.games.cache import DISK_RESERVE, free_bytes
 from studio.store.database import Store
-from studio.tournaments.formats import Format
+from studio.tournaments.formats import get_format
 from studio.tournaments.intake import Submission
 from studio.tournaments.records import Terms, Tournament, list_entrants
-from studio.tournaments.schedule import adaptive_budget
+from studio.tournaments.schedule_records import count_played
 
 # For two bots the size of the samples.
 _RECORDING_BYTES_A_TICK = 80
@@ -32,50 +30,28 @@ class DiskEstimate(NamedTuple):
         return text
 
 
-def count_games(terms: Terms, groups: list[str], challengers: int = 1) -> int:
-    """If every entrant qualifies. `groups` has each entrant's group."""
-
-    def round_robin(entrants: int, seeds: int = terms.seeds) -> int:
-        return entrants * (entrants - 1) * seeds
-
-    match terms.format:
-        case Format.GAUNTLET:
-            return 2 * challengers * (len(groups) - challengers) * terms.seeds
-        case Format.ADAPTIVE:
-            return adaptive_budget(len(groups), terms.seeds)
-        case Format.STAGED:
-            sizes = Counter(groups).values()
-            through = sum(min(3, size) for size in sizes)
-            champions = round_robin(len(sizes) if len(sizes) > 1 else through, CHAMPION_SEEDS)
-            return sum(round_robin(size) for size in sizes if size > 3) + round_robin(through) + champions
-    return round_robin(len(groups))
-
-
-def estimate_games(store: Store, terms: Terms, games: int, to_qualify: int) -> DiskEstimate:
-    def each(ticks: int, recorded: bool) -> int:
-        return _RESULT_BYTES + recorded * (_RECORDING_HEADER_BYTES + ticks * _RECORDING_BYTES_A_TICK)
-
-    qualifying = to_qualify * len(GAME.qualification_seeds) * each(GAME.qualification_ticks, True)
-    return DiskEstimate(games, games * each(terms.max_t, terms.keep_recordings) + qualifying, free_bytes(store))
-
-
-def estimate_rest(store: Store, tournament: Tournament) -> DiskEstimate:
-    """For what the tournament has yet to play."""
-    return estimate_entry(store, tournament.terms, [], 0, tournament)
-
-
-def estimate_entry(
-    store: Store, terms: Terms, submissions: Sequence[Submission], challengers: int, existing: Tournament | None
+def estimate_disk(
+    store: Store,
+    terms: Terms,
+    existing: Tournament | None,
+    submissions: Sequence[Submission] = (),
+    challengers: int = 0,
 ) -> DiskEstimate:
-    """For what there would be to play once these had entered, `challengers` of them as challengers."""
+    """Estimates what would be left to play once `submissions` had entered, `challengers` of them as challengers."""
     entrants = [each for each in list_entrants(store, existing) if each.status != "failed"] if existing else []
     newcomers = [each.group for each in submissions if each.bot]
     challengers += sum(each.challenger for each in entrants)
-    games = count_games(terms, [*(each.group for each in entrants), *newcomers], challengers)
-    sql = "SELECT count(game) FROM fixtures WHERE tournament = ? AND scheduled"
-    played = store.value(sql, existing.id) if existing else 0
-    to_qualify = len(newcomers) + sum(each.status == "pending" for each in entrants)
-    return estimate_games(store, terms, max(0, games - played), to_qualify)
+    groups = [each.group for each in entrants] + newcomers
+    expected = sum(get_format(terms.format).count_games(terms.seeds, groups, challengers).values())
+    games = max(0, expected - (count_played(store, existing) if existing else 0))
+    unchecked = len(newcomers) + sum(each.status == "pending" for each in entrants)
+    most_bytes = games * _game_bytes(terms.max_t, recorded=terms.keep_recordings)
+    most_bytes += unchecked * len(GAME.qualification_seeds) * _game_bytes(GAME.qualification_ticks, recorded=True)
+    return DiskEstimate(games, most_bytes, free_bytes(store))
+
+
+def _game_bytes(ticks: int, *, recorded: bool) -> int:
+    return _RESULT_BYTES + (_RECORDING_HEADER_BYTES + ticks * _RECORDING_BYTES_A_TICK if recorded else 0)
 
 
 def _size(count: int) -> str:

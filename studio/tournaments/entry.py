@@ -7,10 +7,10 @@ from dataclasses import replace
 from engine.errors import InputError
 from studio.store.bots import save_bot
 from studio.store.database import Store
-from studio.store.locks import claimed
-from studio.tournaments.formats import Format
+from studio.tournaments import records
+from studio.tournaments.formats import get_format
 from studio.tournaments.intake import Submission
-from studio.tournaments.records import Entrant, Terms, Tournament, find_tournament, list_entrants, save_tournament
+from studio.tournaments.records import Entrant, Terms, Tournament, find_tournament, list_entrants
 
 MAX_ENTRANTS = 2000
 MAX_GAMES = 2_000_000
@@ -19,19 +19,19 @@ MAX_GAMES = 2_000_000
 def enter(
     store: Store, name: str, terms: Terms, submissions: Sequence[Submission], challengers: Collection[str] = ()
 ) -> Tournament:
-    """Create the tournament, or add bots or seeds to it. All or nothing, and repeating a call changes nothing.
+    """Creates the tournament, or adds bots or seeds to it. All or nothing, and repeating a call changes nothing.
 
-    A gauntlet's challengers are named among the entrants; by default the first is the only one.
+    In a format with challengers, they are named among the entrants; by default the first is the only one.
     """
     if not name.strip() or not name.isprintable():
         raise InputError("A tournament needs a name, on one line.")
     # A run under way would not notice the change, and the caller could not start another.
     known = find_tournament(store, name)
-    with claimed(store, "tournaments", known.id, f"'{name}'") if known else nullcontext(), store.transaction():
+    with records.locked(store, known) if known else nullcontext(), store.transaction():
         if existing := find_tournament(store, name):
             _check_same_terms(existing, terms)
         _check_size(2, terms)
-        tournament = save_tournament(store, name, terms)
+        tournament = records.save_tournament(store, name, terms)
         entered = {entrant.name: entrant for entrant in list_entrants(store, tournament)}
         names = _entrant_names(submissions, entered)
         for submission in submissions:
@@ -44,7 +44,7 @@ def enter(
 
 
 def _entrant_names(submissions: Sequence[Submission], entered: dict[str, Entrant]) -> dict[str, str]:
-    """An entrant from the same place, or moved unchanged, keeps its name. Newcomers get free ones."""
+    """Maps submissions' names to entrants'. One from the same place, or moved unchanged, keeps the name it has."""
     by_source = {entrant.source: entrant.name for entrant in entered.values()}
     names = {each.name: by_source[each.source] for each in submissions if each.source in by_source}
     absent = [entered[name] for name in sorted(entered.keys() - names.values())]
@@ -52,7 +52,7 @@ def _entrant_names(submissions: Sequence[Submission], entered: dict[str, Entrant
     taken = set(entered)
     for each in submissions:
         if each.name not in names:
-            moved = each.bot and by_contents.pop((each.bot.digest, each.name.rpartition("/")[2]), None)
+            moved = by_contents.pop((each.bot.digest, each.name.rpartition("/")[2]), None) if each.bot else None
             names[each.name] = moved or next(name for name in each.possible_names() if name not in taken)
             taken.add(names[each.name])
     return names
@@ -60,22 +60,22 @@ def _entrant_names(submissions: Sequence[Submission], entered: dict[str, Entrant
 
 def _check_same_terms(existing: Tournament, terms: Terms) -> None:
     before = existing.terms
-    differences = {
-        f"is a {before.format} tournament": terms.format != before.format,
-        f"plays games of {before.max_t / 100:g} s": terms.max_t != before.max_t,
-        f"already has {before.seeds} seeds": terms.seeds < before.seeds,
-        "has other controller limits or sandbox settings": replace(terms.settings, stock_physics=False)
-        != before.settings,
-    }
-    for difference, differs in differences.items():
-        if differs:
-            raise InputError(f"'{existing.name}' {difference}. Keep to that, or start another tournament.")
+    if terms.format != before.format:
+        difference = f"is a {before.format} tournament"
+    elif terms.max_t != before.max_t:
+        difference = f"plays games of {before.max_t / 100:g} s"
+    elif terms.seeds < before.seeds:
+        difference = f"already has {before.seeds} seeds"
+    elif replace(terms.settings, stock_physics=False) != before.settings:
+        difference = "has other controller limits or sandbox settings"
+    else:
+        return
+    raise InputError(f"'{existing.name}' {difference}. Keep to that, or start another tournament.")
 
 
 def _add(store: Store, tournament: Tournament, submission: Submission, entered: Entrant | None) -> None:
     bot = submission.bot
-    digest = bot.digest if bot else None
-    if entered and bot and entered.bot == digest:
+    if entered and bot and entered.bot == bot.digest:
         return
     # Only an entrant that has played no rated game can be replaced.
     if entered and entered.status == "qualified":
@@ -85,27 +85,21 @@ def _add(store: Store, tournament: Tournament, submission: Submission, entered: 
         )
     if bot:
         save_bot(store, replace(bot, name=submission.name), submission.notes)
-    store.write(
-        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason, source) "
-        "VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
-        "notes = excluded.notes, group_name = excluded.group_name, status = excluded.status, reason = excluded.reason",
-        *(tournament.id, submission.name, digest, submission.notes.to_json(), submission.group),
-        *("pending" if bot else "failed", submission.problem, submission.source),
-    )
+    records.save_entrant(store, tournament, submission)
 
 
 def _check_size(entrants: int, terms: Terms) -> None:
     if not 2 <= entrants <= MAX_ENTRANTS:
         raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS:,} entrants, and this one has {entrants:,}.")
-    opponents = 2 if terms.format is Format.GAUNTLET else entrants - 1
+    opponents = 2 if get_format(terms.format).has_challengers else entrants - 1
     if not 0 < entrants * opponents * terms.seeds <= MAX_GAMES:
         raise InputError(f"A tournament takes from 1 to {MAX_GAMES:,} games. Change the number of seeds.")
 
 
 def _mark_challengers(store: Store, tournament: Tournament, entrants: list[Entrant], names: Collection[str]) -> None:
-    if tournament.terms.format is not Format.GAUNTLET:
+    if not tournament.format.has_challengers:
         if names:
-            raise InputError("Only a gauntlet has challengers.")
+            raise InputError(f"The {tournament.terms.format} format has no challengers.")
         return
     known = [entrant.name for entrant in entrants]
     for name in names:
@@ -113,6 +107,5 @@ def _mark_challengers(store: Store, tournament: Tournament, entrants: list[Entra
             raise InputError(f"The challenger '{name}' is not an entrant. The entrants are: {', '.join(known)}.")
     chosen = {*names, *(entrant.name for entrant in entrants if entrant.challenger)} or {known[0]}
     if len(chosen) == len(known):
-        raise InputError("A gauntlet needs at least one entrant that is not a challenger.")
-    sql = "UPDATE entrants SET challenger = 1 WHERE tournament = ? AND name = ?"
-    store.write_many(sql, [(tournament.id, name) for name in chosen])
+        raise InputError("At least one entrant must not be a challenger.")
+    records.set_challengers(store, tournament, chosen)

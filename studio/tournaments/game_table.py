@@ -1,4 +1,4 @@
-"""A stage's games as one array, which passes between processes and is filtered in a moment."""
+"""A stage's games as one array, which passes between processes and is filtered quickly."""
 
 from dataclasses import dataclass
 from typing import Self, get_args
@@ -27,31 +27,31 @@ STATES: tuple[State, ...] = get_args(State)
 _OUTCOME_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
 _RULED_STATES = [STATES.index(state) for state in ("overruled", "rematched", "void")]
 _ROW = np.dtype(
-    [(name, np.int32) for name in ("fixture", "red", "blue", "seed", "ticks")]
+    [(name, np.int32) for name in ("number", "red", "blue", "seed", "ticks")]
     + [(name, np.int8) for name in ("state", "winner", "outcome", "flagged")]
 )
 
 
 @dataclass(frozen=True)
 class GameFilter:
-    """`entrant` and `opponent` are positions among the sheet's entrants; `outcome` is a key of OUTCOMES."""
+    """Which of a stage's games to list."""
 
-    entrant: int | None = None
-    opponent: int | None = None
-    outcome: str | None = None
+    entrant: int | None = None  # a position among the stage's entrants
+    opponent: int | None = None  # likewise
+    outcome: str | None = None  # a key of OUTCOMES
     flagged: bool = False
     ruled: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class GameTable:
-    """`state`, `winner` and `outcome` are indices into STATES, WINNERS and OUTCOMES."""
+    """A row for each game. `state`, `winner` and `outcome` are indices into STATES, WINNERS and OUTCOMES."""
 
     rows: NDArray[np.void]
 
     @classmethod
-    def of(cls, sheet: Stage) -> Self:
-        return cls(np.fromiter(map(_row, sheet.lines), _ROW, len(sheet.lines)))
+    def of(cls, stage: Stage) -> Self:
+        return cls(np.fromiter(map(_row, stage.games), _ROW, len(stage.games)))
 
     def matching(self, wanted: GameFilter) -> NDArray[np.intp]:
         rows = self.rows
@@ -68,14 +68,17 @@ class GameTable:
         return np.flatnonzero(chosen)
 
     def endings(self) -> dict[str, list[int]]:
-        """By key of ENDINGS, commonest first: red's wins, draws and blue's wins among the rated games."""
+        """Counts red's wins, draws and blue's wins among the rated games, by key of ENDINGS, commonest first."""
         cells = self.rows["outcome"].astype(np.intp) * len(WINNERS) + self.rows["winner"].astype(np.intp)
         counts = np.bincount(cells, minlength=len(OUTCOMES) * len(WINNERS)).reshape(len(OUTCOMES), -1)[:, :3].tolist()
         happened = [(ending, games) for ending, games in zip(ENDINGS, counts, strict=False) if any(games)]
         return dict(sorted(happened, key=lambda item: -sum(item[1])))
 
 
-def _row(line: ScheduledGame) -> tuple[int, ...]:
-    outcome = RULED if line.state == "overruled" else line.state if line.state in OUTCOMES else line.reason
-    codes = STATES.index(line.state), WINNERS.index(line.winner), _OUTCOME_CODES[outcome]
-    return line.fixture, line.red, line.blue, line.seed, line.ticks or 0, *codes, line.flagged
+def _row(game: ScheduledGame) -> tuple[int, ...]:
+    if game.state == "overruled":  # Its winner owes nothing to how it ended.
+        outcome = _OUTCOME_CODES[RULED]
+    else:
+        outcome = _OUTCOME_CODES[game.state if game.state in OUTCOMES else game.reason]
+    state, winner = STATES.index(game.state), WINNERS.index(game.winner)
+    return game.number, game.red, game.blue, game.seed, game.ticks or 0, state, winner, outcome, game.flagged

@@ -15,25 +15,25 @@ from engine.robot.files import BLOCK, FoundBot, find_bots, load_bot
 from engine.util.text import storable
 
 _NOTES_FILES = (NOTES_FILE, "bot_artifact.json")
-_LONGEST_NAME = 80
+_MAX_NAME_LENGTH = 80
 _TOP = PurePosixPath()
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
-_WHAT_IS_TAKEN = f"A bot is a folder or zip with {ROBOT_FILE} and {CONTROLLER_FILE}, at most 4 deep and not a link."
+_WHAT_A_BOT_IS = f"A bot is a folder or zip with {ROBOT_FILE} and {CONTROLLER_FILE}, at most 4 deep and not a link."
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`place` is the path of folders that leads to the bot. `problem` says why it has no `bot`, or no notes."""
+    """One bot that was sent in, whether or not it could be read."""
 
     name: str
     bot: Bot | None
     notes: DesignNotes = field(default_factory=DesignNotes)
-    problem: str = ""
-    place: tuple[str, ...] = ()
+    problem: str = ""  # why it has no `bot`, or no notes
+    place: tuple[str, ...] = ()  # the path of folders that leads to the bot
 
     @property
     def group(self) -> str:
-        """For the staged format: its model, else its author, else the folder that holds it."""
+        """Its group, for a format that has groups: its model, else its author, else the folder that holds it."""
         return self.notes.model or self.notes.author or (self.place[-2] if len(self.place) > 1 else "")
 
     @property
@@ -41,7 +41,7 @@ class Submission:
         return storable("/".join(self.place or [self.name]))
 
     def possible_names(self) -> Iterator[str]:
-        """Its own, then with ever more parent folders, then numbered."""
+        """The names that it could enter under: its own, then with ever more parent folders, then numbered."""
         yield self.name
         for depth in range(self.name.count("/") + 2, len(self.place) + 1):
             yield _printable("/".join(self.place[-depth:]))
@@ -49,7 +49,7 @@ class Submission:
 
 
 def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
-    """Each reference is a bot, or a folder or zip of bots. Every submission gets a name of its own."""
+    """Reads each reference, which is a bot or a folder or zip of bots. Every submission gets a name of its own."""
     found: list[Submission] = []
     for reference in references:
         path = Path(reference)
@@ -61,8 +61,8 @@ def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
             above = f"{path.parent}{os.sep}" if path.parent.name else ""
             found += [replace(each, problem=each.problem.replace(above, "")) for each in inside]
         else:
-            raise InputError(f"{path} holds no bots. {_WHAT_IS_TAKEN}")
-    return _named_apart(list(dict.fromkeys(found)))
+            raise InputError(f"{path} holds no bots. {_WHAT_A_BOT_IS}")
+    return _with_unique_names(list(dict.fromkeys(found)))
 
 
 def _is_zip(name: str) -> bool:
@@ -73,7 +73,7 @@ def _in_container(path: Path) -> Iterator[Submission]:
     base = path.resolve().parts[1:] if path.is_dir() else (*path.resolve().parts[1:-1], path.stem)
     with open_container(path) as entries:
         bots = find_bots(entries, base[-1])
-        # What lies below a whole bot is its author's business: older versions, say. Half a bot above others is litter.
+        # Skip what is below a whole bot, such as older versions, and half a bot that is above others.
         whole = {bot.folder for bot in bots if len(bot.entries) > 1}
         above = {parent for bot in bots for parent in bot.folder.parents}
         bots = [bot for bot in bots if whole.isdisjoint(bot.folder.parents) and bot.folder not in above - whole]
@@ -83,17 +83,17 @@ def _in_container(path: Path) -> Iterator[Submission]:
             # A zip of one bot usually wraps it in a folder whose name says less than the zip's.
             place = base if len(bots) == 1 and not path.is_dir() else (*base, *bot.folder.parts)
             yield _read(bot, files, place, path.is_dir())
-    homes = {bot.folder for bot in bots}
-    if _TOP in homes or (len(bots) == 1 and not path.is_dir()):
+    bot_folders = {bot.folder for bot in bots}
+    if _TOP in bot_folders or (len(bots) == 1 and not path.is_dir()):
         return
-    strays = [entry for entry in entries if homes.isdisjoint(entry.path.parents)]
+    strays = [entry for entry in entries if bot_folders.isdisjoint(entry.path.parents)]
     archives = [entry for entry in strays if entry.path.name.lower().endswith(_ARCHIVES)]
     for entry in archives:
         yield from _in_archive(entry, (*base, *entry.path.parent.parts, entry.path.stem), path.is_dir())
     if bots or archives:
-        accounted = {found.parts[0] for found in (*homes, *(entry.path for entry in archives))}
-        for name in sorted(_attempts(path, strays) - accounted):
-            yield _unreadable((*base, name), f"{name} in {path} is not a bot. {_WHAT_IS_TAKEN}")
+        accounted = {found.parts[0] for found in (*bot_folders, *(entry.path for entry in archives))}
+        for name in sorted(_possible_entries(path, strays) - accounted):
+            yield _unreadable((*base, name), f"{name} in {path} is not a bot. {_WHAT_A_BOT_IS}")
 
 
 def _read(found: FoundBot, notes: Sequence[Entry], place: tuple[str, ...], on_disk: bool) -> Submission:
@@ -105,11 +105,11 @@ def _read(found: FoundBot, notes: Sequence[Entry], place: tuple[str, ...], on_di
     except InputError as error:
         return _unreadable(place, str(error))
     try:
-        return (
-            replace(submission, notes=DesignNotes.from_json(notes[0].read(), notes[0].label)) if notes else submission
-        )
+        if notes:
+            return replace(submission, notes=DesignNotes.from_json(notes[0].read(), notes[0].label))
     except InputError as error:
         return replace(submission, problem=f"Its notes were left out. {error}")
+    return submission
 
 
 def _in_archive(entry: Entry, place: tuple[str, ...], on_disk: bool) -> list[Submission]:
@@ -117,13 +117,13 @@ def _in_archive(entry: Entry, place: tuple[str, ...], on_disk: bool) -> list[Sub
         if on_disk and _is_zip(entry.path.name) and not Path(entry.label).is_symlink():
             if found := list(_in_container(Path(entry.label))):
                 return found
-            raise InputError(f"{entry.label} is not a bot. {_WHAT_IS_TAKEN}")
+            raise InputError(f"{entry.label} is not a bot. {_WHAT_A_BOT_IS}")
         raise InputError(f"{entry.label} is not opened: only a real zip in a folder is. Unpack it.")
     except InputError as error:
         return [_unreadable(place, str(error))]
 
 
-def _attempts(path: Path, strays: list[Entry]) -> set[str]:
+def _possible_entries(path: Path, strays: list[Entry]) -> set[str]:
     """The container's own folders, and its loose XML files: each may be somebody's entry."""
     names = {
         entry.path.parts[0] for entry in strays if len(entry.path.parts) > 1 or entry.path.suffix.lower() == ".xml"
@@ -136,8 +136,8 @@ def _unreadable(place: tuple[str, ...], problem: str) -> Submission:
     return Submission(place[-1], None, problem=storable(problem), place=place)
 
 
-def _named_apart(submissions: list[Submission]) -> list[Submission]:
-    """Where folders share a name, their parents' names tell them apart: alice/bot and bob/bot."""
+def _with_unique_names(submissions: list[Submission]) -> list[Submission]:
+    """Gives each a unique name. Where folders share a name, their parents' are added: alice/bot and bob/bot."""
     depths = [1] * len(submissions)
     while True:
         names = [_printable("/".join(each.place[-depth:])) for each, depth in zip(submissions, depths, strict=True)]
@@ -155,4 +155,4 @@ def _named_apart(submissions: list[Submission]) -> list[Submission]:
 
 
 def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in name)[-_LONGEST_NAME:].strip() or "?"
+    return "".join(letter if letter.isprintable() else "?" for letter in name)[-_MAX_NAME_LENGTH:].strip() or "?"

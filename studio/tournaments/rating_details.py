@@ -1,4 +1,4 @@
-"""What takes longer than the fit: intervals, agreement and history. Its process needs only NumPy."""
+"""Elo intervals, seed agreement and history, which are slower than the ratings. Their process needs only NumPy."""
 
 import hashlib
 from dataclasses import dataclass
@@ -14,17 +14,18 @@ _HISTORY_POINTS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Detail:
-    digest: bytes  # of the outcomes that it was worked out from
+class RatingDetails:
+    digest: bytes  # of the outcomes that they were worked out from
     ratings: dict[str, Rating]  # by name, with intervals
     agreement: Agreement | None
-    played: Ints
+    played: Ints  # how many games each point of the history rests on
     history: Floats  # a row for each of `played`, a column for each entrant
 
 
-def detail(outcomes: Outcomes) -> Detail:
+def compute_details(outcomes: Outcomes) -> RatingDetails:
     ratings = {row.name: row for row in rate(outcomes).rows}
-    return Detail(digest_of(outcomes), ratings, seed_agreement(outcomes), *elo_history(outcomes, _HISTORY_POINTS))
+    played, history = elo_history(outcomes, _HISTORY_POINTS)
+    return RatingDetails(digest_of(outcomes), ratings, seed_agreement(outcomes), played, history)
 
 
 def digest_of(outcomes: Outcomes) -> bytes:

@@ -1,6 +1,7 @@
-"""Tournaments, their entrants and their fixtures."""
+"""Tournaments and their entrants, and the SQL that stores them."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -9,23 +10,27 @@ from engine.errors import InputError
 from engine.match.game import Settings
 from engine.match.identity import PLATFORM
 from engine.rules import GAME
-from engine.tournament.schedules import Pairing
 from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json
-from studio.tournaments.formats import Format
+from studio.store.locks import claimed, is_claimed
+from studio.tournaments.formats import DEFAULT_FORMAT, Format, get_format
+from studio.tournaments.intake import Submission
 
 Status = Literal["pending", "qualified", "failed"]
 
 
 @dataclass(frozen=True)
 class Terms:
-    """How a tournament is played."""
+    """The settings that a tournament is played under."""
 
-    format: Format = Format.ROUND_ROBIN
+    format: str = DEFAULT_FORMAT  # a key of FORMATS
     seeds: int = 3
     max_t: int = GAME.match_ticks
     settings: Settings = field(default_factory=Settings)
     keep_recordings: bool = True
+
+    def __post_init__(self) -> None:
+        get_format(self.format)  # Refuses an unknown name.
 
 
 class Tournament(NamedTuple):
@@ -34,6 +39,10 @@ class Tournament(NamedTuple):
     terms: Terms
     platform: str
     created: str
+
+    @property
+    def format(self) -> Format:
+        return get_format(self.terms.format)
 
 
 class Entrant(NamedTuple):
@@ -44,15 +53,15 @@ class Entrant(NamedTuple):
     group: str
     challenger: bool
     status: Status
-    reason: str
-    source: str
+    reason: str  # why it failed, or is still pending
+    source: str  # the path that it was submitted at
 
 
 def list_tournaments(store: Store) -> list[Tournament]:
-    """Newest first."""
+    """All tournaments, newest first."""
     columns = "id, name, format, seeds, max_t, settings, keep_recordings, platform, created"
     return [
-        Tournament(number, name, Terms(Format(kind), seeds, max_t, settings_from_json(settings), bool(keep)), *rest)
+        Tournament(number, name, Terms(kind, seeds, max_t, settings_from_json(settings), bool(keep)), *rest)
         for number, name, kind, seeds, max_t, settings, keep, *rest in store.rows(
             f"SELECT {columns} FROM tournaments ORDER BY id DESC"
         )
@@ -71,19 +80,34 @@ def get_tournament(store: Store, name: str) -> Tournament:
 
 
 def save_tournament(store: Store, name: str, terms: Terms) -> Tournament:
-    """Creates it, or updates the terms that may change."""
+    """Creates the tournament, or updates the terms that may change."""
     store.write(
         "INSERT INTO tournaments (name, format, seeds, max_t, settings, keep_recordings, platform) "
         "VALUES (?, ?, ?, ?, ?, ?, ?) "
         "ON CONFLICT (name) DO UPDATE SET seeds = excluded.seeds, keep_recordings = excluded.keep_recordings",
-        *(name, terms.format.value, terms.seeds, terms.max_t, settings_to_json(terms.settings)),
-        *(terms.keep_recordings, PLATFORM),
+        name,
+        terms.format,
+        terms.seeds,
+        terms.max_t,
+        settings_to_json(terms.settings),
+        terms.keep_recordings,
+        PLATFORM,
     )
     return get_tournament(store, name)
 
 
+def locked(store: Store, tournament: Tournament) -> AbstractContextManager[None]:
+    """Keeps other windows and commands from running or changing the tournament. Refuses if one already is."""
+    return claimed(store, "tournaments", tournament.id, f"'{tournament.name}'")
+
+
+def is_running(store: Store, tournament: Tournament) -> bool:
+    """Whether any window or command is running the tournament."""
+    return is_claimed(store, "tournaments", tournament.id)
+
+
 def list_entrants(store: Store, tournament: Tournament) -> list[Entrant]:
-    """In order of entry."""
+    """The tournament's entrants, in order of entry."""
     columns = "id, name, bot, notes, group_name, challenger, status, reason, source"
     return [
         Entrant(number, name, bot, DesignNotes.from_json(notes), group, bool(challenger), *rest)
@@ -91,6 +115,28 @@ def list_entrants(store: Store, tournament: Tournament) -> list[Entrant]:
             f"SELECT {columns} FROM entrants WHERE tournament = ? ORDER BY id", tournament.id
         )
     ]
+
+
+def save_entrant(store: Store, tournament: Tournament, submission: Submission) -> None:
+    """Adds an entrant, or replaces the one of that name. Its bot must already be in the store."""
+    store.write(
+        "INSERT INTO entrants (tournament, name, bot, notes, group_name, challenger, status, reason, source) "
+        "VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?) ON CONFLICT (tournament, name) DO UPDATE SET bot = excluded.bot, "
+        "notes = excluded.notes, group_name = excluded.group_name, status = excluded.status, reason = excluded.reason",
+        tournament.id,
+        submission.name,
+        submission.bot.digest if submission.bot else None,
+        submission.notes.to_json(),
+        submission.group,
+        "pending" if submission.bot else "failed",
+        submission.problem,
+        submission.source,
+    )
+
+
+def set_challengers(store: Store, tournament: Tournament, names: Iterable[str]) -> None:
+    sql = "UPDATE entrants SET challenger = 1 WHERE tournament = ? AND name = ?"
+    store.write_many(sql, [(tournament.id, name) for name in names])
 
 
 def set_status(store: Store, entrant: Entrant, status: Status, reason: str = "", games: Iterable[int] = ()) -> None:
@@ -103,40 +149,3 @@ def set_status(store: Store, entrant: Entrant, status: Status, reason: str = "",
 def qualifying_game_ids(store: Store, entrant: Entrant) -> list[int]:
     sql = "SELECT game FROM qualifying_games JOIN games ON id = game WHERE entrant = ? ORDER BY seed"
     return [game for (game,) in store.rows(sql, entrant.id)]
-
-
-def schedule(store: Store, tournament: Tournament, stage: str, fixtures: Iterable[Pairing], *, replace: bool) -> None:
-    """Fixtures name entrants by id. With `replace`, the stage's others leave the schedule but stay on record."""
-    wanted = dict.fromkeys(fixtures)
-    with store.transaction():
-        sql = "SELECT red, blue, seed FROM fixtures WHERE tournament = ? AND stage = ? AND scheduled"
-        current: set[Pairing] = set(store.rows(sql, tournament.id, stage))
-        changes = [(*fixture, True) for fixture in wanted if fixture not in current]
-        changes += [(*fixture, False) for fixture in current if replace and fixture not in wanted]
-        store.write_many(
-            "INSERT INTO fixtures (tournament, stage, red, blue, seed, scheduled) VALUES (?, ?, ?, ?, ?, ?) "
-            "ON CONFLICT (tournament, stage, red, blue, seed) DO UPDATE SET scheduled = excluded.scheduled",
-            [(tournament.id, stage, *change) for change in changes],
-        )
-
-
-def drop_recordings(store: Store, tournament: Tournament) -> int:
-    """Returns the bytes freed. Keeps those that could not be made again: other platforms' and losses to a limit."""
-    chosen = (
-        "FROM recordings WHERE game IN (SELECT games.id FROM fixtures JOIN games ON games.id = fixtures.game "
-        "JOIN game_details ON game_details.game = games.id WHERE tournament = ? AND platform = ? AND NOT hit_limit)"
-    )
-    freed = store.value(f"SELECT total(length(contents)) {chosen}", tournament.id, PLATFORM)
-    # In small steps, because this is done when the disk is nearly full and a transaction needs room of its own.
-    games = [game for (game,) in store.rows(f"SELECT game {chosen}", tournament.id, PLATFORM)]
-    for start in range(0, len(games), 50):
-        store.write_many("DELETE FROM recordings WHERE game = ?", [(game,) for game in games[start : start + 50]])
-        store.give_back_free_space()
-    return int(freed)
-
-
-def stop_recording(store: Store, tournament: Tournament) -> int:
-    """Drops its recordings and keeps no more. Returns the bytes freed."""
-    freed = drop_recordings(store, tournament)
-    store.write("UPDATE tournaments SET keep_recordings = 0 WHERE id = ?", tournament.id)
-    return freed

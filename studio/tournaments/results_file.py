@@ -28,7 +28,7 @@ class _Game(NamedTuple):
 
 
 def read_results(path: Path) -> Outcomes:
-    """The table has the columns red, blue, winner and perhaps seed. Entrants are sorted by name."""
+    """Reads a table with the columns red, blue, winner and perhaps seed. Entrants are sorted by name."""
     try:
         games, first_rows = _read_games(read_text(path))
         _check_spellings(games, first_rows)
@@ -107,7 +107,7 @@ def _seed(cell: str) -> int:
 
 
 def _check_spellings(games: list[_Game], first_rows: dict[str, int]) -> None:
-    """Names that differ only in case, spacing or a full stop are probably one entrant, unless they meet."""
+    """Refuses names that differ only in case, spacing or a full stop. Unless they meet, they are probably one."""
     distinct = {loosely(game.red) for game in games if loosely(game.red) == loosely(game.blue)}
     spellings: dict[str, str] = {}
     for name, number in first_rows.items():

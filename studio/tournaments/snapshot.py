@@ -1,8 +1,6 @@
-"""All that the window shows of a stage, but for its detail, which takes longer."""
+"""A tournament stage's standings, games and rulings at one moment. Intervals are slower, and computed apart."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,17 +11,12 @@ from studio.store.database import Store
 from studio.tournaments.game_table import GameTable
 from studio.tournaments.rating_details import digest_of
 from studio.tournaments.records import Entrant, Tournament, get_tournament
+from studio.tournaments.ruling_records import Ruling
 from studio.tournaments.schedule import is_finished
-from studio.tournaments.stage import read_stage, scheduled_stages
-from studio.tournaments.standings import Standing, Standings, standings
+from studio.tournaments.schedule_records import scheduled_stages
+from studio.tournaments.stage import read_stage
+from studio.tournaments.standings import Standing
 from studio.tournaments.summary import Summary
-
-
-class LoggedRuling(NamedTuple):
-    cells: tuple[Any, ...]  # a value for each of RULING_COLUMNS
-    in_force: bool
-    fixture: int | None
-    entrant: int | None  # its id
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +30,7 @@ class Snapshot:
     games: GameTable
     unplayed: int
     finished: bool
-    rulings: list[LoggedRuling]  # newest first
+    rulings: list[Ruling]  # newest first
     outcomes: Outcomes
     digest: bytes  # of the outcomes
     rated: list[int]  # positions among the entrants, best first
@@ -45,37 +38,28 @@ class Snapshot:
     meetings: Ints
 
 
-class _QuickSummary(Summary):
-    @cached_property
-    def standings(self) -> Standings:
-        return standings(self.sheet, resamples=0)
-
-
-def survey(name: str, stage: str | None = None) -> Snapshot:
-    """By default, of the latest stage that has games."""
-    with Store() as store:
-        tournament = get_tournament(store, name)
-        sheet, stages = read_stage(store, tournament, stage), scheduled_stages(store, tournament)
-        finished = is_finished(store, sheet)
-    summary = _QuickSummary(sheet)
+def read_snapshot(store: Store, name: str, stage_name: str | None = None) -> Snapshot:
+    """Reads the tournament called `name`, by default in the latest stage that has games."""
+    tournament = get_tournament(store, name)
+    stage = read_stage(store, tournament, stage_name)
+    stages = scheduled_stages(store, tournament)
+    finished = is_finished(store, stage)
+    summary = Summary(stage, resamples=0)
     outcomes = summary.outcomes
     position = {name: index for index, name in enumerate(outcomes.names)}
     rated = [position[row.entrant.name] for place, row in summary.placed if place]
     points, meetings = head_to_head(outcomes)
     return Snapshot(
         tournament=tournament,
-        stage=sheet.stage,
+        stage=stage.name,
         stages=stages,
-        entrants=sheet.entrants,
+        entrants=stage.entrants,
         placed=summary.placed,
         notes=summary.standings.notes,
-        games=GameTable.of(sheet),
-        unplayed=sheet.unplayed,
+        games=GameTable.of(stage),
+        unplayed=stage.unplayed,
         finished=finished,
-        rulings=[
-            LoggedRuling(sheet.ruling_cells(ruling), ruling.in_force, ruling.fixture, ruling.entrant)
-            for ruling in reversed(sheet.rulings)
-        ],
+        rulings=stage.rulings[::-1],
         outcomes=outcomes,
         digest=digest_of(outcomes),
         rated=rated,

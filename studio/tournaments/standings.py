@@ -1,10 +1,9 @@
-"""A sheet's ratings, with what an organizer must say beside them."""
+"""A stage's standings: each entrant's rating and forfeits, and notes on what is provisional or disputed."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from engine.tournament.ratings import Rating, rate
-from studio.tournaments.formats import CHAMPIONS, TOP_THREE
 from studio.tournaments.records import Entrant
 from studio.tournaments.stage import Stage
 
@@ -31,31 +30,31 @@ class Standings:
         return {"ratings": [row.to_json() for row in self.rows], "notes": self.notes}
 
 
-def standings(sheet: Stage, resamples: int = 1000) -> Standings:
-    ratings = rate(sheet.outcomes(), resamples)
-    position = {entrant.name: index for index, entrant in enumerate(sheet.entrants)}
+def standings(stage: Stage, resamples: int = 1000) -> Standings:
+    """Rates the stage. With no `resamples` it is far quicker, and gives no intervals."""
+    ratings = rate(stage.outcomes(), resamples)
+    position = {entrant.name: index for index, entrant in enumerate(stage.entrants)}
     scheduled = [0] * len(position)
-    for line in sheet.lines:
-        scheduled[line.red] += 1
-        scheduled[line.blue] += 1
+    for game in stage.games:
+        scheduled[game.red] += 1
+        scheduled[game.blue] += 1
     rows = []
     for rating in ratings.rows:
         index = position[rating.name]
-        entrant, forfeiting = sheet.entrants[index], index in sheet.excluded
-        if scheduled[index] or sheet.stage not in (TOP_THREE, CHAMPIONS):
-            remark = sheet.excluded.get(index, entrant.reason)
-            rows.append(Standing(rating, entrant, scheduled[index] if forfeiting else 0, remark))
-    return Standings(rows, [*_notes(sheet), *ratings.notes])
+        entrant = stage.entrants[index]
+        if scheduled[index] or stage.rules.lists_everyone:
+            remark = stage.excluded.get(index, entrant.reason)
+            rows.append(Standing(rating, entrant, scheduled[index] if index in stage.excluded else 0, remark))
+    return Standings(rows, [*_notes(stage), *ratings.notes])
 
 
-def _notes(sheet: Stage) -> list[str]:
+def _notes(stage: Stage) -> list[str]:
+    flagged = sum(game.flagged for game in stage.games)
     counts = {
-        "Provisional: games still to play": sheet.unplayed,
-        "Provisional: entrants still to be checked": len(sheet.awaited),
-        "Games that failed on our side, to be tried again on resuming": sheet.counts["failed"],
-        "Games lost to a controller limit, which the competition does not have": sum(
-            line.flagged for line in sheet.lines
-        ),
-        "Rulings in force": sum(ruling.in_force for ruling in sheet.rulings),
+        "Provisional: games still to play": stage.unplayed,
+        "Provisional: entrants still to be checked": len(stage.unchecked),
+        "Games that failed on our side, to be tried again on resuming": stage.counts["failed"],
+        "Games lost to a controller limit, which the competition does not have": flagged,
+        "Rulings in force": sum(ruling.in_force for ruling in stage.rulings),
     }
     return [f"{label}: {count:,}." for label, count in counts.items() if count]

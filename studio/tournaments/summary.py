@@ -1,4 +1,4 @@
-"""What every export says of one stage."""
+"""A stage's standings, places and seed agreement, as exports, the window and the command line show them."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,28 +6,26 @@ from functools import cached_property
 
 from engine.tournament.agreement import Agreement, seed_agreement
 from engine.tournament.outcomes import Outcomes
-from studio.tournaments.formats import STAGE_TITLES
-from studio.tournaments.stage import ScheduledGame, Stage
+from studio.store.database import Store
+from studio.tournaments.records import get_tournament
+from studio.tournaments.stage import RATED_STATES, ScheduledGame, Stage, read_stage
 from studio.tournaments.standings import Standing, Standings, standings
-
-_UNRATED = ("pending", "failed", "void", "forfeit")
 
 
 @dataclass(frozen=True)
 class Summary:
-    sheet: Stage
+    """The results of a stage, each worked out when it is first read."""
 
-    @property
-    def title(self) -> str:
-        return STAGE_TITLES[self.sheet.stage]
+    stage: Stage
+    resamples: int = 1000  # for the intervals
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return self.sheet.outcomes()
+        return self.stage.outcomes()
 
     @cached_property
     def standings(self) -> Standings:
-        return standings(self.sheet)
+        return standings(self.stage, self.resamples)
 
     @cached_property
     def agreement(self) -> Agreement | None:
@@ -35,7 +33,7 @@ class Summary:
 
     @cached_property
     def placed(self) -> list[tuple[int | None, Standing]]:
-        """Best first within each group that met, then the unrated, who have no place. Equal ratings share a place."""
+        """Each standing with its place in the group that it met. Equal ratings share one; the unrated come last."""
         rows = sorted(self.standings.rows, key=lambda row: (row.rating.group is None, row.rating.group))
         seen: Counter[int | None] = Counter()
         places: dict[tuple[int | None, float | None], int] = {}
@@ -45,5 +43,11 @@ class Summary:
                 places.setdefault((row.rating.group, row.rating.elo), seen[row.rating.group])
         return [(places.get((row.rating.group, row.rating.elo)), row) for row in rows]
 
-    def lines(self, *, rated: bool) -> list[ScheduledGame]:
-        return [line for line in self.sheet.lines if (line.state not in _UNRATED) == rated]
+    def games(self, *, rated: bool) -> list[ScheduledGame]:
+        return [game for game in self.stage.games if (game.state in RATED_STATES) == rated]
+
+
+def read_summary(name: str, stage: str | None = None) -> Summary:
+    """The results of the tournament called `name`, by default in the latest stage that has games."""
+    with Store() as store:
+        return Summary(read_stage(store, get_tournament(store, name), stage))

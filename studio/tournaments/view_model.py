@@ -1,119 +1,115 @@
-"""Following the store as any window or command changes it."""
+"""What the Tournaments page shows, kept up to date as any window or command changes the store."""
 
-import threading
 import time
 from functools import partial
-from typing import NamedTuple
 
-from studio.background.events import Event, Post
-from studio.background.following import keep_running, rest_until
-from studio.background.workers import Workers
+from studio.background.events import Event, Visibility
+from studio.background.executors import Executors
+from studio.background.live_query import LiveQuery
+from studio.background.task import Task
 from studio.store.database import Store
-from studio.tournaments.rating_details import Detail, detail
-from studio.tournaments.records import Tournament, list_tournaments
-from studio.tournaments.runner import is_running
-from studio.tournaments.snapshot import Snapshot, survey
+from studio.tournaments.rating_details import RatingDetails, compute_details
+from studio.tournaments.records import Tournament, is_running, list_tournaments
+from studio.tournaments.snapshot import Snapshot, read_snapshot
 
-_POLL_SECONDS = 0.4
-
-
-class _Choice(NamedTuple):
-    name: str
-    stage: str | None
+_LIST_SECONDS = 1  # A run that starts or dies need not write anything, so the list is read this often regardless.
+_RETRY_SECONDS = 5
+_REST = 4  # times as long as the intervals took, to leave the cores to the games
 
 
-class Watch:
-    """Its events and fields belong to the thread that `post` leads to.
+class TournamentViewModel:
+    """The list of tournaments, and a snapshot and rating details of the chosen one, while the page is on show.
 
-    Sheets are read and rated in other processes: in this one they would keep the interpreter from that thread.
+    Stages are read and rated in other processes, since in this one they would hold up the UI thread.
     """
 
-    def __init__(self, post: Post) -> None:
-        self.tournaments: list[Tournament] | None = None
-        self.running: set[int] = set()  # by id, in any window or command
-        self.survey: Snapshot | None = None
-        self.detail: Detail | None = None  # may lag behind the survey
-        self.listed: Event[[]] = Event()
-        self.changed: Event[[]] = Event()
+    def __init__(self, executors: Executors, visibility: Visibility) -> None:
+        self.chosen: Tournament | None = None
+        self.details: RatingDetails | None = None  # may lag behind the snapshot
+        self.changed: Event[[]] = Event()  # the snapshot or the details
         self.failed: Event[[str]] = Event()
-        self._post = post
-        self._choice: _Choice | None = None
-        self._surveyor, self._rater = Workers(1), Workers(1)
-        self._asked, self._surveyed, self._hurry, self._closed = (threading.Event() for _ in range(4))
-        self._latest: tuple[_Choice, Snapshot] | None = None
-        for loop in (self._keep_surveying, self._keep_rating):
-            keep_running(loop, self._closed, post, self.failed)
+        self.listing = LiveQuery(_read_list, executors.threads, executors.post, visibility, _LIST_SECONDS)
+        self._snapshot = LiveQuery(read_snapshot, executors.reader, executors.post, visibility)
+        self._rating = Task(executors.processes, executors.post, self._rating_failed, latest_wins=True)
+        self._rest = Task(executors.threads, executors.post, self.failed.emit)
+        self._closing = executors.closing
+        self._visibility = visibility
+        self._stage: str | None = None  # that the details are of
+        self._user_waiting = False
+        self._snapshot.changed.connect(self._take_snapshot)
+        self._snapshot.failed.connect(self.failed.emit)
+        self.listing.failed.connect(self.failed.emit)
+        self.listing.follow()
+
+    @property
+    def tournaments(self) -> list[Tournament]:
+        return [tournament for tournament, _ in self.listing.value or ()]
+
+    @property
+    def running(self) -> set[int]:
+        """The ids of the tournaments that any window or command is running."""
+        return {tournament.id for tournament, running in self.listing.value or () if running}
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self._snapshot.value
 
     @property
     def reading(self) -> bool:
-        return self._choice is not None and self.survey is None
+        """Whether a tournament is chosen whose first snapshot has yet to come."""
+        return self.chosen is not None and self.snapshot is None
 
     @property
     def up_to_date(self) -> bool:
-        """Whether the detail is of the surveyed games."""
-        return bool(self.survey and self.detail and self.survey.digest == self.detail.digest)
+        """Whether the details are of the snapshot's games."""
+        return bool(self.snapshot and self.details and self.snapshot.digest == self.details.digest)
 
-    def choose(self, name: str, stage: str | None = None) -> None:
-        """Without a `stage`, follows the latest."""
-        self._choice, self.survey, self.detail = _Choice(name, stage), None, None
-        self.changed.emit()
-        self.refresh()
+    def choose(self, tournament: Tournament, stage: str | None = None) -> None:
+        """Follows a stage of the tournament, by default whichever is the latest."""
+        self.chosen = tournament
+        self._snapshot.clear()
+        self._snapshot.follow(name=tournament.name, stage_name=stage)
+        self.listing.refresh()
+        self._take_snapshot()
 
     def refresh(self) -> None:
-        """Look now, because the user has changed something."""
-        self._asked.set()
+        """Reads and rates now, because the user has changed something."""
+        self._user_waiting = True
+        self.listing.refresh()
+        self._snapshot.refresh()
 
-    def close(self) -> None:
-        for flag in (self._closed, self._asked, self._surveyed, self._hurry):
-            flag.set()
-        for workers in (self._surveyor, self._rater):
-            workers.shutdown(cancel_futures=True)
+    def _take_snapshot(self) -> None:
+        stage = self.snapshot.stage if self.snapshot else None
+        if stage != self._stage:
+            self._stage = stage
+            self.details = None
+            self._rating.cancel()
+            self._rest.cancel()
+        self.changed.emit()
+        self._rate_if_due()
 
-    def _keep_surveying(self) -> None:
-        seen, rested, asked = None, 0.0, False
-        with Store() as store:
-            while not self._closed.is_set():
-                version, choice, tournaments = store.changes_by_others(), self._choice, list_tournaments(store)
-                running = {each.id for each in tournaments if is_running(store, each)}
-                self._post(partial(self._take_list, tournaments, running))
-                if choice and (asked or (version != seen and time.monotonic() > rested)):
-                    seen, started = version, time.monotonic()
-                    self._latest = choice, self._surveyor.submit(survey, *choice).result()
-                    rested = rest_until(started)
-                    self._post(partial(self._take_survey, *self._latest))
-                    self._surveyed.set()
-                    if asked:
-                        self._hurry.set()
-                if asked := self._asked.wait(_POLL_SECONDS):
-                    self._asked.clear()
+    def _rate_if_due(self) -> None:
+        snapshot = self.snapshot
+        if not snapshot or not self._visibility.shown or self.up_to_date or self._rating.busy:
+            return
+        if snapshot.finished or self._user_waiting or not self._rest.busy:
+            self._user_waiting = False
+            self._rest.cancel()
+            self._rating.run(partial(compute_details, snapshot.outcomes), partial(self._take_details, time.monotonic()))
 
-    def _keep_rating(self) -> None:
-        rated: Detail | None = None
-        while self._surveyed.wait() and not self._closed.is_set():
-            self._surveyed.clear()
-            self._hurry.clear()
-            assert self._latest
-            (choice, latest), started = self._latest, time.monotonic()
-            if not rated or rated.digest != latest.digest:
-                rated = self._rater.submit(detail, latest.outcomes).result()
-            self._post(partial(self._take_detail, choice, latest.stage, rated))
-            rested = rest_until(started)
-            while time.monotonic() < rested and not self._latest[1].finished and not self._hurry.wait(_POLL_SECONDS):
-                pass
+    def _take_details(self, started: float, details: RatingDetails) -> None:
+        self.details = details
+        self._rate_after(_REST * (time.monotonic() - started))
+        self.changed.emit()
+        self._rate_if_due()
 
-    def _take_list(self, tournaments: list[Tournament], running: set[int]) -> None:
-        if (tournaments, running) != (self.tournaments, self.running):
-            self.tournaments, self.running = tournaments, running
-            self.listed.emit()
+    def _rating_failed(self, message: str) -> None:
+        self._rate_after(_RETRY_SECONDS)
+        self.failed.emit(message)
 
-    def _take_survey(self, choice: _Choice, latest: Snapshot) -> None:
-        if choice is self._choice:
-            if self.survey and self.survey.stage != latest.stage:
-                self.detail = None
-            self.survey = latest
-            self.changed.emit()
+    def _rate_after(self, seconds: float) -> None:
+        self._rest.run(partial(self._closing.cancelled.wait, seconds), lambda _: self._rate_if_due())
 
-    def _take_detail(self, choice: _Choice, stage: str, rated: Detail) -> None:
-        if choice is self._choice and self.survey and self.survey.stage == stage and rated is not self.detail:
-            self.detail = rated
-            self.changed.emit()
+
+def _read_list(store: Store) -> list[tuple[Tournament, bool]]:
+    return [(tournament, is_running(store, tournament)) for tournament in list_tournaments(store)]

@@ -11,7 +11,7 @@ SHORT = Terms(seeds=1, max_t=30)
 
 
 def quitter(strength, name=None):
-    """Qualifies, but against a real opponent gives up after `strength` steps. So the stronger always wins."""
+    """A bot that qualifies, but gives up against a real opponent after `strength` steps. So the stronger wins."""
     return rover(
         f"assert obs['t'] < {strength} or obs['opponent_mass'] == 342\n{CIRCLE}", name=name or f"bot{strength}"
     )
@@ -22,7 +22,7 @@ def submission(bot, **notes):
 
 
 def entered(store, bots, terms=SHORT, name="cup", **options):
-    """Skips qualification, which has tests of its own."""
+    """Enters the bots in a tournament. It skips qualification, which has tests of its own."""
     submissions = [bot if isinstance(bot, Submission) else submission(bot) for bot in bots]
     tournament = enter(store, name, terms, submissions, **options)
     for entrant in list_entrants(store, tournament):

@@ -7,7 +7,7 @@ import typer
 
 from studio.cli.options import Force, Json
 from studio.cli.output import report_files
-from studio.cli.tournaments.commands import Name, opened
+from studio.cli.tournaments.options import STAGE_NAMES, Name, opened
 
 
 def export(
@@ -15,7 +15,7 @@ def export(
     destination: Annotated[Path, typer.Argument(help="A .html, .json or .csv file, or a folder for all three.")],
     stage: Annotated[
         str | None,
-        typer.Option(help="Only groups, top-three or champions. By default all, or for a .csv file the latest."),
+        typer.Option(help=f"Only this stage ({STAGE_NAMES}). By default all, or for a .csv file the latest."),
     ] = None,
     force: Force = False,
     as_json: Json = False,

@@ -1,21 +1,15 @@
-"""Printing ratings."""
+"""`arena ratings`, and the table of ratings that other commands print too."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from engine.errors import InputError
 from studio.cli.options import Json
 from studio.cli.output import print_json, print_table, show
-
-if TYPE_CHECKING:
-    from engine.tournament.outcomes import Outcomes
-
-Stage = Annotated[
-    str | None, typer.Option(help="Of a staged tournament: groups, top-three or champions. By default the latest.")
-]
+from studio.cli.tournaments.options import StageName
 
 
 def ratings(
@@ -23,21 +17,29 @@ def ratings(
     source: Annotated[
         Path | None, typer.Option("--from", help="A CSV file with the columns red, blue, winner and, if known, seed.")
     ] = None,
-    stage: Stage = None,
+    stage: StageName = None,
     as_json: Json = False,
 ) -> None:
     """Rate a tournament, or a file of results."""
     if name is not None and source is None:
-        report, outcomes = _of_tournament(name, stage)
+        from studio.tournaments.summary import read_summary
+
+        summary = read_summary(name, stage)
+        report = summary.standings.to_json()
+        agreement = summary.agreement
     elif source is not None and name is None:
-        report, outcomes = _of_file(source)
+        from engine.tournament.agreement import seed_agreement
+        from engine.tournament.ratings import rate
+        from studio.tournaments.results_file import read_results
+
+        outcomes = read_results(source)
+        rated = rate(outcomes)
+        report = {"ratings": [asdict(row) for row in rated.rows], "notes": rated.notes}
+        agreement = seed_agreement(outcomes)
     else:
         raise InputError("Give either a tournament's name or --from FILE.csv.")
-    from engine.tournament.agreement import seed_agreement
-
-    agreement = seed_agreement(outcomes)
     if as_json:
-        print_json(report | {"agreement": agreement and asdict(agreement)})
+        print_json(report | {"agreement": asdict(agreement) if agreement else None})
     else:
         print_ratings(report)
         if agreement:
@@ -56,25 +58,7 @@ def print_ratings(report: dict[str, Any]) -> None:
 
 
 def _cells(place: int, row: dict[str, Any]) -> list[object]:
-    intervals = f"{row['low']:.0f} to {row['high']:.0f}", f"{row['rank_low']} to {row['rank_high']}"
-    return [place, row["name"], f"{row['elo']:.1f}", *intervals, *map(row.get, ("games", "wins", "draws", "losses"))]
-
-
-def _of_tournament(name: str, stage: str | None) -> tuple[dict[str, Any], "Outcomes"]:
-    from studio.store.database import Store
-    from studio.tournaments.records import get_tournament
-    from studio.tournaments.stage import read_stage
-    from studio.tournaments.standings import standings
-
-    with Store() as store:
-        sheet = read_stage(store, get_tournament(store, name), stage)
-    return standings(sheet).to_json(), sheet.outcomes()
-
-
-def _of_file(path: Path) -> tuple[dict[str, Any], "Outcomes"]:
-    from engine.tournament.ratings import rate
-    from studio.tournaments.results_file import read_results
-
-    outcomes = read_results(path)
-    rated = rate(outcomes)
-    return {"ratings": [asdict(row) for row in rated.rows], "notes": rated.notes}, outcomes
+    interval = f"{row['low']:.0f} to {row['high']:.0f}"
+    ranks = f"{row['rank_low']} to {row['rank_high']}"
+    record = [row[key] for key in ("games", "wins", "draws", "losses")]
+    return [place, row["name"], f"{row['elo']:.1f}", interval, ranks, *record]

@@ -1,13 +1,12 @@
 """`arena tournament`: evidence and rulings."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from studio.cli.options import Json
 from studio.cli.output import print_json, print_rows, show
-from studio.cli.tournaments.commands import Name, opened
+from studio.cli.tournaments.options import Name, opened
 
 app = typer.Typer()
 
@@ -15,22 +14,17 @@ Number = Annotated[int, typer.Argument(help="The game's number, from arena tourn
 Reason = Annotated[str, typer.Option(help="Why, for the log.")]
 
 
-class Outcome(StrEnum):
-    red = "red"
-    blue = "blue"
-    tie = "tie"
-
-
 @app.command()
 def evidence(name: Name, game: Number, as_json: Json = False) -> None:
     """Show what a game's verdict rests on."""
+    from studio.games.audit import evidence_for
     from studio.store.games import stored_result
-    from studio.tournaments import rulings
+    from studio.tournaments.stage import read_game
 
     with opened(name) as (store, tournament):
-        sheet, line = rulings.find_line(store, tournament, game)
-        result = stored_result(store, rulings.game_of(line))
-    paragraphs = rulings.evidence(sheet, line, result)
+        stage, scheduled = read_game(store, tournament, game)
+        result = stored_result(store, scheduled.require_played())
+    paragraphs = evidence_for(result, stage.names_in(scheduled)) + stage.rulings_on(scheduled)
     if as_json:
         print_json(result.to_json() | {"evidence": paragraphs})
     else:
@@ -42,11 +36,12 @@ def confirm(name: Name, game: Number, as_json: Json = False) -> None:
     """Simulate a game again and compare it with the stored result. Exits with 1 if they differ."""
     from studio.background.pool import Control
     from studio.background.workers import Workers
-    from studio.tournaments import rulings
+    from studio.games import audit
+    from studio.tournaments.stage import read_game
 
     with opened(name) as (store, tournament), Workers(1) as pool:
-        _, line = rulings.find_line(store, tournament, game)
-        confirmation = rulings.confirm(store, pool, rulings.game_of(line), Control())
+        _, scheduled = read_game(store, tournament, game)
+        confirmation = audit.confirm(store, pool, scheduled.require_played(), Control())
     if as_json:
         print_json(confirmation._asdict())
     else:
@@ -58,7 +53,7 @@ def confirm(name: Name, game: Number, as_json: Json = False) -> None:
 def overrule(
     name: Name,
     game: Number,
-    winner: Annotated[Outcome, typer.Argument(help="The result that is to count.")],
+    winner: Annotated[Literal["red", "blue", "tie"], typer.Argument(help="The result that is to count.")],
     reason: Reason,
     as_json: Json = False,
 ) -> None:
@@ -66,7 +61,7 @@ def overrule(
     from studio.tournaments import rulings
 
     with opened(name) as (store, tournament):
-        _logged(rulings.overrule(store, tournament, game, winner.value, reason), as_json)
+        _print_logged(rulings.overrule(store, tournament, game, winner, reason), as_json)
 
 
 @app.command()
@@ -75,7 +70,7 @@ def void(name: Name, game: Number, reason: Reason, as_json: Json = False) -> Non
     from studio.tournaments import rulings
 
     with opened(name) as (store, tournament):
-        _logged(rulings.void(store, tournament, game, reason), as_json)
+        _print_logged(rulings.void(store, tournament, game, reason), as_json)
 
 
 @app.command()
@@ -86,7 +81,7 @@ def rematch(name: Name, game: Number, reason: Reason, as_json: Json = False) -> 
     from studio.tournaments import rulings
 
     with opened(name) as (store, tournament), Workers(1) as pool:
-        _logged(rulings.rematch(store, pool, tournament, game, reason, Control()), as_json)
+        _print_logged(rulings.rematch(store, pool, tournament, game, reason, Control()), as_json)
 
 
 @app.command()
@@ -97,7 +92,7 @@ def disqualify(
     from studio.tournaments import rulings
 
     with opened(name) as (store, tournament):
-        _logged(rulings.disqualify(store, tournament, entrant, reason), as_json)
+        _print_logged(rulings.disqualify(store, tournament, entrant, reason), as_json)
 
 
 @app.command()
@@ -111,20 +106,19 @@ def reverse(
     from studio.tournaments import rulings
 
     with opened(name) as (store, tournament):
-        _logged(rulings.reverse(store, tournament, ruling, reason), as_json)
+        _print_logged(rulings.reverse(store, tournament, ruling, reason), as_json)
 
 
 @app.command()
 def rulings(name: Name, as_json: Json = False) -> None:
     """Show the log of rulings."""
-    from studio.tournaments.stage import NO_GAMES, RULING_COLUMNS, read_stage
+    from studio.tournaments.ruling_records import RULING_COLUMNS, list_rulings
 
     with opened(name) as (store, tournament):
-        sheet = read_stage(store, tournament, only=NO_GAMES)
-    print_rows("rulings", RULING_COLUMNS, [sheet.ruling_cells(ruling) for ruling in sheet.rulings], as_json)
+        print_rows("rulings", RULING_COLUMNS, [ruling.cells for ruling in list_rulings(store, tournament)], as_json)
 
 
-def _logged(ruling: int, as_json: bool) -> None:
+def _print_logged(ruling: int, as_json: bool) -> None:
     if as_json:
         print_json({"ruling": ruling})
     else:

@@ -1,12 +1,12 @@
-"""Elo with its intervals, and Elo as the games came in."""
+"""The Elo tab: ratings with their intervals, and ratings as the games came in."""
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from studio.tournaments.rating_details import Detail
+from studio.tournaments.rating_details import RatingDetails
 from studio.tournaments.snapshot import Snapshot
-from studio.tournaments.view_model import Watch
+from studio.tournaments.view_model import TournamentViewModel
 from studio.ui.charts.plots import OTHERS, PALETTE, Plot
 from studio.ui.charts.row_plot import RowPlot
 from studio.ui.widgets.basic import row
@@ -20,51 +20,53 @@ class IntervalPlot(RowPlot):
         self._dots = pg.ScatterPlotItem(pen=None)
         self._dots.setZValue(1)
         self._brushes = [pg.mkBrush(colour) for colour in (*PALETTE, OTHERS)]
-        self.elo = self.reach = np.empty(0)
+        self.elo = self.margins = np.empty(0)
         self.item.addItem(self._dots)
 
-    def show_ratings(self, survey: Snapshot | None, detail: Detail | None) -> None:
-        ratings = [each.rating for place, each in survey.placed if place] if survey else []
-        known = [detail.ratings.get(each.name) if detail else None for each in ratings]
+    def show_ratings(self, snapshot: Snapshot | None, details: RatingDetails | None) -> None:
+        ratings = [each.rating for place, each in snapshot.placed if place] if snapshot else []
+        known = [details.ratings.get(each.name) if details else None for each in ratings]
         self.elo = elo = np.array([each.elo for each in ratings], float)
-        self.reach = reach = np.array(
+        self.margins = margins = np.array(
             [each.high - each.elo if each and each.high and each.elo else 0 for each in known]
         )
         self.set_rows([each.name for each in ratings])
         self.clear()
-        rows, few = np.arange(len(elo)), len(elo) <= _MAX_CURVES
+        rows = np.arange(len(elo))
+        few = len(elo) <= _MAX_CURVES
         self.title = "Elo, with 95% intervals" + ("" if few else ". Scroll to zoom, drag to pan")
-        ends = np.column_stack([elo - reach, elo + reach]).ravel()
+        ends = np.column_stack([elo - margins, elo + margins]).ravel()
         self.add_curve(ends, np.repeat(rows, 2).astype(float), "muted", 2 if few else 1, connect="pairs")
         self._dots.setData(elo, rows, size=11 if few else 5, brush=[self._brushes[min(i, len(PALETTE))] for i in rows])
         if len(elo):
             self.item.setXRange(ends.min() - 10, ends.max() + 10)
 
     def describe(self, x: float, row: int) -> str:
-        return f"{self.names[row]}: {self.elo[row]:.1f}" + (f" ± {self.reach[row]:.0f}" if self.reach[row] else "")
+        return f"{self.names[row]}: {self.elo[row]:.1f}" + (f" ± {self.margins[row]:.0f}" if self.margins[row] else "")
 
 
 class EloView(QWidget):
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, model: TournamentViewModel) -> None:
         super().__init__()
-        self._watch = watch
+        self._model = model
         self.intervals, self.history = IntervalPlot(), Plot()
         self.setLayout(row(self.intervals, self.history, margins=(4, 8, 8, 6), spacing=12))
 
     def refresh(self) -> None:
-        survey, detail = self._watch.survey, self._watch.detail
-        self.intervals.show_ratings(survey, detail)
+        snapshot, details = self._model.snapshot, self._model.details
+        self.intervals.show_ratings(snapshot, details)
         self.history.clear()
-        rated = survey.rated if survey else []
+        rated = snapshot.rated if snapshot else []
         self.history.title = "Elo by games played, coloured as on the left" if rated else "No rated games yet"
         if len(rated) > _MAX_CURVES:
             self.history.title = f"Top {_MAX_CURVES}, by games played"
             self.history.set_legend(list(zip(self.intervals.names[:_MAX_NAMED], PALETTE, strict=False)))
-        if not (detail and rated and len(detail.played)):
+        if not (details and rated and len(details.played)):
             return
-        drawn = [position for position in rated[:_MAX_CURVES] if position < detail.history.shape[1]]
-        games, curves = detail.played.astype(float), detail.history[:, drawn].T
-        if len(rest := curves[len(PALETTE) :]):
+        drawn = [position for position in rated[:_MAX_CURVES] if position < details.history.shape[1]]
+        games, curves = details.played.astype(float), details.history[:, drawn].T
+        rest = curves[len(PALETTE) :]
+        if len(rest):
             # One curve with gaps is far quicker to draw than many.
             gapped = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan)
             self.history.add_curve(np.tile(np.append(games, 0), len(rest)), gapped.ravel(), "border", 1)

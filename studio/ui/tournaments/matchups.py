@@ -1,4 +1,4 @@
-"""Who beat whom, and how games ended. A click on either lists the games."""
+"""The Head to head tab: who beat whom, and how games ended. A click on either lists the games."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from engine.util.arrays import Floats, Ints
 from studio.games.scenery import TEAM_COLOURS
 from studio.tournaments.game_table import ENDINGS, GameFilter
-from studio.tournaments.view_model import Watch
+from studio.tournaments.view_model import TournamentViewModel
 from studio.ui.charts.heat_map import MIDDLE, SquareMap
 from studio.ui.charts.row_plot import RowPlot
 from studio.ui.widgets.basic import STRETCH, column, label, row
@@ -64,9 +64,9 @@ class EndingsPlot(RowPlot):
 class MatchupsView(QWidget):
     games_asked = Signal(object)  # a GameFilter
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, model: TournamentViewModel) -> None:
         super().__init__()
-        self._watch = watch
+        self._model = model
         self._rated: list[int] = []
         self.heat_map, self.endings = HeatMap(), EndingsPlot()
         self.endings.setFixedSize(370, 250)
@@ -78,12 +78,12 @@ class MatchupsView(QWidget):
         self.endings.clicked.connect(self._ask_ending)
 
     def refresh(self) -> None:
-        survey = self._watch.survey
-        self._rated = survey.rated if survey else []
-        self.endings.show_endings(survey.games.endings() if survey else {})
-        if survey:
-            names = [survey.entrants[position].name for position in survey.rated]
-            self.heat_map.show_scores(names, survey.points, survey.meetings)
+        snapshot = self._model.snapshot
+        self._rated = snapshot.rated if snapshot else []
+        self.endings.show_endings(snapshot.games.endings() if snapshot else {})
+        if snapshot:
+            names = [snapshot.entrants[position].name for position in snapshot.rated]
+            self.heat_map.show_scores(names, snapshot.points, snapshot.meetings)
         else:
             self.heat_map.show_scores([], np.empty((0, 0)), np.empty((0, 0), np.int64))
 
@@ -96,4 +96,5 @@ class MatchupsView(QWidget):
 
 
 def score(points: float, games: int) -> str:
+    """Both sides' points, such as 2½–½."""
     return "–".join("½" if each == 0.5 else f"{each:g}".replace(".5", "½") for each in (points, games - points))

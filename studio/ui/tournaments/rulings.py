@@ -1,31 +1,25 @@
-"""The log of rulings."""
+"""The Rulings tab, which shows the log of rulings."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from studio.tournaments.snapshot import LoggedRuling
-from studio.tournaments.view_model import Watch
+from studio.tournaments.ruling_records import Ruling
+from studio.tournaments.view_model import TournamentViewModel
 from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
-_COLUMNS = (
-    Column("#", 48, numeric=True),
-    Column("Made", 190),
-    Column("Decision"),
-    Column("Reason"),
-    Column("", 130),
-)
+_COLUMNS = (Column("#", 48, numeric=True), Column("Made", 190), Column("Decision"), Column("Reason"), Column("", 130))
 _EMPTY = "No rulings yet.\nOverrule or void a game from its replay, or disqualify an entrant from the standings."
 
 
 class RulingsView(QWidget):
-    game_asked = Signal(int)  # a fixture
-    reverse_asked = Signal(object)  # a LoggedRuling
+    game_asked = Signal(int)  # a game's number
+    reverse_asked = Signal(object)  # a Ruling
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, model: TournamentViewModel) -> None:
         super().__init__()
-        self._watch = watch
-        self._rulings: list[LoggedRuling] = []
+        self._model = model
+        self._rulings: list[Ruling] = []
         self.table = Table("Rulings", _COLUMNS, _EMPTY)
         self.replay = push_button("Replay the game", self._ask_game)
         self.reverse = push_button("Reverse…", lambda: self.reverse_asked.emit(self._chosen))
@@ -34,26 +28,26 @@ class RulingsView(QWidget):
         self.table.picked.connect(self._enable)
 
     @property
-    def _chosen(self) -> LoggedRuling | None:
+    def _chosen(self) -> Ruling | None:
         return None if self.table.selected is None else self._rulings[self.table.selected]
 
     def refresh(self) -> None:
         before = self._chosen
-        self._rulings = rulings = self._watch.survey.rulings if self._watch.survey else []
-        same = (index for index, each in enumerate(rulings) if before and each.cells[0] == before.cells[0])
+        self._rulings = rulings = self._model.snapshot.rulings if self._model.snapshot else []
+        same = (index for index, each in enumerate(rulings) if before and each.id == before.id)
         self.table.fill(len(rulings), lambda index: _row(rulings[index]), next(same, None))
         self._enable()
 
     def _ask_game(self) -> None:
         if self._chosen:
-            self.game_asked.emit(self._chosen.fixture)
+            self.game_asked.emit(self._chosen.game_number)
 
     def _enable(self) -> None:
-        self.replay.setEnabled(bool(self._chosen and self._chosen.fixture))
+        self.replay.setEnabled(bool(self._chosen and self._chosen.game_number))
         self.reverse.setEnabled(bool(self._chosen and self._chosen.in_force))
 
 
-def _row(ruling: LoggedRuling) -> Row:
+def _row(ruling: Ruling) -> Row:
     *cells, reversed_by = ruling.cells
     state = Cell("In force", "good") if ruling.in_force else Cell(f"Reversed by {reversed_by}" if reversed_by else "")
     return *(Cell(str(cell), "muted" if reversed_by else "text") for cell in cells), state

@@ -1,11 +1,11 @@
-"""The standings, with the chosen entrant beside them."""
+"""The Standings tab, with the chosen entrant beside them."""
 
 from PySide6.QtWidgets import QWidget
 
-from studio.background.chores import Chores
 from studio.tournaments.standings import Standing
-from studio.tournaments.view_model import Watch
-from studio.ui.tournaments.entrant import EntrantPanel
+from studio.tournaments.view_model import TournamentViewModel
+from studio.ui.services import Services
+from studio.ui.tournaments.entrant_panel import EntrantPanel
 from studio.ui.widgets.basic import column, row
 from studio.ui.widgets.paragraphs import Paragraphs
 from studio.ui.widgets.table import Cell, Column, Row, Table
@@ -24,35 +24,38 @@ _COLUMNS = (
 
 
 class StandingsView(QWidget):
-    def __init__(self, watch: Watch, chores: Chores) -> None:
+    def __init__(self, services: Services, model: TournamentViewModel) -> None:
         super().__init__()
-        self._watch, self._chosen = watch, ""
+        self._model = model
+        self._chosen = ""  # an entrant's name
         self.table = Table("Standings", _COLUMNS)
-        self.notes, self.entrant = Paragraphs("Notes on the standings"), EntrantPanel(chores)
+        self.notes = Paragraphs("Notes on the standings")
+        self.entrant = EntrantPanel(services)
         self.notes.setFixedHeight(84)
         self.setLayout(row(column(self.table, self.notes, spacing=8), self.entrant, margins=(12, 0, 12, 6), spacing=16))
         self.table.picked.connect(self._pick)
 
     def refresh(self) -> None:
-        watch, survey = self._watch, self._watch.survey
-        placed = survey.placed if survey else []
+        model, snapshot = self._model, self._model.snapshot
+        placed = snapshot.placed if snapshot else []
         index = next((index for index, (_, each) in enumerate(placed) if each.entrant.name == self._chosen), None)
         if index is None and placed:
             index = 0
-        self.table.placeholder = "Reading the results…" if watch.reading else "No tournament is chosen."
+        self.table.placeholder = "Reading the results…" if model.reading else "No tournament is chosen."
         self.table.fill(len(placed), lambda index: self._row(*placed[index]), index)
         self.entrant.show_standing(None if index is None else placed[index][1], self._disqualified())
-        notes = list(survey.notes) if survey else []
-        if survey and survey.rated and not watch.up_to_date and survey.finished:
+        notes = list(snapshot.notes) if snapshot else []
+        if snapshot and snapshot.rated and not model.up_to_date and snapshot.finished:
             notes.append("Working out the intervals…")
-        elif watch.detail and watch.detail.agreement:
-            notes.append(str(watch.detail.agreement))
-        elif survey and survey.finished and survey.tournament.terms.seeds == 1:
+        elif model.details and model.details.agreement:
+            notes.append(str(model.details.agreement))
+        elif snapshot and snapshot.finished and snapshot.tournament.terms.seeds == 1:
             notes.append("Add a second seed to see whether two halves of the seeds agree on the order.")
         self.notes.show_text([("", "\n".join(notes))])
 
     def _disqualified(self) -> set[int | None]:
-        return {each.entrant for each in self._watch.survey.rulings if each.in_force} if self._watch.survey else set()
+        snapshot = self._model.snapshot
+        return {each.entrant for each in snapshot.rulings if each.in_force} if snapshot else set()
 
     def _pick(self) -> None:
         if self.table.selected is not None:
@@ -60,7 +63,7 @@ class StandingsView(QWidget):
         self.refresh()
 
     def _row(self, place: int | None, standing: Standing) -> Row:
-        rating, entrant, detail = standing.rating, standing.entrant, self._watch.detail
+        rating, entrant, details = standing.rating, standing.entrant, self._model.details
         waiting = "Not checked yet" if entrant.status == "pending" else ""
         out = entrant.status == "failed" or entrant.id in self._disqualified()
         failed = "Failed: " if entrant.status == "failed" else ""
@@ -68,9 +71,14 @@ class StandingsView(QWidget):
         if rating.elo is None:
             return "", Cell(entrant.name, "muted"), *[""] * 6, remark
         interval: Row = Cell("…", "muted"), Cell("…", "muted")
-        if detail and (known := detail.ratings.get(entrant.name)) and known.high is not None and known.elo is not None:
+        if (
+            details
+            and (known := details.ratings.get(entrant.name))
+            and known.high is not None
+            and known.elo is not None
+        ):
             # Until they are worked out again, the last intervals stay, greyed.
-            colour = "text" if self._watch.up_to_date else "muted"
+            colour = "text" if self._model.up_to_date else "muted"
             places = "–".join(map(str, dict.fromkeys((known.rank_low, known.rank_high))))
             interval = Cell(f"± {known.high - known.elo:.0f}", colour), Cell(places, colour)
         record = (f"{count:,}" for count in (rating.wins, rating.draws, rating.losses))

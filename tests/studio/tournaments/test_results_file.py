@@ -36,7 +36,7 @@ def read(tmp_path):
         CLEAN.replace("red", "RED").replace("winner", " Winner ").replace("tie", "Draw").replace("Wedge,7", "wedge,7"),
         CLEAN.replace("Señor Fork", "Sen\u0303or\xa0Fork", 1),
         CLEAN + "\ufeffred,blue,winner,seed\nTotal,,,3\n",
-        "\n".join(",".join(reversed(line.split(","))) for line in CLEAN.splitlines()),
+        "\n".join(",".join(reversed(game.split(","))) for game in CLEAN.splitlines()),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, content):

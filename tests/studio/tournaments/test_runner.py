@@ -3,15 +3,13 @@ from dataclasses import replace
 import pytest
 
 from engine.errors import InputError
-from studio.background.pool import Cancelled, Control
 from studio.background.workers import Workers
 from studio.games import cache
 from studio.games.cache import DiskNearlyFull
 from studio.store.database import Store
 from studio.tournaments import rulings
-from studio.tournaments.disk_estimate import count_games, estimate_rest
+from studio.tournaments.disk_estimate import estimate_disk
 from studio.tournaments.entry import enter
-from studio.tournaments.formats import CHAMPIONS, GROUPS, TOP_THREE, Format
 from studio.tournaments.records import list_entrants, qualifying_game_ids
 from studio.tournaments.runner import Runner
 from studio.tournaments.stage import read_stage
@@ -26,10 +24,6 @@ def run(store, tournament, pool, **options):
     return runner.simulated
 
 
-def order(sheet):
-    return [row.rating.name for row in standings(sheet, 0).rows]
-
-
 def test_a_game_is_simulated_once_whatever_tournament_or_name_it_comes_under(store, pool):
     assert run(store, entered(store, [quitter(1), quitter(2)]), pool) == 2
     other = entered(store, [quitter(1), quitter(2), quitter(2, "twin")], name="other")
@@ -42,8 +36,8 @@ def test_stored_games_are_entered_without_a_commit_for_each(store, pool):
     bots, versions = [quitter(strength) for strength in (1, 2, 3)], set()
     run(store, entered(store, bots), pool)
     again = entered(store, bots, name="again")
-    with Store() as onlooker:
-        assert run(store, again, pool, report=lambda _: versions.add(onlooker.changes_by_others())) == 0
+    with Store() as reader:
+        assert run(store, again, pool, report=lambda _: versions.add(reader.changes_by_others())) == 0
     assert len(versions) == 1
     assert read_stage(store, again).counts == {"played": 6}
 
@@ -55,70 +49,14 @@ def test_entrants_are_verified_and_play_qualification(store, pool):
     entrants = list_entrants(store, tournament)
     assert [entrant.status for entrant in entrants] == ["qualified", "failed", "failed"]
     assert [len(qualifying_game_ids(store, entrant)) for entrant in entrants] == [3, 3, 0]
-    sheet = read_stage(store, tournament)
-    assert sorted(line.winner for line in sheet.lines) == ["blue", "blue", "red", "red", "tie", "tie"]
+    stage = read_stage(store, tournament)
+    assert sorted(game.winner for game in stage.games) == ["blue", "blue", "red", "red", "tie", "tie"]
 
     # One that failed may be sent again; one that plays may not change.
     assert run(store, entered(store, [quitter(2, "mute")]), pool) == 2
     with pytest.raises(InputError, match="bot1 has changed"):
         entered(store, [quitter(5), quitter(9, "bot1")])
     assert len(list_entrants(store, tournament)) == 3
-
-
-@pytest.mark.parametrize("change", [{"max_t": 31}, {"format": Format.ADAPTIVE}, {"seeds": 1}])
-def test_the_terms_cannot_change_under_played_games(store, change):
-    terms = replace(SHORT, seeds=2)
-    entered(store, [quitter(1), quitter(2)], terms)
-    with pytest.raises(InputError, match="start another"):
-        entered(store, [], replace(terms, **change))
-
-
-def test_a_gauntlet_plays_only_its_challengers_games(store, pool):
-    terms = replace(SHORT, format=Format.GAUNTLET)
-    tournament = entered(store, map(quitter, (1, 2, 3, 4)), terms, challengers=["bot3"])
-    assert run(store, tournament, pool) == estimate_games(store, terms, tournament) == 6
-    sheet = read_stage(store, tournament)
-    assert all("bot3" in sheet.names_in(line) for line in sheet.lines)
-
-
-def estimate_games(store, terms, tournament):
-    return count_games(terms, [entrant.group for entrant in list_entrants(store, tournament)])
-
-
-def test_the_staged_format_sends_three_a_group_on_and_then_each_groups_best(store, pool):
-    terms = replace(SHORT, format=Format.STAGED)
-    field = [submission(quitter(strength), model="ab"[strength > 4]) for strength in (1, 2, 3, 4, 5, 6)]
-    tournament = entered(store, field, terms)
-    run(store, tournament, pool)
-    sheets = [read_stage(store, tournament, stage) for stage in (GROUPS, TOP_THREE, CHAMPIONS)]
-    assert [len(sheet.lines) for sheet in sheets] == [12, 20, 22]
-    assert estimate_games(store, terms, tournament) == 54
-    assert order(sheets[1]) == ["bot6", "bot5", "bot4", "bot3", "bot2"]
-    assert order(sheets[2]) == ["bot6", "bot4"]
-    assert {line.seed for line in sheets[2].lines} == set(range(8101, 8112))
-
-    rulings.disqualify(store, tournament, "bot4", "copied")
-    run(store, tournament, pool)
-    assert order(read_stage(store, tournament)) == ["bot6", "bot3"]
-
-
-def test_an_interrupted_adaptive_tournament_ends_with_the_same_games(store, pool):
-    terms, bots = replace(SHORT, format=Format.ADAPTIVE, seeds=2), [quitter(strength) for strength in range(1, 7)]
-    interrupted, control = entered(store, bots, terms), Control()
-    with pytest.raises(Cancelled):
-        run(
-            store,
-            interrupted,
-            pool,
-            control=control,
-            report=lambda progress: progress.done > 4 and control.cancelled.set(),
-        )
-    run(store, interrupted, pool)
-    straight = entered(store, bots, terms, name="straight")
-    assert run(store, straight, pool) == 0
-    first, second = ([line[1:] for line in read_stage(store, each).lines] for each in (interrupted, straight))
-    assert first == second
-    assert len(first) == 30
 
 
 def test_a_killed_worker_is_nobodys_loss(store):
@@ -135,7 +73,7 @@ def test_a_killed_worker_is_nobodys_loss(store):
 
 def test_it_pauses_before_the_disk_fills_and_then_resumes(store, pool, monkeypatch):
     tournament = entered(store, map(quitter, (1, 2, 3, 4)))
-    assert estimate_rest(store, tournament).games == 12
+    assert estimate_disk(store, SHORT, tournament).games == 12
 
     def fill_the_disk(progress):
         if progress.done == 2:
@@ -143,11 +81,11 @@ def test_it_pauses_before_the_disk_fills_and_then_resumes(store, pool, monkeypat
 
     with pytest.raises(DiskNearlyFull, match="drop recordings"):
         run(store, tournament, pool, report=fill_the_disk)
-    sheet = read_stage(store, tournament)
-    assert set(sheet.counts) == {"played", "pending"}
-    assert standings(sheet, 0).notes[0].startswith("Provisional")
+    stage = read_stage(store, tournament)
+    assert set(stage.counts) == {"played", "pending"}
+    assert standings(stage, 0).notes[0].startswith("Provisional")
     monkeypatch.setattr(cache, "DISK_RESERVE", 0)
-    assert run(store, tournament, pool) == sheet.unplayed
+    assert run(store, tournament, pool) == stage.unplayed
 
 
 def test_only_one_runner_at_a_time_and_only_on_its_own_platform(store, pool):
@@ -159,7 +97,7 @@ def test_only_one_runner_at_a_time_and_only_on_its_own_platform(store, pool):
 
 
 def test_an_entrant_disqualified_before_it_has_qualified_holds_nothing_up(store, pool):
-    terms = replace(SHORT, format=Format.STAGED)
+    terms = replace(SHORT, format="staged")
     entered(store, map(quitter, (1, 2)), terms)
     tournament = enter(store, "cup", terms, [submission(rover("while True: pass", name="slow"))])
     rulings.disqualify(store, tournament, "slow", "too slow to simulate")

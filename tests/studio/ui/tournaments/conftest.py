@@ -2,6 +2,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from engine.match.game import Settings
 from engine.sandbox.limits import Limits
@@ -9,6 +10,7 @@ from studio.background.workers import Workers
 from studio.store.database import Store
 from studio.tournaments.intake import Submission
 from studio.tournaments.runner import Runner
+from studio.ui.tournaments.reason_dialog import ReasonDialog
 from tests.studio.ui.tournaments.driving import MARKUP
 from tests.support.bots import rover
 from tests.support.entrants import CIRCLE, SHORT, entered, quitter, submission
@@ -31,8 +33,8 @@ def played(tmp_path_factory):
 def open_page(open_at, until):
     def start():
         page = open_at("Tournaments")
-        until(lambda: page.watch.tournaments is not None)
-        until(lambda: not page.watch.tournaments or page.watch.survey is not None)
+        until(lambda: page.model.listing.value is not None)
+        until(lambda: not page.model.tournaments or page.model.snapshot is not None)
         return page
 
     return start
@@ -42,3 +44,16 @@ def open_page(open_at, until):
 def cup(played, arena_home, open_page):
     shutil.copy(played, arena_home / "arena.db")
     return open_page()
+
+
+@pytest.fixture
+def give_reason(qapp):
+    """Answers the open dialog that asks for a ruling's reason."""
+
+    def give(text):
+        dialog = qapp.activeModalWidget()
+        assert isinstance(dialog, ReasonDialog)
+        dialog.findChild(QLineEdit).insert(text)
+        dialog.accept()
+
+    return give

@@ -1,4 +1,4 @@
-"""One entrant: its notes, its qualification games, and what can be done about it."""
+"""The panel beside the standings: an entrant's notes, its qualification games and its commands."""
 
 from functools import partial
 
@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from engine.match.result import Result
 from engine.rules import GAME
-from studio.background.chores import Chores
-from studio.store.database import Store
+from studio.store.database import Store, with_store
 from studio.store.games import stored_result
 from studio.tournaments.records import Entrant, qualifying_game_ids
 from studio.tournaments.standings import Standing
-from studio.ui import dialogs, theme
+from studio.ui import theme
+from studio.ui.services import Services
 from studio.ui.widgets.basic import column, label, push_button, row
 from studio.ui.widgets.paragraphs import Paragraphs
 
@@ -29,24 +29,25 @@ _NOTES = {
 class EntrantPanel(QWidget):
     games_asked = Signal(object)  # each with the entrant
     disqualify_asked = Signal(object)
-    round_asked = Signal(object, int)  # and a stored game
+    replay_asked = Signal(object, int)  # and a stored game
 
-    def __init__(self, chores: Chores) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self._chores = chores
+        self._services = services
         self._entrant: Entrant | None = None
         self._games: list[int] = []
-        self.text, self._heading = Paragraphs("About the entrant"), label("Qualification replays", "muted")
-        self.rounds = [push_button("", partial(self._open, index)) for index in range(len(GAME.qualification_seeds))]
+        self.text = Paragraphs("About the entrant")
+        self._heading = label("Qualification replays", "muted")
+        self.replays = [push_button("", partial(self._open, index)) for index in range(len(GAME.qualification_seeds))]
         self.games = push_button("Games", lambda: self.games_asked.emit(self._entrant))
         self.disqualify = push_button("Disqualify…", lambda: self.disqualify_asked.emit(self._entrant))
-        for button in self.rounds:
+        for button in self.replays:
             button.setStyleSheet("padding: 6px 4px")
             theme.set_icon(button, "play")
-        parts = self.text, self._heading, row(*self.rounds), row(self.games, self.disqualify)
+        parts = self.text, self._heading, row(*self.replays), row(self.games, self.disqualify)
         self.setLayout(column(*parts, margins=(0, 8, 0, 2), spacing=8))
         self.setFixedWidth(250)
-        self._show_rounds(None, {})
+        self._show_games(None, {})
 
     def show_standing(self, standing: Standing | None, disqualified: set[int | None]) -> None:
         entrant = standing.entrant if standing else None
@@ -55,26 +56,26 @@ class EntrantPanel(QWidget):
         self.text.show_text(_about(standing) if standing else [])
         if entrant != self._entrant:
             self._entrant = entrant
-            self._show_rounds(entrant, {})
+            self._show_games(entrant, {})
             if entrant:
-                show = partial(self._show_rounds, entrant)
-                self._chores.run(partial(_rounds, entrant), show, partial(dialogs.tell, self))
+                show = partial(self._show_games, entrant)
+                self._services.in_thread.run(partial(with_store, _qualifying_results, entrant), show)
 
-    def _show_rounds(self, entrant: Entrant | None, rounds: dict[int, Result]) -> None:
+    def _show_games(self, entrant: Entrant | None, played: dict[int, Result]) -> None:
         if entrant == self._entrant:
-            self._games, results = list(rounds), list(rounds.values())
-            self._heading.setVisible(bool(rounds))
-            for index, button in enumerate(self.rounds):
-                button.setVisible(index < len(results))
-            for button, result in zip(self.rounds, results, strict=False):
+            self._games = list(played)
+            self._heading.setVisible(bool(played))
+            for index, button in enumerate(self.replays):
+                button.setVisible(index < len(played))
+            for button, result in zip(self.replays, played.values(), strict=False):
                 button.setText({"red": "Won", "tie": "Drew", "blue": "Lost"}[result.winner])
                 button.setToolTip(f"Seed {result.seed}, against the block")
 
     def _open(self, index: int) -> None:
-        self.round_asked.emit(self._entrant, self._games[index])
+        self.replay_asked.emit(self._entrant, self._games[index])
 
 
-def _rounds(entrant: Entrant, store: Store) -> dict[int, Result]:
+def _qualifying_results(store: Store, entrant: Entrant) -> dict[int, Result]:
     return {game: stored_result(store, game) for game in qualifying_game_ids(store, entrant)}
 
 

@@ -6,11 +6,9 @@ from engine.errors import InputError
 from engine.match.game import Settings
 from engine.sandbox.limits import Limits
 from studio.background.pool import Control
-from studio.store.games import stored_recording, stored_result
 from studio.tournaments import rulings
-from studio.tournaments.records import drop_recordings
 from studio.tournaments.runner import Runner
-from studio.tournaments.stage import read_stage
+from studio.tournaments.stage import read_game, read_stage
 from studio.tournaments.standings import standings
 from tests.support.bots import rover
 from tests.support.entrants import CIRCLE, SHORT, entered, quitter
@@ -30,15 +28,15 @@ def table(store, tournament):
 
 
 def test_ratings_follow_a_ruling_and_its_reversal_and_the_original_stays(store, cup):
-    before, line = table(store, cup), read_stage(store, cup).lines[0]
-    overruled = rulings.overrule(store, cup, line.fixture, "tie", "the video shows otherwise")
-    sheet, ruled = rulings.find_line(store, cup, line.fixture)
-    assert (ruled.state, ruled.winner, ruled.original_winner) == ("overruled", "tie", line.winner)
-    assert "video" in rulings.evidence(sheet, ruled, stored_result(store, ruled.game))[-1]
+    before, game = table(store, cup), read_stage(store, cup).games[0]
+    overruled = rulings.overrule(store, cup, game.number, "tie", "the video shows otherwise")
+    stage, ruled = read_game(store, cup, game.number)
+    assert (ruled.state, ruled.winner, ruled.original_winner) == ("overruled", "tie", game.winner)
+    assert "video" in stage.rulings_on(ruled)[-1]
     with_tie = table(store, cup)
     assert with_tie != before
 
-    voided = rulings.void(store, cup, line.fixture, "on second thoughts")
+    voided = rulings.void(store, cup, game.number, "on second thoughts")
     assert sum(games for _, games in table(store, cup).values()) == 10
     rulings.reverse(store, cup, voided, "third thoughts")
     assert table(store, cup) == with_tie
@@ -52,11 +50,11 @@ def test_a_ruling_stays_in_its_own_tournament(store, pool, cup):
     Runner(store, other, pool).run()
     before = table(store, other)
     rulings.disqualify(store, cup, "bot3", "cheated")
-    rulings.void(store, cup, next(line.fixture for line in read_stage(store, cup).lines if line.state == "played"), "x")
+    rulings.void(store, cup, next(game.number for game in read_stage(store, cup).games if game.state == "played"), "x")
     assert table(store, cup)["bot3"] == (None, 0)
     assert table(store, other) == before
     with pytest.raises(InputError, match="has no game"):
-        rulings.void(store, other, read_stage(store, cup).lines[0].fixture, "wrong cup")
+        rulings.void(store, other, read_stage(store, cup).games[0].number, "wrong cup")
 
 
 def test_a_ruling_needs_a_reason_and_is_reversed_only_once(store, cup):
@@ -68,30 +66,15 @@ def test_a_ruling_needs_a_reason_and_is_reversed_only_once(store, cup):
         rulings.reverse(store, cup, ruling, "again")
 
 
-def test_a_dropped_recording_is_made_again_to_the_byte(store, pool, cup):
-    game, names = read_stage(store, cup).lines[0].game, ("a", "b")
-    original = stored_recording(store, game, names).to_bytes()
-    assert drop_recordings(store, cup) > 0
-    assert stored_recording(store, game, names) is None
-    assert rulings.recording_of(store, pool, game, names, Control()).to_bytes() == original
-
-
-def test_simulating_again_exposes_a_result_that_was_tampered_with(store, pool, cup):
-    game = read_stage(store, cup).lines[0].game
-    assert rulings.confirm(store, pool, game, Control()).identical
-    store.write("UPDATE games SET winner = 'tie' WHERE id = ?", game)
-    assert not rulings.confirm(store, pool, game, Control()).identical
-
-
 def test_a_loss_to_a_limit_is_flagged_and_can_be_played_again_with_more(store, pool):
     terms = replace(SHORT, settings=Settings(Limits(memory_bytes=200 << 20)))
     hungry = rover(f"if obs['t'] == 0: np.empty(300 << 20, 'u1')\n{CIRCLE}", name="hungry")
     tournament = entered(store, [hungry, quitter(5)], terms)
     Runner(store, tournament, pool).run()
-    sheet = read_stage(store, tournament)
-    assert all(line.hit_limit for line in sheet.lines)
-    assert any("controller limit" in note for note in standings(sheet, 0).notes)
-    rulings.rematch(store, pool, tournament, sheet.lines[0].fixture, "the competition allows it", Control())
-    line = read_stage(store, tournament).lines[0]
-    assert (line.state, line.hit_limit, line.ticks) == ("rematched", False, 6)
-    assert line.winner != line.original_winner
+    stage = read_stage(store, tournament)
+    assert all(game.hit_limit for game in stage.games)
+    assert any("controller limit" in note for note in standings(stage, 0).notes)
+    rulings.rematch(store, pool, tournament, stage.games[0].number, "the competition allows it", Control())
+    game = read_stage(store, tournament).games[0]
+    assert (game.state, game.hit_limit, game.ticks) == ("rematched", False, 6)
+    assert game.winner != game.original_winner

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from engine.match.game import Game, play
 from studio.tournaments.game_table import GameFilter
+from studio.tournaments.stage import read_game
 from tests.studio.ui.tournaments.driving import MARKUP, ranking, rows
 from tests.support.competition import write_match_folder
 from tests.support.entrants import quitter
@@ -30,7 +31,7 @@ def test_the_standings_and_charts_agree_and_names_stay_text(cup, until, click):
     tip.setHtml(standings.table.model().index(0, 1).data(Qt.ItemDataRole.ToolTipRole))
     assert tip.toPlainText() == MARKUP
 
-    until(lambda: cup.watch.up_to_date)
+    until(lambda: cup.model.up_to_date)
     _, _, elo, interval, *_ = standings.table.texts(0)
     results.show_page(results.elo)
     assert results.elo.content.intervals.describe(0, 0) == f"{MARKUP}: {elo} {interval}"
@@ -66,40 +67,41 @@ def test_a_cell_lists_its_games_and_a_game_replays_with_its_plots_and_evidence(c
     until(lambda: view.finding.text().startswith("Confirmed"))
 
 
-def test_ratings_follow_each_ruling_and_its_reversal(cup, until, click, answer):
+def test_ratings_follow_each_ruling_and_its_reversal(cup, store, until, click, give_reason):
     results, before = cup.results, ranking(cup)
     view = open_first(cup, until, click, GameFilter(0, 2))
     assert not view.buttons["rematch"].isVisible()
-    answer(f"See {MARKUP}")
     click(view.buttons["void"])
+    give_reason(f"See {MARKUP}")
     until(lambda: f"is void: See {MARKUP}" in view.evidence.toPlainText())
-    assert len(cup.watch.survey.outcomes) == 11
+    assert len(cup.model.snapshot.outcomes) == 11
 
-    answer("It was the other way round")
     click(view.buttons["overrule"])
-    until(lambda: view.replay.line.state == "overruled")
-    assert view.replay.line.winner != view.replay.line.original_winner
+    give_reason("It was the other way round")
+    until(lambda: "counts as" in view.evidence.toPlainText())
+    _, game = read_game(store, cup.model.chosen, view.replay.number)
+    assert game.state == "overruled" and game.winner != game.original_winner
 
     view = open_first(cup, until, click, GameFilter(flagged=True))
-    answer("The competition allows it")
     click(view.buttons["rematch"])
-    until(lambda: view.replay.line.state == "rematched")
+    give_reason("The competition allows it")
+    until(lambda: "was played again" in view.evidence.toPlainText())
     assert "Flagged" not in view.finding.text()
     results.list_games(GameFilter(ruled=True))
     assert sorted(row[-1] for row in rows(results.games.content.table)) == ["Overruled", "Played again"]
 
     results.show_page(results.standings)
     click(results.standings.content.table, 0)
-    answer("Cheated")
     click(results.standings.content.entrant.disqualify)
+    give_reason("Cheated")
     until(lambda: MARKUP not in ranking(cup))
 
     results.show_page(results.rulings)
     log = results.rulings.content
     for made in range(4):
         click(log.table, 2 * made)
-        answer("Appeal upheld")
         click(log.reverse)
+        give_reason("Appeal upheld")
         until(lambda made=made: log.table.count == 5 + made)
     results.show_page(results.standings)
     assert ranking(cup) == before
@@ -111,7 +113,7 @@ def test_results_and_a_replay_are_exported_and_no_file_is_replaced_unasked(
     for suffix in (".html", ".json"):
         choose_path(tmp_path / f"cup{suffix}")
         cup.exports[suffix].trigger()
-        until(lambda: not cup.chores.in_hand)
+        until(lambda: not cup.services.unfinished)
     assert "&lt;b&gt;x" in (tmp_path / "cup.html").read_text()
     assert json.loads((tmp_path / "cup.json").read_text())["name"] == MARKUP
 
@@ -125,7 +127,7 @@ def test_results_and_a_replay_are_exported_and_no_file_is_replaced_unasked(
     view = open_first(cup, until, click, GameFilter(0, 2))
     choose_path(tmp_path / "game.mp4")
     click(view.buttons["video"])
-    until(lambda: not cup.chores.in_hand)
+    until(lambda: not cup.services.unfinished)
     assert (tmp_path / "game.mp4").read_bytes()[4:8] == b"ftyp"
 
 

@@ -1,13 +1,14 @@
-"""Choosing the bots to enter."""
+"""The part of the set-up dialog that lists the bots to enter."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from functools import partial
 from textwrap import shorten
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from studio.background.chores import Chores
+from studio.background.task import Task
 from studio.bots.editing.library import Entry
 from studio.tournaments.intake import Submission, find_submissions
 from studio.tournaments.records import Entrant
@@ -16,18 +17,21 @@ from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
 _COLUMNS = (Column("Bot"), Column("Group", 120, tip="Its model, else its author, else its folder"), Column("State"))
-_LONGEST_PROBLEM = 400
-_SHELVES = {"own": "All my bots", "opened": "All opened bots", "sample": "All samples"}
+_MAX_PROBLEM_LENGTH = 400
+_LIBRARY_SECTIONS = {"own": "All my bots", "opened": "All opened bots", "sample": "All samples"}
 
 
-class FieldEditor(QWidget):
+class EntrantPicker(QWidget):
+    """Adds and removes bots, and marks challengers. `task` waits while `processes` read the bots."""
+
     changed = Signal()
 
-    def __init__(self, chores: Chores, library: Sequence[Entry], entered: Sequence[Entrant]) -> None:
+    def __init__(self, task: Task, processes: Executor, library: Sequence[Entry], entered: Sequence[Entrant]) -> None:
         super().__init__()
         self.submissions: list[Submission] = []
         self.reading = False
-        self._chores, self._entered, self._gauntlet = chores, entered, False
+        self._task, self._processes, self._entered = task, processes, entered
+        self._has_challengers = False
         self._references: list[str] = []
         self._removed: set[tuple[str, ...]] = set()  # by place, since a name can change as bots are added
         self._challengers: set[tuple[str, ...]] = set()
@@ -35,21 +39,23 @@ class FieldEditor(QWidget):
         self.remove = push_button("Remove", self._remove)
         self.challenger = push_button("Challenger", self._toggle_challenger)
         self.challenger.setToolTip("Make the chosen bot a challenger, or no longer one")
-        self.shelves = QMenu(self)
-        for shelf, title in _SHELVES.items():
+        self.library_menu = QMenu(self)
+        for shelf, title in _LIBRARY_SECTIONS.items():
             if entries := [entry for entry in library if entry.shelf == shelf]:
-                self.shelves.addAction(title, partial(self.add, *(str(entry.path) for entry in entries)))
+                self.library_menu.addAction(title, partial(self.add, [str(entry.path) for entry in entries]))
                 for entry in entries:
-                    self.shelves.addAction(f"    {entry.name.replace('&', '&&')}", partial(self.add, str(entry.path)))
-                self.shelves.addSeparator()
-        (library_button := QPushButton("Samples and mine")).setMenu(self.shelves)
-        self.add_folder, zip_button = (
-            push_button("Add folder…", self._add_folder),
-            push_button("Add zip…", self._add_zip),
-        )
+                    self.library_menu.addAction(
+                        f"    {entry.name.replace('&', '&&')}", partial(self.add, [str(entry.path)])
+                    )
+                self.library_menu.addSeparator()
+        library_button = QPushButton("Samples and mine")
+        library_button.setMenu(self.library_menu)
+        self.add_folder = push_button("Add folder…", self._add_folder)
+        zip_button = push_button("Add zip…", self._add_zip)
         self._buttons = QWidget()
         self._buttons.setLayout(row(self.add_folder, zip_button, library_button, STRETCH, self.challenger, self.remove))
-        (card := QWidget()).setProperty("role", "card")
+        card = QWidget()
+        card.setProperty("role", "card")
         self.problem = label(wrap=True)
         self.problem.setContentsMargins(9, 6, 9, 4)
         card.setLayout(column(self.table, self.problem, margins=(6, 2, 6, 6)))
@@ -59,28 +65,31 @@ class FieldEditor(QWidget):
 
     @property
     def challengers(self) -> list[str]:
-        """Of the new bots. Unless some are chosen or already entered, the first is the only one."""
+        """The new bots that are challengers. Unless some are chosen or already entered, the first is the only one."""
         chosen = [each.name for each in self.submissions if each.place in self._challengers]
         if not (chosen or self._entered):
             chosen = [each.name for each in self.submissions[:1]]
-        return chosen if self._gauntlet else []
+        return chosen if self._has_challengers else []
 
-    def set_gauntlet(self, gauntlet: bool) -> None:
-        self._gauntlet = gauntlet
+    def offer_challengers(self, offered: bool) -> None:
+        self._has_challengers = offered
         self._show()
 
-    def add(self, *references: str) -> None:
-        """All are read again together, so that bots whose folders share a name get different ones."""
-        wanted = list(dict.fromkeys([*self._references, *references]))
-        pool, self.reading = self._chores.pool, True
+    def add(self, added: list[str]) -> None:
+        """Adds bots. All are read again together, so that bots whose folders share a name get different ones."""
+        wanted = list(dict.fromkeys(self._references + added))
+        self.reading = True
         self._show()
-        batches = [wanted, references] if self._removed else [wanted, ()]
-        self._chores.run(
-            lambda _: list(pool.map(find_submissions, batches)), lambda found: self._take(wanted, *found), self._refuse
+        batches = [wanted, added if self._removed else []]  # The second says which removed bots are to come back.
+        self._task.run(
+            lambda: list(self._processes.map(find_submissions, batches)),
+            lambda found: self._take(wanted, *found),
+            self._refuse,
         )
 
     def _take(self, references: list[str], found: list[Submission], asked_for: list[Submission]) -> None:
-        self._references, self.reading = references, False
+        self._references = references
+        self.reading = False
         self._removed -= {each.place for each in asked_for}
         known = {(entrant.name, entrant.bot) for entrant in self._entered}
         fresh = (each for each in found if not (each.bot and (each.name, each.bot.digest) in known))
@@ -90,8 +99,7 @@ class FieldEditor(QWidget):
     def _refuse(self, message: str) -> None:
         self.reading = False
         self._show()
-        if self.isVisible():
-            dialogs.tell(self, message)
+        dialogs.tell(self, message)
 
     @property
     def _chosen(self) -> Submission | None:
@@ -111,11 +119,11 @@ class FieldEditor(QWidget):
 
     def _add_folder(self) -> None:
         if folder := dialogs.ask_folder(self, "Add a bot, or a folder of bots"):
-            self.add(str(folder))
+            self.add([str(folder)])
 
     def _add_zip(self) -> None:
         if path := dialogs.ask_path(self, "Add a zip of one bot or many", "Zips (*.zip)"):
-            self.add(str(path))
+            self.add([str(path)])
 
     def _show(self, selected: int | None = None) -> None:
         challengers = set(self.challengers)
@@ -130,10 +138,12 @@ class FieldEditor(QWidget):
 
     def _enable(self) -> None:
         self._buttons.setEnabled(not self.reading)
-        troubled = self._chosen or next((each for each in self.submissions if each.problem), None)
-        self.problem.setText(shorten(f"{troubled.name}: {troubled.problem}", _LONGEST_PROBLEM) if troubled else "")
-        self.problem.setVisible(bool(troubled and troubled.problem))
-        self.challenger.setVisible(self._gauntlet)
+        explained = self._chosen or next((each for each in self.submissions if each.problem), None)
+        self.problem.setText(
+            shorten(f"{explained.name}: {explained.problem}", _MAX_PROBLEM_LENGTH) if explained else ""
+        )
+        self.problem.setVisible(bool(explained and explained.problem))
+        self.challenger.setVisible(self._has_challengers)
         for button in (self.remove, self.challenger):
             button.setEnabled(self._chosen is not None)
 

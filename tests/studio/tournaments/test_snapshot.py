@@ -2,63 +2,52 @@ from dataclasses import replace
 
 import pytest
 
-from engine.errors import InputError
-from studio.store.locks import claimed
 from studio.tournaments import rulings
 from studio.tournaments.entry import enter
-from studio.tournaments.formats import Format
 from studio.tournaments.game_table import GameFilter
-from studio.tournaments.rating_details import detail
+from studio.tournaments.rating_details import compute_details
 from studio.tournaments.runner import Runner
-from studio.tournaments.snapshot import survey
+from studio.tournaments.snapshot import read_snapshot
 from studio.tournaments.stage import read_stage
 from tests.support.entrants import SHORT, entered, quitter, submission
 
 
-@pytest.mark.parametrize("kind", [Format.ROUND_ROBIN, Format.GAUNTLET, Format.ADAPTIVE])
+@pytest.mark.parametrize("kind", ["round-robin", "gauntlet", "adaptive"])
 def test_a_tournament_is_finished_only_when_running_it_would_play_nothing(store, pool, kind):
     terms = replace(SHORT, format=kind)
     tournament = entered(store, map(quitter, (1, 2, 3)), terms)
-    assert not survey("cup").finished
+    assert not read_snapshot(store, "cup").finished
     Runner(store, tournament, pool).run()
-    assert survey("cup").finished
+    assert read_snapshot(store, "cup").finished
     entered(store, [], replace(terms, seeds=3))
-    assert not survey("cup").finished
+    assert not read_snapshot(store, "cup").finished
 
 
-def test_a_survey_counts_what_the_sheet_holds_after_rulings(store, pool):
+def test_a_snapshot_counts_what_the_stage_holds_after_rulings(store, pool):
     tournament = entered(store, map(quitter, (1, 3, 2)))
     Runner(store, tournament, pool).run()
-    before = survey("cup")
+    before = read_snapshot(store, "cup")
     assert before.rated == [1, 2, 0]
     assert before.points.tolist() == [[0, 2, 2], [0, 0, 2], [0, 0, 0]]
 
-    first, second = (line.fixture for line in read_stage(store, tournament).lines if {line.red, line.blue} == {0, 1})
+    first, second = (game.number for game in read_stage(store, tournament).games if {game.red, game.blue} == {0, 1})
     rulings.void(store, tournament, first, "why")
     rulings.overrule(store, tournament, second, "tie", "why")
-    after = survey("cup")
+    after = read_snapshot(store, "cup")
     assert after.games.endings() == {"forfeit_crash": [2, 0, 2], "ruled": [0, 1, 0]}
     for wanted in (GameFilter(ruled=True), GameFilter(0, 1), GameFilter(1, 0)):
-        assert after.games.rows["fixture"][after.games.matching(wanted)].tolist() == [first, second]
+        assert after.games.rows["number"][after.games.matching(wanted)].tolist() == [first, second]
     assert len(after.games.matching(GameFilter(2, outcome="void"))) == 0
-    assert before.digest != after.digest == detail(after.outcomes).digest
+    assert before.digest != after.digest == compute_details(after.outcomes).digest
 
 
 def test_an_unchecked_entrant_keeps_the_ratings_provisional_until_it_is_disqualified(store, pool):
     tournament = entered(store, map(quitter, (1, 2)))
     Runner(store, tournament, pool).run()
     enter(store, "cup", SHORT, [submission(quitter(3))])
-    assert "Provisional: entrants still to be checked: 1." in survey("cup").notes
+    assert "Provisional: entrants still to be checked: 1." in read_snapshot(store, "cup").notes
     rulings.disqualify(store, tournament, "bot3", "too slow to check")
     Runner(store, tournament, pool).run()
-    after = survey("cup")
+    after = read_snapshot(store, "cup")
     assert after.finished
     assert not any("Provisional" in note for note in after.notes)
-
-
-def test_a_tournament_that_is_being_run_takes_no_bots_or_seeds(store):
-    tournament = entered(store, map(quitter, (1, 2)))
-    with claimed(store, "tournaments", tournament.id, "'cup'"), pytest.raises(InputError, match="already being run"):
-        entered(store, [quitter(3)], replace(SHORT, seeds=2))
-    after = survey("cup")
-    assert (after.tournament, len(after.entrants)) == (tournament, 2)

@@ -11,7 +11,6 @@ from engine.errors import InputError
 from engine.tournament.ratings import rate
 from studio.publishing.tournament import export_tournament
 from studio.tournaments import rulings
-from studio.tournaments.formats import Format
 from studio.tournaments.intake import Submission
 from studio.tournaments.results_file import read_results
 from studio.tournaments.stage import read_stage
@@ -31,11 +30,11 @@ def cup(store):
     notes = {"author": "+author", "model": "\t=model", "combat_plan": MARKUP}
     tournament = invented(store, NAMES, f"Cup/{MARKUP}", [broken], lambda _: notes, seeds=2)
     rulings.disqualify(store, tournament, "cheat", "copied")
-    played = [line for line in read_stage(store, tournament).lines if line.state == "played"]
-    rulings.void(store, tournament, played[0].fixture, f"void {MARKUP}")
-    rulings.overrule(store, tournament, played[1].fixture, "red" if played[1].winner != "red" else "blue", "seen")
-    rulings.reverse(store, tournament, rulings.void(store, tournament, played[2].fixture, "hasty"), "appeal")
-    store.write("UPDATE fixtures SET game = NULL WHERE id = ?", played[3].fixture)
+    played = [game for game in read_stage(store, tournament).games if game.state == "played"]
+    rulings.void(store, tournament, played[0].number, f"void {MARKUP}")
+    rulings.overrule(store, tournament, played[1].number, "red" if played[1].winner != "red" else "blue", "seen")
+    rulings.reverse(store, tournament, rulings.void(store, tournament, played[2].number, "hasty"), "appeal")
+    store.write("UPDATE fixtures SET game = NULL WHERE id = ?", played[3].number)
     return tournament
 
 
@@ -46,13 +45,13 @@ def table(path):
 
 def test_the_games_file_gives_the_tournaments_own_ratings_and_intervals(store, cup, tmp_path):
     ranking, games, unrated = export_tournament(store, cup, tmp_path / "out.csv")
-    sheet = read_stage(store, cup)
-    own = [row.rating for row in standings(sheet).rows if row.rating.games]
+    stage = read_stage(store, cup)
+    own = [row.rating for row in standings(stage).rows if row.rating.games]
     assert len(own) == len(NAMES) - 1
     assert rate(read_results(games)).rows == own
     assert [float(row["elo"]) for row in table(ranking)[: len(own)]] == [round(row.elo, 2) for row in own]
     assert {row["state"] for row in table(unrated)} == {"void", "forfeit", "pending"}
-    assert len(table(games)) + len(table(unrated)) == len(sheet.lines)
+    assert len(table(games)) + len(table(unrated)) == len(stage.games)
 
 
 def test_names_made_of_a_spreadsheets_special_characters_come_back_unchanged(store, tmp_path):
@@ -105,7 +104,7 @@ def test_the_heat_map_reads_from_the_rows_side(store, tmp_path):
 
 def test_a_folder_gets_every_stage_and_a_stage_can_be_chosen(store, tmp_path):
     names = [f"bot{index}" for index in range(8)]
-    tournament = invented(store, names, "../A cup", notes=lambda i: {"model": f"m{i % 2}"}, format=Format.STAGED)
+    tournament = invented(store, names, "../A cup", notes=lambda i: {"model": f"m{i % 2}"}, format="staged")
     report, _, *tables = export_tournament(store, tournament, tmp_path / "site")
     assert sorted((tmp_path / "site").iterdir()) == sorted([report, report.with_suffix(".json"), *tables])
     assert [path.name for path in tables[::3]] == ["A-cup-groups.csv", "A-cup-top-three.csv", "A-cup-champions.csv"]

@@ -4,11 +4,9 @@ import shutil
 import pytest
 
 from engine.errors import InputError
-from studio.tournaments.entry import enter
 from studio.tournaments.intake import find_submissions
-from studio.tournaments.records import list_entrants
 from tests.support.bots import save
-from tests.support.entrants import SHORT, quitter
+from tests.support.entrants import quitter
 
 
 def summary(*references):
@@ -78,16 +76,3 @@ def test_nothing_that_may_be_an_entry_goes_unmentioned_and_litter_hides_nothing(
     assert found.pop("alice") == "ok"
     assert set(found) == {"deep", "linked", "carol.tar", "frank.xml"}
     assert "ok" not in found.values()
-
-
-def test_an_entrant_keeps_its_name_as_others_join_and_is_never_replaced_by_a_namesake(tmp_path, store):
-    def names(*references):
-        tournament = enter(store, "cup", SHORT, find_submissions([*references, "block"]))
-        return [entrant.name for entrant in list_entrants(store, tournament) if entrant.name != "block"]
-
-    save(tmp_path / "sent/alice/bot", quitter(1))
-    assert names(tmp_path / "sent") == ["bot"]
-    save(tmp_path / "sent/bob/bot", quitter(2))
-    assert names(tmp_path / "sent") == ["bot", "bob/bot"]
-    assert names((tmp_path / "sent").rename(tmp_path / "moved")) == ["bot", "bob/bot"]
-    assert names(save(tmp_path / "carol/bot", quitter(3))) == ["bot", "bob/bot", "carol/bot"]

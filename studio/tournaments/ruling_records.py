@@ -1,0 +1,75 @@
+"""The organizer's rulings, and the SQL of their log, which is only ever added to."""
+
+from typing import Literal, NamedTuple
+
+from engine.errors import InputError
+from engine.match.result import Winner
+from studio.store.database import Store
+from studio.tournaments.records import Tournament
+
+Kind = Literal["overrule", "void", "rematch", "disqualify", "reverse"]
+
+RULING_COLUMNS = ("ruling", "made", "decision", "reason", "reversed_by")
+
+
+class Ruling(NamedTuple):
+    id: int
+    kind: Kind
+    reason: str
+    game_number: int | None
+    entrant: int | None  # its id
+    entrant_name: str | None
+    winner: Winner | None  # of an overruled game
+    game_id: int | None  # the stored game that a rematch put in the original's place
+    reverses: int | None
+    made: str  # UTC
+    reversed_by: int | None
+
+    @property
+    def in_force(self) -> bool:
+        return self.kind != "reverse" and self.reversed_by is None
+
+    @property
+    def decision(self) -> str:
+        match self.kind:
+            case "overrule":
+                result = "a draw" if self.winner == "tie" else f"a win for {self.winner}"
+                return f"Game {self.game_number} counts as {result}"
+            case "void":
+                return f"Game {self.game_number} is void"
+            case "rematch":
+                return f"Game {self.game_number} was played again with higher limits"
+            case "disqualify":
+                return f"{self.entrant_name} is disqualified"
+        return f"Ruling {self.reverses} is reversed"
+
+    @property
+    def cells(self) -> tuple[int, str, str, str, int | None]:
+        """A value for each of RULING_COLUMNS."""
+        return self.id, f"{self.made} UTC", self.decision, self.reason, self.reversed_by
+
+
+def list_rulings(store: Store, tournament: Tournament) -> list[Ruling]:
+    """The tournament's rulings, oldest first."""
+    sql = (
+        "SELECT id, kind, reason, fixture, entrant, (SELECT name FROM entrants WHERE entrants.id = entrant), "
+        "winner, game, reverses, made, (SELECT later.id FROM rulings AS later WHERE later.reverses = rulings.id) "
+        "FROM rulings WHERE tournament = ? ORDER BY id"
+    )
+    return [Ruling(*row) for row in store.rows(sql, tournament.id)]
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise InputError("A ruling needs a written reason.")
+
+
+def add_ruling(store: Store, tournament: Tournament, kind: Kind, reason: str, **subject: int | str) -> int:
+    """Logs a ruling and returns its id. `subject` gives some of game_number, entrant, winner, game_id and reverses."""
+    require_reason(reason)
+    sql = (
+        "INSERT INTO rulings (tournament, kind, reason, fixture, entrant, winner, game, reverses) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    )
+    details = [subject.get(key) for key in ("game_number", "entrant", "winner", "game_id", "reverses")]
+    return store.write(sql, tournament.id, kind, reason.strip(), *details)

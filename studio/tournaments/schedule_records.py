@@ -1,0 +1,80 @@
+"""The SQL of a tournament's scheduled games and their recordings. The games' table is called `fixtures`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from engine.match.identity import PLATFORM
+from engine.tournament.schedules import Pairing
+from studio.store.database import Store
+from studio.tournaments.records import Tournament
+
+
+def save_schedule(store: Store, tournament: Tournament, stage: str, games: Iterable[Pairing], *, replace: bool) -> None:
+    """Schedules games, which name entrants by id. With `replace`, the stage's others are dropped but stay on record."""
+    wanted = dict.fromkeys(games)
+    with store.transaction():
+        sql = "SELECT red, blue, seed FROM fixtures WHERE tournament = ? AND stage = ? AND scheduled"
+        current: set[Pairing] = set(store.rows(sql, tournament.id, stage))
+        changes = [(*game, True) for game in wanted if game not in current]
+        changes += [(*game, False) for game in current if replace and game not in wanted]
+        store.write_many(
+            "INSERT INTO fixtures (tournament, stage, red, blue, seed, scheduled) VALUES (?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (tournament, stage, red, blue, seed) DO UPDATE SET scheduled = excluded.scheduled",
+            [(tournament.id, stage, *change) for change in changes],
+        )
+
+
+def save_results(store: Store, rows: Iterable[tuple[int | None, str | None, int]]) -> None:
+    """Records how games went. A row has the stored game's id or None, our failure or None, and the game's number."""
+    store.write_many("UPDATE fixtures SET game = ?, failure = ? WHERE id = ?", rows)
+
+
+def schedule_rows(store: Store, tournament: Tournament, stage: str, only: int | None) -> list[Any]:
+    """The stage's games joined with their results, or `only` the one with that number."""
+    sql = (
+        "SELECT fixtures.id, fixtures.red, fixtures.blue, fixtures.seed, failure, game, "
+        "winner, reason, ticks, hit_limit FROM fixtures LEFT JOIN games ON games.id = game "
+        f"WHERE tournament = ? AND stage = ? AND scheduled AND fixtures.id {'=' if only else '>'} ? "
+        "ORDER BY fixtures.id"
+    )
+    return store.rows(sql, tournament.id, stage, only or 0)
+
+
+def result_row(store: Store, game_id: int | None) -> Any:
+    """The result of a stored game that is on no schedule, such as a rematch."""
+    return store.rows("SELECT winner, reason, ticks, hit_limit FROM games WHERE id = ?", game_id)[0]
+
+
+def scheduled_stages(store: Store, tournament: Tournament) -> list[str]:
+    """The stages that have games so far, in order."""
+    sql = "SELECT 1 FROM fixtures WHERE tournament = ? AND stage = ? AND scheduled LIMIT 1"
+    return [stage for stage in tournament.format.stages if store.value(sql, tournament.id, stage)]
+
+
+def stage_of_game(store: Store, tournament: Tournament, number: int) -> str | None:
+    sql = "SELECT stage FROM fixtures WHERE id = ? AND tournament = ? AND scheduled"
+    return store.value(sql, number, tournament.id) if 0 < number < 2**63 else None
+
+
+def count_played(store: Store, tournament: Tournament) -> int:
+    return int(store.value("SELECT count(game) FROM fixtures WHERE tournament = ? AND scheduled", tournament.id))
+
+
+def drop_recordings(store: Store, tournament: Tournament, *, keep_no_more: bool = False) -> int:
+    """Deletes the tournament's recordings, and returns the bytes freed.
+
+    Those that could not be made again stay: other platforms' and losses to a limit.
+    """
+    chosen = (
+        "FROM recordings WHERE game IN (SELECT games.id FROM fixtures JOIN games ON games.id = fixtures.game "
+        "JOIN game_details ON game_details.game = games.id WHERE tournament = ? AND platform = ? AND NOT hit_limit)"
+    )
+    freed = store.value(f"SELECT total(length(contents)) {chosen}", tournament.id, PLATFORM)
+    # In small steps, because this is done when the disk is nearly full and a transaction needs room of its own.
+    games = store.rows(f"SELECT game {chosen}", tournament.id, PLATFORM)
+    for start in range(0, len(games), 50):
+        store.write_many("DELETE FROM recordings WHERE game = ?", games[start : start + 50])
+        store.give_back_free_space()
+    if keep_no_more:
+        store.write("UPDATE tournaments SET keep_recordings = 0 WHERE id = ?", tournament.id)
+    return int(freed)

@@ -1,0 +1,106 @@
+"""The tabs of a tournament, and the links from one to another."""
+
+from functools import partial
+from pathlib import Path
+
+from studio.tournaments.game_table import GameFilter
+from studio.tournaments.records import Entrant
+from studio.tournaments.replays import qualifying_replay, tournament_replay
+from studio.tournaments.view_model import TournamentViewModel
+from studio.ui.services import Services
+from studio.ui.tournaments.elo import EloView
+from studio.ui.tournaments.games import GamesView
+from studio.ui.tournaments.matchups import MatchupsView
+from studio.ui.tournaments.replay_tab import TournamentReplayView
+from studio.ui.tournaments.ruling_actions import RulingActions
+from studio.ui.tournaments.rulings import RulingsView
+from studio.ui.tournaments.standings import StandingsView
+from studio.ui.widgets.basic import Card
+from studio.ui.widgets.tabs import Tab, builder
+
+
+class ResultTabs(Card):
+    def __init__(self, services: Services, model: TournamentViewModel) -> None:
+        super().__init__({})
+        self._services, self._model = services, model
+        self._ruling_count = 0
+        self._actions = RulingActions(self, services, model)
+        self.standings = Tab(self._make_standings, StandingsView.refresh)
+        self.elo = Tab(partial(EloView, model), EloView.refresh)
+        self.matchups = Tab(self._make_matchups, MatchupsView.refresh)
+        self.games = Tab(self._make_games, GamesView.refresh)
+        self.replay = Tab(partial(TournamentReplayView, services, model, self._actions))
+        self.rulings = Tab(self._make_rulings, RulingsView.refresh)
+        self.add_page("Standings", self.standings)
+        self.add_page("Elo", self.elo)
+        self.add_page("Head to head", self.matchups)
+        self.add_page("Games", self.games)
+        self.add_page("Replay", self.replay)
+        self.add_page("Rulings", self.rulings)
+        self._builder = builder(self, (self.games, self.replay, self.elo, self.matchups))
+
+    def refresh(self) -> None:
+        for tab in (self.standings, self.elo, self.matchups, self.games, self.rulings):
+            tab.refresh()
+        if self._model.snapshot and not self._builder.isActive():
+            self._builder.start()
+        rulings = len(self._model.snapshot.rulings) if self._model.snapshot else 0
+        if rulings != self._ruling_count:
+            self._ruling_count = rulings
+            self.set_title(self.rulings, f"Rulings ({rulings})" if rulings else "Rulings")
+            if self.replay.built:
+                self.replay.built.reload_rulings()
+
+    def reset(self) -> None:
+        """Clears the replay and the filters, because another tournament has been chosen."""
+        if self.replay.built:
+            self.replay.built.close_game()
+        if self.games.built:
+            self.games.built.show_only(GameFilter())
+        if self.replay.isVisible():
+            self.show_page(self.standings)
+
+    def list_games(self, wanted: GameFilter) -> None:
+        self.games.content.show_only(wanted)
+        self.show_page(self.games)
+
+    def open_game(self, number: int) -> None:
+        if tournament := self._model.chosen:
+            self._show_replay().open_game(partial(tournament_replay, tournament=tournament, number=number))
+
+    def open_folder(self, folder: Path) -> None:
+        self._show_replay().open_folder(folder)
+
+    def _open_qualifying_game(self, entrant: Entrant, game: int) -> None:
+        self._show_replay().open_game(partial(qualifying_replay, entrant=entrant, game=game))
+
+    def _show_replay(self) -> TournamentReplayView:
+        self.show_page(self.replay)
+        return self.replay.content
+
+    def _list_games_of(self, entrant: Entrant) -> None:
+        if snapshot := self._model.snapshot:
+            self.list_games(GameFilter([each.id for each in snapshot.entrants].index(entrant.id)))
+
+    def _make_standings(self) -> StandingsView:
+        view = StandingsView(self._services, self._model)
+        view.entrant.games_asked.connect(self._list_games_of)
+        view.entrant.disqualify_asked.connect(self._actions.disqualify)
+        view.entrant.replay_asked.connect(self._open_qualifying_game)
+        return view
+
+    def _make_matchups(self) -> MatchupsView:
+        view = MatchupsView(self._model)
+        view.games_asked.connect(self.list_games)
+        return view
+
+    def _make_games(self) -> GamesView:
+        view = GamesView(self._model)
+        view.chosen.connect(self.open_game)
+        return view
+
+    def _make_rulings(self) -> RulingsView:
+        view = RulingsView(self._model)
+        view.game_asked.connect(self.open_game)
+        view.reverse_asked.connect(self._actions.reverse)
+        return view

@@ -1,0 +1,68 @@
+"""The organizer's commands that make a ruling. Each asks for the reason, and logs the ruling in the background."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from engine.match.result import Winner
+from studio.games.audit import REMATCH_LIMIT_FACTOR
+from studio.games.replay import Replay
+from studio.store.database import with_store
+from studio.tournaments import rulings
+from studio.tournaments.records import Entrant
+from studio.tournaments.ruling_records import Ruling
+from studio.tournaments.view_model import TournamentViewModel
+from studio.ui.services import Services
+from studio.ui.tournaments.reason_dialog import ReasonDialog
+from studio.ui.tournaments.sandbox_warning import may_run_code
+from studio.ui.widgets.basic import Choice, offer_choices
+
+
+class RulingActions:
+    """Rules on the chosen tournament."""
+
+    def __init__(self, parent: QWidget, services: Services, model: TournamentViewModel) -> None:
+        self._parent, self._services, self._model = parent, services, model
+
+    def overrule(self, replay: Replay) -> None:
+        red, blue = replay.names
+        results: dict[Winner, str] = {"red": f"{red} (red) wins", "blue": f"{blue} (blue) wins", "tie": "A draw"}
+        choice = Choice("The result that is to count", 424)
+        offer_choices(choice, results)
+
+        def rule(reason: str) -> None:
+            self._log(rulings.overrule, reason, number=replay.number, winner=choice.currentData())
+
+        ReasonDialog(self._parent, f"What should game {replay.number} count as?", "Overrule", rule, choice).open()
+
+    def void(self, replay: Replay) -> None:
+        rule = partial(self._log, rulings.void, number=replay.number)
+        ReasonDialog(self._parent, f"Leave game {replay.number} out of the ratings?", "Void", rule).open()
+
+    def rematch(self, replay: Replay) -> None:
+        def rule(reason: str) -> None:
+            if self._model.chosen and may_run_code(self._parent, self._model.chosen.terms.settings):
+                executors = self._services.executors
+                play = partial(rulings.rematch, pool=executors.processes, control=executors.closing)
+                self._log(play, reason, "Playing a rematch", number=replay.number)
+
+        question = f"Play game {replay.number} again with limits {REMATCH_LIMIT_FACTOR} times as high?"
+        ReasonDialog(self._parent, f"{question} The new result counts.", "Rematch", rule).open()
+
+    def disqualify(self, entrant: Entrant) -> None:
+        question = f"Disqualify {entrant.name}? It forfeits all its games, which leave the ratings."
+        rule = partial(self._log, rulings.disqualify, name=entrant.name)
+        ReasonDialog(self._parent, question, "Disqualify", rule).open()
+
+    def reverse(self, ruling: Ruling) -> None:
+        question = f"Reverse ruling {ruling.id}: {ruling.decision}? Both stay in the log."
+        ReasonDialog(self._parent, question, "Reverse", partial(self._log, rulings.reverse, ruling_id=ruling.id)).open()
+
+    def _log(self, rule: Callable[..., int], reason: str, title: str = "", **subject: object) -> None:
+        work = partial(with_store, rule, tournament=self._model.chosen, reason=reason, **subject)
+        self._services.in_thread.run(work, self._announce, title=title)
+
+    def _announce(self, ruling: int) -> None:
+        self._services.announced.emit(f"Logged as ruling {ruling}.")
+        self._model.refresh()

@@ -1,0 +1,163 @@
+"""The dialog that creates a tournament, or adds bots and seeds to one."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from engine.errors import InputError
+from engine.match.game import Settings
+from engine.rules import GAME
+from engine.sandbox.forked import kernel_sandbox_available
+from studio.background.task import Task
+from studio.background.workers import usable_cores
+from studio.store.database import Store, with_store
+from studio.tournaments.disk_estimate import estimate_disk
+from studio.tournaments.entry import enter
+from studio.tournaments.formats import FORMATS
+from studio.tournaments.records import Terms, Tournament, find_tournament
+from studio.tournaments.snapshot import Snapshot
+from studio.tournaments.workflow import PoolChoice, TermOptions
+from studio.ui import dialogs
+from studio.ui.services import Services
+from studio.ui.tournaments.entrant_picker import EntrantPicker
+from studio.ui.tournaments.sandbox_warning import may_run_code
+from studio.ui.widgets.basic import STRETCH, Choice, column, form, label, offer_choices, push_button, row
+from studio.ui.widgets.number_boxes import decimal_box, whole_box
+
+_WIDTH = 230
+
+
+class SetupDialog(dialogs.Dialog):
+    """If it is cancelled while the bots are being entered, the tournament is stored but not started."""
+
+    entered = Signal(object, object)  # the Tournament, and the PoolChoice to play it on
+
+    def __init__(self, parent: QWidget, services: Services, where: PoolChoice, existing: Snapshot | None) -> None:
+        super().__init__(parent)
+        self._existing = existing.tournament if existing else None
+        self._entering = False
+        threads = services.executors.threads
+        self._task = self.own(Task(threads, services.post, self._refuse))
+        self._estimating = self.own(Task(threads, services.post, self._show_estimate, latest_wins=True))
+        sandboxed = kernel_sandbox_available()
+        self._terms = terms = self._existing.terms if self._existing else Terms(settings=Settings(sandboxed=sandboxed))
+        limits = terms.settings.limits
+        library, entered = services.workspace.library.entries(), existing.entrants if existing else []
+        self.picker = EntrantPicker(self._task, services.executors.processes, library, entered)
+        self.name = QLineEdit(existing.tournament.name if existing else "", placeholderText="Spring Cup", maxLength=80)
+        self.format = Choice("Format", _WIDTH)
+        offer_choices(self.format, {name: each.title for name, each in FORMATS.items()})
+        self.format.setCurrentIndex(self.format.findData(terms.format))
+        self._description = label(role="muted", wrap=True)
+        self.seeds = whole_box(terms.seeds, terms.seeds if existing else 1, 10_000, " a pair, in both colours")
+        self.seconds = decimal_box(terms.max_t * GAME.control_dt, GAME.max_seconds, " s, then a draw")
+        self.call_limit = decimal_box(limits.call_cpu_seconds, 86_400, " CPU s a call")
+        self.game_limit = decimal_box(limits.game_cpu_seconds, 864_000, " CPU s a game")
+        self.memory_limit = whole_box(limits.memory_bytes >> 20, 16, 2**30, " MiB of memory")
+        self.workers = whole_box(where.workers or usable_cores(), 1, 4096, " on this computer")
+        self.cluster = QLineEdit(where.cluster, placeholderText="A Dask scheduler's address")
+        self.recordings = QCheckBox("Keep recordings")
+        self.recordings.setChecked(terms.keep_recordings)
+        self.recordings.setToolTip("A game without one is simulated again when you watch it.")
+        self.estimate = label(role="muted", wrap=True)
+        self.start = push_button("Start", self._enter)
+        for fixed in (self.name, self.format, self.seconds, self.call_limit, self.game_limit, self.memory_limit):
+            fixed.setEnabled(not existing)
+        self.setWindowTitle("Add bots or seeds" if existing else "New tournament")
+        self._lay_out()
+        self.format.currentIndexChanged.connect(self._choose_format)
+        changes = self.picker.changed, self.seeds.valueChanged, self.seconds.valueChanged, self.recordings.toggled
+        for change in (*changes, self.name.textChanged, self.cluster.textChanged):
+            change.connect(lambda *_: self._review())
+        self._choose_format()
+
+    @property
+    def terms(self) -> Terms:
+        terms = replace(self._terms, seeds=self.seeds.value(), keep_recordings=self.recordings.isChecked())
+        if self._existing:
+            return terms
+        return TermOptions(
+            format=self.format.currentData(),
+            max_t=round(self.seconds.value() / GAME.control_dt),
+            call_cpu_seconds=self.call_limit.value(),
+            game_cpu_seconds=self.game_limit.value(),
+            memory_bytes=self.memory_limit.value() << 20,
+            sandboxed=terms.settings.sandboxed,
+        ).applied_to(terms)
+
+    def _lay_out(self) -> None:
+        self._description.setFixedSize(_WIDTH, 3 * self.fontMetrics().lineSpacing() + 4)
+        self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        rows = (
+            ("Name", self.name),
+            ("Format", self.format),
+            ("", self._description),
+            ("Seeds", self.seeds),
+            ("Length", self.seconds),
+            ("Controllers", self.call_limit),
+            ("", self.game_limit),
+            ("", self.memory_limit),
+            ("Workers", self.workers),
+            ("Or a cluster", self.cluster),
+            ("", self.recordings),
+        )
+        for _, control in rows:
+            control.setFixedWidth(_WIDTH)
+        body = row(form(*rows), self.picker, spacing=20)
+        body.setStretch(1, 1)
+        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)
+        foot.setStretch(0, 100)
+        self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
+        self.resize(1000, 520)
+        self.start.setDefault(True)
+        self.name.setFocus()
+
+    def _choose_format(self) -> None:
+        chosen = FORMATS[self.format.currentData()]
+        self._description.setText(chosen.description)
+        self.picker.offer_challengers(chosen.has_challengers)
+
+    def _review(self) -> None:
+        """Enables Start if all is ready, and estimates the games and disk space again."""
+        picker = self.picker
+        enough = len(picker.submissions) >= 2 or self._existing is not None
+        self.workers.setEnabled(not self.cluster.text().strip())
+        self.start.setEnabled(enough and bool(self.name.text().strip()) and not (picker.reading or self._entering))
+        if picker.reading or not enough:
+            self._estimating.cancel()
+            self.estimate.setText("Reading the bots…" if picker.reading else "Add at least two bots.")
+            return
+        newcomers = list(picker.submissions)
+        estimate = partial(with_store, estimate_disk, self.terms, self._existing, newcomers, len(picker.challengers))
+        self._estimating.run(estimate, self._show_estimate)
+
+    def _show_estimate(self, estimate: object) -> None:
+        self.estimate.setText(str(estimate) + ("" if self.name.text().strip() else " Give it a name to start."))
+
+    def _enter(self) -> None:
+        name = self.name.text().strip()
+        terms = self.terms
+        submissions, challengers = list(self.picker.submissions), self.picker.challengers
+
+        def work(store: Store) -> Tournament:
+            if not self._existing and find_tournament(store, name):
+                raise InputError(f"There is already a tournament named '{name}'. Choose another name.")
+            return enter(store, name, terms, submissions, challengers)
+
+        if may_run_code(self, terms.settings):
+            self._set_entering(True)
+            self._task.run(partial(with_store, work), self._finish)
+
+    def _set_entering(self, entering: bool) -> None:
+        self._entering = entering
+        self._review()
+
+    def _refuse(self, message: str) -> None:
+        self._set_entering(False)
+        dialogs.tell(self, message)
+
+    def _finish(self, tournament: Tournament) -> None:
+        self.accept()
+        self.entered.emit(tournament, PoolChoice(self.workers.value(), self.cluster.text().strip()))
