@@ -26,7 +26,9 @@ def model(store, posted):
 
 
 def until(posted, condition):
+    deadline = time.monotonic() + 60
     while not condition():
+        assert time.monotonic() < deadline
         posted.get(timeout=60)()
 
 
@@ -57,7 +59,7 @@ def test_intervals_lag_while_games_are_unplayed_unless_the_user_is_waiting(store
     until(posted, lambda: model.snapshot.rulings)
     deadline = time.monotonic() + 1
     while time.monotonic() < deadline:
-        time.sleep(0.1) if posted.empty() else posted.get()()
+        posted.get(timeout=60)()  # The list is read every second.
     assert model.details and not model.up_to_date
     model.refresh()
     until(posted, lambda: model.up_to_date)
