@@ -12,7 +12,6 @@ import mujoco
 import numpy as np
 
 from engine.arena.contacts import CONTACT, DATA, first_force, length, wrench
-from engine.observation.wire import IMPULSE_WIDTH
 from engine.util.arrays import Floats
 from engine.util.jit import array_at, c_address, kernel
 from engine.util.native import struct
@@ -20,6 +19,7 @@ from engine.util.native import struct
 MODEL = struct("mjModel")
 TABLE, CAPACITY, COUNT, OVERFLOWED = range(4)
 SLOTS = 4
+_ROW_WIDTH = 12  # two geoms, magnitude, magnitude × position, force, torque
 
 _LISTENER = f'<size nuserdata="{SLOTS}"/><sensor><user dim="1" needstage="acc"/></sensor></mujoco>'
 # A contact takes several kilobytes of MuJoCo's arena, so the arena nearly always fills before the table does.
@@ -34,7 +34,7 @@ class Impulses:
     """A sorted row per ordered geom pair: the pair, then sums of force magnitude, magnitude × position and wrench."""
 
     def __init__(self, data: mujoco.MjData) -> None:
-        self.table = np.empty((data.narena // _ARENA_BYTES_A_ROW, IMPULSE_WIDTH))
+        self.table = np.empty((data.narena // _ARENA_BYTES_A_ROW, _ROW_WIDTH))
         self.slots = data.userdata
         self._empty = np.array([self.table.ctypes.data, len(self.table), 0, 0], np.float64)
 
@@ -58,7 +58,7 @@ def _after_solve(model_address: int, data_address: int, _stage: int) -> None:
     slots = array_at(data["userdata"], SLOTS, np.float64)
     if slots[TABLE] == 0:
         return
-    table = array_at(int(slots[TABLE]), (int(slots[CAPACITY]), IMPULSE_WIDTH), np.float64)
+    table = array_at(int(slots[TABLE]), (int(slots[CAPACITY]), _ROW_WIDTH), np.float64)
     arena = array_at(data["arena"], data["narena"] // 8, np.float64)
     contacts, forces = array_at(data["contact"], data["ncon"], CONTACT), first_force(data)
     row = -1
@@ -90,7 +90,7 @@ def _row_of(table: Floats, slots: Floats, first: int, second: int) -> int:
         return low
     if count == len(table):
         return -1
-    for column in range(IMPULSE_WIDTH):
+    for column in range(_ROW_WIDTH):
         for later in range(count, low, -1):
             table[later, column] = table[later - 1, column]
         table[low, column] = 0.0

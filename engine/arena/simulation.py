@@ -8,8 +8,8 @@ import numpy as np
 from engine.arena import impulses
 from engine.arena.arena import Arena
 from engine.arena.contacts import Contacts
+from engine.arena.offence import Offence
 from engine.arena.team import Team, rows
-from engine.match.result import Offence
 from engine.rules import GAME
 from engine.util.jit import array_at
 

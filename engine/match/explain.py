@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from engine.arena.offence import Offence
 from engine.match.recording import Recording
-from engine.match.result import PREVIEW, Offence, PreviewResult, Result
+from engine.match.result import PREVIEW, PreviewResult, Result
 from engine.rules import GAME
 
 # A robot that leaves the platform this long after the last touch was not pushed.

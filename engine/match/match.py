@@ -6,12 +6,13 @@ from typing import Protocol
 import numpy as np
 
 from engine.arena.arena import Arena
+from engine.arena.offence import Offence
 from engine.arena.sides import BLUE, RED, SIDES
 from engine.arena.simulation import Simulation
 from engine.arena.team import rows
 from engine.match.recording import SIGNALS, Recording
 from engine.match.referee import Referee
-from engine.match.result import ControllerFault, Offence, Result, Verdict
+from engine.match.result import ControllerFault, Result, Verdict
 from engine.match.score import Tally
 from engine.observation import wire
 from engine.observation.encoder import Encoder

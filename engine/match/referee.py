@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from engine.arena.arena import Arena
 from engine.arena.contacts import Contacts, listed
+from engine.arena.offence import Offence
 from engine.arena.sides import BLUE, FLOOR, RED
 from engine.arena.simulation import Simulation
 from engine.arena.spans import Outlines, span
 from engine.match.inactivity import empty_trail, still_ticks
-from engine.match.result import Offence, Verdict
+from engine.match.result import Verdict
 from engine.rules import BUILD, GAME
 from engine.util.arrays import Floats
 from engine.util.jit import Runner, kernel

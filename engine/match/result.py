@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
+from engine.arena.offence import Offence
 from engine.arena.sides import SIDES, Side
 from engine.errors import ArenaError
 from engine.match.score import Combat
@@ -21,13 +22,6 @@ class OnlyAPreview(ArenaError):
 
     def __str__(self) -> str:
         return "A preview is played with a coarser step than the rules', so it cannot be kept as a result."
-
-
-@dataclass(frozen=True)
-class Offence:
-    side: Side
-    evidence: str  # a clause about the robot: "its geom tyre touched the floor"
-    geom: str | None = None
 
 
 class Verdict(NamedTuple):

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from engine.observation import wire
-from engine.observation.costly import CostlyValues, Fixtures
 from engine.observation.lazy import Observation
+from engine.observation.lazy_values import CostlyValues, Fixtures
 from engine.rules import GAME
 
 

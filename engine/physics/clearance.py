@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.physics import machine, simd
+from engine.physics import intrinsics, simd
 from engine.physics.objectives import Pair
 from engine.physics.octree import INSET, first_child, node_box
 from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
@@ -35,7 +35,7 @@ _TASKS_BYTES = _MAX_TASKS * _TASK.itemsize
 def clearance(pair: Pair) -> tuple[float, int]:
     """Metres, or 0 if the solids may touch; and how many nodes that took."""
     mesh, other, pose = pair
-    tasks = array_at(machine.stack(_TASKS_BYTES), _MAX_TASKS, _TASK)
+    tasks = array_at(intrinsics.stack(_TASKS_BYTES), _MAX_TASKS, _TASK)
     tasks[0]["gap"], tasks[0]["node"], tasks[0]["other_node"] = -math.inf, 0, 0
     waiting, visits, proven, back = 1, 0, 1.0, inverse(pose)
     while waiting:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.physics import machine
+from engine.physics import intrinsics
 from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import FUNCTIONS, Placement, find_contacts
 from engine.physics.geoms import GEOM
@@ -32,7 +32,7 @@ _SCATTER = 40_503  # odd, so that neighbouring pairs get different memos
 @kernel
 def collide(model: int, data: int, contacts: int, first: int, second: int, margin: float) -> int:
     """An mjfCollision. The second geom is an SDF."""
-    registry = array_at(machine.anchor(), 1, REGISTRY)[0]
+    registry = array_at(intrinsics.anchor(), 1, REGISTRY)[0]
     options = array_at(model + _OPTION_OFFSET, 1, _OPTION)[0]
     for index in range(registry["used"]):
         entry = registry["entries"][index]
@@ -45,7 +45,7 @@ def collide(model: int, data: int, contacts: int, first: int, second: int, margi
         if _is_skipped(entry, first, second, (mesh, other, _relative_pose(mesh_at, other_at))):
             return 0
         return find_contacts(registry["functions"], options, mesh, mesh_at, other, other_at, contacts)
-    return int(machine.call_collider(registry["stock"], model, data, contacts, first, second, margin))
+    return int(intrinsics.call_collider(registry["stock"], model, data, contacts, first, second, margin))
 
 
 @kernel
@@ -85,8 +85,8 @@ def _relative_pose(mesh_at: Placement, other_at: Placement) -> Pose:
 def _is_skipped(entry: Any, first: int, second: int, pair: Any) -> bool:
     address = entry["memos"] + ((first * _SCATTER + second) & entry["memo_mask"]) * _MEMO_BYTES
     # Threads that step the same model share its memos.
-    if not machine.try_lock(address):
+    if not intrinsics.try_lock(address):
         return False
     apart = is_apart(array_at(address, 1, MEMO)[0], (first << 32) + second, pair)
-    machine.unlock(address)
+    intrinsics.unlock(address)
     return apart

@@ -8,7 +8,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from engine.physics import machine, simd
+from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_points, point_at, rows, set_point, store_points
 from engine.physics.descent import descend
 from engine.physics.objectives import Pair, midsurface_normals
@@ -38,9 +38,9 @@ def find_contacts(
     functions: Any, options: Any, mesh: Any, mesh_at: Placement, other: Any, other_at: Placement, contacts: int
 ) -> int:
     """Writes at most `sdf_initpoints` records at the address `contacts` and returns their number."""
-    mesh_quat, other_quat = machine.stack(32), machine.stack(32)
-    machine.call(functions["mju_mat2Quat"], (mesh_quat, mesh_at[1]))
-    machine.call(functions["mju_mat2Quat"], (other_quat, other_at[1]))
+    mesh_quat, other_quat = intrinsics.stack(32), intrinsics.stack(32)
+    intrinsics.call(functions["mju_mat2Quat"], (mesh_quat, mesh_at[1]))
+    intrinsics.call(functions["mju_mat2Quat"], (other_quat, other_at[1]))
     mesh_frame, other_frame = (mesh_at[0], mesh_quat), (other_at[0], other_quat)
     pose = _between(functions, mesh_frame, other_frame)
     low, high = _shared_box(mesh, other, pose)
@@ -49,7 +49,7 @@ def find_contacts(
 
     # The detour from the other geom's frame to itself changes nothing but the rounding.
     detour, back = _between(functions, other_frame, other_frame), _between(functions, other_frame, mesh_frame)
-    batch, halton = machine.stack(BATCH_BYTES), _HALTON.ctypes.data
+    batch, halton = intrinsics.stack(BATCH_BYTES), _HALTON.ctypes.data
     for first in range(0, MAX_STARTS, simd.WIDTH):
         x, y = simd.load(halton, first), simd.load(halton, MAX_STARTS + first)
         start = plus(times((x, y, simd.load(halton, 2 * MAX_STARTS + first)), minus(high, low)), low)
@@ -66,11 +66,11 @@ def find_contacts(
 @kernel
 def _between(functions: Any, source: Placement, target: Placement) -> Pose:
     """The pose that takes one frame to another. Rotations are quaternions here."""
-    memory = machine.stack(192)
+    memory = intrinsics.stack(192)
     position, rotation, quat, back_position, back_quat = memory, memory + 24, memory + 96, memory + 128, memory + 152
-    machine.call(functions["mju_negPose"], (back_position, back_quat, target[0], target[1]))
-    machine.call(functions["mju_mulPose"], (position, quat, back_position, back_quat, source[0], source[1]))
-    machine.call(functions["mju_quat2Mat"], (rotation, quat))
+    intrinsics.call(functions["mju_negPose"], (back_position, back_quat, target[0], target[1]))
+    intrinsics.call(functions["mju_mulPose"], (position, quat, back_position, back_quat, source[0], source[1]))
+    intrinsics.call(functions["mju_quat2Mat"], (rotation, quat))
     values = array_at(memory, 12, np.float64)
     return matrix(values, 3), vector(values, 0)
 
@@ -109,7 +109,7 @@ def _keep_distinct_contacts(batch: int, starts: int) -> int:
 
 @kernel
 def _write(functions: Any, pair: Pair, mesh_frame: Placement, batch: int, count: int, contacts: int) -> None:
-    normals = machine.stack(BATCH_BYTES)
+    normals = intrinsics.stack(BATCH_BYTES)
     midsurface_normals(pair, batch, count, normals)
     origin = vector(array_at(mesh_frame[0], 3, np.float64), 0)
     for index in range(count):
@@ -124,8 +124,8 @@ def _write(functions: Any, pair: Pair, mesh_frame: Placement, batch: int, count:
 
 @kernel
 def _turned(functions: Any, quat: int, a: Vector) -> Vector:
-    memory = machine.stack(48)
+    memory = intrinsics.stack(48)
     values = array_at(memory, 6, np.float64)
     values[0], values[1], values[2] = a
-    machine.call(functions["mju_rotVecQuat"], (memory + 24, memory, quat))
+    intrinsics.call(functions["mju_rotVecQuat"], (memory + 24, memory, quat))
     return vector(values, 3)

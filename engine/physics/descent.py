@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.physics import machine, simd
+from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, MAX_STARTS, VALUE, load_values, point_at, rows, set_point, store_points
 from engine.physics.objectives import Pair, objective_slopes, objective_values
 from engine.physics.simd import WIDTH
@@ -24,8 +24,8 @@ _LIST_BYTES = 8 * MAX_STARTS
 @kernel
 def descend(pair: Pair, batch: int, count: int, iterations: int, deepest: bool) -> None:
     """Move the batch's points downhill and set its values. A point stops after a step that took it uphill."""
-    moving, slopes = machine.stack(BATCH_BYTES), machine.stack(BATCH_BYTES)
-    starts = array_at(machine.stack(_LIST_BYTES), MAX_STARTS, np.uint64)
+    moving, slopes = intrinsics.stack(BATCH_BYTES), intrinsics.stack(BATCH_BYTES)
+    starts = array_at(intrinsics.stack(_LIST_BYTES), MAX_STARTS, np.uint64)
     for start in range(MAX_STARTS):
         set_point(moving, start, point_at(batch, start))
         starts[start] = start
@@ -44,8 +44,8 @@ def descend(pair: Pair, batch: int, count: int, iterations: int, deepest: bool) 
 @kernel
 def _search_lines(pair: Pair, moving: int, slopes: int, count: int, deepest: bool, batch: int, starts: Any) -> None:
     """Halve each step until the objective falls enough or trials run out. Point i ends up at `starts[i]` of `batch`."""
-    trials = machine.stack(BATCH_BYTES)
-    searching, left = array_at(machine.stack(_LIST_BYTES), MAX_STARTS, np.uint64), 0
+    trials = intrinsics.stack(BATCH_BYTES)
+    searching, left = array_at(intrinsics.stack(_LIST_BYTES), MAX_STARTS, np.uint64), 0
     for index in range(count):
         x, y, z = point_at(slopes, index)
         rows(batch)[VALUE, starts[index]] = _HUGE  # stays for a point without a usable gradient

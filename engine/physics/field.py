@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
-from engine.physics import machine
+from engine.physics import intrinsics
 from engine.physics.batches import BATCH_BYTES, CAPACITY, VALUE, rows, set_point
 from engine.physics.geoms import Geoms
 from engine.physics.octree import mesh_values
@@ -27,7 +27,7 @@ def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:
 
 @kernel
 def _evaluate(records: NDArray[np.void], geom: int, coordinates: Floats, values: Floats) -> None:
-    batch = machine.stack(BATCH_BYTES)
+    batch = intrinsics.stack(BATCH_BYTES)
     for first in range(0, len(values), CAPACITY):
         for index in range(CAPACITY):
             set_point(batch, index, vector(coordinates, 3 * min(first + index, len(values) - 1)))

@@ -12,7 +12,7 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from engine.physics import machine
+from engine.physics import intrinsics
 from engine.physics.collider import MAX_MODELS, REGISTRY, SIGNATURE, collide
 from engine.physics.contacts import function_addresses
 from engine.physics.geoms import Geoms
@@ -34,7 +34,7 @@ _registry = np.zeros(1, REGISTRY)
 _registry["stock"], _registry["functions"] = STOCK_COLLIDER, function_addresses()
 _entries = _registry["entries"][0]
 _lock = threading.Lock()
-machine.set_anchor(_registry.ctypes.data)
+intrinsics.set_anchor(_registry.ctypes.data)
 
 
 @dataclass

@@ -5,7 +5,7 @@ The objective is the larger of the two fields if `deepest`, or else one that is 
 
 from typing import Any
 
-from engine.physics import machine, simd
+from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, load_points, load_values, store_points, store_values
 from engine.physics.octree import mesh_slopes, mesh_values
 from engine.physics.primitives import SDF, primitive_gradient, primitive_value
@@ -28,7 +28,7 @@ def objective_values(pair: Pair, batch: int, count: int, deepest: bool) -> None:
             b = primitive_value(kind, size, moved(pose, load_points(batch, first)))
             store_values(batch, first, _combined(load_values(batch, first), b, deepest))
         return
-    there = machine.stack(BATCH_BYTES)
+    there = intrinsics.stack(BATCH_BYTES)
     _move(pose, batch, count, there)
     mesh_values(other, there, count)
     for first in range(0, count, WIDTH):
@@ -38,7 +38,7 @@ def objective_values(pair: Pair, batch: int, count: int, deepest: bool) -> None:
 @kernel
 def objective_slopes(pair: Pair, batch: int, count: int, deepest: bool, slopes: int) -> None:
     """Fill `slopes` with the gradients and values."""
-    others = machine.stack(BATCH_BYTES)
+    others = intrinsics.stack(BATCH_BYTES)
     _both_slopes(pair, batch, count, slopes, others)
     for first in range(0, count, WIDTH):
         a, a_gradient = load_values(slopes, first), load_points(slopes, first)
@@ -54,7 +54,7 @@ def objective_slopes(pair: Pair, batch: int, count: int, deepest: bool, slopes: 
 @kernel
 def midsurface_normals(pair: Pair, batch: int, count: int, normals: int) -> None:
     """Fill `normals` with unit vectors from the other geom towards the mesh."""
-    others = machine.stack(BATCH_BYTES)
+    others = intrinsics.stack(BATCH_BYTES)
     _both_slopes(pair, batch, count, normals, others)
     for first in range(0, count, WIDTH):
         outwards = unit(minus(unit(load_points(normals, first)), unit(load_points(others, first))))
@@ -76,7 +76,7 @@ def _move(pose: Pose, batch: int, count: int, there: int) -> None:
 @kernel
 def _both_slopes(pair: Pair, batch: int, count: int, slopes: int, others: int) -> None:
     mesh, other, pose = pair
-    there = machine.stack(BATCH_BYTES)
+    there = intrinsics.stack(BATCH_BYTES)
     mesh_slopes(mesh, batch, count, slopes)
     _move(pose, batch, count, there)
     kind, size = other["kind"], vector(other["size"], 0)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.physics import machine, simd
+from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, CAPACITY, load_points, load_values, point_at, store_points, store_values
 from engine.physics.simd import WIDTH, Lanes, Vector
 from engine.physics.tables import GRID
@@ -25,7 +25,7 @@ _LEAVES_BYTES = 4 * CAPACITY
 @kernel
 def mesh_values(geom: Any, batch: int, count: int) -> None:
     """Set the batch's values."""
-    inside, leaves = machine.stack(BATCH_BYTES), machine.stack(_LEAVES_BYTES)
+    inside, leaves = intrinsics.stack(BATCH_BYTES), intrinsics.stack(_LEAVES_BYTES)
     _locate(geom, batch, count, inside, leaves)
     for first in range(0, count, WIDTH):
         u, corners = _in_leaf(geom, inside, leaves, first)
@@ -35,7 +35,11 @@ def mesh_values(geom: Any, batch: int, count: int) -> None:
 @kernel
 def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
     """Fill `slopes` with values and MuJoCo's gradients: per leaf width in the root box, per metre outside it."""
-    inside, leaves, probes = machine.stack(BATCH_BYTES), machine.stack(_LEAVES_BYTES), machine.stack(BATCH_BYTES)
+    inside, leaves, probes = (
+        intrinsics.stack(BATCH_BYTES),
+        intrinsics.stack(_LEAVES_BYTES),
+        intrinsics.stack(BATCH_BYTES),
+    )
     _locate(geom, batch, count, inside, leaves)
     probed = 0
     for first in range(0, count, WIDTH):

@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast, models, register_model
 
-from engine.physics.machine import instruction
+from engine.physics.intrinsics import instruction
 
 WIDTH = 8
 

@@ -20,7 +20,7 @@ def warm_up() -> None:
 
 
 def _program(observer: str) -> Program:
-    return Program("engine.sandbox.runner:start", (observer,))
+    return Program("engine.sandbox.controller_runner:start", (observer,))
 
 
 class Controller(Sandbox):

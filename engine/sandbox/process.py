@@ -63,7 +63,7 @@ class Sandbox:
         if confined:
             self._child: Child = ForkedChild(program, self._limits)
         else:
-            from engine.sandbox.plain import PlainChild
+            from engine.sandbox.unconfined import PlainChild
 
             self._child = PlainChild(program, self._limits)
         self.pid = self._child.pid

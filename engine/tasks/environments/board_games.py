@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, OPPONENT, PANEL, POLICY, TEXT, Canvas
-from engine.tasks.opponents.chance import chance
 from engine.tasks.opponents.lines import LineGame
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 
@@ -23,7 +23,7 @@ class BoardWorld(Environment):
     def reset(self, episode: Episode) -> Observations:
         self._env.reset(seed=episode.seed)
         self._me = self._env.possible_agents[episode.side]
-        self._opponent, self._random = episode.opponent, chance("opponent", episode.seed)
+        self._opponent, self._random = episode.opponent, random_stream("opponent", episode.seed)
         return self._reply()
 
     def legal(self, seat: int) -> Choices:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, GREEN, OPPONENT, PANEL, POLICY, WALL, Canvas
 from engine.tasks.opponents.armies import Cells, Kind, command
-from engine.tasks.opponents.chance import chance
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _FRONT_GAP, _CAMP_DEPTH, _CAMP_MARGIN = 2, 5, 5  # cells
@@ -44,7 +44,7 @@ class MAgentWorld(Environment):
         grid, teams = self._grid, self._options["teams"]
         side = self._options.get("side", episode.side)
         self._mine, self._theirs = teams[side], teams[1 - side]
-        self._opponent, self._random = episode.opponent, chance("opponent", episode.seed)
+        self._opponent, self._random = episode.opponent, random_stream("opponent", episode.seed)
         self._steps, self._score = 0, 0.0
         grid.set_seed(episode.seed)
         grid.reset()
@@ -90,7 +90,7 @@ class MAgentWorld(Environment):
         return canvas.picture()
 
     def _place(self, seed: int) -> None:
-        counts, random, size = self._options["counts"], chance("map", seed), self._size
+        counts, random, size = self._options["counts"], random_stream("map", seed), self._size
         depths = range(_FRONT_GAP, _FRONT_GAP + _CAMP_DEPTH)
         camps = ([size // 2 - 1 - depth for depth in depths], [size // 2 + depth for depth in depths])
         for team, columns in zip(self._options["teams"], camps, strict=True):

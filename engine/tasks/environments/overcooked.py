@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, GOLD, GREEN, PANEL, POLICY, TEXT, WALL, Canvas
-from engine.tasks.opponents.chance import chance
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 Cell = tuple[int, int]
@@ -22,7 +22,7 @@ _ONIONS, _COOKING_STEPS, _SOUP_REWARD = 3, 20, 20.0
 _SOUP = "#e8923a"
 # Both cooks' cells and facings. A seed indexes these, so that blocks of even and of odd seeds share none.
 _STARTS = list(product(permutations(_FLOOR, 2), product(range(len(_DIRECTIONS)), repeat=2)))
-chance("cooks", 0).shuffle(_STARTS)
+random_stream("cooks", 0).shuffle(_STARTS)
 
 
 @dataclass

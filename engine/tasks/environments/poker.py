@@ -9,7 +9,7 @@ import pyspiel
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, FAINT, OPPONENT, PANEL, POLICY, TEXT, Canvas
 from engine.tasks.opponents import poker
-from engine.tasks.opponents.chance import chance
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _CARDS = "JQK"
@@ -25,7 +25,7 @@ class PokerWorld(Environment):
 
     def reset(self, episode: Episode) -> Observations:
         self._side, self._opponent = episode.side, episode.opponent
-        self._deck, self._random = chance("deck", episode.seed), chance("opponent", episode.seed)
+        self._deck, self._random = random_stream("deck", episode.seed), random_stream("opponent", episode.seed)
         self._played = self._chips = 0
         self._last_hand: dict[str, Any] | None = None
         self._deal()

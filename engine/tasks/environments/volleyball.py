@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from engine.tasks import volleyball_rules
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
-from engine.tasks.environments import volleyball_rules
 from engine.tasks.environments.canvas import BACKGROUND, FAINT, GOLD, OPPONENT, PANEL, POLICY, TEXT, WALL, Canvas
-from engine.tasks.environments.volleyball_rules import Body
-from engine.tasks.opponents.chance import chance
 from engine.tasks.opponents.slimes import Slime
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
+from engine.tasks.volleyball_rules import Body
 
 _START, _SERVE_HEIGHT = 12.0, 10.5
 _SKY = 21.0  # the height that is drawn
@@ -25,8 +25,8 @@ class VolleyballWorld(Environment):
         self._most_steps: int = task.options["steps"]
 
     def reset(self, episode: Episode) -> Observations:
-        self._episode, self._serves = episode, chance("serves", episode.seed)
-        self._random = chance("opponent", episode.seed)
+        self._episode, self._serves = episode, random_stream("serves", episode.seed)
+        self._random = random_stream("opponent", episode.seed)
         self._steps = self._won = self._lost = 0
         self._serve()
         return self._observe()

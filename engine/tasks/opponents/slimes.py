@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from engine.tasks.environments import volleyball_rules
-from engine.tasks.environments.volleyball_rules import Body
+from engine.tasks import volleyball_rules
+from engine.tasks.volleyball_rules import Body
 
 _AIM_ERROR = {"amateur": 0.7, "expert": 0.25}  # standard deviations; the novice does not aim
 _HOME = -11.0

@@ -64,7 +64,7 @@ reply = sorted(missed), tried > 3000
 
 
 def test_no_permitted_function_needs_a_late_import():
-    program = Program(PYTHON.entry, ("engine.sandbox.runner",))
+    program = Program(PYTHON.entry, ("engine.sandbox.controller_runner",))
     with Sandbox(program, b"", bytes, Limits(call_cpu_seconds=60), True) as sandbox:
         assert call(sandbox, SWEEP).decode() == "([], True)"
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.tasks.environments import volleyball_rules
-from engine.tasks.environments.volleyball_rules import Body
+from engine.tasks import volleyball_rules
 from engine.tasks.registry import find_task, open_environment
 from engine.tasks.task import Episode
+from engine.tasks.volleyball_rules import Body
 
 
 def fly(ball, steps, slimes=()):

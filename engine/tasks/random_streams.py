@@ -3,6 +3,6 @@
 from random import Random
 
 
-def chance(purpose: str, seed: int) -> Random:
+def random_stream(purpose: str, seed: int) -> Random:
     """A stream of its own for each purpose, so that what an opponent draws changes no deal or serve."""
     return Random(f"{purpose}:{seed}")
