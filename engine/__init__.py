@@ -1,1 +1,1 @@
-"""The game: no Qt, no language models, no database."""
+"""The game of Last Bot Standing and the policy tasks, without Qt, language models or a database."""

@@ -11,7 +11,7 @@ CONTROLLER_FILE = "controller.py"
 
 @dataclass(frozen=True)
 class Bot:
-    """The two texts, with LF line ends. Only the block and a lone XML file have no controller."""
+    """A bot's name and two source texts, with LF line ends. Only the block and a lone XML file lack a controller."""
 
     name: str
     xml: str
@@ -19,5 +19,5 @@ class Bot:
 
     @cached_property
     def digest(self) -> str:
-        """Identifies the contents, whatever the name."""
+        """A hash of the two texts, which identifies the bot whatever its name."""
         return hashlib.sha256(json.dumps([self.xml, self.controller]).encode()).hexdigest()

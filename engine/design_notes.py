@@ -1,4 +1,4 @@
-"""Who made a bot and why it is built as it is. Saved beside its two files."""
+"""A bot's design.json: who made the bot and why it is built as it is. It is saved beside the bot's two files."""
 
 import json
 from dataclasses import asdict, dataclass, fields
@@ -27,7 +27,7 @@ class DesignNotes:
 
     @classmethod
     def from_json(cls, contents: str | bytes, label: str = NOTES_FILE) -> "DesignNotes":
-        """Also reads the competition's bot_artifact.json, whose `generator` is the harness."""
+        """Parse a design.json, or the competition's bot_artifact.json, whose `generator` is the harness."""
         try:
             given = json.loads(contents) if contents.strip() else {}
         except (ValueError, RecursionError) as error:
@@ -41,8 +41,10 @@ class DesignNotes:
 
 
 def read_notes(path: Path) -> bytes:
-    """The design.json beside the bot in a folder or zip, as it is. Empty if there is none."""
-    for nested in (False, True) if path.exists() else ():
+    """The bytes of the design.json beside the bot in a folder or zip. Empty if there is none."""
+    if not path.exists():
+        return b""
+    for nested in (False, True):
         with open_container(path, nested=nested) as entries:
             for bot in find_bots(entries, path.name):
                 beside = (entry for entry in entries if entry.path.parent == bot.folder)
@@ -51,6 +53,6 @@ def read_notes(path: Path) -> bytes:
 
 
 def with_note(contents: bytes, field: str, text: str) -> bytes:
-    """A readable design.json with one field changed. Keys that are not ours stay."""
+    """The contents of a valid design.json with one field changed. Unknown keys are kept."""
     given = json.loads(contents) if contents.strip() else {}
     return (json.dumps(given | {field: text}, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")

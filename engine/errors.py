@@ -12,7 +12,7 @@ _WHAT_TO_DO = {
 
 
 def with_advice(error: OSError) -> str:
-    """The system's words, without the file's name, and what to do if the cause is a common one."""
+    """Describe an OSError without the file's name, and add what to do if the cause is a common one."""
     return f"{error.strerror or error}.{_WHAT_TO_DO.get(error.errno or 0, '')}"
 
 

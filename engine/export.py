@@ -1,4 +1,4 @@
-"""A bot in the form that the competition takes."""
+"""Exporting a bot in the form that the competition takes, and writing bots to disk."""
 
 import ast
 import io
@@ -26,14 +26,11 @@ from engine.util.encoding import declare_utf8
 
 # The names that the competition's arena has taken, and the attributes through which a part of that kind is used.
 _ARENA_NAMES = {"body": ("beacon",), "geom": ("beacon_geom", "start_line")}
-_REFERENCES = {
-    "body": ("body", "body1", "body2", "subtree1", "subtree2", "target"),
-    "geom": ("geom", "geom1", "geom2"),
-}
+_REFERENCES = {"body": ("body", "body1", "body2", "subtree1", "subtree2", "target"), "geom": ("geom", "geom1", "geom2")}
 
 
 class NameInUse(InputError):
-    """Export must rename a part, and the controller would then look for it in vain."""
+    """Export must rename a part, but the controller uses the old name."""
 
 
 def export_bot(bot: Bot) -> Bot:
@@ -49,7 +46,7 @@ def export_bot(bot: Bot) -> Bot:
 
 
 def submission(bot: Bot, notes: bytes) -> Bot:
-    """As `export_bot`, but a controller that the static rules reject, or notes that cannot be read, are refused too."""
+    """Export a bot, but first refuse a controller that the static rules reject, or notes that cannot be read."""
     DesignNotes.from_json(notes)
     if rejections := errors(check_controller(bot.controller or "")):
         raise InvalidBot(bot.name, rejections)
@@ -98,7 +95,7 @@ def _export_controller(bot: Bot) -> str | None:
 
 
 def _uses_of(lost_names: dict[str, str], controller: str) -> str:
-    """In words, the first string in the controller that holds one of the names. Empty if there is none."""
+    """A sentence about the first string in the controller that holds one of the names. Empty if there is none."""
     try:
         nodes = list(ast.walk(parse_controller(controller)))
     except SyntaxError:  # It cannot run under any names.
@@ -113,7 +110,7 @@ def _uses_of(lost_names: dict[str, str], controller: str) -> str:
 
 
 def _export_xml(text: str) -> tuple[str, dict[str, str]]:
-    """Also the names that observations will no longer hold, each with why, and what to do."""
+    """The exported XML, and the names that observations will no longer hold, each with the reason and advice."""
     notes = FindingList()
     document = read_document(text, notes)
     root = document.root
@@ -149,7 +146,8 @@ def _export_xml(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _rename(part: Node, new: str, root: Node) -> None:
-    old, part.attrib["name"] = part.get("name"), new
+    old = part.get("name")
+    part.attrib["name"] = new
     for node in root.walk():
         typed = [f"{role}name" for role in ("obj", "ref") if node.get(f"{role}type").removeprefix("x") == part.tag]
         node.attrib.update({name: new for name in (*_REFERENCES[part.tag], *typed) if node.get(name) == old})

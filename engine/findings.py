@@ -1,4 +1,4 @@
-"""What the verifier has to say about a bot."""
+"""The errors, warnings and repairs that the verifier reports about a bot."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ Severity = Literal["error", "warning", "repair"]
 
 @dataclass(frozen=True)
 class Finding:
-    """`line` counts from 1 in the user's own file; `message` says what is wrong and what to do about it."""
+    """One verifier message, saying what is wrong and what to do. `line` counts from 1 in the user's own file."""
 
     rule: str
     severity: Severity

@@ -1,4 +1,4 @@
-"""The table of limits and materials, in metres, kilograms and seconds."""
+"""The game's limits and materials, read from resources/rules.toml, in metres, kilograms and seconds."""
 
 import tomllib
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ _DROP_TO_REST = 0.0015  # from the spawn height into the platform's contact marg
 
 
 def verify_bot(bot: Bot, settings: Settings) -> BodyReport:
-    """The body's report with every other finding added. The bot passes if none is an error."""
+    """Check a bot, and return the body's report with all other findings added. It passes if none is an error."""
     findings: list[Finding] = []
     if bot.controller is not None:
         warm_up()
@@ -64,7 +64,7 @@ def _probe(match: Match, source: str, settings: Settings) -> list[Finding]:
 
 
 def _definition_line(source: str) -> int:
-    """Where to point when the fault is in what `policy_step` returned."""
+    """The line that defines `policy_step`, which is where a fault in its return value is reported."""
     lines = source.split("\n")
     return next((number for number, line in enumerate(lines, 1) if line.startswith("def policy_step")), 1)
 

@@ -1,4 +1,4 @@
-"""Two robots placed on the platform and compiled."""
+"""The compiled MuJoCo model of one game: the platform and two robots at their starting poses."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arena import spawn
 from engine.arena.composition import compose
-from engine.arena.impulses import with_listener
+from engine.arena.impulses import with_sensor
 from engine.arena.sides import BLUE, FLOOR, PLATFORM, RED, SIDES
 from engine.arena.team import Team, rows
 from engine.errors import InputError
@@ -16,16 +16,17 @@ from engine.util.mjcf_compiler import compile_mjcf
 
 
 class CannotCompose(InputError):
-    """Bodies that each compile alone do not compile together."""
+    """Two robots that each compile alone do not compile together."""
 
 
 class Arena:
     def __init__(self, red: Robot, blue: Robot, seed: int, timestep: float = GAME.timestep) -> None:
         robots = (red.xml, blue.xml)
         positions = [(*slot, spawn.spawn_height(xml)) for slot, xml in zip(spawn.slots(seed), robots, strict=True)]
-        self.seed, self.xml = seed, compose(robots, positions)
+        self.seed = seed
+        self.xml = compose(robots, positions)
         try:
-            self.model = model = compile_mjcf(with_listener(self.xml))
+            self.model = model = compile_mjcf(with_sensor(self.xml))
         except ValueError as error:
             raise CannotCompose(f"MuJoCo refuses the robot once it is in the arena: {error}") from error
         self.default_memory = model.narena

@@ -17,9 +17,9 @@ _NAMES_AND_REFERENCES = frozenset(
 
 
 def compose(robots: Sequence[str], positions: Sequence[Sequence[float]]) -> str:
-    """The first robot is red. Every name gains its colour as a prefix, and each root moves to its position."""
-    match = parse_mjcf(_ARENA)
-    sections = {section.tag: section for section in match}
+    """Build the match model's MJCF, red first. Names gain their colour as a prefix, and roots move to `positions`."""
+    scene = parse_mjcf(_ARENA)
+    sections = {section.tag: section for section in scene}
     sections["option"].set("timestep", str(GAME.timestep))
     for side, xml, position in zip(SIDES, robots, positions, strict=False):
         robot = parse_mjcf(xml)
@@ -30,7 +30,7 @@ def compose(robots: Sequence[str], positions: Sequence[Sequence[float]]) -> str:
         sections["worldbody"].append(root)
         for tag in ("asset", "tendon", "actuator"):
             sections[tag].extend(robot.findall(f"{tag}/*"))
-    return etree.tostring(match, encoding="unicode")
+    return etree.tostring(scene, encoding="unicode")
 
 
 def _add_prefix(robot: etree._Element, prefix: str) -> None:

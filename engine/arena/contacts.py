@@ -1,4 +1,4 @@
-"""MuJoCo's contacts as kernels read them."""
+"""Access to MuJoCo's contacts and their forces from compiled kernels."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ DATA = struct("mjData")
 
 
 class Contacts(NamedTuple):
-    """Views into an MjData that stay valid while it steps, though MuJoCo moves its arrays about in the arena."""
+    """Views of an MjData's contacts that stay valid while it steps, though MuJoCo moves arrays in its memory arena."""
 
     header: NDArray[Any]  # the mjData struct itself
     records: NDArray[Any]  # contacts sit at the start of the arena

@@ -21,17 +21,17 @@ TABLE, CAPACITY, COUNT, OVERFLOWED = range(4)
 SLOTS = 4
 _ROW_WIDTH = 12  # two geoms, magnitude, magnitude × position, force, torque
 
-_LISTENER = f'<size nuserdata="{SLOTS}"/><sensor><user dim="1" needstage="acc"/></sensor></mujoco>'
+_SENSOR = f'<size nuserdata="{SLOTS}"/><sensor><user dim="1" needstage="acc"/></sensor></mujoco>'
 # A contact takes several kilobytes of MuJoCo's arena, so the arena nearly always fills before the table does.
 _ARENA_BYTES_A_ROW = 2048
 
 
-def with_listener(match_xml: str) -> str:
-    return match_xml.removesuffix("</mujoco>") + _LISTENER
+def with_sensor(match_xml: str) -> str:
+    return match_xml.removesuffix("</mujoco>") + _SENSOR
 
 
 class Impulses:
-    """A sorted row per ordered geom pair: the pair, then sums of force magnitude, magnitude × position and wrench."""
+    """A sorted table with a row per ordered geom pair: the pair, and sums of |force|, |force| × position and wrench."""
 
     def __init__(self, data: mujoco.MjData) -> None:
         self.table = np.empty((data.narena // _ARENA_BYTES_A_ROW, _ROW_WIDTH))
@@ -40,12 +40,12 @@ class Impulses:
 
     def restart(self) -> None:
         """Empty the table and sum the steps that follow."""
-        _listen()
+        _install_callback()
         self.slots[:] = self._empty
 
 
 @cache
-def _listen() -> None:
+def _install_callback() -> None:
     prototype = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)
     mujoco.set_mjcb_sensor(prototype(c_address(_after_solve, "void(intp, intp, int32)")))
 

@@ -1,4 +1,4 @@
-"""The two colours, and what else a geom of the match can belong to."""
+"""The two sides' names and indices, and the other owners that a geom of the match model can have."""
 
 from typing import Literal
 

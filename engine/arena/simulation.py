@@ -30,7 +30,7 @@ def settle(model: mujoco.MjModel, data: mujoco.MjData) -> None:
 
 
 class Simulation:
-    """After a step that failed, `breakdown` says who is to blame and the state is that from before the step.
+    """Steps one game's physics. After a failed step, `breakdown` says who is to blame and the state is rolled back.
 
     `data`, `contacts` and `impulses` are replaced when a step has to be taken again.
     """
@@ -61,7 +61,7 @@ class Simulation:
         self._attempt(lambda: mujoco.mj_forward(self.model, self.data), 1)
 
     def advance(self) -> None:
-        """One control step with the commands in `ctrl`."""
+        """Take one control step with the commands in `ctrl`."""
         self._data_ctrl[:] = self.ctrl
         self._attempt(self._step, self._substeps)
 
@@ -80,21 +80,21 @@ class Simulation:
         mujoco.mj_setState(self.model, self.data, self._before, _STATE)
 
     def _attempt(self, action: Callable[[], None], steps: int) -> None:
-        """Taking a step again with more memory gives what a game with that memory from the start would."""
+        """Run `action`, again with more memory if need be. That gives the result of having had it from the start."""
         mujoco.mj_getState(self.model, self.data, self._before, _STATE)
-        while trouble := self._trouble(action):
-            if trouble == "unstable":
+        while failure := self._failure_of(action):
+            if failure == "unstable":
                 self._rewind()
-                trouble = self._first_trouble(steps)
-            if trouble == "memory" and self.model.narena < MAX_MEMORY:
+                failure = self._first_failure(steps)
+            if failure == "memory" and self.model.narena < MAX_MEMORY:
                 array_at(self.model._address, 1, impulses.MODEL)["narena"] = min(MAX_MEMORY, 4 * self.model.narena)
                 self._rewind()
                 continue
-            self.breakdown = self._blame_crowding() if trouble == "memory" else self._blame_blow_up()
+            self.breakdown = self._blame_crowding() if failure == "memory" else self._blame_blow_up()
             self._rewind()
             return
 
-    def _trouble(self, action: Callable[[], None]) -> str | None:
+    def _failure_of(self, action: Callable[[], None]) -> str | None:
         try:
             action()
         except mujoco.FatalError as error:
@@ -107,17 +107,17 @@ class Simulation:
             return "unstable"
         return "memory" if self._warnings[_OUT_OF_MEMORY].any() else None
 
-    def _first_trouble(self, steps: int) -> str:
+    def _first_failure(self, steps: int) -> str:
         """Step singly up to the failure. MuJoCo's reset would wipe the bad values and any earlier lack of memory."""
         flags = self.model.opt.disableflags
         self.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_AUTORESET)
-        trouble = None
+        failure = None
         for _ in range(steps):
-            trouble = self._trouble(lambda: mujoco.mj_step(self.model, self.data))
-            if trouble or any(map(self._is_blown_up, self._teams)):
+            failure = self._failure_of(lambda: mujoco.mj_step(self.model, self.data))
+            if failure or any(map(self._is_blown_up, self._teams)):
                 break
         self.model.opt.disableflags = flags
-        return "memory" if trouble == "memory" or self._warnings[_OUT_OF_MEMORY].any() else "unstable"
+        return "memory" if failure == "memory" or self._warnings[_OUT_OF_MEMORY].any() else "unstable"
 
     def _is_blown_up(self, team: Team) -> bool:
         values = (self.data.qpos[rows(team.qpos)], self.data.qvel[rows(team.dofs)], self.data.qacc[rows(team.dofs)])

@@ -12,7 +12,7 @@ from engine.util.jit import kernel
 
 
 class Outlines(NamedTuple):
-    """By geom id, in the geom's frame."""
+    """The shapes that the size rule measures, indexed by geom id, each in its geom's frame."""
 
     half_extents: Floats  # exact for a primitive; a bound for a mesh
     vertex_ranges: NDArray[np.int32]  # empty for a primitive

@@ -13,7 +13,7 @@ from engine.util.mjcf_compiler import shared_model
 
 Point = tuple[float, float]
 
-_TRIAL_HEIGHT = 2.27
+_MEASURING_HEIGHT = 2.27
 _CLEARANCE = 0.003
 
 
@@ -35,7 +35,7 @@ def slots(seed: int) -> tuple[Point, Point]:
 
 def starts(seed: int) -> tuple[Start, Start]:
     """Red's and blue's poses. An odd seed swaps the slots."""
-    red, blue = slots(seed)[:: -1 if seed % 2 else 1]
+    red, blue = reversed(slots(seed)) if seed % 2 else slots(seed)
     random = Random(seed)
     return _facing(red, blue, random), _facing(blue, red, random)
 
@@ -45,10 +45,10 @@ def spawn_height(robot_xml: str) -> float:
     """The root's z that holds the robot's lowest point just above the platform."""
     model = shared_model(robot_xml)
     data = mujoco.MjData(model)
-    data.qpos[2] = _TRIAL_HEIGHT
+    data.qpos[2] = _MEASURING_HEIGHT
     mujoco.mj_kinematics(model, data)
     lowest = lowest_point(model, data, (geom for geom in range(model.ngeom) if model.geom_bodyid[geom]))
-    return round(_TRIAL_HEIGHT + (GAME.platform_top + _CLEARANCE) - lowest, 6)
+    return round(_MEASURING_HEIGHT + (GAME.platform_top + _CLEARANCE) - lowest, 6)
 
 
 def _polar(radius: float, angle: float) -> Point:

@@ -1,4 +1,4 @@
-"""One robot's share of a match model."""
+"""Which bodies, joints, geoms and motors of the match model belong to one robot."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from engine.arena.sides import Side
 
 @dataclass(frozen=True)
 class Team:
-    """Ids in the match model. The first body is the root and the first joint its free joint."""
+    """One robot's ids in the match model. The first body is the root, and the first joint is its free joint."""
 
     side: Side
     bodies: range
@@ -47,11 +47,11 @@ class Team:
 
     @property
     def is_block(self) -> bool:
-        """The verifier lets no other robot through without a motor."""
+        """Whether this is the block, which is the only robot that the verifier passes without a motor."""
         return not self.motors
 
     def names(self, model: mujoco.MjModel, kind: mujoco.mjtObj, ids: range) -> list[str]:
-        """The author's names. Unnamed parts get the competition's stand-ins."""
+        """The parts' names as their author wrote them. Unnamed parts get the names that the competition gives them."""
         given = [(mujoco.mj_id2name(model, kind, part) or "").removeprefix(f"{self.side}_") for part in ids]
         taken = set(given)
         for index, part in enumerate(ids):

@@ -1,1 +1,1 @@
-"""Arena, spawn, stepping, referee and recording."""
+"""Playing one game: the loop, the referee, the result and the recording. Start at `game.play`."""

@@ -1,4 +1,4 @@
-"""A result in a sentence, and the moment that decided it."""
+"""Describes a game's result in a sentence, and finds the tick that decided it."""
 
 import numpy as np
 
@@ -13,13 +13,13 @@ _TICKS_A_SEARCH = 500
 
 
 def explain(result: Result, red: str, blue: str) -> str:
-    """`red` and `blue` are the bots' names. A fall is timed as the referee times it, at the floor."""
+    """Describe a result, given the bots' names. A fall is timed as the referee times it, at the floor."""
     sentence = _sentence(result, red, blue)
     return f"{PREVIEW}. {sentence}" if isinstance(result, PreviewResult) else sentence
 
 
 def deciding_tick(result: Result, recording: Recording) -> int:
-    """When the loser crossed the rim, stopped moving or failed; otherwise the end."""
+    """The tick at which the loser crossed the rim, stopped moving or failed; otherwise the last tick."""
     if result.reason == "ring_out":
         return min(_at_the_rim(result, each, recording) for each in result.offences)
     return _moment(result)

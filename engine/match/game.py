@@ -29,7 +29,7 @@ BLOCK = load_bot("block")
 
 @dataclass(frozen=True)
 class Settings:
-    """How games are run. `stock_physics` changes only the speed."""
+    """How games are run: the controllers' limits and sandboxing. `stock_physics` changes only the speed."""
 
     limits: Limits = field(default_factory=Limits)
     sandboxed: bool = True
@@ -52,7 +52,7 @@ class Played(NamedTuple):
 
 
 class RunningGame(NamedTuple):
-    """A match with its players seated."""
+    """A game in progress: its Match and the two players."""
 
     match: Match
     players: list[Player | None]
@@ -65,28 +65,29 @@ class RunningGame(NamedTuple):
                 player.output.clear()
 
     def play(self, watch: Callable[[Recording], None] | None = None) -> Played:
-        """`watch` sees the growing recording after settling and after each step, and may raise to stop the game."""
+        """Play to the end. `watch` sees the recording after settling and after each step, and may raise to stop."""
         match = self.match
         while True:
             if watch:
                 watch(match.recording)
             if match.verdict:
-                result, exact = match.result(), match.arena.model.opt.timestep == GAME.timestep
+                result = match.result()
+                exact = match.arena.model.opt.timestep == GAME.timestep
                 return Played(result if exact else PreviewResult(**vars(result)), match.recording)
             self.step()
 
 
 def play(game: Game, watch: Callable[[Recording], None] | None = None) -> Played:
-    """Raises InvalidBot for a body that breaks the rules."""
-    with set_up(game) as table:
-        return table.play(watch)
+    """Play a game to its end. Raises InvalidBot for a body that breaks the rules."""
+    with set_up(game) as running:
+        return running.play(watch)
 
 
 @contextmanager
 def set_up(
     game: Game, watched: int | None = None, stand_ins: Mapping[int, Player] | None = None
 ) -> Iterator[RunningGame]:
-    """The game at tick 0. Leaving ends the controllers' processes.
+    """Start a game, and yield it at tick 0. Leaving the block ends the controllers' processes.
 
     The `watched` side reports its variables. `stand_ins` play instead of their sides' controllers.
     """
@@ -134,7 +135,7 @@ def controller_seed(side: int, seed: int) -> int:
 
 @lru_cache(maxsize=256)
 def robot_of(bot: Bot) -> Robot:
-    """The body that fights."""
+    """The bot's verified body. Raises InvalidBot, or InputError if the bot has no controller."""
     is_block = bot.digest == BLOCK.digest
     if bot.controller is None and not is_block:
         raise InputError(f"{bot.name} has no {CONTROLLER_FILE}, so it cannot play.")

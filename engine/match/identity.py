@@ -1,4 +1,4 @@
-"""What decides a game's result, and so when a stored game can stand in for playing it."""
+"""A game's cache key: a hash of all that decides its result, so that a stored game can replace playing it."""
 
 import hashlib
 import json

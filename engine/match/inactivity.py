@@ -1,4 +1,4 @@
-"""The inactivity clock."""
+"""Measures how long a robot has stayed in one place, for the inactivity rule."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _LIMIT_SQUARED = GAME.inactivity_distance**2
 
 
 def empty_trail() -> Floats:
-    """The latest centres of mass, indexed by tick modulo its length."""
+    """An empty ring buffer for the latest centres of mass, indexed by tick modulo its length."""
     return np.zeros((SAMPLES, 3))
 
 

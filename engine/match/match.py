@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arena.arena import Arena
 from engine.arena.offence import Offence
-from engine.arena.sides import BLUE, RED, SIDES
+from engine.arena.sides import BLUE, RED, SIDES, Side
 from engine.arena.simulation import Simulation
 from engine.arena.team import rows
 from engine.match.recording import SIGNALS, Recording
@@ -37,14 +37,14 @@ _RED, _BLUE = wire.robot_block(RED), wire.robot_block(BLUE)
 
 class Player(Protocol):
     def send(self, frame: bytes) -> None:
-        """Show this tick's frame, without waiting."""
+        """Give the player this tick's frame, without waiting for its commands."""
 
     def receive(self) -> bytes:
-        """The commands as float64s. Raises ControllerError."""
+        """Wait for the commands, and return them as float64s. Raises ControllerError."""
 
 
 class Match:
-    """Starts settled, at tick 0. Call `step` until there is a `verdict`."""
+    """The state of one game. It starts settled, at tick 0. Call `step` until there is a `verdict`."""
 
     def __init__(self, arena: Arena, max_t: int, names: Sequence[str] = SIDES, run: Runner = compiled) -> None:
         model = arena.model
@@ -90,8 +90,7 @@ class Match:
                     self.commands[side][:] = np.frombuffer(player.receive())
                 except ControllerError as error:
                     self.commands[side][:] = 0
-                    details = (error.kind, error.message, error.line, error.traceback, error.limit)
-                    self._faults.append(ControllerFault(SIDES[side], self.tick, *details))
+                    self._faults.append(_as_fault(SIDES[side], self.tick, error))
         self.simulation.ctrl[:] = self._given
 
     def judge(self) -> None:
@@ -121,6 +120,10 @@ class Match:
         numbers, single = header.tolist(), header.astype(np.float32).tolist()
         centres = (single[_RED : _RED + 3], single[_BLUE : _BLUE + 3])
         self._tally.add(numbers[wire.TOUCHING], centres, numbers[_RED + wire.TIPPING], numbers[_BLUE + wire.TIPPING])
+
+
+def _as_fault(side: Side, tick: int, error: ControllerError) -> ControllerFault:
+    return ControllerFault(side, tick, error.kind, error.message, error.line, error.traceback, error.limit)
 
 
 def _as_offence(fault: ControllerFault) -> Offence:

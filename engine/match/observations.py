@@ -13,36 +13,36 @@ from engine.observation.decoder import Decoder
 
 
 class ObservationReader:
-    """Sees what one side's controller sees, without that controller's edits. Call `look` on every tick."""
+    """Decodes what one side's controller sees, without that controller's edits. Call `look` on every tick."""
 
     def __init__(self, match: Match, side: int) -> None:
         self._match, self._side = match, side
-        self._observer = Decoder(match.encoder.setup(side, match.max_t), match.encoder.answer)
+        self._decoder = Decoder(match.encoder.setup(side, match.max_t), match.encoder.answer)
 
     def look(self) -> dict[str, Any]:
         match, side = self._match, self._side
         if match.tick:
-            self._observer.remember(dict(zip(match.recording.motors[side], match.commands[side].tolist(), strict=True)))
-        return self._observer.observe(match.encoder.frame(side))
+            self._decoder.remember(dict(zip(match.recording.motors[side], match.commands[side].tolist(), strict=True)))
+        return self._decoder.observe(match.encoder.frame(side))
 
 
 def observation_at(game: Game, tick: int, side: int = RED) -> dict[str, Any]:
-    """Plays the game that far."""
-    with set_up(game) as table:
-        match = table.match
-        onlooker = ObservationReader(match, side)
+    """Play the game up to `tick`, and return one side's observation there."""
+    with set_up(game) as running:
+        match = running.match
+        reader = ObservationReader(match, side)
         while True:
-            observation = onlooker.look()
+            observation = reader.look()
             if match.tick == tick:
                 return dict(observation)
             if match.verdict:
                 ending = explain(match.result(), game.red.name, game.blue.name)
                 raise InputError(f"There is no tick {tick}: the game ended at tick {match.tick}. {ending}")
-            table.step()
+            running.step()
 
 
 def as_json(value: Any) -> Any:
-    """Arrays as lists, however deeply nested."""
+    """The value with its arrays turned into lists, however deeply they are nested."""
     if isinstance(value, dict):
         return {key: as_json(inner) for key, inner in value.items()}
     if isinstance(value, list):

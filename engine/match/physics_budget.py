@@ -1,4 +1,4 @@
-"""How much physics a game that nobody watches may take. Past it the game is abandoned, so it never decides a result."""
+"""A limit on the physics that an unwatched game may take. A game past it is abandoned, and has no result."""
 
 import math
 import os
@@ -17,8 +17,9 @@ _GRACE_TICKS = 100  # Their allowance is there from the start, for a pile-up ear
 
 @dataclass(frozen=True)
 class PhysicsBudget:
-    """`contacts` is a mean over the game so far, so a busy machine stops the same games. Samples make under 70.
+    """The most contacts and CPU time that one game may take.
 
+    `contacts` is a mean over the game so far, so a busy machine stops the same games. Samples make under 70.
     `cpu_seconds` is for whatever is slow without making contacts. It leaves out the controllers, and stock physics.
     """
 
@@ -38,9 +39,10 @@ class PhysicsBudget:
 
 
 def play_within(game: Game, budget: PhysicsBudget) -> Played:
-    """Raises TooSlow."""
-    with set_up(game) as table:
-        match, contacts = table.match, 0
+    """Play a game to its end, or raise TooSlow once it passes the budget."""
+    with set_up(game) as running:
+        match = running.match
+        contacts = 0
         deadline = math.inf if game.settings.stock_physics else time.thread_time() + budget.cpu_seconds
 
         def watch(_recording: object) -> None:
@@ -53,7 +55,7 @@ def play_within(game: Game, budget: PhysicsBudget) -> Played:
             if match.tick % 10 == 0 and time.thread_time() > deadline:
                 raise _too_slow(match, f"its {budget.cpu_seconds:,g} CPU-seconds")
 
-        return table.play(watch)
+        return running.play(watch)
 
 
 def _too_slow(match: Match, limit: str) -> TooSlow:

@@ -10,7 +10,7 @@ from engine.sandbox.errors import ControllerError
 
 
 class Script:
-    """Gives recorded commands, a row each step."""
+    """A player that gives recorded commands, one row each step."""
 
     def __init__(self, commands: Iterable[ArrayLike]) -> None:
         self._commands = iter(commands)
@@ -23,7 +23,7 @@ class Script:
 
 
 class Rejected:
-    """Stands in for a controller that the static rules refuse to load."""
+    """A player that forfeits at once, in place of a controller that the static rules refuse to load."""
 
     def __init__(self, finding: Finding) -> None:
         self._finding = finding
@@ -32,5 +32,4 @@ class Rejected:
         pass
 
     def receive(self) -> bytes:
-        kind, message, line = f"Rejected ({self._finding.rule})", self._finding.message, self._finding.line
-        raise ControllerError(kind, message, line)
+        raise ControllerError(f"Rejected ({self._finding.rule})", self._finding.message, self._finding.line)

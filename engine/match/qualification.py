@@ -1,4 +1,4 @@
-"""Short games against the block, none of which may be lost."""
+"""Qualification: short games against the block, none of which may be lost."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ def qualifying_games(bot: Bot, settings: Settings, seeds: Iterable[int] = GAME.q
 
 def round_score(result: Result) -> float:
     """Red's combat score, and 1 more for a win."""
-    return result.combat["red"].composite + (result.winner == "red")
+    return result.combat["red"].composite + (1 if result.winner == "red" else 0)
 
 
 @dataclass(frozen=True)
 class Qualification:
-    """A bot that the verifier stopped has no rounds."""
+    """The results of a bot's qualifying games. There are none if the verifier rejected the bot."""
 
     rounds: Sequence[Result]
 
@@ -35,7 +35,7 @@ class Qualification:
 
     @property
     def score(self) -> float:
-        """Feedback only: from 0 to 6, or −1 if it never played or the physics blew up."""
+        """A score for feedback only: from 0 to 6, or −1 if the bot never played or the physics blew up."""
         if not self.valid:
             return -1.0
         return round(fmean(map(round_score, self.rounds)), 2)

@@ -1,4 +1,4 @@
-"""A game as it can be watched again without simulating."""
+"""A game's recording, from which it can be watched again without simulating, and its file format."""
 
 import io
 import json
@@ -17,23 +17,15 @@ from engine.util.arrays import Floats
 FORMAT = 1
 MAX_MEGABYTES = 1000  # of a file, and of all its parts unpacked
 # The signals that a row starts with, and how finely each is kept.
+_ROBOT_SIGNALS = {"x": 1e-3, "y": 1e-3, "z": 1e-3, "edge_distance": 1e-3, "inactivity": 0.01, "tipping": 1e-3}
 SIGNALS = {"touching": 1.0, "contact_force": 1.0} | {
-    f"{side}_{name}": step
-    for side in SIDES
-    for name, step in {
-        "x": 1e-3,
-        "y": 1e-3,
-        "z": 1e-3,
-        "edge_distance": 1e-3,
-        "inactivity": 0.01,
-        "tipping": 1e-3,
-    }.items()
+    f"{side}_{name}": step for side in SIDES for name, step in _ROBOT_SIGNALS.items()
 }
 _POSE_STEP = 1e-4
 _NUMBERS_A_CHUNK = 1 << 15
 _MAX_COLUMNS = 200_000  # Two robots with the most elements allowed have fewer.
 _DAMAGED = "This is not a game recording, or it is damaged"
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
+_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
 
 
 class Printed(NamedTuple):
@@ -43,7 +35,7 @@ class Printed(NamedTuple):
 
 
 class Recording:
-    """A row per tick from 0: the signals, `qpos`, and the commands that led there.
+    """A game as one row per tick, from 0: the signals, `qpos`, and the commands that led there.
 
     Full chunks of rows are compressed as they come, so memory stays small. That rounds poses to 0.1 mm.
     Commands stay exact, so the game can be simulated again from them.
@@ -71,7 +63,7 @@ class Recording:
             self._open_rows = 0
 
     def rows(self, start: int, stop: int | None = None, columns: slice = slice(None)) -> Floats:
-        """Rows as `append` takes them, so a copy in another process can follow a game in progress."""
+        """A range of rows as `append` takes them, so that a copy in another process can follow a game in progress."""
         stop = len(self) if stop is None else min(stop, len(self))
         size = self._chunk_rows
         pieces = [
@@ -87,7 +79,7 @@ class Recording:
         return dict(zip(SIGNALS, self.rows(start, stop, slice(len(SIGNALS))).T, strict=True))
 
     def commands(self) -> Floats:
-        """Row t holds red's and then blue's commands for the step from tick t."""
+        """Every step's commands. Row t holds red's and then blue's for the step from tick t."""
         return self.rows(1, columns=slice(len(self._steps), None))
 
     def to_bytes(self) -> bytes:
@@ -121,7 +113,7 @@ class Recording:
                 *recording._chunks, last = (archive.read(name) for name in archive.namelist() if name.isdigit())
                 for row in recording._decode(last):
                     recording.append(row)
-        except _FAULTS as error:
+        except _ERRORS as error:
             raise InputError(f"{_DAMAGED}: {error}") from error
         return recording
 
@@ -131,12 +123,12 @@ class Recording:
         if self._decoded[0] != index:
             try:
                 self._decoded = index, self._decode(self._chunks[index]).reshape(self._open.shape)
-            except _FAULTS as error:
+            except _ERRORS as error:
                 raise InputError(f"{_DAMAGED}: {error}") from error
         return self._decoded[1]
 
     def _encode(self, rows: Floats) -> bytes:
-        """Motion is smooth, so its second differences are small, and most of their bytes are zero."""
+        """Compress rows. Motion is smooth, so its second differences are small, and most of their bytes are zero."""
         motion = np.rint(rows[:, : len(self._steps)] / self._steps).astype(np.int64)
         commands = rows[:, len(self._steps) :].astype(np.float32).view(np.int32).astype(np.int64)
         changes = _differences(np.hstack([_differences(motion), commands]))

@@ -1,4 +1,4 @@
-"""Who has lost, judged on the last physics step's positions and contacts as the competition does."""
+"""The referee, which judges the last physics step's positions and contacts as the competition does."""
 
 from typing import NamedTuple
 
@@ -36,8 +36,8 @@ class _Scene(NamedTuple):
     subtree_com: Floats
 
 
-class _Notes(NamedTuple):
-    """A row for each side."""
+class _Readings(NamedTuple):
+    """What the referee measured on the latest tick, with a row for each side."""
 
     grounded_geom: NDArray[np.int64]  # −1 while none touches the floor
     spans: Floats
@@ -50,9 +50,10 @@ class Referee:
         self._arena, self._simulation, self._inspect = arena, simulation, run(_inspect)
         self._outlines = Outlines.of(arena.model)
         self.still_ticks = np.zeros(2, np.int64)
-        self._notes = _Notes(np.zeros(2, np.int64), np.zeros((2, 3)), self.still_ticks, np.stack([empty_trail()] * 2))
+        trails = np.stack([empty_trail()] * 2)
+        self._readings = _Readings(np.zeros(2, np.int64), np.zeros((2, 3)), self.still_ticks, trails)
         self._watch(simulation.data)
-        self._inspect(self._scene, self._notes, 0)
+        self._inspect(self._scene, self._readings, 0)
 
     def judge(self, tick: int) -> Verdict | None:
         """The verdict once `tick` control steps are complete, if a robot has lost on the platform."""
@@ -60,7 +61,7 @@ class Referee:
             return Verdict.against("qacc", self._simulation.breakdown)
         if self._simulation.data is not self._data:
             self._watch(self._simulation.data)
-        if not self._inspect(self._scene, self._notes, tick):
+        if not self._inspect(self._scene, self._readings, tick):
             return None
         if offences := self._ring_outs():
             return Verdict.against("ring_out", offences)
@@ -72,12 +73,21 @@ class Referee:
         teams = [
             (team.bodies.start, team.geoms.start, team.geoms.stop, not team.is_block) for team in self._arena.teams
         ]
-        fixed = (self._simulation.contacts, self._outlines, self._arena.geom_owner, np.array(teams, np.int64))
-        self._data, self._scene = data, _Scene(*fixed, data.geom_xpos, data.geom_xmat, data.xmat, data.subtree_com)
+        self._data = data
+        self._scene = _Scene(
+            contacts=self._simulation.contacts,
+            outlines=self._outlines,
+            geom_owner=self._arena.geom_owner,
+            teams=np.array(teams, np.int64),
+            geom_xpos=data.geom_xpos,
+            geom_xmat=data.geom_xmat,
+            xmat=data.xmat,
+            subtree_com=data.subtree_com,
+        )
 
     def _ring_outs(self) -> list[Offence]:
         offences = []
-        for team, geom in zip(self._arena.teams, self._notes.grounded_geom, strict=True):
+        for team, geom in zip(self._arena.teams, self._readings.grounded_geom, strict=True):
             if geom >= 0:
                 name = team.geom_names(self._arena.model)[geom - team.geoms.start]
                 offences.append(Offence(team.side, f"its geom {name} touched the floor", name))
@@ -85,7 +95,7 @@ class Referee:
 
     def _oversized(self) -> list[Offence]:
         offences = []
-        for team, spans in zip(self._arena.teams, self._notes.spans, strict=True):
+        for team, spans in zip(self._arena.teams, self._readings.spans, strict=True):
             axis = int(np.argmax(spans - _MAX_SPANS))
             if spans[axis] > _MAX_SPANS[axis]:
                 evidence = f"it spanned {spans[axis]:.6f} m along {'XYZ'[axis]}, past {BUILD.max_spans[axis]} m"
@@ -105,19 +115,19 @@ class Referee:
 
 
 @kernel
-def _inspect(scene: _Scene, notes: _Notes, tick: int) -> bool:
-    """Fill in the notes. True if they show an offence."""
-    offence = _find_ring_outs(scene, notes.grounded_geom)
+def _inspect(scene: _Scene, readings: _Readings, tick: int) -> bool:
+    """Fill in the readings. True if they show an offence."""
+    offence = _find_ring_outs(scene, readings.grounded_geom)
     for side in range(2):
         root, first, stop = scene.teams[side, 0], scene.teams[side, 1], scene.teams[side, 2]
         for axis in range(3):
             extent = span(scene.outlines, scene.geom_xpos, scene.geom_xmat, first, stop, scene.xmat[root], axis)
-            notes.spans[side, axis] = extent
+            readings.spans[side, axis] = extent
             offence |= extent > _MAX_SPANS[axis]
         if scene.teams[side, 3]:
-            com = scene.subtree_com[root]
-            notes.still[side] = still_ticks(notes.trails[side], tick, notes.still[side], com[0], com[1], com[2])
-            offence |= notes.still[side] >= _INACTIVITY_TICKS
+            com, before = scene.subtree_com[root], readings.still[side]
+            readings.still[side] = still_ticks(readings.trails[side], tick, before, com[0], com[1], com[2])
+            offence |= readings.still[side] >= _INACTIVITY_TICKS
     return offence
 
 

@@ -18,7 +18,7 @@ PREVIEW = f"Preview at a {PREVIEW_TIMESTEP * 1000:g} ms step, not a result"
 
 
 class OnlyAPreview(ArenaError):
-    """A preview has no identity and no written form, so it cannot be stored or pass for a game."""
+    """Raised on trying to store a preview. It has no key and no JSON form, so it cannot pass for a game."""
 
     def __str__(self) -> str:
         return "A preview is played with a coarser step than the rules', so it cannot be kept as a result."
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 
     @classmethod
     def against(cls, reason: Reason, offences: Sequence[Offence]) -> "Verdict":
-        """One offender loses; two, or none, tie."""
+        """The verdict for these offences: a single offender loses, and two or none make a tie."""
         innocent = [side for side in SIDES if all(offence.side != side for offence in offences)]
         return cls(innocent[0] if len(innocent) == 1 else "tie", reason, tuple(offences))
 

@@ -12,7 +12,7 @@ _MOVED = 1e-4
 
 @dataclass(frozen=True)
 class Combat:
-    """Each term runs from 0 to 1."""
+    """The terms of one side's combat score, each from 0 to 1."""
 
     engagement: float
     dominant_contact: float
@@ -26,7 +26,7 @@ class Combat:
 
 
 class Tally:
-    """Takes what was observed before each step."""
+    """Accumulates both sides' combat scores from what was observed before each step."""
 
     def __init__(self) -> None:
         self.first_contact: int | None = None

@@ -1,1 +1,1 @@
-"""The 54 keys that a controller sees."""
+"""The observation that a controller gets: `encoder` packs it in the engine, `decoder` unpacks it in the sandbox."""

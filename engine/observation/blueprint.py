@@ -1,11 +1,11 @@
-"""What never changes about a robot, read from the compiled match model."""
+"""Reads a robot's blueprint, the part of its observation that never changes, from the match model."""
 
 from collections import defaultdict
 
 import mujoco
 import numpy as np
 
-from engine.arena.team import Team, rows
+from engine.arena.team import Team
 from engine.observation.records import Blueprint, Record, Table
 from engine.robot.shape import mesh_faces, mesh_vertices
 from engine.util.arrays import Floats
@@ -18,7 +18,7 @@ def blueprint(model: mujoco.MjModel, team: Team) -> Blueprint:
 
 
 def _word(member: mujoco.mjtGeom | mujoco.mjtJoint | mujoco.mjtTrn | mujoco.mjtWrap) -> str:
-    """mjGEOM_BOX is "box"."""
+    """The observation's word for one of MuJoCo's enum members: mjGEOM_BOX is "box"."""
     return str(member.name).partition("_")[2].lower()
 
 
@@ -33,7 +33,8 @@ class _Reader:
         self.tendons, self.motors = names(_OBJ.mjOBJ_TENDON, team.tendons), names(_OBJ.mjOBJ_ACTUATOR, team.motors)
 
     def read(self) -> Blueprint:
-        model, users = self.model, defaultdict(list)
+        model = self.model
+        users = defaultdict(list)
         for geom in self.geoms:
             if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_SDF:
                 users[model.geom_dataid[geom]].append(geom)
@@ -104,7 +105,7 @@ class _Reader:
 
     def _slot(self, joint: int) -> tuple[int, int, Floats]:
         model, first = self.model, self.model.jnt_dofadr.item(joint)
-        dofs = rows(range(first, first + (3 if model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_BALL else 1)))
+        dofs = slice(first, first + (3 if model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_BALL else 1))
         return model.jnt_qposadr.item(joint), first, np.array([model.dof_damping[dofs], model.dof_frictionloss[dofs]])
 
     def _tendon(self, tendon: int) -> Record:

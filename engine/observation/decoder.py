@@ -1,4 +1,4 @@
-"""Frames to observations, for one side of one game. Runs in the sandbox, so it imports NumPy and no MuJoCo."""
+"""Turns one side's frames into observations. Runs in the sandbox, so it imports NumPy and no MuJoCo."""
 
 import pickle
 import struct
@@ -11,14 +11,14 @@ import numpy as np
 
 from engine.observation import wire
 from engine.observation.lazy import Observation
-from engine.observation.lazy_values import CostlyValues, Fixtures
+from engine.observation.lazy_values import GameConstants, LazyValues
 from engine.rules import GAME
 
 
 class Decoder:
     def __init__(self, setup: bytes, ask: Callable[[bytes], bytes]) -> None:
-        self._fixtures = Fixtures(pickle.loads(setup), ask)
-        side, max_t, nq, nv, motors, masses, radii = self._fixtures.setup
+        self._fixed = GameConstants(pickle.loads(setup), ask)
+        side, max_t, nq, nv, motors, masses, radii = self._fixed.setup
         self._mine, self._theirs = wire.robot_block(side), wire.robot_block(1 - side)
         self._my_motors = motors[side]
         self._my_rates = wire.STATE + (len(motors[0]) if side else 0)
@@ -39,7 +39,7 @@ class Decoder:
         self._latest: dict[str, Any] = {}
 
     def observe(self, frame: bytes) -> Observation:
-        """The small keys now, and the rest when they are read."""
+        """Build the observation for a frame. Cheap values are filled in now, and the rest when they are read."""
         numbers = self._unpack(frame)
         single = np.frombuffer(frame, np.float64, wire.GROUNDED).astype(np.float32)
         mine, theirs, tick = self._mine, self._theirs, int(numbers[wire.TICK])
@@ -80,10 +80,10 @@ class Decoder:
             **self._latest,
             **self._constants,
         }
-        return Observation(values, CostlyValues(self._fixtures, frame).compute)
+        return Observation(values, LazyValues(self._fixed, frame).compute)
 
     def remember(self, commands: dict[str, float]) -> None:
-        """Copied only now, so that the controller's edits inside a value show in its history."""
+        """Add the tick to the history. Values are copied only now, so the controller's edits to them show there."""
         entry = self._latest
         for key in ("my_pos", "opponent_pos", "my_velocity", "opponent_velocity", "my_actuator_velocity"):
             entry[key] = entry[key].copy()

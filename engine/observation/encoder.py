@@ -1,4 +1,4 @@
-"""The engine's half of the observation: a frame for each side every tick, and answers to what they ask."""
+"""The engine's half of the observation: packs a frame for each side every tick, and answers their requests."""
 
 import pickle
 import struct
@@ -28,11 +28,18 @@ class Encoder:
         self._still_ticks, self._write_frames = still_ticks, run(frames.write_frames)
         # Kinematics run on a copy, because the live data must keep the last physics step's results.
         self._copy = copy = mujoco.MjData(self._model)
+        rate_sources, rate_divisors = _motor_rates(self._model)
         self._pose = frames.Pose(
-            *(copy.qpos, copy.qvel, copy.xmat, copy.subtree_com, copy.subtree_linvel),
-            *(copy.ten_velocity, copy.actuator_velocity),
-            np.array([(team.bodies.start, team.dofs.start) for team in arena.teams], np.int64),
-            *_motor_rates(self._model),
+            qpos=copy.qpos,
+            qvel=copy.qvel,
+            xmat=copy.xmat,
+            subtree_com=copy.subtree_com,
+            subtree_linvel=copy.subtree_linvel,
+            ten_velocity=copy.ten_velocity,
+            actuator_velocity=copy.actuator_velocity,
+            roots=np.array([(team.bodies.start, team.dofs.start) for team in arena.teams], np.int64),
+            rate_sources=rate_sources,
+            rate_divisors=rate_divisors,
         )
         self._watch(simulation.data)
         self._timestep = self._model.opt.timestep
@@ -42,7 +49,7 @@ class Encoder:
         self._digests = bytearray()
         self._posed_at = -1
         self._motions: dict[int, Motion] = {}
-        self._nearness = (-1, b"")
+        self._proximity_cache = (-1, b"")
 
     def setup(self, side: int, max_t: int) -> bytes:
         model, teams = self._model, self._arena.teams
@@ -67,7 +74,7 @@ class Encoder:
         return self.frames[side, : self._lengths[side]].tobytes()
 
     def answer(self, request: bytes) -> bytes:
-        """Requests are untrusted. Raises ValueError unless an observation of this game could have made this one."""
+        """Answer an untrusted request. Raises ValueError unless an observation of this game could have made it."""
         try:
             subject, side, tick = wire.REQUEST.unpack_from(request)
         except struct.error as error:
@@ -84,7 +91,8 @@ class Encoder:
     def _watch(self, live: mujoco.MjData) -> None:
         self._live, self._live_qpos, self._live_qvel = live, live.qpos, live.qvel
         contacts, impulses = self._simulation.contacts, self._simulation.impulses
-        self._touch = frames.Touch(contacts, self._arena.geom_owner, impulses.table, impulses.slots, self._still_ticks)
+        owners = self._arena.geom_owner
+        self._touch = frames.ContactState(contacts, owners, impulses.table, impulses.slots, self._still_ticks)
 
     def _move_to(self, tick: int, qpos: NDArray[np.float64], qvel: NDArray[np.float64]) -> None:
         model, copy = self._model, self._copy
@@ -96,7 +104,7 @@ class Encoder:
         self._posed_at = tick
 
     def _revisit(self, tick: int, state: bytes) -> None:
-        """Only states that really occurred are measured, so the engine cannot be used as a simulator."""
+        """Pose the copy at an earlier tick. Only real states pass, so the engine cannot serve as a simulator."""
         recorded = self._digests[tick * _DIGEST_BYTES : (tick + 1) * _DIGEST_BYTES]
         if blake2b(state, digest_size=_DIGEST_BYTES).digest() != recorded:
             raise ValueError("a request was for a state that this game has not been in")
@@ -110,10 +118,10 @@ class Encoder:
         return self._motions[side].measure()
 
     def _nearest(self, tick: int) -> bytes:
-        if self._nearness[0] != tick:
+        if self._proximity_cache[0] != tick:
             gap, truncated, pairs = self._proximity.measure(self._copy)
-            self._nearness = tick, struct.pack("2d", gap, truncated) + pairs.tobytes()
-        return self._nearness[1]
+            self._proximity_cache = tick, struct.pack("2d", gap, truncated) + pairs.tobytes()
+        return self._proximity_cache[1]
 
     @cached_property
     def _proximity(self) -> Proximity:

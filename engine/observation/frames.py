@@ -20,7 +20,7 @@ FROM_JOINT, FROM_TENDON, FROM_ACTUATOR = range(3)
 
 
 class Pose(NamedTuple):
-    """Arrays of the copy on which kinematics were run afresh."""
+    """The arrays of a copy of the MjData on which kinematics were run afresh."""
 
     qpos: Floats
     qvel: Floats
@@ -34,8 +34,8 @@ class Pose(NamedTuple):
     rate_divisors: Floats
 
 
-class Touch(NamedTuple):
-    """What the live simulation's last steps left."""
+class ContactState(NamedTuple):
+    """The contacts, impulses and inactivity that the live simulation's last steps left."""
 
     contacts: Contacts
     geom_owner: NDArray[np.int32]
@@ -45,8 +45,8 @@ class Touch(NamedTuple):
 
 
 @kernel
-def write_frames(frames: Floats, tick: int, timestep: float, pose: Pose, touch: Touch) -> tuple[int, int]:
-    """Returns the lengths of red's and blue's frames, or, without writing, a length that `frames` needs."""
+def write_frames(frames: Floats, tick: int, timestep: float, pose: Pose, touch: ContactState) -> tuple[int, int]:
+    """Write red's and blue's frames and return their lengths. If `frames` is too small, only return what it needs."""
     fixed = wire.STATE + len(pose.qpos) + len(pose.qvel) + len(pose.rate_divisors)
     pairs = int(touch.impulse_slots[impulses.COUNT])
     most = fixed + 2 * (len(listed(touch.contacts)) * wire.CONTACT_WIDTH + pairs * wire.IMPULSE_WIDTH)
@@ -98,8 +98,8 @@ def _write_state(out: Floats, pose: Pose) -> None:
 
 
 @kernel
-def _write_touch(frame: Floats, start: int, side: int, timestep: float, touch: Touch) -> int:
-    """Returns the frame's length."""
+def _write_touch(frame: Floats, start: int, side: int, timestep: float, touch: ContactState) -> int:
+    """Write one side's contacts and impulses, and return the frame's length."""
     contacts, forces, owner = listed(touch.contacts), first_force(touch.contacts.header[0]), touch.geom_owner
     frame[wire.TOUCHING] = frame[wire.CONTACT_FORCE] = frame[wire.GROUNDED] = 0.0
     at = start
@@ -130,7 +130,7 @@ def _write_touch(frame: Floats, start: int, side: int, timestep: float, touch: T
 
 
 @kernel
-def _write_impulses(frame: Floats, at: int, side: int, timestep: float, touch: Touch) -> int:
+def _write_impulses(frame: Floats, at: int, side: int, timestep: float, touch: ContactState) -> int:
     table = touch.impulse_table
     for row in range(int(touch.impulse_slots[impulses.COUNT])):
         for end in range(2):

@@ -28,7 +28,7 @@ def edge_distance_grid() -> NDArray[np.float32]:
 
 
 def occupancy_grid(footprints: Iterable[Footprint], dtype: type[np.generic]) -> NDArray[Any]:
-    """Later footprints overwrite earlier ones."""
+    """A map of the platform with each footprint drawn on it. Later footprints overwrite earlier ones."""
     grid = _EMPTY.astype(dtype)
     for x, y, radius, value in footprints:
         covered = np.sqrt((_X - np.float32(x)) ** 2 + (_Y - np.float32(y)) ** 2) <= radius

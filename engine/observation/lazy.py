@@ -1,4 +1,4 @@
-"""The `obs` that a controller gets."""
+"""The `obs` dict that a controller gets, whose expensive values are computed on first use."""
 
 from collections.abc import Callable
 from typing import Any

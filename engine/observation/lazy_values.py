@@ -14,8 +14,8 @@ from engine.rules import GAME
 from engine.util.arrays import Floats
 
 
-class Fixtures:
-    """What stays the same all game, fetched from the engine on first use."""
+class GameConstants:
+    """The values that stay the same all game, fetched from the engine on first use."""
 
     def __init__(self, setup: wire.Setup, ask: Callable[[bytes], bytes]) -> None:
         self.setup, self.ask = setup, ask
@@ -40,20 +40,20 @@ class Fixtures:
         return pickle.loads(self.ask(wire.REQUEST.pack(subject, side, 0)))
 
 
-class CostlyValues:
-    """One tick's values, for as long as the controller keeps that tick's observation.
+class LazyValues:
+    """Computes one tick's lazy values, for as long as the controller keeps that tick's observation.
 
     The tick's state lives here, in the controller's own memory, and goes back to the engine with each request.
     """
 
-    __slots__ = ("_fixtures", "_frame", "_nearness")
+    __slots__ = ("_fixed", "_frame", "_proximity_cache")
 
-    def __init__(self, fixtures: Fixtures, frame: bytes) -> None:
-        self._fixtures, self._frame = fixtures, frame
-        self._nearness: Floats | None = None
+    def __init__(self, fixed: GameConstants, frame: bytes) -> None:
+        self._fixed, self._frame = fixed, frame
+        self._proximity_cache: Floats | None = None
 
     def compute(self, key: str) -> Any:
-        setup, numbers = self._fixtures.setup, np.frombuffer(self._frame)
+        setup, numbers = self._fixed.setup, np.frombuffer(self._frame)
         side = 1 - setup.side if key.startswith("opponent_") else setup.side
         block = numbers[wire.robot_block(side) :]
         match key:
@@ -61,15 +61,15 @@ class CostlyValues:
                 return self._robot(numbers, side)
             case "opponent_proximity":
                 rows = self._proximity()[2:].reshape(-1, wire.PROXIMITY_WIDTH)
-                return records.proximity_records(rows, self._fixtures.geoms, setup.side)
+                return records.proximity_records(rows, self._fixed.geoms, setup.side)
             case "opponent_surface_distance":
                 return self._proximity().item(0)
             case "proximity_truncated":
                 return bool(self._proximity()[1])
             case "contacts":
-                return records.contact_records(self._touch_rows(numbers)[0].copy(), self._fixtures.geoms)
+                return records.contact_records(self._touch_rows(numbers)[0].copy(), self._fixed.geoms)
             case "contact_impulses":
-                return records.impulse_records(self._touch_rows(numbers)[1].copy(), self._fixtures.geoms)
+                return records.impulse_records(self._touch_rows(numbers)[1].copy(), self._fixed.geoms)
             case "contact_interval":
                 return GAME.control_dt if numbers[wire.TICK] else 0.0
             case "time_remaining":
@@ -79,7 +79,7 @@ class CostlyValues:
             case "opponent_angular_velocity":
                 return block[wire.ANGULAR_VELOCITY : wire.ANGULAR_VELOCITY + 3].astype(np.float32)
             case "opponent_actuator_velocity":
-                first = self._fixtures.first_rate + side * len(setup.motors[0])
+                first = self._fixed.first_rate + side * len(setup.motors[0])
                 return dict(zip(setup.motors[side], map(float, numbers[first:]), strict=False))
             case "my_heading":
                 return block.item(wire.YAW)
@@ -90,29 +90,29 @@ class CostlyValues:
             case "arena_mass_grid":
                 return self._grid(numbers, setup.masses[1 - side], setup.masses[side], np.float32)
             case "edge_distance_grid":
-                return self._fixtures.edge_distance_grid
+                return self._fixed.edge_distance_grid
             case "platform":
                 return _platform()
         raise KeyError(key)
 
     def _ask(self, subject: int, side: int) -> Floats:
         tick = int(np.frombuffer(self._frame, count=1)[wire.TICK])
-        state = self._frame[8 * wire.STATE : 8 * self._fixtures.first_rate]
-        return np.frombuffer(self._fixtures.ask(wire.REQUEST.pack(subject, side, tick) + state)).copy()
+        state = self._frame[8 * wire.STATE : 8 * self._fixed.first_rate]
+        return np.frombuffer(self._fixed.ask(wire.REQUEST.pack(subject, side, tick) + state)).copy()
 
     def _proximity(self) -> Floats:
         """The least gap, whether the list is truncated, then the rows."""
-        if self._nearness is None:
-            self._nearness = self._ask(wire.ASK_PROXIMITY, self._fixtures.setup.side)
-        return self._nearness
+        if self._proximity_cache is None:
+            self._proximity_cache = self._ask(wire.ASK_PROXIMITY, self._fixed.setup.side)
+        return self._proximity_cache
 
     def _touch_rows(self, numbers: Floats) -> tuple[Floats, Floats]:
-        first = self._fixtures.first_contact
+        first = self._fixed.first_contact
         middle = first + int(numbers[wire.CONTACT_COUNT]) * wire.CONTACT_WIDTH
         return numbers[first:middle].reshape(-1, wire.CONTACT_WIDTH), numbers[middle:].reshape(-1, wire.IMPULSE_WIDTH)
 
     def _robot(self, numbers: Floats, side: int) -> Record:
-        setup, blueprint = self._fixtures.setup, self._fixtures.blueprint(side)
+        setup, blueprint = self._fixed.setup, self._fixed.blueprint(side)
         block, state = numbers[wire.robot_block(side) :], numbers[wire.STATE :]
         return {
             "mass": setup.masses[side],
@@ -123,7 +123,7 @@ class CostlyValues:
         }
 
     def _grid(self, numbers: Floats, theirs: float, mine: float, dtype: type[np.generic]) -> NDArray[Any]:
-        setup = self._fixtures.setup
+        setup = self._fixed.setup
         footprints = []
         for side, value in ((1 - setup.side, theirs), (setup.side, mine)):
             at = wire.robot_block(side) + wire.POSITION

@@ -13,7 +13,7 @@ from engine.util.jit import Runner, kernel
 
 
 class _Attachments(NamedTuple):
-    """Frames fixed to bodies."""
+    """Coordinate frames that are fixed to bodies."""
 
     bodies: NDArray[np.int64]
     quaternions: Floats  # in the body's frame
@@ -22,7 +22,8 @@ class _Attachments(NamedTuple):
 
 class Motion:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, team: Team, run: Runner) -> None:
-        bodies, geoms, sites, self._tendons = rows(team.bodies), rows(team.geoms), rows(team.sites), rows(team.tendons)
+        bodies, geoms, sites = rows(team.bodies), rows(team.geoms), rows(team.sites)
+        self._tendons = rows(team.tendons)
         unturned = np.tile([1.0, 0.0, 0.0, 0.0], (2 * len(team.bodies), 1))
         owners = [team.bodies, team.bodies, model.geom_bodyid[geoms], model.site_bodyid[sites]]
         self._positions = [data.xpos[bodies], data.xipos[bodies], data.geom_xpos[geoms], data.site_xpos[sites]]
@@ -47,7 +48,7 @@ class Motion:
 def _write_motion(
     out: Floats, frames: _Attachments, first_geom: int, xquat: Floats, cvel: Floats, centre: Floats
 ) -> None:
-    """`cvel` is each body's angular velocity and the linear velocity that it would have at `centre`."""
+    """Write a row for each frame. `cvel` is each body's angular velocity, and its linear velocity at `centre`."""
     for row in range(len(frames.bodies)):
         body = frames.bodies[row]
         p, q, spin = xquat[body], frames.quaternions[row], cvel[body]

@@ -1,4 +1,4 @@
-"""Flat arrays from the engine to the nested records of the observation. Runs in the sandbox.
+"""Builds the observation's nested records from the engine's flat arrays. Runs in the sandbox.
 
 Each call hands out arrays and dicts of its own, so that a controller's edits never reach a later tick.
 """
@@ -38,7 +38,7 @@ class Blueprint(NamedTuple):
 
 
 def robot_parts(blueprint: Blueprint, motion: Floats, qpos: Floats, qvel: Floats) -> Record:
-    """`motion` has a row for each body, body's centre of mass, geom, site and tendon, in that order."""
+    """A robot's records. `motion` has a row for each body, centre of mass, geom, site and tendon, in that order."""
     rows = motion.reshape(-1, MOTION_WIDTH)
     bodies, geoms, sites = len(blueprint.bodies.names), len(blueprint.geoms.names), len(blueprint.sites.names)
     centres, first_geom = rows[bodies : 2 * bodies], 2 * bodies
@@ -103,7 +103,7 @@ def _tendons(table: Table, rows: Floats) -> dict[str, Record]:
 
 
 class GeomNames(NamedTuple):
-    """By geom id: the name, and what the geom is to this side (self, opponent, platform or floor)."""
+    """Each geom's name, and what the geom is to this side (self, opponent, platform or floor), by geom id."""
 
     names: Sequence[str]
     kinds: Sequence[str]

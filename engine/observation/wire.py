@@ -1,4 +1,4 @@
-"""What passes from the engine to a sandbox. Every number is a float64.
+"""The layout of the messages between the encoder and the decoder. Every number is a float64.
 
 A *frame* is sent each tick: the header, a block for red and one for blue, the side's own block, the state
 (qpos, qvel), every motor's rate, then the side's contact rows and impulse rows. The rest is sent when asked for.
@@ -34,7 +34,7 @@ def robot_block(side: int) -> int:
 
 
 class Setup(NamedTuple):
-    """What stays the same all game. Pairs are (red, blue)."""
+    """The first message to a decoder, with what stays the same all game. Pairs are (red, blue)."""
 
     side: int
     max_t: int

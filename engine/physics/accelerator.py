@@ -12,7 +12,7 @@ from engine.physics.tables import Unsupported
 # Skipping pairs relies on how this version defines a contact, and no quick check could confirm that for another.
 MUJOCO_VERSION = "3.10.0"
 
-log = logging.getLogger(__name__)
+_warn_once = cache(logging.getLogger(__name__).warning)
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def accelerated(model: mujoco.MjModel) -> Iterator[bool]:
                 stack.enter_context(_checked_hook(model))
                 fast = True
             except Unsupported as reason:
-                _warn_once(str(reason))
+                _warn_once("Using MuJoCo's own, slower mesh collisions: %s.", str(reason))
         yield fast
 
 
@@ -46,8 +46,3 @@ def _checked_hook(model: mujoco.MjModel) -> Iterator[None]:
     with hooked(geoms):
         check(geoms)
         yield
-
-
-@cache
-def _warn_once(reason: str) -> None:
-    log.warning("Using MuJoCo's own, slower mesh collisions: %s.", reason)

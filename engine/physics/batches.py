@@ -1,4 +1,4 @@
-"""Many points in stack memory, known by its address: a row each for x, y and z, and a fourth for a value at each.
+"""Batches of points in stack memory, passed by address: a row each for x, y and z, and a fourth for a value.
 
 Kernels go over a batch in several short loops. The processor overlaps the turns of a short loop, which it cannot do
 for one long chain of dependent steps. They work on whole groups of eight, and ignore what comes of any left-overs.
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.physics import simd
-from engine.physics.simd import Lanes, Vector
+from engine.physics.simd import Simd, Vector
 from engine.util.jit import array_at, kernel
 
 MAX_STARTS = 48
@@ -48,10 +48,10 @@ def store_points(batch: int, first: int, points: Vector) -> None:
 
 
 @kernel
-def load_values(batch: int, first: int) -> Lanes:
+def load_values(batch: int, first: int) -> Simd:
     return simd.load(batch, VALUE * CAPACITY + first)
 
 
 @kernel
-def store_values(batch: int, first: int, values: Lanes) -> None:
+def store_values(batch: int, first: int, values: Simd) -> None:
     simd.store(batch, VALUE * CAPACITY + first, values)

@@ -13,7 +13,7 @@ from engine.physics import intrinsics, simd
 from engine.physics.objectives import Pair
 from engine.physics.octree import INSET, first_child, node_box
 from engine.physics.primitives import BOX, SDF, primitive_gradient, primitive_reach
-from engine.physics.simd import Lanes, Vector
+from engine.physics.simd import Simd, Vector
 from engine.physics.tables import ROUNDING
 from engine.physics.vectors import Pose, absolute, box_corners, inverse, moved, transposed, unit, vector
 from engine.util.jit import array_at, kernel
@@ -33,7 +33,7 @@ _TASKS_BYTES = _MAX_TASKS * _TASK.itemsize
 
 @kernel
 def clearance(pair: Pair) -> tuple[float, int]:
-    """Metres, or 0 if the solids may touch; and how many nodes that took."""
+    """The clearance in metres, or 0 if the solids may touch, and the number of nodes visited to find it."""
     mesh, other, pose = pair
     tasks = array_at(intrinsics.stack(_TASKS_BYTES), _MAX_TASKS, _TASK)
     tasks[0]["gap"], tasks[0]["node"], tasks[0]["other_node"] = -math.inf, 0, 0
@@ -64,18 +64,18 @@ def clearance(pair: Pair) -> tuple[float, int]:
         nearest = near & simd.bits(gaps <= simd.least(gaps))
         for group in (near - nearest, nearest):
             while group:
-                lane = simd.lowest_bit(group)
+                index = simd.lowest_bit(group)
                 group &= group - 1
                 task = tasks[waiting]
-                task["gap"] = simd.pick(gaps, lane)
-                task["node"], task["other_node"] = (node, first + lane) if split_other else (first + lane, other_node)
+                task["gap"] = simd.pick(gaps, index)
+                task["node"], task["other_node"] = (node, first + index) if split_other else (first + index, other_node)
                 waiting += 1
     return proven, visits
 
 
 @kernel
 def _size(geom: Any, node: int) -> float:
-    """0 for what cannot be split."""
+    """The size of a node's solid, or 0 for what cannot be split."""
     if geom["kind"] != SDF or first_child(geom, node) < 0:
         return 0.0
     x, y, z = _solid_box(geom, node)[1]
@@ -84,11 +84,11 @@ def _size(geom: Any, node: int) -> float:
 
 @kernel
 def _solid_box(geom: Any, node: int) -> tuple[Vector, Vector]:
-    """Centre and half-sizes."""
+    """The centre and half-sizes of the box round a node's solid."""
     family = array_at(geom["solid"] + 96 * ((node + 7) >> 3), (6, 8), np.int16)
-    lane = (node + 7) & 7
-    low = float(family[0, lane]), float(family[1, lane]), float(family[2, lane])
-    high = float(family[3, lane]), float(family[4, lane]), float(family[5, lane])
+    element = (node + 7) & 7
+    low = float(family[0, element]), float(family[1, element]), float(family[2, element])
+    high = float(family[3, element]), float(family[4, element]), float(family[5, element])
     return scaled(plus(high, low), geom["step"] / 2), scaled(minus(high, low), geom["step"] / 2)
 
 
@@ -101,7 +101,7 @@ def _as_convex(geom: Any, node: int, pose: Pose) -> Convex:
 
 
 @kernel
-def _planes(convex: Convex, p: Vector) -> tuple[Vector, Lanes]:
+def _planes(convex: Convex, p: Vector) -> tuple[Vector, Simd]:
     """For each point, a plane that has the convex solid behind it: the normal, and the point's height above it."""
     kind, size, pose = convex
     there = moved(pose, p)
@@ -111,7 +111,7 @@ def _planes(convex: Convex, p: Vector) -> tuple[Vector, Lanes]:
 
 
 @kernel
-def _child_gaps(geom: Any, first: int, convex: Convex) -> Lanes:
+def _child_gaps(geom: Any, first: int, convex: Convex) -> Simd:
     family = geom["solid"] + 96 * ((first + 7) >> 3)
     low = simd.load_shorts(family, 0), simd.load_shorts(family, 8), simd.load_shorts(family, 16)
     high = simd.load_shorts(family, 24), simd.load_shorts(family, 32), simd.load_shorts(family, 40)
@@ -122,7 +122,7 @@ def _child_gaps(geom: Any, first: int, convex: Convex) -> Lanes:
 
 @kernel
 def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
-    """Tighter than a box, which a slanted surface fills badly.
+    """A lower bound on a leaf's gap that is tighter than its box, which a slanted surface fills badly.
 
     A point in the leaf is a weighted mean of the corners, and its field is the same mean of theirs. So the solid lies
     in the hull of the solid corners and of the zeros on the straight lines from those to the other corners.
@@ -146,7 +146,7 @@ def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
 
 @kernel
 def _leak(geom: Any, leaf: int, normal: Vector) -> float:
-    """The solid goes on past the root box as far as the field is deep. This share of that can be along −normal."""
+    """The share of the solid's reach past the root box, which is the field's depth, that can be along −normal."""
     (centre, half), (root_centre, root_half) = node_box(geom, leaf), node_box(geom, 0)
     total = 0.0
     for axis in range(3):

@@ -25,13 +25,13 @@ _OPTION = struct("mjOption")
 _OPTION_OFFSET = offset_of("mjModel", "opt")
 _POSITIONS_OFFSET, _ROTATIONS_OFFSET = offset_of("mjData", "geom_xpos"), offset_of("mjData", "geom_xmat")
 _GEOM_BYTES, _MEMO_BYTES = GEOM.itemsize, MEMO.itemsize
-_FAR = 1e6  # m: past this, rounding outgrows the allowances made for it
+_MAX_DISTANCE = 1e6  # m: past this, rounding outgrows the allowances made for it
 _SCATTER = 40_503  # odd, so that neighbouring pairs get different memos
 
 
 @kernel
 def collide(model: int, data: int, contacts: int, first: int, second: int, margin: float) -> int:
-    """An mjfCollision. The second geom is an SDF."""
+    """Collide two geoms, with the signature of MuJoCo's mjfCollision. The second geom is an SDF."""
     registry = array_at(intrinsics.anchor(), 1, REGISTRY)[0]
     options = array_at(model + _OPTION_OFFSET, 1, _OPTION)[0]
     for index in range(registry["used"]):
@@ -67,14 +67,15 @@ def _pose(placement: Placement) -> Pose:
 
 @kernel
 def _is_ordinary(placement: Placement) -> bool:
-    """False for NaN too."""
+    """Whether a pose is near the origin and has a true rotation. False for NaN."""
     (x, y, z), position = _pose(placement)
-    return bool(dot(position, position) < _FAR * _FAR and abs(dot(x, x) + dot(y, y) + dot(z, z) - 3) < 1e-9)
+    is_near = dot(position, position) < _MAX_DISTANCE * _MAX_DISTANCE
+    return bool(is_near and abs(dot(x, x) + dot(y, y) + dot(z, z) - 3) < 1e-9)
 
 
 @kernel
 def _relative_pose(mesh_at: Placement, other_at: Placement) -> Pose:
-    """Quicker than MuJoCo's way, and equal to it but for rounding."""
+    """The pose from the mesh's frame to the other's. Quicker than MuJoCo's way, and equal but for rounding."""
     (mesh_rotation, mesh_position), (other_rotation, other_position) = _pose(mesh_at), _pose(other_at)
     mesh_axes, other_axes = transposed(mesh_rotation), transposed(other_rotation)
     rotation = rotated(mesh_axes, other_axes[0]), rotated(mesh_axes, other_axes[1]), rotated(mesh_axes, other_axes[2])

@@ -16,7 +16,7 @@ from engine.util.jit import compiled, kernel
 
 
 def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:
-    """Metres, negative inside, at points of shape (..., 3) in the geom's frame, which is that of `mesh_vertices`."""
+    """The field in metres, negative inside, at points of shape (..., 3) in the geom's frame (that of its vertices)."""
     points = np.asarray(points, np.float64)
     if model.geom_type[geom] != SDF or points.shape[-1:] != (3,):
         raise InputError("A field needs an SDF geom and points with three coordinates each.")

@@ -28,7 +28,7 @@ _MESH_FIELDS = list(GEOM.names or ())[3:]
 
 @dataclass(frozen=True)
 class Geoms:
-    """The records point into the model and the tables, so they are valid while this object lives."""
+    """A model's GEOM records. They point into the model and the tables, so they are valid while this object lives."""
 
     model: mujoco.MjModel
     records: NDArray[np.void]

@@ -45,7 +45,7 @@ class Reach:
 
 @dataclass(frozen=True)
 class Ghost:
-    """`place` is the farthest point, in the root body's frame with the robot as written."""
+    """One geom's ghost surface. `place` is its farthest point, in the root body's frame with the robot as written."""
 
     geom: str
     metres: float
@@ -53,11 +53,12 @@ class Ghost:
 
 
 def find_ghosts(robot_xml: str) -> tuple[Ghost, ...]:
-    """For a body's processed MJCF."""
+    """The ghost surfaces of every SDF geom in a body's processed MJCF."""
     if "<mesh" not in robot_xml:
         return ()
     model = shared_model(robot_xml)
-    data, ghosts = starting_pose(model), []
+    data = starting_pose(model)
+    ghosts = []
     for geom in sdf_geoms(model):
         if reach := ghost_reach(model, geom):
             root = model.body_rootid[model.geom_bodyid[geom]]
@@ -69,7 +70,8 @@ def find_ghosts(robot_xml: str) -> tuple[Ghost, ...]:
 
 def ghost_findings(ghosts: Iterable[Ghost], masses: MassBreakdown | None) -> tuple[Finding, ...]:
     """A warning for each ghost whose geom is among `masses`, which know the geoms' lines."""
-    notes, lines = FindingList(), {geom.name: geom.line for geom in masses.geoms if geom.name} if masses else {}
+    notes = FindingList()
+    lines = {geom.name: geom.line for geom in masses.geoms if geom.name} if masses else {}
     for ghost in ghosts:
         if ghost.geom in lines:
             place = ", ".join(f"{coordinate:z.2f}" for coordinate in ghost.place)
@@ -83,7 +85,7 @@ def ghost_findings(ghosts: Iterable[Ghost], masses: MassBreakdown | None) -> tup
 
 
 def sdf_geoms(model: mujoco.MjModel) -> list[int]:
-    """Those that have a field, which one in a body that fails the rules may lack."""
+    """The ids of the SDF geoms that have a field. One in a body that fails the rules may lack it."""
     geoms = np.flatnonzero(model.geom_type == int(mujoco.mjtGeom.mjGEOM_SDF)).tolist()
     return [geom for geom in geoms if model.geom_dataid[geom] >= 0 and model.mesh_octadr[model.geom_dataid[geom]] >= 0]
 
@@ -94,10 +96,11 @@ def mesh_digest(model: mujoco.MjModel, geom: int) -> bytes:
 
 @cached(LRUCache(1024), key=mesh_digest)
 def ghost_reach(model: mujoco.MjModel, geom: int) -> Reach | None:
-    """None if an SDF geom's field is solid nowhere over TOLERANCE outside its mesh."""
+    """How far an SDF geom's field is solid outside its mesh, or None if that is nowhere over TOLERANCE."""
     points, guesses = _suspects(Octree.of(model, geom))
     triangles = mesh_vertices(model, geom).astype(np.float64)[mesh_faces(model, geom)]
-    order, worst = np.argsort(-guesses, kind="stable"), Reach(0.0, np.zeros(3))
+    order = np.argsort(-guesses, kind="stable")
+    worst = Reach(0.0, np.zeros(3))
     size = min(_BATCH, 1 + _MAX_PAIRS // len(triangles))
     for start in range(0, len(order), size)[:_MAX_BATCHES]:
         batch = order[start : start + size]
@@ -133,7 +136,7 @@ def _crossings(corners: Floats, values: Floats) -> tuple[Floats, Floats]:
 
 
 def _beyond_root(corners: Floats, values: Floats, root: Floats) -> tuple[Floats, Floats]:
-    """Past the root box the field rises only by the distance from the box, so a solid corner there reaches on."""
+    """Where solid corners reach past the root box, since the field there rises only by the distance from the box."""
     sides = np.sign(corners - root[:3]) * (np.abs(corners - root[:3]) > root[3:] - _ON_FACE)
     on_box = (values < 0) & sides.any(axis=2)
     ways = sides[on_box, None] * _AXES  # From an edge of the box it reaches round a quarter circle.

@@ -1,4 +1,4 @@
-"""Putting the fast collider into MuJoCo's table for as long as any model is registered with it."""
+"""Installs the fast collider in MuJoCo's table of colliders for as long as any model is registered with it."""
 
 import ctypes
 import threading
@@ -38,8 +38,8 @@ intrinsics.set_anchor(_registry.ctypes.data)
 
 
 @dataclass
-class _Tenant:
-    """Keeps alive what an entry points to, while any block on any thread uses the model."""
+class _Registration:
+    """One accelerated model. It keeps alive what its entry points to, while any block on any thread uses the model."""
 
     entry: np.void
     geoms: Geoms
@@ -47,7 +47,7 @@ class _Tenant:
     blocks: int = 0
 
 
-_tenants: dict[int, _Tenant] = {}
+_registrations: dict[int, _Registration] = {}
 
 
 @cache
@@ -62,26 +62,28 @@ def fast_collider() -> int:
 def hooked(geoms: Geoms) -> Iterator[None]:
     address = geoms.model._address
     with _lock:
-        tenant = _tenants[address] = _tenants.get(address) or _register(geoms)
-        tenant.blocks += 1
+        registration = _registrations[address] = _registrations.get(address) or _register(geoms)
+        registration.blocks += 1
     try:
         yield
     finally:
         with _lock:
-            tenant.blocks -= 1
-            if not tenant.blocks:
-                _tenants.pop(address).entry["model"] = 0
-            if not _tenants:
+            registration.blocks -= 1
+            if not registration.blocks:
+                _registrations.pop(address).entry["model"] = 0
+            if not _registrations:
                 _colliders[PARTNERS, SDF] = STOCK_COLLIDER
 
 
-def _register(geoms: Geoms) -> _Tenant:
-    collider, free = fast_collider(), np.flatnonzero(_entries["model"] == 0)
+def _register(geoms: Geoms) -> _Registration:
+    collider = fast_collider()
+    free = np.flatnonzero(_entries["model"] == 0)
     if not len(free):
         raise Unsupported(f"{MAX_MODELS} models are accelerated already")
-    entry, memos = _entries[free[0]], np.zeros(1 << (_MEMOS_A_GEOM * len(geoms.records)).bit_length(), MEMO)
+    entry = _entries[free[0]]
+    memos = np.zeros(1 << (_MEMOS_A_GEOM * len(geoms.records)).bit_length(), MEMO)
     entry["geoms"], entry["memos"], entry["memo_mask"] = geoms.records.ctypes.data, memos.ctypes.data, len(memos) - 1
     entry["model"] = geoms.model._address
     _registry["used"] = np.maximum(_registry["used"], free[0] + 1)
     _colliders[PARTNERS, SDF] = collider
-    return _Tenant(entry, geoms, memos)
+    return _Registration(entry, geoms, memos)

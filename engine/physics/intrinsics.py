@@ -1,4 +1,4 @@
-"""What compiled kernels need from the machine and Numba does not offer: C calls, stack memory, a lock, a global."""
+"""Low-level operations that kernels need and Numba lacks: C calls, stack memory, a lock and a global address."""
 
 from collections.abc import Callable
 from typing import Any
@@ -80,7 +80,7 @@ def unlock(builder: Any, address: Any) -> None:
 
 
 def set_anchor(address: int) -> None:
-    """Code cached on disk cannot hold an address, but it can be linked to one. Call this before loading it."""
+    """Set the address that `anchor` returns, before loading kernels. Cached code can link to one but not hold one."""
     binding.add_symbol(_ANCHOR, address)
 
 

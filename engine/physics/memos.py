@@ -1,4 +1,4 @@
-"""What is remembered of a pair between steps: a clearance holds until the pair has moved that far.
+"""Memos of each pair's clearance, which let the collider skip the pair until it has moved that far.
 
 A memo states a fact about two shapes at a relative pose, so it is true for any MjData, and losing one costs only time.
 """

@@ -6,7 +6,7 @@ from engine.util.arrays import Floats
 
 
 def distance_outside(points: Floats, triangles: Floats) -> Floats:
-    """Zero for a point inside. `triangles` is [face, corner, xyz], wound outward; the work is points × faces."""
+    """Each point's distance, 0 inside. `triangles` is [face, corner, xyz], wound outward. Costs points × faces."""
     rays = triangles - points[:, None, None]
     return np.where(_winding_numbers(rays) > 0.5, 0.0, _distances(rays, triangles))
 
@@ -23,7 +23,7 @@ def _distances(rays: Floats, triangles: Floats) -> Floats:
 
 
 def _winding_numbers(rays: Floats) -> Floats:
-    """From the faces' solid angles, by Van Oosterom and Strackee's formula."""
+    """Each point's winding number, from the faces' solid angles by Van Oosterom and Strackee's formula."""
     a, b, c = np.moveaxis(rays, 2, 0)
     la, lb, lc = np.moveaxis(np.linalg.norm(rays, axis=3), 2, 0)
     spread = la * lb * lc + _dot(a, b) * lc + _dot(b, c) * la + _dot(c, a) * lb

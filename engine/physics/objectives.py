@@ -9,7 +9,7 @@ from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, load_points, load_values, store_points, store_values
 from engine.physics.octree import mesh_slopes, mesh_values
 from engine.physics.primitives import SDF, primitive_gradient, primitive_value
-from engine.physics.simd import WIDTH, Lanes
+from engine.physics.simd import WIDTH, Simd
 from engine.physics.vectors import Pose, choose, moved, transposed, unit, vector
 from engine.util.jit import kernel
 from engine.util.vectors import minus, plus, rotated, scaled
@@ -62,7 +62,7 @@ def midsurface_normals(pair: Pair, batch: int, count: int, normals: int) -> None
 
 
 @kernel
-def _combined(a: Lanes, b: Lanes, deepest: bool) -> Lanes:
+def _combined(a: Simd, b: Simd, deepest: bool) -> Simd:
     larger = simd.where(b <= a, a, b)
     return larger if deepest else a + b + abs(larger)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.physics import intrinsics, simd
 from engine.physics.batches import BATCH_BYTES, CAPACITY, load_points, load_values, point_at, store_points, store_values
-from engine.physics.simd import WIDTH, Lanes, Vector
+from engine.physics.simd import WIDTH, Simd, Vector
 from engine.physics.tables import GRID
 from engine.physics.vectors import absolute, choose, largest, over, positive_part, times, vector
 from engine.util.jit import array_at, inlined, kernel
@@ -35,11 +35,8 @@ def mesh_values(geom: Any, batch: int, count: int) -> None:
 @kernel
 def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
     """Fill `slopes` with values and MuJoCo's gradients: per leaf width in the root box, per metre outside it."""
-    inside, leaves, probes = (
-        intrinsics.stack(BATCH_BYTES),
-        intrinsics.stack(_LEAVES_BYTES),
-        intrinsics.stack(BATCH_BYTES),
-    )
+    inside, leaves = intrinsics.stack(BATCH_BYTES), intrinsics.stack(_LEAVES_BYTES)
+    probes = intrinsics.stack(BATCH_BYTES)
     _locate(geom, batch, count, inside, leaves)
     probed = 0
     for first in range(0, count, WIDTH):
@@ -68,13 +65,13 @@ def mesh_slopes(geom: Any, batch: int, count: int, slopes: int) -> None:
 
 @kernel
 def first_child(geom: Any, node: int) -> int:
-    """Negative for a leaf. The other seven follow it."""
+    """The index of a node's first child, which the other seven follow. Negative for a leaf."""
     return int(array_at(geom["children"] + 32 * node, 1, np.int32)[0])
 
 
 @kernel
 def node_box(geom: Any, node: int) -> tuple[Vector, Vector]:
-    """Centre and half-sizes."""
+    """A node's centre and half-sizes."""
     box = array_at(geom["nodes"] + _NODE_BYTES * node, 6, np.float64)
     return vector(box, 0), vector(box, 3)
 
@@ -104,7 +101,7 @@ def _locate(geom: Any, batch: int, count: int, inside: int, leaves: int) -> None
 
 
 @inlined
-def _into_root(centre: Vector, half: Vector, p: Vector) -> tuple[Vector, Lanes]:
+def _into_root(centre: Vector, half: Vector, p: Vector) -> tuple[Vector, Simd]:
     offset = minus(p, centre)
     excess = minus(absolute(offset), half)
     outside = largest(excess) > 0.0
@@ -118,12 +115,12 @@ def _into_root(centre: Vector, half: Vector, p: Vector) -> tuple[Vector, Lanes]:
 
 
 @kernel
-def _inset(coordinate: Lanes, offset: Lanes, excess: Lanes, outside: Lanes) -> Lanes:
+def _inset(coordinate: Simd, offset: Simd, excess: Simd, outside: Simd) -> Simd:
     return simd.where(outside & (excess >= 0.0), coordinate - simd.copysign(excess + INSET, offset), coordinate)
 
 
 @inlined
-def _cell_code(place: Vector) -> Lanes:
+def _cell_code(place: Vector) -> Simd:
     """8 × cell + octant, for a place given in half cells; −1 if that is in doubt, as for NaN."""
     fine = _floor(place)
     cell = _floor(scaled(fine, 0.5))
@@ -169,7 +166,7 @@ def _place_in(centre: Vector, half: Vector, p: Vector) -> Vector:
 
 
 @inlined
-def _interpolate(u: Vector, c: Any) -> Lanes:
+def _interpolate(u: Vector, c: Any) -> Simd:
     x, y, z = u
     w0, w1, w2, w3 = _face_weights(x, y)
     below = 1.0 - z
@@ -191,5 +188,5 @@ def _differentiate(u: Vector, c: Any) -> Vector:
 
 
 @kernel
-def _face_weights(s: Lanes, t: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+def _face_weights(s: Simd, t: Simd) -> tuple[Simd, Simd, Simd, Simd]:
     return (1.0 - s) * (1.0 - t), s * (1.0 - t), (1.0 - s) * t, s * t

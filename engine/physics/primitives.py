@@ -6,7 +6,7 @@ The order of the operations is part of the result: an algebraically equal form g
 import mujoco
 
 from engine.physics import simd
-from engine.physics.simd import Lanes, Vector
+from engine.physics.simd import Simd, Vector
 from engine.physics.vectors import absolute, choose, largest, norm, over, positive_part, times, unit
 from engine.util.jit import inlined, kernel
 from engine.util.vectors import dot, minus, plus, scaled
@@ -18,11 +18,11 @@ CYLINDER = int(mujoco.mjtGeom.mjGEOM_CYLINDER)
 BOX = int(mujoco.mjtGeom.mjGEOM_BOX)
 SDF = int(mujoco.mjtGeom.mjGEOM_SDF)
 
-_LEAST_DIVISOR = 1e-10
+_MIN_DIVISOR = 1e-10
 
 
 @inlined
-def primitive_value(kind: int, size: Vector, p: Vector) -> Lanes:
+def primitive_value(kind: int, size: Vector, p: Vector) -> Simd:
     if kind == CYLINDER:
         side, cap = _radius(p) - size[0], abs(p[2]) - size[1]
         return simd.smaller(simd.larger(side, cap), 0.0) + _radius(positive_part((side, cap, cap)))
@@ -53,7 +53,7 @@ def primitive_gradient(kind: int, size: Vector, p: Vector) -> Vector:
 
 
 @kernel
-def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
+def primitive_reach(kind: int, size: Vector, direction: Vector) -> Simd:
     """How far the solid extends along a unit direction."""
     if kind == CYLINDER:
         return size[0] * _radius(direction) + size[1] * abs(direction[2])
@@ -67,7 +67,7 @@ def primitive_reach(kind: int, size: Vector, direction: Vector) -> Lanes:
 
 
 @kernel
-def _radius(p: Vector) -> Lanes:
+def _radius(p: Vector) -> Simd:
     return simd.sqrt(p[0] * p[0] + p[1] * p[1])
 
 
@@ -80,17 +80,17 @@ def _from_segment(half_length: float, p: Vector) -> Vector:
 def _cylinder_gradient(size: Vector, p: Vector) -> Vector:
     radius, height = _radius(p), abs(p[2])
     side, cap = radius - size[0], height - size[1]
-    radius, height = simd.larger(radius, _LEAST_DIVISOR), simd.larger(height, _LEAST_DIVISOR)
+    radius, height = simd.larger(radius, _MIN_DIVISOR), simd.larger(height, _MIN_DIVISOR)
     x, y, z = over(p, (radius, radius, height))
     beyond = positive_part((side, cap, cap))
-    length = simd.larger(_radius(beyond), _LEAST_DIVISOR)
+    length = simd.larger(_radius(beyond), _MIN_DIVISOR)
     outside = x * beyond[0] / length, y * beyond[0] / length, z * beyond[1] / length
     zero = simd.spread(0.0)
     return choose(simd.larger(side, cap) < 0.0, choose(side > cap, (x, y, zero), (zero, zero, z)), outside)
 
 
 @inlined
-def _box_value(size: Vector, p: Vector) -> Lanes:
+def _box_value(size: Vector, p: Vector) -> Simd:
     """Inside, the distance is measured along a field that turns smoothly from face to face."""
     excess = minus(absolute(p), size)
     outside = norm(positive_part(excess))
@@ -121,7 +121,7 @@ def _box_flow(size: Vector, excess: Vector) -> Vector:
 
 
 @kernel
-def _slope(excess: Lanes, length: Lanes, coordinate: Lanes) -> Lanes:
+def _slope(excess: Simd, length: Simd, coordinate: Simd) -> Simd:
     return simd.where(excess > 0.0, excess / length * coordinate / abs(coordinate), 0.0)
 
 

@@ -1,4 +1,4 @@
-"""Comparing the fast collider with MuJoCo's own on this machine, for each new mesh against each type of geom."""
+"""Compares the fast collider with MuJoCo's own on this machine, for each new mesh against each type of geom."""
 
 import ctypes
 from itertools import product
@@ -20,7 +20,7 @@ _POSES = 3
 _COLLIDER = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 3, ctypes.c_int, ctypes.c_int, ctypes.c_double)
 
 
-class Bench:
+class PosedGeoms:
     """Calls colliders on poses set by hand. They read nothing else of an mjData, so this is all that it holds."""
 
     def __init__(self, model: mujoco.MjModel) -> None:
@@ -48,18 +48,20 @@ class Bench:
 
 
 def check(geoms: Geoms) -> None:
-    """Raises Unsupported if a single bit differs. The model must be hooked."""
+    """Compare the colliders on a hooked model, and raise Unsupported if a single bit differs."""
     if not 0 < geoms.model.opt.sdf_initpoints <= MAX_STARTS:
         raise Unsupported(f"the fast ones take 1 to {MAX_STARTS} starting points")
-    bench, kinds = None, geoms.model.geom_type
+    posed = None
+    kinds = geoms.model.geom_type
     partners = {kind: np.flatnonzero(kinds == kind)[:2].tolist() for kind in PARTNERS}
     for (mesh, tables), kind in product(geoms.tables.items(), PARTNERS):
         other = next((geom for geom in partners[kind] if geom != mesh), None)
         if other is None or kind in tables.checked_against:
             continue
-        bench, random = bench or Bench(geoms.model), np.random.default_rng(kind)
+        posed = posed or PosedGeoms(geoms.model)
+        random = np.random.default_rng(kind)
         for _ in range(_POSES):
-            bench.press_together(other, mesh, random)
-            if bench.contacts(fast_collider(), other, mesh) != bench.contacts(STOCK_COLLIDER, other, mesh):
+            posed.press_together(other, mesh, random)
+            if posed.contacts(fast_collider(), other, mesh) != posed.contacts(STOCK_COLLIDER, other, mesh):
                 raise Unsupported("the fast collider's contacts differ from MuJoCo's on this machine")
         tables.checked_against.add(kind)

@@ -18,31 +18,31 @@ from engine.physics.intrinsics import instruction
 
 WIDTH = 8
 
-Lanes = Any
-Vector = tuple[Any, Any, Any]  # x, y and z: floats, or lanes that hold eight vectors
+Simd = Any
+Vector = tuple[Any, Any, Any]  # x, y and z: floats, or SIMD values that hold eight vectors
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _DOUBLES, _BITS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(1), WIDTH)
 
 
-class _LaneType(types.Type):  # type: ignore[misc]
+class _SimdType(types.Type):  # type: ignore[misc]
     pass
 
 
-_LANES, _MASK = _LaneType("Lanes"), _LaneType("LaneMask")
+_SIMD, _MASK = _SimdType("Simd"), _SimdType("SimdMask")
 
 
-@register_model(_LaneType)
-class _LaneModel(models.PrimitiveModel):  # type: ignore[misc]
+@register_model(_SimdType)
+class _SimdModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _DOUBLES if kind == _LANES else _BITS)
+        super().__init__(manager, kind, _DOUBLES if kind == _SIMD else _BITS)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, WIDTH), order))
 
 
-@lower_cast(types.float64, _LANES)  # type: ignore[untyped-decorator]
+@lower_cast(types.float64, _SIMD)  # type: ignore[untyped-decorator]
 def _spread(_context: Any, builder: Any, _from: Any, _to: Any, value: Any) -> Any:
     single = builder.insert_element(_DOUBLES(ir.Undefined), value, _INT32(0))
     return _shuffle(builder, single, single, [0] * WIDTH)
@@ -54,7 +54,7 @@ def _llvm(builder: Any, name: str, *operands: Any) -> Any:
 
 
 def _define(function: Any, result: Any, operand: Any, count: int, emit: Callable[..., Any]) -> None:
-    """Teach Numba a Python operator for lanes."""
+    """Teach Numba a Python operator for SIMD values."""
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, _keywords: Any) -> Any:
@@ -70,64 +70,64 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 
 for _name, _emit in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    _define(getattr(operator, _name), _LANES, _LANES, 2, getattr(ir.IRBuilder, _emit))
+    _define(getattr(operator, _name), _SIMD, _SIMD, 2, getattr(ir.IRBuilder, _emit))
 for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
-    _define(getattr(operator, _name), _MASK, _LANES, 2, _comparison(_symbol))
+    _define(getattr(operator, _name), _MASK, _SIMD, 2, _comparison(_symbol))
 _define(operator.and_, _MASK, _MASK, 2, ir.IRBuilder.and_)
-_define(operator.neg, _LANES, _LANES, 1, ir.IRBuilder.fneg)
-_define(abs, _LANES, _LANES, 1, lambda builder, value: _llvm(builder, "fabs", value))
+_define(operator.neg, _SIMD, _SIMD, 1, ir.IRBuilder.fneg)
+_define(abs, _SIMD, _SIMD, 1, lambda builder, value: _llvm(builder, "fabs", value))
 
 ALL = (1 << WIDTH) - 1
 
 
-@instruction(_LANES(_LANES))
+@instruction(_SIMD(_SIMD))
 def spread(_builder: Any, value: Any) -> Any:
     return value
 
 
-@instruction(_LANES(_LANES))
+@instruction(_SIMD(_SIMD))
 def sqrt(builder: Any, value: Any) -> Any:
     return _llvm(builder, "sqrt", value)
 
 
-@instruction(_LANES(_LANES))
+@instruction(_SIMD(_SIMD))
 def floor(builder: Any, value: Any) -> Any:
     return _llvm(builder, "floor", value)
 
 
-@instruction(_LANES(_LANES, _LANES))
+@instruction(_SIMD(_SIMD, _SIMD))
 def copysign(builder: Any, size: Any, sign: Any) -> Any:
     return _llvm(builder, "copysign", size, sign)
 
 
-@instruction(_LANES(_MASK, _LANES, _LANES))
+@instruction(_SIMD(_MASK, _SIMD, _SIMD))
 def where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
     return builder.select(mask, chosen, other)
 
 
-@instruction(_LANES(_LANES, _LANES))
+@instruction(_SIMD(_SIMD, _SIMD))
 def larger(builder: Any, first: Any, second: Any) -> Any:
-    """The second where either is NaN."""
+    """The element-wise maximum, which is the second operand where either is NaN."""
     return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
 
-@instruction(_LANES(_LANES, _LANES))
+@instruction(_SIMD(_SIMD, _SIMD))
 def smaller(builder: Any, first: Any, second: Any) -> Any:
-    """The second where either is NaN."""
+    """The element-wise minimum, which is the second operand where either is NaN."""
     return builder.select(builder.fcmp_ordered("<", first, second), first, second)
 
 
-@instruction(types.float64(_LANES))
+@instruction(types.float64(_SIMD))
 def least(builder: Any, value: Any) -> Any:
     """The smallest of the eight. None may be NaN."""
     for step in (4, 2, 1):
-        value = smaller(builder, value, _shuffle(builder, value, value, [lane ^ step for lane in range(WIDTH)]))
+        value = smaller(builder, value, _shuffle(builder, value, value, [element ^ step for element in range(WIDTH)]))
     return builder.extract_element(value, _INT32(0))
 
 
 @instruction(types.int64(_MASK))
 def bits(builder: Any, mask: Any) -> Any:
-    """Lane i as bit i."""
+    """A mask as an integer, with element i as bit i."""
     return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), _INT64)
 
 
@@ -136,47 +136,47 @@ def lowest_bit(builder: Any, value: Any) -> Any:
     return builder.cttz(value, cgutils.false_bit)
 
 
-@instruction(types.float64(_LANES, types.int64))
-def pick(builder: Any, value: Any, lane: Any) -> Any:
-    return builder.extract_element(value, lane)
+@instruction(types.float64(_SIMD, types.int64))
+def pick(builder: Any, value: Any, element: Any) -> Any:
+    return builder.extract_element(value, element)
 
 
 def _pointer(builder: Any, address: Any, kind: Any, offset: Any, stride: int) -> Any:
     return builder.inttoptr(builder.add(address, builder.mul(offset, _INT64(stride))), kind.as_pointer())
 
 
-@instruction(_LANES(types.int64, types.int64))
+@instruction(_SIMD(types.int64, types.int64))
 def load(builder: Any, address: Any, index: Any) -> Any:
     """Eight doubles of the array at `address`, from `index` on."""
     return builder.load(_pointer(builder, address, _DOUBLES, index, 8), align=8)
 
 
-@instruction(_LANES(types.int64, types.int64))
+@instruction(_SIMD(types.int64, types.int64))
 def load_shorts(builder: Any, address: Any, index: Any) -> Any:
     shorts = ir.VectorType(ir.IntType(16), WIDTH)
     return builder.sitofp(builder.load(_pointer(builder, address, shorts, index, 2), align=2), _DOUBLES)
 
 
-@instruction(types.void(types.int64, types.int64, _LANES))
+@instruction(types.void(types.int64, types.int64, _SIMD))
 def store(builder: Any, address: Any, index: Any, value: Any) -> None:
     builder.store(value, _pointer(builder, address, _DOUBLES, index, 8), align=8)
 
 
-@instruction(types.void(types.int64, types.int64, _LANES))
+@instruction(types.void(types.int64, types.int64, _SIMD))
 def store_ints(builder: Any, address: Any, index: Any, value: Any) -> None:
     ints = ir.VectorType(_INT32, WIDTH)
     builder.store(builder.fptosi(value, ints), _pointer(builder, address, ints, index, 4), align=4)
 
 
-@instruction(types.UniTuple(_LANES, WIDTH)(types.int64, types.int64, types.int64))
+@instruction(types.UniTuple(_SIMD, WIDTH)(types.int64, types.int64, types.int64))
 def columns(builder: Any, address: Any, row_bytes: Any, chosen: Any) -> Any:
     """The first eight doubles of eight rows of a table, transposed. `chosen` is the address of eight int32 rows."""
-    rows = [builder.load(_pointer(builder, chosen, _INT32, _INT64(lane), 4)) for lane in range(WIDTH)]
+    rows = [builder.load(_pointer(builder, chosen, _INT32, _INT64(element), 4)) for element in range(WIDTH)]
     starts = [builder.mul(builder.zext(row, _INT64), row_bytes) for row in rows]
     block = [builder.load(_pointer(builder, address, _DOUBLES, start, 1), align=8) for start in starts]
     for step in (4, 2, 1):
-        low = [lane + (WIDTH - step if lane & step else 0) for lane in range(WIDTH)]
-        high = [lane + step for lane in low]
+        low = [element + (WIDTH - step if element & step else 0) for element in range(WIDTH)]
+        high = [element + step for element in low]
         block = [
             _shuffle(builder, block[row & ~step], block[row | step], high if row & step else low)
             for row in range(WIDTH)

@@ -1,13 +1,13 @@
-"""What is worked out once for each mesh: which leaf each cell lies in, and where the field can be zero or less."""
+"""Lookup tables built once for each mesh: which leaf each cell lies in, and where the field can be zero or less."""
 
 import hashlib
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import mujoco
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from engine.errors import ArenaError
@@ -23,7 +23,7 @@ _OCTANTS = np.arange(8, dtype=np.int32)
 _EDGES = [[(corner, corner | 1 << axis) for corner in range(8) if not corner >> axis & 1] for axis in range(3)]
 _STEPS = 32_000  # of a 16-bit coordinate
 # The allowances for rounding in the kernels assume a root box of about these half-sizes, in metres.
-_SMALLEST, _LARGEST = 1e-4, 10.0
+_MIN_SIZE, _MAX_SIZE = 1e-4, 10.0
 _ON_FACE = 2e-6
 
 
@@ -32,7 +32,7 @@ class Unsupported(ArenaError):
 
 
 class Octree(NamedTuple):
-    """Views of a compiled model, a row a node."""
+    """Views of a mesh's octree in a compiled model, with a row for each node."""
 
     nodes: Floats  # centre, half-sizes
     children: NDArray[np.int32]
@@ -50,7 +50,7 @@ class Octree(NamedTuple):
 
 @dataclass(frozen=True)
 class Tables:
-    """At most 3.8 MB. The solid is the set of points, inside the root box or not, where the field is at most zero."""
+    """One mesh's tables, at most 3.8 MB. Its solid is where the field is at most zero, inside the root box or not."""
 
     grid: NDArray[np.int32]  # [z, y, x] → 8 × the leaf that holds the cell, or 8 × the first of its eight leaves + 7
     # The box round each node's part of the solid, as [(node + 7) // 8, low xyz then high xyz, (node + 7) % 8], so that
@@ -61,27 +61,19 @@ class Tables:
     checked_against: set[int] = field(default_factory=set)  # geom types
 
 
-_remembered: OrderedDict[bytes, Tables] = OrderedDict()
-_lock = threading.Lock()
-
-
-def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
+def _content(model: mujoco.MjModel, geom: int) -> bytes:
     tree = Octree.of(model, geom)
     # The octree follows from the mesh and is a thousand times its size, so a sample of it is enough.
     parts = (mesh_vertices(model, geom), mesh_faces(model, geom), tree.nodes[::251], tree.corners[::251])
-    key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
-    with _lock:
-        tables = _remembered[key] = _remembered.get(key) or _build(tree)
-        _remembered.move_to_end(key)
-        if len(_remembered) > REMEMBERED_MESHES:
-            _remembered.popitem(last=False)
-    return tables
+    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 
 
-def _build(tree: Octree) -> Tables:
+@cached(LRUCache(REMEMBERED_MESHES), key=_content, lock=threading.Lock())
+def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
+    tree = Octree.of(model, geom)
     _check_layout(tree)
     boxes = _solid_boxes(tree)
-    extent = np.abs(np.nan_to_num(boxes[:, 0], posinf=_SMALLEST, neginf=_SMALLEST)).reshape(2, 3).max(axis=0)
+    extent = np.abs(np.nan_to_num(boxes[:, 0], posinf=_MIN_SIZE, neginf=_MIN_SIZE)).reshape(2, 3).max(axis=0)
     step = float(extent.max()) / _STEPS
     units = np.clip(np.concatenate([np.floor(boxes[:3] / step), np.ceil(boxes[3:] / step)]), -_STEPS - 1, _STEPS + 1)
     solid = np.pad(units.astype(np.int16), ((0, 0), (7, 0))).reshape(6, -1, 8).transpose(1, 0, 2)
@@ -90,8 +82,8 @@ def _build(tree: Octree) -> Tables:
 
 def _check_layout(tree: Octree) -> None:
     centre, half = tree.nodes[0].reshape(2, 3)
-    if not (half.min() >= _SMALLEST and (np.abs(centre) + half).max() <= _LARGEST):
-        raise Unsupported(f"a mesh is thinner than {2 * _SMALLEST} m or reaches past {_LARGEST} m")
+    if not (half.min() >= _MIN_SIZE and (np.abs(centre) + half).max() <= _MAX_SIZE):
+        raise Unsupported(f"a mesh is thinner than {2 * _MIN_SIZE} m or reaches past {_MAX_SIZE} m")
     families = tree.children[tree.children[:, 0] >= 0]
     side_by_side = (families == families[:, :1] + _OCTANTS).all() and (families[:, 0] % 8 == 1).all()
     if not side_by_side or tree.depths.max() > DEPTH or not np.isfinite(tree.corners).all():
@@ -109,7 +101,7 @@ def _leaf_grid(tree: Octree) -> NDArray[np.int32]:
 
 
 def _solid_boxes(tree: Octree) -> Floats:
-    """[low xyz then high xyz, node], infinite and inside out for a node without solid."""
+    """Each node's box round its solid, as [low xyz then high xyz, node]. Infinite and inside out if it has none."""
     first = tree.children[:, 0]
     boxes = np.repeat([np.inf, -np.inf], 3 * len(first)).reshape(6, -1)
     leaves = np.flatnonzero((first < 0) & (tree.corners <= ROUNDING).any(axis=1))

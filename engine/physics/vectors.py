@@ -1,11 +1,11 @@
-"""Three-vectors as tuples, of floats or of lanes. Sums run in MuJoCo's order, which decides the last bit."""
+"""Three-vectors as tuples of floats or of SIMD values. Sums run in MuJoCo's order, which decides the last bit."""
 
 from typing import Any
 
 import numpy as np
 
 from engine.physics import simd
-from engine.physics.simd import Lanes, Vector
+from engine.physics.simd import Simd, Vector
 from engine.util.jit import kernel
 from engine.util.vectors import dot, plus, rotated, scaled
 
@@ -58,12 +58,12 @@ def inverse(pose: Pose) -> Pose:
 
 
 @kernel
-def norm(a: Vector) -> Lanes:
+def norm(a: Vector) -> Simd:
     return simd.sqrt(dot(a, a))
 
 
 @kernel
-def largest(a: Vector) -> Lanes:
+def largest(a: Vector) -> Simd:
     return simd.larger(a[0], simd.larger(a[1], a[2]))
 
 
@@ -79,14 +79,14 @@ def choose(mask: Any, a: Vector, b: Vector) -> Vector:
 
 @kernel
 def unit(a: Vector) -> Vector:
-    """The X axis for a vector too short to have a direction."""
+    """The vector scaled to length 1, or the X axis if it is too short to have a direction."""
     length = norm(a)
     return choose(length < TINY, (1.0, 0.0, 0.0), scaled(a, 1.0 / length))
 
 
 @kernel
 def box_corners(centre: Vector, half: Vector) -> Vector:
-    """A corner a lane, in the octree's order: bit 0 is x."""
+    """A box's eight corners as SIMD values, in the octree's order: bit 0 of the index is x."""
     signs = _CORNER_SIGNS.ctypes.data
     x, y, z = simd.load(signs, 0), simd.load(signs, 8), simd.load(signs, 16)
     return plus(centre, times((x, y, z), half))

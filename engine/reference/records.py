@@ -10,7 +10,7 @@ _TABLE = tomllib.loads(files("resources").joinpath("records.toml").read_text("ut
 
 
 def fields(path: str) -> dict[str, Key]:
-    """The empty path is the observation itself. A list, a dict by name and a number have no fields."""
+    """The fields of the record at a path; "" is the observation. Lists, dicts by name and numbers have none."""
     return RECORDS.get(_general(path), {}) if path else KEYS
 
 

@@ -10,7 +10,7 @@ RULE_COLUMN = "Rule"
 
 @dataclass(frozen=True)
 class Table:
-    """The first column names each row."""
+    """A table in the manual. Its first column names each row."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -27,7 +27,7 @@ def markdown(sections: Iterable[Section]) -> str:
 
 
 def search(sections: Iterable[Section], query: str) -> list[Section]:
-    """Only the paragraphs and rows that hold every word, counting their section's title. "rule: mass" is that rule."""
+    """The paragraphs and rows that hold every word, counting their section's title. "rule: mass" finds that rule."""
     found = []
     for section in sections:
         blocks = [kept for block in section.blocks if (kept := _matching(block, section.title, query.lower().strip()))]
@@ -58,5 +58,5 @@ def _block(block: str | Table) -> str:
 
 
 def _tags_as_code(text: str) -> str:
-    """Markdown would take an MJCF tag for HTML."""
+    """Put MJCF tags in backticks, since Markdown would take them for HTML."""
     return re.sub(r"(`[^`]*`)|<\w[^<>]*>", lambda found: found[1] or f"`{found[0]}`", text)

@@ -36,23 +36,24 @@ class Robot:
 
 @dataclass(frozen=True)
 class BodyReport:
-    """`xml` is the processed MJCF whenever that compiles, even if a rule fails; `robot` is set only if none does.
+    """The findings and measurements from verifying a body.
 
+    `xml` is the processed MJCF whenever that compiles, even if a rule fails; `robot` is set only if none does.
     `extents_m` are the spans that the size rule compares; `swept_extents_m` are those that the joints can reach, in
     the root's frame. `mass_kg` is None if any geom cannot be weighed, while `masses` lists those that can.
     """
 
     findings: tuple[Finding, ...]
-    mass_kg: float | None
-    extents_m: Extents | None
-    xml: str | None
-    robot: Robot | None
+    mass_kg: float | None = None
+    extents_m: Extents | None = None
+    xml: str | None = None
+    robot: Robot | None = None
     masses: MassBreakdown | None = None
     swept_extents_m: Extents | None = None
 
 
 def _process(xml: str, notes: FindingList, *, needs_motor: bool) -> tuple[Parts, list[Drive], MassBreakdown]:
-    """Everything that can be done on the text alone."""
+    """Run every check and repair that needs only the text, and no compiled model."""
     root = read_document(xml, notes).root
     remove_forbidden(root, notes)
     tidy_sections(root, notes)
@@ -60,11 +61,9 @@ def _process(xml: str, notes: FindingList, *, needs_motor: bool) -> tuple[Parts,
     parts = Parts(root, notes)
     check_structure(parts, notes, needs_motor=needs_motor and not notes.has("motor-only"))
     advise_on_text(parts, notes)
-    materials, volumes, drives = (
-        choose_materials(parts, notes),
-        geom_volumes(parts, notes),
-        resolve_drives(parts, notes),
-    )
+    materials = choose_materials(parts, notes)
+    volumes = geom_volumes(parts, notes)
+    drives = resolve_drives(parts, notes)
     check_moving_bodies(parts, drives, notes)
     masses = weigh(parts, volumes, materials, drives, notes)
     apply_repairs(parts, materials, notes)
@@ -78,14 +77,14 @@ def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
         parts, drives, masses = _process(text, notes, needs_motor=needs_motor)
     except Refusal as refusal:
         notes.refuse(refusal)
-        return BodyReport(notes.findings(), None, None, None, None)
+        return BodyReport(notes.findings())
     mass = masses.total_kg if parts.root and len(masses.geoms) == len(parts.geoms) else None
     if parts.root and (masses.total_kg > BUILD.max_mass or (mass is not None and not _mass_is_partial(notes))):
         check_total(masses, parts.root, notes)
     too_many = max(len(parts.bodies), len(parts.geoms), len(parts.motors)) > _MAX_PARTS_COMPILED
     model = None if too_many else compile_tree(parts.document, notes)
     if model is None:
-        return BodyReport(notes.findings(), mass, None, None, None, masses)
+        return BodyReport(notes.findings(), mass_kg=mass, masses=masses)
 
     data = starting_pose(model)
     extents, swept = check_size(model, data, parts, notes)
@@ -95,11 +94,12 @@ def verify_body(text: str, *, needs_motor: bool = True) -> BodyReport:
         check_overlaps(model, data, parts, notes)
     for node in parts.document.walk():  # Nothing in a game reads these.
         node.take(lambda child: child.tag in ("sensor", "camera", "light"))
-    xml, findings = plain_text(parts.document), notes.findings()
+    xml = plain_text(parts.document)
+    findings = notes.findings()
     robot = None if errors(findings) else Robot(xml, tuple(motor.get("name") for motor in parts.motors))
     return BodyReport(findings, mass, extents, xml, robot, masses, swept)
 
 
 def _mass_is_partial(notes: FindingList) -> bool:
-    """Beside an illegal motor or material the total is only a lower bound, and cannot be called too light."""
+    """Whether an illegal motor or material makes the total a lower bound, which cannot be called too light."""
     return any(map(notes.has, ("material-unknown", "transmission", "motor-only", "element", "moving-geom")))

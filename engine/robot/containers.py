@@ -15,12 +15,12 @@ from engine.rules import BUILD
 
 MAX_ENTRIES = 50_000
 _MAX_FOLDER_DEPTH = 4
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`path` is relative to the container; `label` names the file in messages."""
+    """One file in a folder or zip. `path` is relative to the container, and `label` names the file in messages."""
 
     path: PurePosixPath
     label: str
@@ -48,12 +48,12 @@ def open_container(path: Path, *, nested: bool = True) -> Iterator[list[Entry]]:
         raise InputError(f"{path} is neither a folder nor a regular file.")
     try:
         archive = zipfile.ZipFile(path)
-    except _ZIP_FAULTS as error:
+    except _ZIP_ERRORS as error:
         raise InputError(f"{path} is not a readable zip: {error}.") from error
     with archive:
         _check_count(len(archive.infolist()), path)
         entries = [_zip_entry(archive, info) for info in archive.infolist() if info.filename and not info.is_dir()]
-        yield [entry for entry in entries if not any(map(_is_litter, entry.path.parts))]
+        yield [entry for entry in entries if not any(map(_is_hidden, entry.path.parts))]
 
 
 def _folder_entries(root: Path, depth: int) -> list[Entry]:
@@ -65,10 +65,10 @@ def _folder_entries(root: Path, depth: int) -> list[Entry]:
     seen = 0
     for folder, subfolders, names in os.walk(root, onerror=refuse):
         inside = PurePosixPath(*Path(folder).relative_to(root).parts)
-        subfolders[:] = [name for name in subfolders if len(inside.parts) < depth and not _is_litter(name)]
+        subfolders[:] = [name for name in subfolders if len(inside.parts) < depth and not _is_hidden(name)]
         seen += len(names) + len(subfolders)
         _check_count(seen, root)
-        files = [Path(folder, name) for name in names if not _is_litter(name)]
+        files = [Path(folder, name) for name in names if not _is_hidden(name)]
         entries += [Entry(inside / file.name, str(file), partial(read_file, file)) for file in files]
     return entries
 
@@ -92,7 +92,7 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, label: str) ->
     try:
         with archive.open(info) as file:
             return _within_limit(file.read(BUILD.max_source_bytes + 1), label)
-    except _ZIP_FAULTS as error:
+    except _ZIP_ERRORS as error:
         raise InputError(f"{label} is damaged: {error}.") from error
 
 
@@ -107,5 +107,5 @@ def _check_count(count: int, path: Path) -> None:
         raise InputError(f"{path} holds more than {MAX_ENTRIES:,} files. Name the bot's own folder or zip.")
 
 
-def _is_litter(name: str) -> bool:
+def _is_hidden(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "__pycache__")

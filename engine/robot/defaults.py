@@ -15,7 +15,7 @@ Givers = dict[str, dict[str, Node]]
 
 
 class Defaults:
-    """An attribute comes whole from the nearest element that gives it, as the competition reads it."""
+    """Looks up inherited attributes. Each comes whole from the nearest element that gives it, as in the competition."""
 
     def __init__(self, root: Node, notes: FindingList) -> None:
         self._top: Givers = {}

@@ -1,4 +1,4 @@
-"""Source text pasted from a chat, still inside its Markdown fence."""
+"""Removes the Markdown code fence from source text that was pasted from a chat."""
 
 import re
 
@@ -8,15 +8,11 @@ _OPENING = re.compile(r"\s*(`{3,}|~{3,})")
 
 
 class FenceError(ArenaError):
-    """`line` counts from 1."""
+    """A Markdown fence is unclosed, or text follows it. `line` counts from 1."""
 
     def __init__(self, message: str, line: int) -> None:
-        super().__init__(message, line)
-        self.message = message
+        super().__init__(message)
         self.line = line
-
-    def __str__(self) -> str:
-        return self.message
 
 
 def unfence(text: str) -> str:
@@ -40,7 +36,7 @@ def unfence(text: str) -> str:
 
 
 def _is_filler(line: str) -> bool:
-    """A blank line or a horizontal rule."""
+    """Whether a line is blank or a horizontal rule."""
     marks = "".join(line.split())
     return not marks or (len(marks) >= 3 and marks[0] in "-*_" and not marks.strip(marks[0]))
 

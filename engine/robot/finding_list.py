@@ -1,4 +1,4 @@
-"""Findings as they are collected during one verification."""
+"""Collects the findings of one verification of a body."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -11,11 +11,11 @@ from engine.robot.node import Node
 from engine.robot.rule_list import BODY_RULES
 
 # How many findings of one rule are listed; the last of them counts the rest. In the order of the report.
-_LISTED = {"error": 20, "warning": 5, "repair": 3}
+_MAX_LISTED = {"error": 20, "warning": 5, "repair": 3}
 
 
 class Refusal(ArenaError):
-    """A broken rule that ends the work in hand: reading the file, or weighing one geom."""
+    """A broken rule that ends the current step, such as reading the file or weighing one geom."""
 
     def __init__(self, rule: str, where: Node | int, message: str) -> None:
         super().__init__(message)
@@ -29,7 +29,7 @@ class FindingList:
         self._failed: set[Node] = set()
 
     def add(self, rule: str, where: Node | int, message: str) -> None:
-        """`where` is an element or a line. Saying the same thing twice of one line counts once."""
+        """Record a finding at an element or a line. The same message for the same line counts once."""
         if isinstance(where, Node) and BODY_RULES[rule].severity == "error":
             self._failed.add(where)
         self._by_rule[rule][where.line if isinstance(where, Node) else where, message] = None
@@ -45,14 +45,14 @@ class FindingList:
         return rule in self._by_rule
 
     def findings(self) -> tuple[Finding, ...]:
-        """Errors, then warnings, then repairs, each in order of line."""
+        """The findings to report: errors, then warnings, then repairs, each in order of line."""
         found = [finding for rule in self._by_rule for finding in self._listed(rule)]
-        return tuple(sorted(found, key=lambda finding: (list(_LISTED).index(finding.severity), finding.line)))
+        return tuple(sorted(found, key=lambda finding: (list(_MAX_LISTED).index(finding.severity), finding.line)))
 
     def _listed(self, rule: str) -> list[Finding]:
         severity = BODY_RULES[rule].severity
         notes = sorted(self._by_rule[rule], key=lambda note: note[0])
-        listed, rest = notes[: _LISTED[severity]], notes[_LISTED[severity] :]
+        listed, rest = notes[: _MAX_LISTED[severity]], notes[_MAX_LISTED[severity] :]
         if rest:
             line, message = listed.pop()
             listed.append((line, f"{message} ({len(rest):,} more like this, from line {rest[0][0]}.)"))

@@ -1,4 +1,4 @@
-"""What a robot may not contain at all. Each is reported and then taken out, so that the other checks can run."""
+"""Finds what a robot may not contain at all. Each is reported and then removed, so that other checks can run."""
 
 import re
 
@@ -47,7 +47,7 @@ def remove_forbidden(root: Node, notes: FindingList) -> None:
 
 
 def remove_nans(root: Node, notes: FindingList) -> None:
-    """MuJoCo would take a NaN, and in some attributes read it as "not given"."""
+    """Report and remove attributes that hold NaN. MuJoCo would accept it, and in some read it as "not given"."""
     for node in root.walk():
         for name in [name for name, value in node.attrib.items() if "n" in value or "N" in value]:
             if name not in _WORDS and _NAN.search(node.attrib[name]):

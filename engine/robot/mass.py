@@ -17,7 +17,7 @@ _COMPUTED = "Mass comes from volume and material."
 
 @dataclass(frozen=True)
 class GeomMass:
-    """`mass_kg` is the geom's own, without the motors that it carries."""
+    """One geom's mass, without the motors that it carries."""
 
     name: str
     line: int
@@ -28,7 +28,7 @@ class GeomMass:
 
 @dataclass(frozen=True)
 class MotorMass:
-    """`gear` is the norm of the motor's gear; `carrier` names the geom that its mass is added to."""
+    """One motor's mass. `gear` is the norm of its gear, and `carrier` names the geom that its mass is added to."""
 
     name: str
     line: int

@@ -3,18 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.robot.finding_list import Refusal
 from engine.robot.node import Node, numbers
-from engine.util.arrays import Floats
+from engine.util.arrays import Floats, Ints
 from engine.util.connected_components import lowest_connected
-
-Indices = NDArray[np.int64]
 
 
 def mesh_volume(mesh: Node) -> float:
-    """In m³, with the mesh's own scale. Raises Refusal unless the surface is closed and wound outward."""
+    """The volume in m³, with the mesh's own scale. Raises Refusal unless the surface is closed and wound outward."""
     scale = numbers(mesh.get("scale", "1 1 1")) or []
     if len(scale) != 3 or not all(math.isfinite(factor) and factor for factor in scale):
         raise _invalid(mesh, "needs a scale of three finite numbers, none of them zero.")
@@ -28,7 +25,8 @@ def mesh_volume(mesh: Node) -> float:
         raise _invalid(mesh, "is inside out. List each face's vertices counter-clockwise as seen from outside.")
     if not 0 < volume < math.inf:
         raise _invalid(mesh, "encloses no measurable volume. Give it some thickness, in metres.")
-    shells = np.bincount(_shells(neighbours), weights=shares)
+    shell_of_face = lowest_connected(np.arange(len(faces)).repeat(3), neighbours.ravel(), len(faces))
+    shells = np.bincount(shell_of_face, weights=shares)
     if shells.min() < -1e-9 * volume:
         message = f"{mesh} has a sealed cavity or inward shell at face {shells.argmin()}. Fill it, or open it up."
         raise Refusal("mesh-cavity", mesh, message)
@@ -39,7 +37,7 @@ def _invalid(mesh: Node, fault: str) -> Refusal:
     return Refusal("volume", mesh, f"{mesh} {fault}")
 
 
-def _arrays(mesh: Node) -> tuple[Floats, Indices]:
+def _arrays(mesh: Node) -> tuple[Floats, Ints]:
     try:
         vertices = np.array(mesh.get("vertex").split(), dtype=np.float64).reshape(-1, 3)
         faces = np.array(mesh.get("face").split(), dtype=np.int64).reshape(-1, 3)
@@ -55,7 +53,7 @@ def _arrays(mesh: Node) -> tuple[Floats, Indices]:
     return vertices, faces
 
 
-def _neighbours(mesh: Node, vertices: Floats, faces: Indices) -> Indices:
+def _neighbours(mesh: Node, vertices: Floats, faces: Ints) -> Ints:
     """For each face, the three faces across its edges."""
     _, first, merged = np.unique(vertices, axis=0, return_index=True, return_inverse=True)
     corners = first[merged.ravel()][faces]
@@ -75,8 +73,3 @@ def _neighbours(mesh: Node, vertices: Floats, faces: Indices) -> Indices:
             where = f"in face {edge // 3}, the edge from vertex {tails[edge]} to {heads[edge]}"
             raise _invalid(mesh, f"is not a closed solid: {where} {fault}")
     return np.asarray(twins // 3).reshape(-1, 3)
-
-
-def _shells(neighbours: Indices) -> Indices:
-    """For each face, the lowest face of its connected shell."""
-    return lowest_connected(np.arange(len(neighbours)).repeat(3), neighbours.ravel(), len(neighbours))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """`line` is where the start tag opens. The last three fields hold the author's text, for export."""
+    """An XML element. `line` is where its start tag opens. The last three fields keep the author's text, for export."""
 
     tag: str
     attrib: dict[str, str] = field(default_factory=dict)

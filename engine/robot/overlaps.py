@@ -18,8 +18,8 @@ _MAX_MESH_PAIRS = _SAMPLED_PAIRS = 24
 
 def check_overlaps(model: mujoco.MjModel, data: mujoco.MjData, parts: Parts, notes: FindingList) -> None:
     depths: dict[tuple[int, int], float] = {}
-    for trial in _trials(model, _nearby_pairs(model, data)):
-        mujoco.mj_collision(trial, data)
+    for variant in _models_to_collide(model, _nearby_pairs(model, data)):
+        mujoco.mj_collision(variant, data)
         for (one, other), distance in zip(np.sort(data.contact.geom).tolist(), data.contact.dist.tolist(), strict=True):
             if distance < -_TOUCHING:
                 depths[one, other] = max(depths.get((one, other), 0), -distance)
@@ -44,11 +44,12 @@ def _nearby_pairs(model: mujoco.MjModel, data: mujoco.MjData) -> NDArray[np.intp
     return np.argwhere(np.triu(near))
 
 
-def _trials(model: mujoco.MjModel, pairs: NDArray[np.intp]) -> Iterator[mujoco.MjModel]:
+def _models_to_collide(model: mujoco.MjModel, pairs: NDArray[np.intp]) -> Iterator[mujoco.MjModel]:
     """The models to collide: the robot itself, or a copy in which only one sampled pair at a time can touch."""
     mesh_pairs = (model.geom_type[pairs] == mujoco.mjtGeom.mjGEOM_SDF).any(axis=1).sum()
     if len(pairs) <= _MAX_PAIRS and mesh_pairs <= _MAX_MESH_PAIRS:
-        yield from [model] if len(pairs) else []
+        if len(pairs):
+            yield model
         return
     model = copy.copy(model)
     for geoms in pairs[:: len(pairs) // _SAMPLED_PAIRS]:

@@ -1,4 +1,4 @@
-"""Dampers, springs, limits and gears, checked as MuJoCo compiled them, so that nothing inherited escapes."""
+"""Checks dampers, springs, limits and gears as MuJoCo compiled them, so that nothing inherited escapes."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The text of robot.xml to a tree of nodes.
+"""Parses the text of robot.xml into a tree of nodes.
 
 Expat is used because it tells where each tag starts, at any line number and to the byte. The text is parsed inside
 an element of our own, where a DTD is a syntax error, so no entity can ever be declared or fetched.
@@ -26,7 +26,7 @@ _HINTS = {
 
 @dataclass(frozen=True)
 class Document:
-    """`root` is the <mujoco> element."""
+    """A parsed robot.xml: the <mujoco> element and the comments around it."""
 
     root: Node
     comments_above: list[str]
@@ -34,7 +34,7 @@ class Document:
 
 
 def read_document(text: str, notes: FindingList) -> Document:
-    """Raises Refusal if the text is no XML that could hold a robot."""
+    """Parse the text of robot.xml. Raises Refusal if it is not XML that could hold a robot."""
     if len(text) > BUILD.max_source_bytes or len(text.encode(errors="replace")) > BUILD.max_source_bytes:
         limit = f"{BUILD.max_source_bytes / 1e6:g} MB"
         raise Refusal("source-size", 1, f"The file is over the limit of {limit}. Use coarser meshes.")
@@ -60,7 +60,8 @@ def _unwrap(outer: Node, notes: FindingList) -> Document:
         notes.add("wrapper", outer.children[0], "A <mujoco> element is put around the text. Add it to the file.")
         root = Node("mujoco", {}, outer.children[0].line, outer.children, trail=outer.trail)
         return Document(root, _COMMENT.findall(before), _COMMENT.findall(after))
-    for stray in outer.take(lambda node: node is not roots[0]):
+    if strays := outer.take(lambda node: node is not roots[0]):
+        stray = strays[0]
         raise Refusal("xml", stray, f"{stray} stands outside the <mujoco> element. Move it inside, or delete it.")
     before, roots[0].lead = before + roots[0].lead, ""
     return Document(roots[0], _COMMENT.findall(before), _COMMENT.findall(outer.trail + after))
@@ -124,11 +125,7 @@ class _Builder:
         if reason != expat.errors.XML_ERROR_TAG_MISMATCH:
             cause = reason.removeprefix("not well-formed ").strip("()")
             hint = _HINTS.get(reason, "Look for a quote, tag or comment that is left open.")
-            return Refusal(
-                "xml",
-                line,
-                f"This is not well-formed XML: {cause}. {hint}",
-            )
+            return Refusal("xml", line, f"This is not well-formed XML: {cause}. {hint}")
         node = self._open[-1]
         if node.tag == _OUTER:
             return Refusal("xml", line, "This end tag has no start tag. Delete it.")

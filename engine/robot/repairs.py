@@ -11,7 +11,7 @@ _SPIN_AND_ROLL_FRICTION = "0.005 0.0001"
 
 
 def apply_repairs(parts: Parts, materials: dict[Node, str], notes: FindingList) -> None:
-    """`materials` names the palette material of each geom."""
+    """Override the settings that the game fixes. `materials` names the palette material of each geom."""
     for asset in parts.asset.take(lambda node: node.tag != "mesh"):
         notes.add("asset", asset, f"{asset} is removed. Only meshes are kept, and materials come from the palette.")
     used = set(materials.values())

@@ -11,7 +11,7 @@ _RADIANS = {"angle": "radian"}
 
 
 def tidy_sections(root: Node, notes: FindingList) -> None:
-    """Afterwards there is one <compiler> and at most one of every other section."""
+    """Merge and drop sections, leaving one <compiler> and at most one of every other section."""
     for node in root.walk():
         _tidy_attributes(node, notes)
     for option in root.take(lambda node: node.tag == "option"):

@@ -1,4 +1,4 @@
-"""How the rules measure a compiled robot."""
+"""The shapes of a compiled robot's geoms, as the rules measure them."""
 
 from collections.abc import Iterable
 from itertools import product

@@ -1,4 +1,4 @@
-"""The size rule, and the warning for parts that can break it during a match."""
+"""The size rule, and the warning for parts that can break it during a game."""
 
 import mujoco
 import numpy as np
@@ -10,7 +10,7 @@ from engine.robot.spans import Bounds, rest_bounds, swept_bounds
 from engine.rules import BUILD
 
 Extents = tuple[float, float, float]
-_FARTHEST = 1e6  # In metres. Much farther out, rounding would hide the distances between parts.
+_MAX_DISTANCE = 1e6  # In metres. Much farther out, rounding would hide the distances between parts.
 
 
 def check_size(
@@ -20,7 +20,7 @@ def check_size(
     if parts.root not in parts.carrier:
         return None, None
     root = parts.bodies.index(parts.root) + 1
-    placed = (abs(data.geom_xpos) < _FARTHEST).all(axis=1) & np.isfinite(data.geom_xmat).all(axis=1)
+    placed = (abs(data.geom_xpos) < _MAX_DISTANCE).all(axis=1) & np.isfinite(data.geom_xmat).all(axis=1)
     if not placed.all():
         geom = parts.geoms[placed.argmin()]
         notes.add("size", geom, f"{geom} is too far out to measure. Check its pos and rotation, and its bodies'.")

@@ -46,7 +46,7 @@ def starting_pose(model: mujoco.MjModel) -> mujoco.MjData:
 
 
 def rest_bounds(model: mujoco.MjModel, data: mujoco.MjData, root: int = 1) -> tuple[Bounds, Bounds]:
-    """What the size rule measures: along the root's axes, and along the world's. The robot must have a geom."""
+    """The bounds that the size rule measures: along the root's axes, and the world's. The robot must have a geom."""
     geoms = np.flatnonzero(model.body_rootid[model.geom_bodyid] == root)
     axes = np.vstack([data.xmat[root].reshape(3, 3).T, np.eye(3)])
     low, high = np.empty((2, len(geoms), 6))
@@ -118,7 +118,7 @@ def _sweep(model: mujoco.MjModel, joint: int, axis: Floats, cloud: Cloud) -> Clo
 
 
 def _tumble(cloud: Cloud, limit: float) -> Cloud:
-    """A ball joint turns each point straight towards the direction, by at most `limit` radians."""
+    """Sweep a ball joint, which turns each point straight towards the direction by at most `limit` radians."""
     points, owners = cloud
     radii = np.linalg.norm(points, axis=1).clip(min=1e-12)
     shortfalls = (np.arccos((_DIRECTIONS @ points.T / radii).clip(-1, 1)) - limit).clip(min=0)

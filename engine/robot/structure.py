@@ -45,12 +45,11 @@ def _check_root(parts: Parts, notes: FindingList) -> None:
 
 
 def _check_unique(nodes: list[Node], notes: FindingList) -> None:
-    """MuJoCo would stop at the first repeated name."""
+    """Report and remove every repeated name, since MuJoCo would stop at the first."""
     first: dict[str, Node] = {}
     for node in nodes:
         name = node.get("name")
         if name and first.setdefault(name, node) is not node:
-            notes.add(
-                "compile", node, f"The name {quoted(name)} is already used on line {first[name].line}. Change one."
-            )
+            message = f"The name {quoted(name)} is already used on line {first[name].line}. Change one."
+            notes.add("compile", node, message)
             del node.attrib["name"]

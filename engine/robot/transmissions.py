@@ -15,7 +15,7 @@ _CHOICES = "a joint, a tendon, a site with a refsite, or a cranksite with a slid
 
 @dataclass(frozen=True)
 class Drive:
-    """`gear` is the norm of the motor's gear; `leverage` is the sum of |coef| of a fixed tendon, and otherwise 1."""
+    """A motor and the body it is mounted on. `gear` is a norm; `leverage` is a fixed tendon's Σ|coef|, or else 1."""
 
     motor: Node
     mount: Node
@@ -24,7 +24,7 @@ class Drive:
 
 
 def resolve_drives(parts: Parts, notes: FindingList) -> list[Drive]:
-    """One for each motor that is left. Motors and tendons that act on anything illegal are taken out."""
+    """A Drive for each legal motor. Motors and tendons that act on anything illegal are reported and removed."""
     resolver = _Resolver(parts)
     leverages: dict[Node, float] = {}
     for tendon in parts.tendons:
@@ -48,7 +48,7 @@ def resolve_drives(parts: Parts, notes: FindingList) -> list[Drive]:
 
 
 def _gear(motor: Node, parts: Parts) -> float:
-    """Also writes the gear onto the motor, as the competition does."""
+    """The norm of a motor's gear. Also writes the gear onto the motor, as the competition does."""
     motor.attrib["gear"] = text = parts.defaults.get(motor, "gear", "1")
     gear = numbers(text)
     if not gear or not math.hypot(*gear) < 1e100:
@@ -91,8 +91,6 @@ class _Resolver:
             advice = did_you_mean(name, self._named[kind]) or f" Name a {kind} that is part of the robot."
             raise Refusal("transmission", node, f"{user} uses {quoted(name)}, which is no {kind} of the robot.{advice}")
         if kind == "joint" and self._parts.joint_type(found) == "free":
-            message = (
-                f"{user} acts on the root joint, pushing against nothing. Drive a wheel, leg or other inner joint."
-            )
-            raise Refusal("transmission", node, message)
+            advice = "Drive a wheel, leg or other inner joint."
+            raise Refusal("transmission", node, f"{user} acts on the root joint, pushing against nothing. {advice}")
         return found

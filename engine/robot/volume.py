@@ -20,7 +20,7 @@ _STAND_IN = {"type": "sphere", "size": "0.001", "mesh": ""}
 
 
 def geom_volumes(parts: Parts, notes: FindingList) -> dict[Node, float]:
-    """In m³. A geom that cannot be measured is left out, and becomes a speck if MuJoCo would refuse it."""
+    """Each geom's volume in m³. One that cannot be measured is left out, and shrunk if MuJoCo would refuse it."""
     measurer = _Measurer(parts, notes)
     volumes = {}
     for geom in parts.geoms:
@@ -38,7 +38,7 @@ def geom_volumes(parts: Parts, notes: FindingList) -> dict[Node, float]:
 
 
 def primitive_volume(kind: str, size: list[float]) -> float:
-    """In m³, from as many half-sizes as the kind has."""
+    """A primitive's volume in m³, from as many half-sizes as its kind has."""
     if kind in ("box", "ellipsoid"):
         a, b, c = size
         return 8 * a * b * c if kind == "box" else 4 * math.pi * a * b * c / 3

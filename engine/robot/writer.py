@@ -1,4 +1,4 @@
-"""A tree of nodes back to text: plainly for MuJoCo, or in the author's own layout."""
+"""Writes a tree of nodes back to text: plainly for MuJoCo, or in the author's own layout."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SPACES = str.maketrans("\n\t", "  ")
 
 
 def plain_text(root: Node) -> str:
-    """Line n holds the start tag of the nth element of `root.walk()`, so MuJoCo's line numbers name elements."""
+    """The tree with the nth element of `root.walk()` on line n, so that MuJoCo's line numbers name elements."""
     pieces = []
     for node, opening in _tags(root):
         if opening:
@@ -26,7 +26,7 @@ def plain_text(root: Node) -> str:
 
 
 def authored_text(root: Node) -> str:
-    """Whatever has not been changed in the tree comes out as it was read, comments included."""
+    """The tree in its author's layout. Whatever is unchanged comes out as it was read, comments included."""
     pieces = []
     for node, opening in _tags(root):
         empty = not node.children and not node.trail and (node.start_tag or "/>").endswith("/>")

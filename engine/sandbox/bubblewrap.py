@@ -1,4 +1,4 @@
-"""What a process in bubblewrap can see, as bubblewrap's arguments."""
+"""Builds bubblewrap's command line from a description of what the process inside may see."""
 
 import os
 import shutil
@@ -29,7 +29,7 @@ class NoBubblewrap(ArenaError):
 
 @dataclass(frozen=True)
 class View:
-    """What is visible beyond Python and the system's files.
+    """The files and environment that a process in bubblewrap sees, beyond Python and the system's files.
 
     `readable` maps a path in the sandbox to ours. `hidden` folders appear empty even if they lie among Python's.
     Without `libraries`, Python has its standard library and NumPy, and no other installed package.
@@ -42,11 +42,11 @@ class View:
 
 
 def isolate(view: View, system: Iterable[str], first: Sequence[str]) -> list[str]:
-    """A command line, up to its "--". All is read-only but what the arguments in `first` mount."""
+    """Build bubblewrap's command line, up to its "--". All is read-only but what the arguments in `first` mount."""
     program = shutil.which("bwrap")
     if program is None:
         raise NoBubblewrap("there is no bwrap on the PATH.")
-    line = [program, *_ISOLATION.split(), *first]
+    command = [program, *_ISOLATION.split(), *first]
     shared = [path for path in dict.fromkeys([*map(Path, system), *_python(view.libraries)]) if path.exists()]
     hidden = view.hidden if view.libraries else (*view.hidden, *_installed(), *_packages_among(shared))
     covers = {
@@ -56,22 +56,22 @@ def isolate(view: View, system: Iterable[str], first: Sequence[str]) -> list[str
         if folder.is_dir() and folder.resolve().is_relative_to(path.resolve())
     }
     for path in shared:
-        line += ["--ro-bind", str(path), str(path)]
+        command += ["--ro-bind", str(path), str(path)]
     for cover in sorted(covers):
-        line += ["--tmpfs", cover]
+        command += ["--tmpfs", cover]
     if not view.libraries:
         for path in (numpy_folder(), numpy_folder().with_name("numpy.libs")):
-            line += ["--ro-bind-try", str(path), str(path)]
+            command += ["--ro-bind-try", str(path), str(path)]
     for name in {Path(sys.executable).with_name(name) for name in ("python", "python3", Path(sys.executable).name)}:
         if not any(name.is_relative_to(path) for path in shared):
-            line += ["--symlink", os.path.realpath(sys.executable), str(name)]
+            command += ["--symlink", os.path.realpath(sys.executable), str(name)]
     for place, source in view.readable.items():
-        line += ["--ro-bind", str(source), place]
+        command += ["--ro-bind", str(source), place]
     for folder in (*covers, "/"):
-        line += ["--remount-ro", folder]
+        command += ["--remount-ro", folder]
     for variable, value in view.environment.items():
-        line += ["--setenv", variable, value]
-    return line
+        command += ["--setenv", variable, value]
+    return command
 
 
 def numpy_folder() -> Path:
@@ -81,7 +81,7 @@ def numpy_folder() -> Path:
 
 
 def _python(libraries: bool) -> list[Path]:
-    """Not whole prefixes: one can be the user's ~/.local, or hold a project."""
+    """The paths that Python needs. Not whole prefixes: one can be the user's ~/.local, or hold a project."""
     folders = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_path("stdlib")), *(_installed() if libraries else ())]
     return [*folders, Path(sys.executable).resolve(), Path(sys.prefix, "pyvenv.cfg")]
 
@@ -91,5 +91,5 @@ def _installed() -> list[Path]:
 
 
 def _packages_among(shared: Iterable[Path]) -> list[Path]:
-    """Any Python's, since they lie inside its standard library or beside the system's."""
+    """The package folders of any Python, which lie inside its standard library or beside the system's."""
     return [found for path in shared if path.is_dir() for pattern in _PACKAGE_FOLDERS for found in path.glob(pattern)]

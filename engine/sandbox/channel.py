@@ -17,7 +17,7 @@ class Oversized(Exception):
 
 
 class Channel:
-    """Owns both descriptors. A message that fits in the pipe costs one system call at each end."""
+    """One end of the pipes, which owns both descriptors. A message that fits costs one system call at each end."""
 
     def __init__(self, reading: int, writing: int, max_incoming: int = 1 << 32) -> None:
         self.reading, self.writing = reading, writing
@@ -31,7 +31,7 @@ class Channel:
             sent += os.write(self.writing, memoryview(message)[sent:])
 
     def read(self) -> tuple[int, bytes]:
-        """Raises EOFError once the other end has gone, even in the middle of a message."""
+        """The next message's kind and bytes. Raises EOFError once the other end has gone, even in mid-message."""
         header = self._reader.read(_HEADER_BYTES)
         if len(header) < _HEADER_BYTES:
             raise EOFError

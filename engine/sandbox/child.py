@@ -1,4 +1,4 @@
-"""What the two ways of starting a guest have in common."""
+"""What confined and unconfined guests share: the Program to run, the Child interface and Python's start-up."""
 
 import os
 import subprocess
@@ -27,10 +27,10 @@ _NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
 
 
 class Program(NamedTuple):
-    """`entry` is the import path of a program (see guest.py). A confined one can use only what is `preloaded`.
+    """What a guest runs. `entry` is the import path of a function, as guest.py describes.
 
-    A `jailed` one runs in bubblewrap as well, and can import the standard library and NumPy at any time. Of our code it
-    has only this package. `noun` is what messages call the untrusted code.
+    A confined program can use only what is `preloaded`. A `jailed` one can also import the standard library and NumPy
+    at any time, but of our code it has only this package. `noun` is what messages call the untrusted code.
     """
 
     entry: str
@@ -48,7 +48,7 @@ class Child(Protocol):
     def cpu_seconds(self) -> float: ...
 
     def state(self) -> State:
-        """A process that is waiting for a core or a disk is working."""
+        """What the process is doing. One that is waiting for a core or a disk counts as working."""
 
     def exceeds_memory(self) -> bool: ...
 
@@ -63,7 +63,7 @@ def python_environment() -> dict[str, str]:
 
 
 def start_python(*arguments: str, within: Sequence[str] = (), **streams: Any) -> subprocess.Popen[bytes]:
-    """An interpreter that inherits no secrets, descriptors or terminal, and imports nothing from the working folder."""
+    """Start a Python that inherits no secrets, descriptors or terminal, and imports nothing from the working folder."""
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | streams
     command = [*within, sys.executable, "-P", *arguments]
     return subprocess.Popen(command, env=python_environment(), cwd=_ROOT.anchor, start_new_session=True, **streams)

@@ -1,4 +1,4 @@
-"""From what `policy_step` returned to a command for each motor."""
+"""Checks what `policy_step` returned, and turns it into a command for each motor."""
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 _SCALARS = (float, int, np.floating, np.integer, np.bool_)
-_SHOWN_NAMES = 12
+_MAX_NAMES = 12
 
 
 class BadReturnValue(Exception):
-    """Its name is the kind of error that the user sees."""
+    """`policy_step` returned something other than commands. The user sees this class's name."""
 
 
 class Motors:
@@ -19,7 +19,7 @@ class Motors:
         self._names, self._name_set = names, frozenset(names)
 
     def commands(self, returned: Any) -> dict[str, float]:
-        """In motor order, clipped to [−1, 1]."""
+        """The commands in motor order, clipped to [−1, 1]. Raises BadReturnValue."""
         if type(returned) is not dict or returned.keys() != self._name_set:
             self._check_keys(returned)
         commands = {}
@@ -59,5 +59,5 @@ def _unwrapped(name: str, value: Any) -> float:
 
 def _listed(names: Iterable[object]) -> str:
     shown = [repr(name) for name in names]
-    rest = f" and {len(shown) - _SHOWN_NAMES} more" if len(shown) > _SHOWN_NAMES else ""
-    return (", ".join(shown[:_SHOWN_NAMES]) or "(none)") + rest
+    rest = f" and {len(shown) - _MAX_NAMES} more" if len(shown) > _MAX_NAMES else ""
+    return (", ".join(shown[:_MAX_NAMES]) or "(none)") + rest

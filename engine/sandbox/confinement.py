@@ -1,4 +1,4 @@
-"""What the Linux kernel refuses a sandboxed process. Imported only where seccomp may exist."""
+"""Applies resource limits and a seccomp filter to a guest's process. Imported only where seccomp may exist."""
 
 import ctypes
 import errno
@@ -17,19 +17,19 @@ _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 
 _SECCOMP_MODE_FILTER = 2
 _INSTRUCTION_BYTES = 8
 _CPU_MARGIN_SECONDS = 5
-_LARGEST_CPU_SECONDS, _LARGEST_BYTES = 1 << 30, 1 << 60
+_MAX_CPU_SECONDS, _MAX_BYTES = 1 << 30, 1 << 60
 
 _prctl = ctypes.CDLL(None, use_errno=True).prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 
 def kernel_takes_filters() -> bool:
-    """A kernel that has seccomp objects only to the null pointer."""
+    """Whether the kernel has seccomp filters. One that does objects only to the null pointer passed here."""
     return _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, 0, 0, 0) < 0 and ctypes.get_errno() == errno.EFAULT
 
 
 def confine(rules: bytes, jailed: bool, parent: int, memory_bytes: float, cpu_seconds: float) -> None:
-    """For good. `memory_bytes` is on top of what the interpreter and its libraries have already mapped.
+    """Confine this process for good. `memory_bytes` is on top of what Python and its libraries have mapped.
 
     A `jailed` process has no /proc to tell it that, so its allowance includes them.
     """
@@ -38,9 +38,9 @@ def confine(rules: bytes, jailed: bool, parent: int, memory_bytes: float, cpu_se
     if os.getppid() != parent:
         raise ProcessLookupError("the fork server has gone")
     mapped = 0 if jailed else int(Path("/proc/self/statm").read_bytes().split()[0]) * mmap.PAGESIZE
-    _lower(resource.RLIMIT_AS, mapped + int(min(memory_bytes, _LARGEST_BYTES)))
+    _lower(resource.RLIMIT_AS, mapped + int(min(memory_bytes, _MAX_BYTES)))
     # The watchdog acts first. This holds while the host is stopped.
-    _lower(resource.RLIMIT_CPU, int(min(cpu_seconds, _LARGEST_CPU_SECONDS)) + _CPU_MARGIN_SECONDS)
+    _lower(resource.RLIMIT_CPU, int(min(cpu_seconds, _MAX_CPU_SECONDS)) + _CPU_MARGIN_SECONDS)
     for limit in (resource.RLIMIT_CORE, resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC):
         _lower(limit, 0)
     _lower(resource.RLIMIT_NOFILE, MAX_FILES if jailed else 0)

@@ -10,21 +10,21 @@ from engine.sandbox.errors import malformed
 from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox, start_server
 
-_OBSERVER = "engine.observation.decoder:Decoder"
+_DECODER = "engine.observation.decoder:Decoder"
 _DEFAULT_LIMITS = Limits()
 
 
 def warm_up() -> None:
     """Start the fork server without waiting for it."""
-    start_server(_program(_OBSERVER))
+    start_server(_program(_DECODER))
 
 
-def _program(observer: str) -> Program:
-    return Program("engine.sandbox.controller_runner:start", (observer,))
+def _program(decoder: str) -> Program:
+    return Program("engine.sandbox.controller_runner:start", (decoder,))
 
 
 class Controller(Sandbox):
-    """One fresh process. `send` takes a frame. The source is loaded in the first call; it is not checked statically.
+    """A controller in a fresh process. `send` takes a frame. The first call loads the source, without static checks.
 
     If `watched`, each call leaves its global variables in `variables`: JSON, if the controller is honest.
     """
@@ -39,7 +39,7 @@ class Controller(Sandbox):
         answer: Callable[[bytes], bytes],
         limits: Limits = _DEFAULT_LIMITS,
         confined: bool = True,
-        observer: str = _OBSERVER,
+        decoder: str = _DECODER,
         watched: bool = False,
     ) -> None:
         def answer_or_take(request: bytes) -> bytes:
@@ -50,11 +50,11 @@ class Controller(Sandbox):
 
         self.variables = b""
         self._commands = struct.Struct(f"{len(motors)}d")
-        order = marshal.dumps((source, int(seed), tuple(map(str, motors)), observer, setup, watched))
-        super().__init__(_program(observer), order, answer_or_take if watched else answer, limits, confined)
+        arguments = marshal.dumps((source, int(seed), tuple(map(str, motors)), decoder, setup, watched))
+        super().__init__(_program(decoder), arguments, answer_or_take if watched else answer, limits, confined)
 
     def receive(self) -> bytes:
-        """The commands in motor order, clipped, as float64s. Raises ControllerError."""
+        """Wait for the commands, and return them in motor order, clipped, as float64s. Raises ControllerError."""
         reply = Sandbox.receive(self)
         if len(reply) != self._commands.size:
             raise self._fail(malformed("the wrong number of commands"))

@@ -31,10 +31,10 @@ for _module in _LAZY_IMPORTS.split():
 np.linalg.inv(np.eye(2))  # BLAS maps its workspace now, outside the controller's allowance.
 
 
-def start(order: bytes, link: Link) -> Step:
-    source, seed, names, observer_path, setup, watched = marshal.loads(order)
-    observer = resolve_name(observer_path)(setup, link.ask)
-    observe, remember = observer.observe, observer.remember
+def start(arguments: bytes, link: Link) -> Step:
+    source, seed, names, decoder_path, setup, watched = marshal.loads(arguments)
+    decoder = resolve_name(decoder_path)(setup, link.ask)
+    observe, remember = decoder.observe, decoder.remember
     commands_from, pack = Motors(names).commands, struct.Struct(f"{len(names)}d").pack
     namespace = controller_globals(seed, link.print)
     link.show_source(CONTROLLER_FILE, source)

@@ -1,10 +1,18 @@
-"""Whose fault it was."""
+"""The sandbox's errors, which separate the untrusted code's faults from ours."""
 
 from engine.errors import ArenaError
 
+# For each field of Limits, the kind of error and its message.
+_PAST_LIMIT = {
+    "call_cpu_seconds": ("TimeLimit", "One call ran past the limit of {value:g} CPU-seconds"),
+    "game_cpu_seconds": ("TimeLimit", "The calls ran past the limit of {value:g} CPU-seconds a game"),
+    "blocked_seconds": ("Blocked", "One call was blocked, using no CPU, past the limit of {value:g} seconds"),
+    "memory_bytes": ("MemoryError", "The {noun} asked for more than its limit of {mebibytes:g} MiB"),
+}
+
 
 class ControllerError(ArenaError):
-    """The sandboxed program's fault. `line` is in the user's file; `limit` names a field of Limits."""
+    """A fault of the sandboxed program. `line` is in the user's file, and `limit` names a field of Limits."""
 
     def __init__(
         self, kind: str, message: str, line: int | None = None, traceback: str = "", limit: str | None = None
@@ -21,7 +29,7 @@ class ControllerError(ArenaError):
 
 
 class SandboxFailure(ArenaError):
-    """Our own fault or the machine's, so never a bot's loss."""
+    """A failure of the sandbox or the machine, which never counts as a bot's loss."""
 
 
 def malformed(what: str, noun: str = "controller") -> ControllerError:
@@ -29,10 +37,5 @@ def malformed(what: str, noun: str = "controller") -> ControllerError:
 
 
 def past_limit(limit: str, value: float, noun: str) -> ControllerError:
-    kind, message = {
-        "call_cpu_seconds": ("TimeLimit", f"One call ran past the limit of {value:g} CPU-seconds"),
-        "game_cpu_seconds": ("TimeLimit", f"The calls ran past the limit of {value:g} CPU-seconds a game"),
-        "blocked_seconds": ("Blocked", f"One call was blocked, using no CPU, past the limit of {value:g} seconds"),
-        "memory_bytes": ("MemoryError", f"The {noun} asked for more than its limit of {value / 2**20:g} MiB"),
-    }[limit]
-    return ControllerError(kind, message, limit=limit)
+    kind, message = _PAST_LIMIT[limit]
+    return ControllerError(kind, message.format(value=value, mebibytes=value / 2**20, noun=noun), limit=limit)

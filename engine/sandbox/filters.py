@@ -10,14 +10,14 @@ from engine.sandbox.confinement import MAX_FILES, READING, WRITING
 
 _FUTEX_WAKE, _FUTEX_COMMAND_MASK = 1, 0x7F
 _F_GETFD = 1
-_LOOKING = """
+_READ_ONLY_CALLS = """
     read pread64 lseek fstat newfstatat stat lstat statx access faccessat getdents64 readlink readlinkat getcwd
     mprotect uname getpid getuid geteuid getgid getegid clock_gettime clock_getres gettimeofday
 """
 
 
 def allowlist() -> seccomp.SyscallFilter:
-    """Two pipes and private memory. Nothing here can sleep on a timer, send a signal or open anything."""
+    """A filter that allows two pipes and private memory. A guest cannot sleep, send a signal or open anything."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for call in ("brk", "munmap", "mremap", "rt_sigreturn", "exit", "exit_group"):
         rules.add_rule(seccomp.ALLOW, call)
@@ -33,9 +33,9 @@ def allowlist() -> seccomp.SyscallFilter:
 
 
 def reading_allowlist() -> seccomp.SyscallFilter:
-    """Also what importing takes: reading and mapping files. Only for a guest that can see few."""
+    """The allowlist plus what importing takes: reading and mapping files. Only for a jailed guest."""
     rules = allowlist()
-    for call in _LOOKING.split():
+    for call in _READ_ONLY_CALLS.split():
         rules.add_rule(seccomp.ALLOW, call)
     changing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
     for call, argument in (
@@ -50,7 +50,7 @@ def reading_allowlist() -> seccomp.SyscallFilter:
 
 
 def compiled(rules: seccomp.SyscallFilter) -> bytes:
-    """Through a pipe, which holds the largest program that the kernel takes, and works in a workspace too."""
+    """The filter as BPF. It goes through a pipe, which holds the largest program and works in a workspace too."""
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as program:
         with os.fdopen(writing, "wb") as file:

@@ -1,4 +1,4 @@
-"""What passes between a host and its fork server."""
+"""The messages between a host and its fork server."""
 
 import struct
 
@@ -8,8 +8,8 @@ FORK, END = range(2)
 BOOT = "/boot"
 BOOT_CODE, BOOT_RULES = f"{BOOT}/code.zip", f"{BOOT}/rules"
 
-# The verb; the process to end; the new process's memory, CPU and output limits. Two pipes go with FORK.
-ORDER = struct.Struct("<Bi3d")
-# The new process's id (or minus an errno), or the ended one's exit code and CPU-seconds.
+# Host to server: the verb; the process to end; the new process's memory, CPU and output limits. Two pipes go with FORK.
+COMMAND = struct.Struct("<Bi3d")
+# Server to host: the new process's id (or minus an errno), or the ended one's exit code and CPU-seconds.
 # A new process sends its own, so that the kernel tells the host its id outside any namespace.
-OUTCOME = struct.Struct("<id")
+REPLY = struct.Struct("<id")

@@ -18,11 +18,11 @@ from engine.sandbox.bubblewrap import NoBubblewrap
 from engine.sandbox.channel import MAX_GUEST_MESSAGE, Channel
 from engine.sandbox.child import Program, State, start_python
 from engine.sandbox.errors import SandboxFailure
-from engine.sandbox.fork_protocol import END, FORK, ORDER, OUTCOME
+from engine.sandbox.fork_protocol import COMMAND, END, FORK, REPLY
 from engine.sandbox.jail import start_jailed_python
 from engine.sandbox.limits import Limits
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _CPUCLOCK_SCHED = 2
 _CREDENTIALS = struct.Struct("3i")
 _STATES: dict[bytes, State] = {b"S": "asleep", b"T": "stopped", b"t": "stopped"}
@@ -50,30 +50,30 @@ class ForkServer:
             start = start_jailed_python if program.jailed else start_python
             self._process = start(*arguments, stdin=theirs, stderr=subprocess.PIPE)
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
-        self._socket.settimeout(_PATIENCE_SECONDS)
+        self._socket.settimeout(_TIMEOUT_SECONDS)
         self._lock = threading.RLock()
-        self._last_words = ""
+        self._last_error = ""
         self.pid = self._process.pid
 
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def order(self, order: bytes, pipes: Sequence[int] = ()) -> tuple[int, float, int]:
-        """The outcome, and the id by which we know its sender."""
+    def request(self, command: bytes, pipes: Sequence[int] = ()) -> tuple[int, float, int]:
+        """Send a command. Returns the reply's two fields, and the process id of its sender in our namespace."""
         with self._lock:
             try:
-                socket.send_fds(self._socket, [order], pipes)
-                outcome, sender, _, _ = self._socket.recvmsg(OUTCOME.size, socket.CMSG_SPACE(_CREDENTIALS.size))
-                if not outcome:
+                socket.send_fds(self._socket, [command], pipes)
+                reply, sender, _, _ = self._socket.recvmsg(REPLY.size, socket.CMSG_SPACE(_CREDENTIALS.size))
+                if not reply:
                     raise ConnectionResetError("it has gone")
             except BaseException as error:
-                self.stop()  # After Ctrl-C too: a late outcome would be taken for the next order's.
-                if self._last_words.startswith("bwrap:"):
-                    raise NoBubblewrap(self._last_words) from error
+                self.stop()  # After Ctrl-C too: a late reply would be taken for the next command's.
+                if self._last_error.startswith("bwrap:"):
+                    raise NoBubblewrap(self._last_error) from error
                 if isinstance(error, OSError):
-                    raise SandboxFailure(f"The sandbox's server failed: {self._last_words or error}") from error
+                    raise SandboxFailure(f"The sandbox's server failed: {self._last_error or error}") from error
                 raise
-        number, seconds = OUTCOME.unpack(outcome)
+        number, seconds = REPLY.unpack(reply)
         return number, seconds, _CREDENTIALS.unpack(sender[0][2])[0]
 
     def stop(self) -> None:
@@ -82,10 +82,10 @@ class ForkServer:
                 self._socket.close()  # This is what ends a server inside bubblewrap.
                 self._process.kill()
                 errors = self._process.communicate()[1].decode(errors="replace")
-                self._last_words = errors.strip().rpartition("\n")[2]
+                self._last_error = errors.strip().rpartition("\n")[2]
 
     def disown(self) -> None:
-        """In a forked copy of the host, whose hold on the socket would keep the server alive."""
+        """Close the socket in a forked copy of the host, whose hold on it would keep the server alive."""
         self._socket.close()
 
 
@@ -120,7 +120,7 @@ if sys.platform == "linux":
 
 class ForkedChild:
     def __init__(self, program: Program, limits: Limits) -> None:
-        order = ORDER.pack(FORK, 0, limits.memory_bytes, limits.game_cpu_seconds, limits.output_bytes)
+        command = COMMAND.pack(FORK, 0, limits.memory_bytes, limits.game_cpu_seconds, limits.output_bytes)
         with ExitStack() as theirs, ExitStack() as ours:
             their_reading, writing = os.pipe()
             theirs.callback(os.close, their_reading)
@@ -129,23 +129,23 @@ class ForkedChild:
             theirs.callback(os.close, their_writing)
             ours.callback(os.close, reading)
             try:
-                self._fork(program, order, (their_reading, their_writing))
+                self._fork(program, command, (their_reading, their_writing))
             except SandboxFailure:  # A server that has only just died still looked alive.
-                self._fork(program, order, (their_reading, their_writing))
+                self._fork(program, command, (their_reading, their_writing))
             ours.pop_all()
         self.channel = Channel(reading, writing, MAX_GUEST_MESSAGE)
         self._cpu_seconds = 0.0
         self._ended = False
         self._exit_code: int | None = None
 
-    def _fork(self, program: Program, order: bytes, pipes: Sequence[int]) -> None:
+    def _fork(self, program: Program, command: bytes, pipes: Sequence[int]) -> None:
         self._server = servers.get(program)
-        self._inner_pid, _, self.pid = self._server.order(order, pipes)
+        self._inner_pid, _, self.pid = self._server.request(command, pipes)
         if self._inner_pid < 0:
             raise OSError(-self._inner_pid, os.strerror(-self._inner_pid))
 
     def _exists(self) -> bool:
-        """While the server lives and has not reaped it, the id can be no other process's."""
+        """Whether `pid` is still the guest's, as it is while the server lives and has not reaped it."""
         return not self._ended and self._server.alive()
 
     def cpu_seconds(self) -> float:
@@ -173,5 +173,6 @@ class ForkedChild:
         if not self._ended:
             self._ended = True
             with suppress(SandboxFailure):  # The server's children died with it.
-                self._exit_code, self._cpu_seconds, _ = self._server.order(ORDER.pack(END, self._inner_pid, 0, 0, 0))
+                command = COMMAND.pack(END, self._inner_pid, 0, 0, 0)
+                self._exit_code, self._cpu_seconds, _ = self._server.request(command)
         return self._exit_code

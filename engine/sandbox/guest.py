@@ -24,15 +24,15 @@ Frames = Iterable[tuple[FrameType, int]]
 
 find_program = cache(resolve_name)  # A fork server finds it once for all its guests.
 
-_PRINT_CHARACTERS = 1 << 16
-_FIELD_CHARACTERS = 20_000
-_SHOWN_FRAMES = 40
-_RECURSION_DEPTH = 1000
+_MAX_PRINT_CHARACTERS = 1 << 16
+_MAX_FIELD_CHARACTERS = 20_000
+_MAX_FRAMES = 40
+_MAX_RECURSION = 1000
 _RESERVE_BYTES = 4 << 20
 
 
 class Link(io.TextIOBase):
-    """A program's way to the host, and its standard output."""
+    """A program's connection to the host, which is also its standard output."""
 
     def __init__(self, channel: Channel, output_bytes: float) -> None:
         self._channel = channel
@@ -44,17 +44,17 @@ class Link(io.TextIOBase):
         return self._channel.read()[1]
 
     def write(self, text: str) -> int:
-        """Unbuffered, so that a hang or a crash loses nothing."""
-        for start in range(0, len(text), _PRINT_CHARACTERS):
+        """Send text to the host unbuffered, so that a hang or a crash loses nothing."""
+        for start in range(0, len(text), _MAX_PRINT_CHARACTERS):
             if self._room < 0:
                 break
-            data = text[start : start + _PRINT_CHARACTERS].encode(errors="replace")
+            data = text[start : start + _MAX_PRINT_CHARACTERS].encode(errors="replace")
             self._room -= len(data)
             self._channel.write(PRINT, data)
         return len(text)
 
     def print(self, *values: object, file: Any = None, **options: Any) -> None:
-        """The builtin, in one message instead of one for each value and separator."""
+        """Print like the builtin, but in one message instead of one for each value and separator."""
         if file is not None:
             return print(*values, file=file, **options)
         text = io.StringIO()
@@ -71,7 +71,7 @@ class Link(io.TextIOBase):
         self.write(f"{place}{category.__name__}: {message}\n")
 
     def fail(self, error: BaseException, called: CodeType | None = None) -> NoReturn:
-        """An error that arose in none of the user's lines is put at the start of the function that was `called`."""
+        """Report an error and exit. One that arose outside the user's lines is put at the start of `called`."""
         frames = self._own(traceback.walk_tb(error.__traceback__))
         if not frames and called and called.co_filename == self._file:
             frames = [self._summary(called.co_firstlineno, called.co_name)]
@@ -83,7 +83,7 @@ class Link(io.TextIOBase):
         self._report("MemoryError" if isinstance(error, MemoryError) else type(error).__name__, message, frames)
 
     def interrupt(self, _signal: int, frame: FrameType | None) -> NoReturn:
-        """The watchdog is about to end this process: tell it where the time went."""
+        """Report where the program is, when the watchdog signals that it is about to end this process."""
         self._report("Interrupted", "", self._own(traceback.walk_stack(frame))[::-1])
 
     def _own(self, frames: Frames) -> list[traceback.FrameSummary]:
@@ -95,15 +95,15 @@ class Link(io.TextIOBase):
         return traceback.FrameSummary(self._file, line, function, line=text)
 
     def _report(self, kind: str, message: str, frames: list[traceback.FrameSummary]) -> NoReturn:
-        stack = "".join(traceback.StackSummary.from_list(frames[-_SHOWN_FRAMES:]).format())
+        stack = "".join(traceback.StackSummary.from_list(frames[-_MAX_FRAMES:]).format())
         fields = (kind, message, str(frames[-1].lineno) if frames else "", stack)
-        text = "\0".join(field[:_FIELD_CHARACTERS].replace("\0", "") for field in fields)
+        text = "\0".join(field[:_MAX_FIELD_CHARACTERS].replace("\0", "") for field in fields)
         self._channel.write(FAULT, text.encode(errors="replace"))
         os._exit(0)
 
 
 def serve(channel: Channel, program: str, output_bytes: float, confine: Callable[[], None]) -> NoReturn:
-    """`program` is an import path, "module:function"."""
+    """Confine this process, then run a program until the host ends it. `program` is "module:function"."""
     link = Link(channel, output_bytes)
     reserve = [bytes(_RESERVE_BYTES)]  # room to report that memory has run out
     try:
@@ -113,7 +113,7 @@ def serve(channel: Channel, program: str, output_bytes: float, confine: Callable
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, link.interrupt)
         # The same room however this process was started.
-        sys.setrecursionlimit(_RECURSION_DEPTH + len(list(traceback.walk_stack(sys._getframe()))))
+        sys.setrecursionlimit(_MAX_RECURSION + len(list(traceback.walk_stack(sys._getframe()))))
         os.environ.clear()
         confine()
         read, write = channel.read, channel.write

@@ -1,4 +1,4 @@
-"""A Python in bubblewrap that sees its standard library, NumPy and the shared libraries that they load."""
+"""Starts a Python in bubblewrap that sees its standard library, NumPy and the shared libraries that they load."""
 
 import io
 import subprocess
@@ -15,11 +15,12 @@ from engine.sandbox.fork_protocol import BOOT, BOOT_CODE, BOOT_RULES
 
 
 def start_jailed_python(*arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
-    """It has no /proc, /dev or /tmp. It must end by itself when its host does."""
+    """Start a jailed Python, which has no /proc, /dev or /tmp. It must end by itself when its host does."""
     from engine.sandbox import filters
 
     environment = python_environment() | {"PYTHONPATH": f"{BOOT_CODE}:{numpy_folder().parent}"}
-    first, descriptors = ["--tmpfs", BOOT], []
+    first = ["--tmpfs", BOOT]
+    descriptors = []
     with ExitStack() as files:
         for place, data in ((BOOT_CODE, _own_code()), (BOOT_RULES, filters.compiled(filters.reading_allowlist()))):
             file = files.enter_context(TemporaryFile())  # Pythons from conda and uv may lack os.memfd_create.
@@ -27,8 +28,8 @@ def start_jailed_python(*arguments: str, **streams: Any) -> subprocess.Popen[byt
             file.seek(0)
             descriptors.append(file.fileno())
             first += ["--file", str(file.fileno()), place]
-        line = isolate(View(environment=environment, libraries=False), _shared_libraries(), first)
-        return start_python("-S", "-B", *arguments, within=[*line, "--"], pass_fds=descriptors, **streams)
+        command = isolate(View(environment=environment, libraries=False), _shared_libraries(), first)
+        return start_python("-S", "-B", *arguments, within=[*command, "--"], pass_fds=descriptors, **streams)
 
 
 def _own_code() -> bytes:
@@ -40,7 +41,7 @@ def _own_code() -> bytes:
 
 
 def _shared_libraries() -> list[str]:
-    """Where a system keeps them in a folder of their own, the rest of /usr/lib stays hidden."""
+    """The system's shared libraries. Where they have a folder of their own, the rest of /usr/lib stays hidden."""
     own = f"lib/{sysconfig.get_config_var('MULTIARCH')}"
     names = ("lib64", own if Path("/usr", own).is_dir() else "lib")
     loaders = [str(path) for path in Path("/lib").glob("ld-*") if "lib" not in names]

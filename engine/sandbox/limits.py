@@ -1,4 +1,4 @@
-"""What a sandboxed program may use."""
+"""The limits on a sandboxed program's CPU time, memory and output."""
 
 from dataclasses import asdict, dataclass
 
@@ -7,7 +7,7 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class Limits:
-    """`blocked_seconds` is how long a call may sleep, using no CPU, while the engine waits for it."""
+    """A guest's limits. `blocked_seconds` is how long a call may sleep, using no CPU, while the host waits for it."""
 
     call_cpu_seconds: float = 10.0
     game_cpu_seconds: float = 1200.0

@@ -24,7 +24,7 @@ class View(ModuleType):
 
 
 class Library:
-    """The modules of one side in one game."""
+    """The modules that one controller may import, with its own seeded random generators."""
 
     def __init__(self, seed: int) -> None:
         accept_old_arguments()
@@ -52,7 +52,7 @@ class Library:
         fromlist: Sequence[str] | None = None,
         level: int = 0,
     ) -> ModuleType:
-        """Stands in for `__import__`."""
+        """Import a permitted module. This replaces the controller's `__import__`."""
         if isinstance(fromlist, list):  # Not a statement: C code, such as an array's std(), is loading its helpers.
             return import_module(name)
         if level or not permitted.is_importable(name):
@@ -94,7 +94,7 @@ def controller_globals(seed: int, print_function: Callable[..., None]) -> dict[s
 
 
 def seed_the_unseeded(seed: int) -> None:
-    """SystemRandom draws from `random._urandom`, and NumPy's unseeded generators from SystemRandom."""
+    """Seed every generator that has no seed. NumPy's draw from SystemRandom, and that from `random._urandom`."""
     entropy, seed_with = random.Random(f"entropy:{seed}"), random.Random.seed
 
     def seed_from_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:

@@ -1,4 +1,4 @@
-"""Arguments that `random` takes in the competition's Python 3.10 and refuses since. Only for use in a sandbox."""
+"""Makes `random` accept arguments that the competition's Python 3.10 takes and later ones refuse. For guests only."""
 
 import random
 from collections.abc import Set

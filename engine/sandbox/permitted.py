@@ -31,5 +31,5 @@ def is_importable(module: str) -> bool:
 
 
 def is_hidden(attribute: str) -> bool:
-    """On any library module."""
+    """Whether controllers are denied this attribute on every library module."""
     return attribute.startswith("_") or attribute in DENIED_NAMES

@@ -30,9 +30,9 @@ np.linalg.inv(np.eye(2))  # BLAS maps its workspace once, instead of in every ep
 Act = Callable[[Any], Any]
 
 
-def start(order: bytes, link: Link) -> Step:
-    """At the `probe`, a step and a seat, the reply is instead the line and the text of what that seat returns."""
-    source, seed, (probed_step, probed_seat) = marshal.loads(order)
+def start(arguments: bytes, link: Link) -> Step:
+    """Return the policy's step function. At the probed step and seat, it replies with the `return`'s line and value."""
+    source, seed, (probed_step, probed_seat) = marshal.loads(arguments)
     seed_the_unseeded(seed)
     random.seed(seed)
     os.urandom = random.SystemRandom().randbytes
@@ -85,7 +85,7 @@ def _checked(act: Act | None) -> Act:
 
 
 def _numbers(action: Any) -> Sequence[float]:
-    """Empty for what is not numbers."""
+    """An action as a flat list of numbers, which is empty if the action is anything else."""
     if type(action) is int and abs(action) < 1 << 53:
         return [action]
     if type(action) is list and len(action) <= _MAX_NUMBERS:

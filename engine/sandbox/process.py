@@ -20,27 +20,28 @@ from engine.sandbox.watchdog import Watchdog
 
 _CRASHES = {"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
 # The host's first answer of a kind may compile code or build an index, which is not the guest's doing.
-_LARGEST_SHARE_OF_A_CALL = 0.25
-_WAY_OUT = "To run code that you trust without confinement, use --no-sandbox."
+_MAX_SHARE_OF_A_CALL = 0.25
+_NO_SANDBOX_ADVICE = "To run code that you trust without confinement, use --no-sandbox."
 _UNAVAILABLE = (
-    "This system cannot confine {}: that takes Linux (or WSL 2) with seccomp and the libseccomp library. " + _WAY_OUT
+    "This system cannot confine {}: that takes Linux (or WSL 2) with seccomp and the libseccomp library. "
+    + _NO_SANDBOX_ADVICE
 )
 
 
 def start_server(program: Program) -> None:
-    """Does not wait for it."""
+    """Start a program's fork server early, without waiting for it."""
     if sys.platform == "linux":
         with suppress(OSError):  # Starting a sandbox tries again, and reports it.
             servers.get(program)
 
 
 class Sandbox:
-    """A context manager. After any error the process is gone, and `receive` raises that error again."""
+    """A program in a process of its own, as a context manager. An error ends it, and `receive` raises that again."""
 
     def __init__(
         self, program: Program, setup: bytes, answer: Callable[[bytes], bytes], limits: Limits, confined: bool
     ) -> None:
-        """`answer` serves the guest's requests, and raises ValueError for one that makes no sense."""
+        """Start the process. `answer` serves the guest's requests, and raises ValueError for an invalid one."""
         self._answer, self._limits, self._noun = answer, limits, program.noun
         self._printout = Printout(limits.output_bytes)
         self.output = self._printout.entries
@@ -56,22 +57,22 @@ class Sandbox:
             if confined and not kernel_sandbox_available():
                 raise InputError(unavailable) from error
             if isinstance(error, NoBubblewrap):
-                raise InputError(f"{error}\n{_WAY_OUT}") from error
+                raise InputError(f"{error}\n{_NO_SANDBOX_ADVICE}") from error
             raise SandboxFailure(f"A {self._noun}'s process could not be started. {error}") from error
 
     def _start(self, program: Program, setup: bytes, confined: bool) -> None:
         if confined:
             self._child: Child = ForkedChild(program, self._limits)
         else:
-            from engine.sandbox.unconfined import PlainChild
+            from engine.sandbox.unconfined import UnconfinedChild
 
-            self._child = PlainChild(program, self._limits)
+            self._child = UnconfinedChild(program, self._limits)
         self.pid = self._child.pid
         self._read, self._write = self._child.channel.read, self._child.channel.write
         self._watchdog = Watchdog(self._child, self._limits, self._noun)
         try:
             self._watchdog.start()
-            with suppress(BrokenPipeError):  # Its last words say why.
+            with suppress(BrokenPipeError):  # The guest's fault report says why.
                 self._write(DATA, setup)
             Sandbox.receive(self)
         except BaseException:
@@ -91,7 +92,7 @@ class Sandbox:
         watchdog.waiting = False
 
     def receive(self) -> bytes:
-        """The reply. Raises ControllerError, or SandboxFailure if the fault is not the guest's."""
+        """Wait for the reply. Raises ControllerError, or SandboxFailure if the fault is not the guest's."""
         if self._closed:
             raise self._error or SandboxFailure(f"This {self._noun} has been closed.")
         watchdog = self._watchdog
@@ -99,23 +100,22 @@ class Sandbox:
         try:
             kind, payload = self._read()
             if kind != DATA or watchdog.verdict:
-                return self._converse(kind, payload)
+                return self._await_reply(kind, payload)
             return payload
         except EOFError:
             raise self._fail(self._cause_of_death()) from None
         except Oversized as size:
-            raise self._fail(
-                self._cause_of(malformed(f"a message of {size} bytes, which is too large", self._noun))
-            ) from None
+            error = malformed(f"a message of {size} bytes, which is too large", self._noun)
+            raise self._fail(self._cause_of(error)) from None
         finally:
             watchdog.waiting = False
 
     def end_when(self, abandoned: Callable[[], bool]) -> None:
-        """Another thread asks now and then. Once it says yes, even a call that hangs raises SandboxFailure."""
+        """End the guest once `abandoned`, polled on another thread, is true. Even a hung call raises SandboxFailure."""
         self._watchdog.abandoned = abandoned
 
     def cpu_seconds(self) -> float:
-        """Of the guest's process so far."""
+        """The CPU time that the guest's process has used so far."""
         return self._child.cpu_seconds()
 
     def close(self) -> None:
@@ -132,7 +132,7 @@ class Sandbox:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    def _converse(self, kind: int, payload: bytes) -> bytes:
+    def _await_reply(self, kind: int, payload: bytes) -> bytes:
         """Take prints and requests until the reply comes. After a verdict, only prints and the place still count."""
         watchdog = self._watchdog
         try:
@@ -159,13 +159,13 @@ class Sandbox:
         except ValueError as error:
             raise self._fail(ControllerError("BadRequest", clean(str(error).encode(errors="replace")[:500]))) from None
         spent = time.thread_time() - started
-        watchdog.host_seconds += min(spent, _LARGEST_SHARE_OF_A_CALL * self._limits.call_cpu_seconds)
+        watchdog.host_seconds += min(spent, _MAX_SHARE_OF_A_CALL * self._limits.call_cpu_seconds)
         watchdog.waiting = True
         with suppress(OSError):  # The process has gone, and the next read says why.
             self._write(DATA, answer)
 
     def _cause_of(self, claimed: ControllerError) -> ArenaError:
-        """The watchdog's verdict comes first: its interruption can cut a message short."""
+        """The error to raise. The watchdog's verdict comes first, since its interruption can cut a message short."""
         if claimed.kind == "MemoryError":
             claimed = past_limit("memory_bytes", self._limits.memory_bytes, self._noun)
         return self._watchdog.verdict or claimed

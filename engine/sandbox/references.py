@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.sandbox.permitted import PRELOADED
 
-_LONGEST_PATH = 100
+_MAX_PATH = 100
 
 
 class Problem(NamedTuple):
@@ -15,7 +15,7 @@ class Problem(NamedTuple):
 
 
 class References:
-    """Built without recursion, in time that grows with the tree."""
+    """An index of the names that a controller binds, uses and imports. Built in linear time, without recursion."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.nodes = [node for node in ast.walk(tree) if not isinstance(node, ast.Constant | ast.expr_context)]
@@ -33,7 +33,7 @@ class References:
         return node in self._paths
 
     def path(self, node: ast.AST) -> str:
-        """Such as "numpy.linalg.norm", or "numpy.array()" for what that returns. Empty outside the libraries."""
+        """A node's library path, such as "numpy.linalg.norm", or "numpy.array()" for a result. Empty if it has none."""
         return self._paths.get(node, "")
 
     def _note_names(self, node: ast.AST) -> None:
@@ -58,11 +58,11 @@ class References:
             case ast.Name(id=name) if name in self._imported:
                 self._paths[node] = self._imported[name]
             case ast.Attribute(value=owner) if owner in self._paths:
-                self._paths[node] = f"{self._paths[owner][:_LONGEST_PATH]}.{node.attr}"
+                self._paths[node] = f"{self._paths[owner][:_MAX_PATH]}.{node.attr}"
             case ast.Call(func=owner) | ast.Subscript(value=owner) if owner in self._paths:
-                self._paths[node] = f"{self._paths[owner][:_LONGEST_PATH]}()"
+                self._paths[node] = f"{self._paths[owner][:_MAX_PATH]}()"
 
 
 def line_of(node: ast.AST) -> int:
-    """In a chain that spans lines, an attribute's name is on its last."""
+    """The line to report for a node. In a chain that spans lines, an attribute's name is on its last."""
     return getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno", None) or 1

@@ -17,7 +17,7 @@ from typing import NoReturn
 
 from engine.sandbox import confinement, guest
 from engine.sandbox.channel import Channel
-from engine.sandbox.fork_protocol import BOOT_CODE, BOOT_RULES, END, ORDER, OUTCOME
+from engine.sandbox.fork_protocol import BOOT_CODE, BOOT_RULES, COMMAND, END, REPLY
 
 
 def main(program: str, *modules: str) -> None:
@@ -31,20 +31,20 @@ def main(program: str, *modules: str) -> None:
     gc.enable()
     host = socket.socket(fileno=0)
     while True:
-        order, pipes, _, _ = socket.recv_fds(host, ORDER.size, 2)
-        if not order:
+        command, pipes, _, _ = socket.recv_fds(host, COMMAND.size, 2)
+        if not command:
             os._exit(0)
-        verb, pid, *limits = ORDER.unpack(order)
+        verb, pid, *limits = COMMAND.unpack(command)
         if verb == END:
-            host.send(OUTCOME.pack(*_end(pid)))
+            host.send(REPLY.pack(*_end(pid)))
             continue
         try:
             pid = os.fork()
         except OSError as error:  # The games that are running can go on.
-            host.send(OUTCOME.pack(-(error.errno or errno.EAGAIN), 0))
+            host.send(REPLY.pack(-(error.errno or errno.EAGAIN), 0))
         else:
             if pid == 0:
-                host.send(OUTCOME.pack(os.getpid(), 0))
+                host.send(REPLY.pack(os.getpid(), 0))
                 _become_guest(program, pipes, confine, *limits)
         for pipe in pipes:
             os.close(pipe)
@@ -57,7 +57,7 @@ def _make_rules() -> bytes:
 
 
 def _take_rules() -> bytes:
-    """Leaves nothing of ours for a guest to read."""
+    """Read the seccomp program and delete the boot files, which leaves nothing of ours for a guest to read."""
     rules = Path(BOOT_RULES).read_bytes()
     sys.path.remove(BOOT_CODE)
     for file in (BOOT_CODE, BOOT_RULES):
@@ -77,7 +77,7 @@ def _become_guest(
 
 
 def _end(pid: int) -> tuple[int, float]:
-    """Children are reaped only here, so their ids stay theirs for as long as the host may use them."""
+    """Kill and reap a guest. Only this reaps them, so their ids stay valid for as long as the host may use them."""
     os.kill(pid, signal.SIGKILL)
     _, status, usage = os.wait4(pid, 0)
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime

@@ -1,4 +1,4 @@
-"""Everything that can be said about a controller without running it."""
+"""Checks a controller's source without running it."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -17,15 +17,15 @@ from engine.sandbox.rejections import rejections
 from engine.sandbox.syntax import parse_controller
 
 _MAX_FINDINGS = 200
-_MESSAGE_CHARACTERS = 400
+_MAX_MESSAGE_CHARACTERS = 400
 # Python's compiler takes quadratic time on some code, and cannot be interrupted. Longer sources get a process.
-_IN_PROCESS_CHARACTERS = 100_000
+_MAX_IN_PROCESS_CHARACTERS = 100_000
 _LIMITS = Limits(call_cpu_seconds=20, memory_bytes=2 << 30)
 
 
 def check_controller(source: str, limits: Limits = _LIMITS) -> list[Finding]:
-    """Errors and warnings, in the order of their lines. `limits` bound the checking of a very long source."""
-    if len(source) <= _IN_PROCESS_CHARACTERS:
+    """The source's errors and warnings, in order of line. `limits` bound the checking of a very long source."""
+    if len(source) <= _MAX_IN_PROCESS_CHARACTERS:
         return _check(source)
     try:
         # Unconfined, because nothing of the source is run.
@@ -33,9 +33,8 @@ def check_controller(source: str, limits: Limits = _LIMITS) -> list[Finding]:
             checker.send(source.encode(errors="surrogatepass"))
             return [Finding(*fields) for fields in json.loads(checker.receive())]
     except ControllerError as error:
-        return _findings(
-            "error", [Problem("syntax", 1, f"Python cannot compile this much code ({error}). Shorten it.")]
-        )
+        message = f"Python cannot compile this much code ({error}). Shorten it."
+        return _findings("error", [Problem("syntax", 1, message)])
     except SandboxFailure:  # That says nothing about the source.
         return _check(source)
 
@@ -57,6 +56,6 @@ def _check(source: str) -> list[Finding]:
 
 def _findings(severity: Severity, problems: Iterable[Problem]) -> list[Finding]:
     return [
-        Finding(rule, severity, CONTROLLER_FILE, line, message[:_MESSAGE_CHARACTERS])
+        Finding(rule, severity, CONTROLLER_FILE, line, message[:_MAX_MESSAGE_CHARACTERS])
         for rule, line, message in dict.fromkeys(islice(problems, _MAX_FINDINGS))
     ]

@@ -22,7 +22,7 @@ warnings.filterwarnings("ignore", module=f"{PurePath(CONTROLLER_FILE).stem}$")
 
 
 def parsable_text(source: str, noun: str) -> str:
-    """Python text that is small enough to parse. Raises SyntaxError."""
+    """The source as Python text, once it is known to be small enough to parse. Raises SyntaxError."""
     if len(source) > BUILD.max_source_bytes:
         raise _error(f"The {noun} is larger than the limit of {BUILD.max_source_bytes // 10**6} MB")
     text = python_text(source)
@@ -37,7 +37,7 @@ def parsable_text(source: str, noun: str) -> str:
 
 
 def parse_controller(source: str) -> ast.Module:
-    """Raises only SyntaxError."""
+    """Parse a controller as Python 3.10. Raises only SyntaxError."""
     text = parsable_text(source, "controller")
     try:
         tree = ast.parse(text, CONTROLLER_FILE, feature_version=(3, 10))
@@ -67,7 +67,7 @@ def _has_too_many_tokens(text: str) -> bool:
 
 
 def _refuse_newer_stars(tree: ast.Module, text: str) -> None:
-    """`a[*b]` and `*args: *T`, which `feature_version` lets through."""
+    """Refuse `a[*b]` and `*args: *T`, which `feature_version` lets through."""
     lines = text.encode().split(b"\n")
     for node in ast.walk(tree):
         if isinstance(node, ast.arg) and isinstance(node.annotation, ast.Starred):
@@ -96,7 +96,7 @@ def _between(lines: list[bytes], line: int, column: int, end_line: int, end_colu
 
 
 def _refuse_newer_f_strings(text: str) -> None:
-    """Before Python 3.12, what is inside the braces was still part of the string."""
+    """Refuse f-strings that need Python 3.12. Before it, what is inside the braces was still part of the string."""
     quotes: list[str] = []
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         kind = tokenize.tok_name[token.type]

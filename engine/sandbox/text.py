@@ -6,30 +6,30 @@ from engine.errors import ArenaError
 from engine.sandbox.errors import ControllerError, malformed
 from engine.util.text import UNSAFE
 
-_KIND_BYTES, _MESSAGE_BYTES, _TRACEBACK_BYTES, _LINE_DIGITS = 100, 2000, 20_000, 9
+_MAX_KIND_BYTES, _MAX_MESSAGE_BYTES, _MAX_TRACEBACK_BYTES, _MAX_LINE_DIGITS = 100, 2000, 20_000, 9
 
 
 def clean(data: bytes) -> str:
-    """Tabs and line feeds are the only control characters left."""
+    """Decode a guest's text, and remove every control character but tabs and line feeds."""
     return UNSAFE.sub("", data.decode(errors="ignore"))
 
 
 def read_fault(report: bytes, cause_of: Callable[[ControllerError], ArenaError], noun: str) -> ArenaError:
-    """`cause_of` may overrule what the guest says went wrong. Where it went wrong is kept."""
+    """Parse a guest's fault report. `cause_of` may overrule what went wrong, but the place is kept."""
     fields = report.split(b"\0", 4)
     if len(fields) != 4:
         return cause_of(malformed("an error report that cannot be read", noun))
     kind, message, line, frames = fields
-    shown = clean(message[:_MESSAGE_BYTES]) + ("…" if len(message) > _MESSAGE_BYTES else "")
-    cause = cause_of(ControllerError(" ".join(clean(kind[:_KIND_BYTES]).split()), shown))
-    if not (isinstance(cause, ControllerError) and line.isdigit() and len(line) <= _LINE_DIGITS):
+    shown = clean(message[:_MAX_MESSAGE_BYTES]) + ("…" if len(message) > _MAX_MESSAGE_BYTES else "")
+    cause = cause_of(ControllerError(" ".join(clean(kind[:_MAX_KIND_BYTES]).split()), shown))
+    if not (isinstance(cause, ControllerError) and line.isdigit() and len(line) <= _MAX_LINE_DIGITS):
         return cause
-    traceback = f"Traceback (most recent call last):\n{clean(frames[-_TRACEBACK_BYTES:])}{cause}\n"
+    traceback = f"Traceback (most recent call last):\n{clean(frames[-_MAX_TRACEBACK_BYTES:])}{cause}\n"
     return ControllerError(cause.kind, cause.message, int(line), traceback, cause.limit)
 
 
 class Printout:
-    """`entries` holds (index of the call, text), one for each call that printed."""
+    """What a guest has printed, up to a limit. `entries` has (index of the call, text) for each call that printed."""
 
     def __init__(self, limit_bytes: int) -> None:
         self.entries: list[tuple[int, str]] = []

@@ -1,4 +1,4 @@
-"""Guests that no kernel confines, for any operating system. Run as a module, this is the guest's side."""
+"""Guests that the kernel does not confine, for any operating system. Run as a module, this is the guest's side."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ from engine.sandbox.limits import Limits
 _KILL_WHEN_HOST_ENDS = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
 
 
-class PlainChild:
+class UnconfinedChild:
     def __init__(self, program: Program, limits: Limits) -> None:
         (their_reading, writing), (reading, their_writing) = os.pipe(), os.pipe()
         self.channel = Channel(reading, writing, MAX_GUEST_MESSAGE)
@@ -33,7 +33,7 @@ class PlainChild:
             self.channel.close()
             status = self._launched.wait()
             raise SandboxFailure(f"The process for {program.entry} did not start: exit status {status}.") from error
-        self._minder = start_python("-S", "-c", _KILL_WHEN_HOST_ENDS, str(self.pid), stdin=subprocess.PIPE)
+        self._killer = start_python("-S", "-c", _KILL_WHEN_HOST_ENDS, str(self.pid), stdin=subprocess.PIPE)
         self._process = psutil.Process(self.pid)
         self._memory_bytes = self._process.memory_info().rss + limits.memory_bytes
         self._cpu_seconds = 0.0
@@ -68,8 +68,8 @@ class PlainChild:
             self.cpu_seconds()
             with suppress(psutil.NoSuchProcess):
                 self._process.kill()
-            self._minder.kill()
-            self._minder.communicate()
+            self._killer.kill()
+            self._killer.communicate()
         return self._launched.wait()
 
 

@@ -21,7 +21,7 @@ OMITTED = "…"
 
 _MAX_VALUES, _MAX_GLOBALS, _MAX_ITEMS, _MAX_DEPTH, _MAX_CHARACTERS = 1000, 500, 64, 8, 200
 _AT_EACH_END = 16
-_LARGEST_INTEGER = 1 << 128
+_MAX_INTEGER = 1 << 128
 _SEQUENCES: tuple[Any, ...] = (list, tuple, deque)
 _SETS: tuple[Any, ...] = (set, frozenset)
 _COMPOUND: Any = object()
@@ -43,7 +43,7 @@ def snapshot(namespace: dict[str, Any]) -> bytes:
 
 
 def _copy(namespace: dict[str, Any]) -> dict[str, Any]:
-    """Breadth first, so that one huge table cannot crowd out the rest."""
+    """Copy the globals as plain data, breadth first, so that one huge table cannot crowd out the rest."""
     root = _fields(namespace.items(), _MAX_GLOBALS)
     room = _MAX_VALUES
     waiting: deque[tuple[Any, int]] = deque([(root, 1)])
@@ -66,7 +66,7 @@ def _scalar(value: Any) -> Any:
         return value
     if issubclass(kind, int):
         number = int.__index__(value)
-        return number if abs(number) < _LARGEST_INTEGER else f"<an int of {number.bit_length()} bits>"
+        return number if abs(number) < _MAX_INTEGER else f"<an int of {number.bit_length()} bits>"
     if issubclass(kind, str):
         text = str.__getitem__(value, slice(_MAX_CHARACTERS))
         return text + OMITTED if str.__len__(value) > _MAX_CHARACTERS else text
@@ -102,7 +102,7 @@ def _contents(value: Any) -> Contents | str:
 
 
 def _sequence(value: Any, base: Any) -> Contents:
-    """Of a long one, both ends. The last items go by negative indices, which stay put as it grows."""
+    """A sequence's items, or a long one's two ends. The last go by negative indices, which stay put as it grows."""
     length = base.__len__(value)
     if length <= _MAX_ITEMS:
         return list(base.__iter__(value))
@@ -136,7 +136,7 @@ def _is_named(name: Any) -> bool:
 
 
 def _is_data(value: Any) -> bool:
-    """Functions and classes count when they keep values, as in `policy_step.calls = 0`."""
+    """Whether to show a value. Functions and classes count when they keep values, as in `policy_step.calls = 0`."""
     if issubclass(type(value), type) and _member(value, "_fields") is not None:  # a named tuple's class
         return False
     if callable(value):

@@ -10,12 +10,12 @@ from engine.sandbox.child import Child
 from engine.sandbox.errors import SandboxFailure, past_limit
 from engine.sandbox.limits import Limits
 
-_LONGEST_TICK, _SHORTEST_TICK = 0.1, 0.005
+_MAX_TICK, _MIN_TICK = 0.1, 0.005
 _GRACE_SECONDS = 0.5
 
 
 class Watchdog:
-    """The host keeps `calls`, `waiting` and `host_seconds` current. Every estimate errs in the guest's favour."""
+    """Enforces a guest's limits, erring in its favour. The host keeps `calls`, `waiting` and `host_seconds` current."""
 
     def __init__(self, child: Child, limits: Limits, noun: str) -> None:
         self.calls = 0
@@ -24,7 +24,7 @@ class Watchdog:
         self.abandoned: Callable[[], bool] = lambda: False
         self.verdict: ArenaError | None = None
         self._child, self._limits, self._noun = child, limits, noun
-        self._tick = max(_SHORTEST_TICK, min(_LONGEST_TICK, limits.call_cpu_seconds / 4, limits.blocked_seconds / 4))
+        self._tick = max(_MIN_TICK, min(_MAX_TICK, limits.call_cpu_seconds / 4, limits.blocked_seconds / 4))
         self._seen_call, self._used, self._used_before_call = -1, 0.0, 0.0
         self._start_up_seconds = 0.0
         self._idle_seconds = 0.0
@@ -35,7 +35,7 @@ class Watchdog:
         self._thread.start()
 
     def begin_game(self) -> None:
-        """What the process has used so far was our own start-up."""
+        """Start counting the game's CPU time. What the process has used so far was our own start-up."""
         self._start_up_seconds = self._child.cpu_seconds()
 
     def stop(self) -> None:

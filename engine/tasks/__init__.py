@@ -1,1 +1,1 @@
-"""The policy bench's tasks, and how a policy is measured on them."""
+"""The tasks that policies are written for, and how a policy is measured. `registry` says how to add a task."""

@@ -20,7 +20,7 @@ def make_policy(seat):
 
 
 def brief(task: Task) -> str:
-    """In Markdown."""
+    """The Markdown text that describes a task to a policy's author."""
     if task.unavailable:
         return f"# {task.title}\n\nThis task is unavailable. {task.unavailable}\n"
     variant = "This is our own variant of the task, so its scores do not compare with published ones."
@@ -47,11 +47,11 @@ def brief(task: Task) -> str:
 def starter(task: Task) -> str:
     """The smallest legal policy.py."""
     actions = tomllib.loads((_FOLDER / "starters.toml").read_text("utf-8"))
-    return _STARTER.format(action=actions.get(task.name, "0"))
+    return _STARTER.format(action=task.starter or actions.get(task.name, "0"))
 
 
 def samples() -> Mapping[str, str]:
-    """Hand-coded policies, by their task's name."""
+    """The sample policies' sources, by their task's name."""
     sources = {folder.name: folder / "policy.py" for folder in (_FOLDER / "samples").iterdir()}
     return {name: sources[name].read_text("utf-8") for name in sorted(sources) if sources[name].is_file()}
 

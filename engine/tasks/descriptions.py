@@ -9,15 +9,17 @@ from engine.tasks.results import Fault, Measurement
 
 def describe_legal(legal: Choices | Controls) -> str:
     if isinstance(legal, Controls):
-        return f"{legal.count} finite number{'s' * (legal.count != 1)}"
+        return "1 finite number" if legal.count == 1 else f"{legal.count} finite numbers"
     if isinstance(legal.allowed, range):
         return f"a whole number from {legal.allowed[0]} to {legal.allowed[-1]}"
     return f"one of {', '.join(map(str, legal.allowed))}"
 
 
 def describe_fault(fault: Fault) -> str:
-    place = POLICY_FILE + f", line {fault.line}" * bool(fault.line) + f", step {fault.step}" * bool(fault.step)
-    return f"{place}: {fault.kind}{f': {fault.message}' * bool(fault.message)}\n{fault.traceback}".rstrip()
+    line = f", line {fault.line}" if fault.line else ""
+    step = f", step {fault.step}" if fault.step else ""
+    message = f": {fault.message}" if fault.message else ""
+    return f"{POLICY_FILE}{line}{step}: {fault.kind}{message}\n{fault.traceback}".rstrip()
 
 
 def scores_by_opponent(measured: Measurement) -> dict[str, float]:
@@ -29,14 +31,16 @@ def scores_by_opponent(measured: Measurement) -> dict[str, float]:
 
 
 def describe(measured: Measurement) -> str:
-    """Names no seed, so a model may read it."""
+    """Describe a measurement. The text names no seed, so a model may read it."""
     outcomes = measured.outcomes
     if measured.fault:
         opponent = outcomes[-1].episode.opponent if outcomes else ""
-        where = f" in episode {len(outcomes)}" * bool(outcomes) + f", against {opponent}," * bool(opponent)
-        lines = [f"A fault{where} leaves the policy without a score.", describe_fault(measured.fault)]
+        where = f" in episode {len(outcomes)}" if outcomes else ""
+        against = f", against {opponent}," if opponent else ""
+        lines = [f"A fault{where}{against} leaves the policy without a score.", describe_fault(measured.fault)]
     else:
         interval = "" if measured.low is None else f" (95% interval {measured.low:.6g} to {measured.high:.6g})"
-        lines = [f"Score {measured.score:.6g}{interval} over {len(outcomes):,} episode{'s' * (len(outcomes) != 1)}."]
+        episodes = "1 episode" if len(outcomes) == 1 else f"{len(outcomes):,} episodes"
+        lines = [f"Score {measured.score:.6g}{interval} over {episodes}."]
         lines += [f"Against {name}: {score:.6g}" for name, score in scores_by_opponent(measured).items()]
     return "\n".join([*lines, *(f"Flagged: {flag}" for flag in measured.flags)])

@@ -1,4 +1,4 @@
-"""What measurement asks of an environment."""
+"""The interface that every task's environment implements."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ Picture = NDArray[np.uint8]  # rows, columns, RGB
 
 @dataclass(frozen=True)
 class Choices:
-    """The action is one of these whole numbers."""
+    """A discrete action space: the action is one of these whole numbers."""
 
     allowed: range | tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Controls:
-    """The action is `count` finite numbers, which reach the world clipped to the range."""
+    """A continuous action space: the action is `count` finite numbers, which are clipped to the range."""
 
     count: int
     low: float
@@ -32,7 +32,7 @@ class Controls:
 
 
 class Environment(Protocol):
-    """Plays the opponents itself. An episode depends on its `Episode` and the actions, never on earlier episodes."""
+    """What a policy acts in, opponents included. An episode depends only on its `Episode` and the actions."""
 
     steps_a_second: float  # a good pace to watch it at
 
@@ -44,10 +44,10 @@ class Environment(Protocol):
         """What a seat that must act now may do."""
 
     def step(self, actions: Mapping[int, Action]) -> tuple[Observations, float]:
-        """The rewards add up to the episode's score. No observations means that it is over."""
+        """Apply the actions. Returns the next observations, none at the end, and a reward that adds to the score."""
 
     def picture(self) -> Picture:
-        """Changes nothing about how the episode goes on."""
+        """Draw the current state, without affecting how the episode goes on."""
 
     def close(self) -> None:
         """Frees what an unfinished episode holds. A `reset` may follow."""

@@ -1,4 +1,4 @@
-"""Playing one episode."""
+"""Plays one episode of a task, with a sandboxed policy or with random actions."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -15,12 +15,12 @@ from engine.tasks.registry import open_environment
 from engine.tasks.results import Fault, Outcome
 from engine.tasks.task import Episode, Task
 
-_WARM_WORLDS = 4
+_MAX_WARM_ENVIRONMENTS = 4
 _thread = threading.local()
 
 
 class Step(NamedTuple):
-    """`number` counts from 1, and `score` includes the reward. A step that had a fault has no actions."""
+    """One step of an episode. `number` counts from 1, and `score` includes the reward. A fault leaves no actions."""
 
     number: int
     observations: Observations
@@ -31,83 +31,85 @@ class Step(NamedTuple):
 
 @contextmanager
 def warm_environment(task: Task) -> Iterator[Environment]:
-    """One of the last few that this thread used, if it can be. A world that raised is never used again."""
-    worlds: dict[tuple[str, str], Environment] = vars(_thread).setdefault("worlds", {})
+    """Lend an environment for the task, reusing this thread's last few. One that raised is never used again."""
+    environments: dict[tuple[str, str], Environment] = vars(_thread).setdefault("environments", {})
     key = task.tag, task.adapter
-    world = worlds.pop(key, None) or open_environment(task)
-    with closing(world):
-        yield world
-    worlds[key] = world
-    if len(worlds) > _WARM_WORLDS:
-        del worlds[next(iter(worlds))]
+    env = environments.pop(key, None) or open_environment(task)
+    with closing(env):
+        yield env
+    environments[key] = env
+    if len(environments) > _MAX_WARM_ENVIRONMENTS:
+        del environments[next(iter(environments))]
 
 
 def play(
-    world: Environment,
+    env: Environment,
     task: Task,
     text: str,
     episode: Episode,
     sandboxed: bool,
-    see: Callable[[Step], None] | None = None,
+    on_step: Callable[[Step], None] | None = None,
     abandoned: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """`text` has passed the import check. Raises SandboxFailure for what is not the policy's fault, or if abandoned."""
+    """Play an episode with `text`, which passed the import check. SandboxFailure means our fault, or `abandoned`."""
     score, steps = 0.0, 0
-    trouble: Illegal | ControllerError | None = None
+    failure: Illegal | ControllerError | None = None
     with Player(task, text, episode, sandboxed) as player:
         player.end_when(abandoned)
         started = player.cpu_seconds()
-        observations = world.reset(episode)
+        observations = env.reset(episode)
         while observations:
             try:
-                actions = player.act(world, observations)
+                actions = player.act(env, observations)
             except (Illegal, ControllerError) as error:
-                trouble = error
+                failure = error
                 break
-            following, reward = world.step(actions)
+            following, reward = env.step(actions)
             score, steps = score + float(reward), steps + 1
-            if see:
-                see(Step(steps, observations, actions, float(reward), score))
+            if on_step:
+                on_step(Step(steps, observations, actions, float(reward), score))
             observations = following
         seconds = max(0.0, player.cpu_seconds() - started)
-    if trouble and see:
-        see(Step(steps + 1, observations, {}, 0.0, score))
+    if failure and on_step:
+        on_step(Step(steps + 1, observations, {}, 0.0, score))
     fault = None
-    if isinstance(trouble, Illegal):
-        line, shown = _find_return(world, task, text, episode, sandboxed, (steps + 1, trouble.seat))
-        who = f"The policy of seat {trouble.seat}" if len(observations) > 1 else "The policy"
-        message = f"{who} returned {shown or 'an illegal action'}. The action must be {describe_legal(trouble.legal)}"
+    if isinstance(failure, Illegal):
+        line, shown = _find_return(env, task, text, episode, sandboxed, (steps + 1, failure.seat))
+        who = f"The policy of seat {failure.seat}" if len(observations) > 1 else "The policy"
+        message = f"{who} returned {shown or 'an illegal action'}. The action must be {describe_legal(failure.legal)}"
         fault = Fault("IllegalAction", message, line, step=steps + 1)
-    elif trouble:
-        fault = _fault(trouble, task, steps + 1)
+    elif failure:
+        fault = _fault(failure, task, steps + 1)
     return Outcome(episode, score, steps, seconds, fault, "".join(printed for _, printed in player.output))
 
 
-def play_at_random(world: Environment, episode: Episode, seed: int) -> float:
+def play_at_random(env: Environment, episode: Episode, seed: int) -> float:
     """The score of uniformly random legal actions."""
-    generator, score = np.random.default_rng([seed, episode.seed, episode.side]), 0.0
+    generator = np.random.default_rng([seed, episode.seed, episode.side])
+    score = 0.0
 
     def draw(legal: Choices | Controls) -> Action:
         if isinstance(legal, Choices):
             return legal.allowed[int(generator.random() * len(legal.allowed))]
         return generator.uniform(legal.low, legal.high, legal.count)
 
-    observations = world.reset(episode)
+    observations = env.reset(episode)
     while observations:
-        observations, reward = world.step({seat: draw(world.legal(seat)) for seat in observations})
+        observations, reward = env.step({seat: draw(env.legal(seat)) for seat in observations})
         score += float(reward)
     return score
 
 
 def _find_return(
-    world: Environment, task: Task, text: str, episode: Episode, sandboxed: bool, probe: tuple[int, int]
+    env: Environment, task: Task, text: str, episode: Episode, sandboxed: bool, probe: tuple[int, int]
 ) -> tuple[int | None, str]:
-    """Plays up to the step again, since watching for returns all along would slow every policy."""
+    """Find an illegal action's line and value by replaying, since watching all along would slow every policy."""
     # A policy that goes by the clock may not repeat itself. Its fault then has no line.
     with Player(task, text, episode, sandboxed, probe) as player, suppress(Illegal, ControllerError):
-        observations = world.reset(episode)
+        observations = env.reset(episode)
         for _ in range(probe[0] - 1):
-            observations = observations and world.step(player.act(world, observations))[0]
+            if observations:
+                observations, _ = env.step(player.act(env, observations))
         if probe[1] in observations:
             return player.returned(observations)
     return None, ""

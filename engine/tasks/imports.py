@@ -12,7 +12,7 @@ from engine.tasks.results import Fault
 
 _ALLOWED = sys.stdlib_module_names | {"numpy"}
 _OPAQUE = ("__import__", "importlib", "exec", "eval")
-_MAX_FLAGS, _PATH_CHARACTERS = 20, 200
+_MAX_FLAGS, _MAX_PATH_CHARACTERS = 20, 200
 
 warnings.filterwarnings("ignore", module="policy$")  # The sandbox shows them to the author.
 
@@ -37,13 +37,13 @@ def check_imports(source: str) -> Checked:
     flags = tuple(f"line {line} uses {name}, which can hide an import" for line, name in sorted(uses)[:_MAX_FLAGS])
     for line, path in imports:
         if path.partition(".")[0] not in _ALLOWED:
-            message = f"A policy may import only NumPy and the standard library, not {path[:_PATH_CHARACTERS]}"
+            message = f"A policy may import only NumPy and the standard library, not {path[:_MAX_PATH_CHARACTERS]}"
             return Checked(text, Fault("ImportError", message, line), flags)
     return Checked(text, None, flags)
 
 
 def _imports(node: ast.AST) -> Iterator[tuple[int, str]]:
-    """Lines and full dotted paths."""
+    """The line and full dotted path of each name that a statement imports."""
     if isinstance(node, ast.Import):
         yield from ((alias.lineno, alias.name) for alias in node.names)
     elif isinstance(node, ast.ImportFrom):

@@ -1,4 +1,4 @@
-"""How far a measurement's mean can be trusted."""
+"""The mean score of a measurement, with its confidence interval."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from engine.tasks.results import Outcome
 
 
 def mean_and_interval(outcomes: Sequence[Outcome]) -> tuple[float, float | None, float | None]:
-    """Student's 95% interval. Episodes of one seed share their luck, so each seed is one sample, and one gives none."""
+    """The mean and Student's 95% interval. A seed's episodes share luck, so each seed is one sample; two are needed."""
     from scipy.special import stdtrit
 
     mean = fmean(outcome.score for outcome in outcomes)

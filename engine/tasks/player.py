@@ -20,8 +20,8 @@ from engine.tasks.task import Episode, Task
 _OFTEN_IMPORTED = ("bisect", "copy", "dataclasses", "heapq", "json", "numpy.random", "typing")
 PROGRAM = Program("engine.sandbox.policy_runner:start", _OFTEN_IMPORTED, jailed=True, noun="policy")
 
-_OUTPUT_BYTES = 10_000
-_SHOWN_BYTES = 300
+_MAX_OUTPUT_BYTES = 10_000
+_MAX_SHOWN_BYTES = 300
 
 
 class Illegal(Exception):
@@ -31,7 +31,7 @@ class Illegal(Exception):
 
 
 def _reduce_array(array: NDArray[Any]) -> tuple[Any, ...]:
-    """Several times faster than NumPy's own way, and carries no memory but the array's."""
+    """Pickle an array several times faster than NumPy does, carrying no memory but the array's."""
     return np.ndarray, (array.shape, array.dtype.str, bytearray(array.tobytes()))
 
 
@@ -40,16 +40,16 @@ class _Packer(pickle.Pickler):
 
 
 class Player(Sandbox):
-    """One fresh process. `probe` is the step, from 1, and the seat that `returned` will be asked about."""
+    """A policy in a fresh process. `probe` is the step, from 1, and the seat that `returned` will be asked about."""
 
     def __init__(self, task: Task, text: str, episode: Episode, confined: bool, probe: tuple[int, int] = (0, 0)):
-        # The policy can work back from its random numbers, so they say nothing of the world's seed or the opponent.
-        order = marshal.dumps((text, episode.place * task.sides + episode.side, probe))
-        limits = Limits(task.seconds, task.seconds, output_bytes=_OUTPUT_BYTES)
-        super().__init__(PROGRAM, order, _refuse, limits, confined)
+        # The policy can work back from its random numbers, so they say nothing of the episode's seed or opponent.
+        arguments = marshal.dumps((text, episode.place * task.sides + episode.side, probe))
+        limits = Limits(task.seconds, task.seconds, output_bytes=_MAX_OUTPUT_BYTES)
+        super().__init__(PROGRAM, arguments, _refuse, limits, confined)
 
-    def act(self, world: Environment, observations: Observations) -> dict[int, Action]:
-        """Raises Illegal or ControllerError."""
+    def act(self, env: Environment, observations: Observations) -> dict[int, Action]:
+        """Ask the policy for each seat's action. Raises Illegal or ControllerError."""
         reply = self._call(observations)
         numbers = [] if len(reply) % 8 else memoryview(reply).cast("d").tolist()
         actions, start = {}, 0
@@ -57,12 +57,12 @@ class Player(Sandbox):
             if start >= len(numbers) or not 0 <= numbers[start] < len(numbers):
                 raise self._fail(malformed("actions that cannot be read", PROGRAM.noun))
             end = start + 1 + int(numbers[start])
-            actions[seat], start = _action(seat, world.legal(seat), numbers[start + 1 : end]), end
+            actions[seat], start = _action(seat, env.legal(seat), numbers[start + 1 : end]), end
         return actions
 
     def returned(self, observations: Observations) -> tuple[int | None, str]:
         """The line of the probed `return`, and its value."""
-        line, _, shown = self._call(observations)[:_SHOWN_BYTES].partition(b" ")
+        line, _, shown = self._call(observations)[:_MAX_SHOWN_BYTES].partition(b" ")
         return (int(line[:9]) or None) if line.isdigit() else None, clean(shown)
 
     def _call(self, observations: Observations) -> bytes:

@@ -1,8 +1,8 @@
-"""An episode's random numbers."""
+"""Seeded random number generators for an episode."""
 
 from random import Random
 
 
 def random_stream(purpose: str, seed: int) -> Random:
-    """A stream of its own for each purpose, so that what an opponent draws changes no deal or serve."""
+    """A separate generator for each purpose, so that what an opponent draws changes no deal or serve."""
     return Random(f"{purpose}:{seed}")

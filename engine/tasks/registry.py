@@ -1,4 +1,8 @@
-"""The table of tasks. Listing them imports no task library."""
+"""The registry of tasks. Listing them imports no task library.
+
+To add a task, add a table with the fields of `Task` to a file in resources/policy/tasks. Its `adapter` names an
+`Environment` class, and only a new library needs a new one.
+"""
 
 import pkgutil
 import re
@@ -17,7 +21,7 @@ from engine.tasks.environment import Environment
 from engine.tasks.task import Seeds, Task
 from engine.util.extras import install_advice
 
-FEWEST_EPISODES = 30
+MIN_EPISODES = 30
 
 _FIELDS = {field.name for field in fields(Task)} - {"name"}
 _ALWAYS = ("title", "kind", "library")
@@ -27,14 +31,14 @@ _CONVERSIONS = {"needs": tuple, "opponents": tuple, "ceiling": float, "seconds":
 
 @cache
 def tasks() -> Mapping[str, Task]:
-    """By name, a library at a time, with the unavailable last."""
+    """Every task by name, grouped by library, with the unavailable ones last."""
     tables = sorted((files("resources") / "policy" / "tasks").iterdir(), key=lambda table: table.name)
     every = [task for table in tables if table.name.endswith(".toml") for task in read_table(table.read_text("utf-8"))]
     return MappingProxyType({task.name: task for task in sorted(every, key=lambda task: bool(task.unavailable))})
 
 
 def find_task(name: str) -> Task:
-    """Letter case, spaces and punctuation do not count, so HalfCheetah finds half-cheetah."""
+    """Look up a task, ignoring case, spaces and punctuation, so that HalfCheetah finds half-cheetah."""
     known, wanted = {_letters(each): task for each, task in tasks().items()}, _letters(name)
     if wanted in known:
         return known[wanted]
@@ -44,7 +48,7 @@ def find_task(name: str) -> Task:
 
 
 def obstacle(task: Task) -> str:
-    """Why it cannot be played here, or "" if it can."""
+    """Why the task cannot be played here, or "" if it can."""
     if task.unavailable:
         return task.unavailable
     if missing := [name for name in task.needs if not any(distributions(name=name))]:
@@ -59,12 +63,12 @@ def require_playable(task: Task) -> None:
 
 def open_environment(task: Task) -> Environment:
     require_playable(task)
-    world: Environment = pkgutil.resolve_name(task.adapter)(task)
-    return world
+    env: Environment = pkgutil.resolve_name(task.adapter)(task)
+    return env
 
 
 def read_table(text: str) -> list[Task]:
-    """A task overrides `[defaults]`, except that it adds to their `options`, and its `brief` goes before theirs."""
+    """Parse a file of tasks. Each overrides `[defaults]`, but adds to their `options` and puts its `brief` first."""
     table = tomllib.loads(text)
     defaults = table.pop("defaults", {})
     return [_task(name, defaults, own) for name, own in table.items()]
@@ -88,8 +92,8 @@ def _task(name: str, defaults: dict[str, Any], own: dict[str, Any]) -> Task:
 
 
 def _check_seeds(task: Task) -> None:
-    if task.episode_count < FEWEST_EPISODES:
-        raise ArenaError(f"The task {task.name} measures {task.episode_count} episodes, under {FEWEST_EPISODES}.")
+    if task.episode_count < MIN_EPISODES:
+        raise ArenaError(f"The task {task.name} measures {task.episode_count} episodes, under {MIN_EPISODES}.")
     authoring = task.authoring.first(task.seeds)
     if shared := set(authoring).intersection(task.measurement.first(task.seeds)):
         raise ArenaError(f"The seed blocks of {task.name} meet at authoring i = {authoring.index(min(shared)):,}.")

@@ -1,4 +1,4 @@
-"""What came of playing a policy."""
+"""The results of playing a policy: faults, episodes' outcomes and whole measurements."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Measurement:
-    """One fault leaves a policy without a score, or failing on purpose would escape a bad episode."""
+    """A policy's result on a task. Any fault leaves no score, or failing on purpose would escape a bad episode."""
 
     task: str
     tag: str

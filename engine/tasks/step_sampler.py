@@ -1,4 +1,4 @@
-"""Keeping evenly spaced steps of an episode whose length is not known."""
+"""Keeps evenly spaced steps of an episode whose length is not known in advance."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 
 
-class Thinned(Generic[Item]):
+class StepSampler(Generic[Item]):
     """Holds every `stride`th item offered. The stride doubles whenever their sizes add up to more than `room`."""
 
     def __init__(self, room: int, size: Callable[[Item], int]) -> None:
@@ -16,7 +16,7 @@ class Thinned(Generic[Item]):
         self._offered = self._used = 0
 
     def offer(self, make: Callable[[], Item]) -> bool:
-        """Whether the item was made, and is now the last one held."""
+        """Make and keep the next item if it is due. Returns whether it is now the last one held."""
         index, self._offered = self._offered, self._offered + 1
         if index % self.stride:
             return False

@@ -1,4 +1,4 @@
-"""A task's frozen protocol."""
+"""The definition of a task, whose protocol is fixed so that its scores compare."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 Block = Literal["authoring", "measurement"]
 
-_NOT_PROTOCOL = ("title", "brief", "references", "needs", "adapter", "unavailable")
+_NOT_PROTOCOL = ("title", "brief", "references", "needs", "adapter", "unavailable", "starter")
 
 
 class Episode(NamedTuple):
@@ -36,12 +36,13 @@ class Task:
     library: str
     unavailable: str = ""  # why the studio cannot play it
     variant: bool = False  # our own version of another's task, so scores do not compare with published ones
-    adapter: str = ""  # the import path of its World, "module:class"
+    adapter: str = ""  # the import path of its Environment, "module:class"
     needs: tuple[str, ...] = ()  # distributions from the policy extra
     environment: str = ""  # its id in the library
     options: Mapping[str, Any] = field(default_factory=dict)
     version: int = 1  # raised when our own code for the task or its opponents would play differently
     brief: str = ""  # observations and actions, in Markdown
+    starter: str = ""  # what the smallest legal policy returns, as Python, if 0 is not always a legal action
     role: str = ""
     score: str = ""  # what one episode's score is; a measurement is their mean
     claim: str = ""  # what a ranking on this task says, and what it does not
@@ -61,16 +62,16 @@ class Task:
 
     @property
     def tag(self) -> str:
-        """Scores compare only under one tag."""
+        """A hash of the protocol. Scores compare only under the same tag."""
         return hashlib.sha256(json.dumps(self.protocol, sort_keys=True).encode()).hexdigest()[:12]
 
     @property
     def episode_count(self) -> int:
-        """Of a whole measurement."""
+        """The number of episodes in a whole measurement."""
         return self.seeds * max(1, len(self.opponents)) * self.sides
 
     def episodes(self, block: Block, count: int | None = None) -> list[Episode]:
         """The block's first `count`, or all that a measurement plays. Any prefix meets the opponents evenly."""
-        seeds = {"authoring": self.authoring, "measurement": self.measurement}[block].first(self.seeds)
+        seeds = getattr(self, block).first(self.seeds)
         every = product(enumerate(seeds), self.opponents or [""], range(self.sides))
         return [Episode(seed, opponent, side, place) for (place, seed), opponent, side in islice(every, count)]

@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 
 from engine.tasks.episodes import Step
-from engine.tasks.step_sampler import Thinned
+from engine.tasks.step_sampler import StepSampler
 
-_PART_CHARACTERS = 1_000_000
+_MAX_PART_CHARACTERS = 1_000_000
 _MAX_LISTED = 512
 _DECODE = "np.frombuffer(zlib.decompress(base64.b64decode(data)), dtype).reshape(shape)"
 
 
 class Trace:
-    """Every step until a megabyte is full, then evenly spaced steps in a second one, and always the last."""
+    """An episode's log: every step up to a megabyte, evenly spaced steps in a second one, and always the last."""
 
     def __init__(self) -> None:
         self._opening: list[str] = []
         self._used = 0
-        self._rest = Thinned[str](_PART_CHARACTERS, len)
+        self._rest = StepSampler[str](_MAX_PART_CHARACTERS, len)
         self._skipped: Step | None = None
 
     def see(self, step: Step) -> None:
-        if self._used < _PART_CHARACTERS:
+        if self._used < _MAX_PART_CHARACTERS:
             self._opening.append(_line(step))
             self._used += len(self._opening[-1])
         else:
@@ -37,13 +37,12 @@ class Trace:
 
 def _line(step: Step) -> str:
     fields = {"step": step.number, "observations": step.observations, "actions": step.actions}
-    return (
-        json.dumps(fields | {"reward": step.reward, "score": step.score}, default=_plain, separators=(",", ":")) + "\n"
-    )
+    fields |= {"reward": step.reward, "score": step.score}
+    return json.dumps(fields, default=_plain, separators=(",", ":")) + "\n"
 
 
 def _plain(value: Any) -> Any:
-    """Pictures and other large arrays are compressed, and say how to read them."""
+    """An array as JSON data. Pictures and other large arrays are compressed, and say how to read them."""
     array = np.asarray(value)
     if array.size <= _MAX_LISTED:
         return array.tolist()

@@ -7,21 +7,14 @@ from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
-from engine.tournament.bradley_terry import (
-    ELO_PER_STRENGTH,
-    MEAN_ELO,
-    covariance,
-    gap_variance,
-    information,
-    laplacian,
-)
+from engine.tournament.bradley_terry import ELO_PER_STRENGTH, MEAN_ELO, covariance, gap_variance, information, laplacian
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.pairs import check_field_size, pair_up
 from engine.tournament.ratings import fit, head_to_head
 from engine.tournament.schedules import FIRST_SEED, Pairing, both_colours
 from engine.util.arrays import Floats
 
-_FEWEST_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
+_MIN_PAIRS = 16  # A batch is worth this many side-swapped pairs, to keep the cores busy.
 _GROWTH = 0.1  # Or this share of the games so far, since it takes that many to change the picture.
 _MAX_PICKS = 16  # Each pick inverts a matrix, so these two bound the planning for one batch.
 _ENOUGH_PAIRS = 600
@@ -33,7 +26,7 @@ def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int) -> list
     """The next side-swapped pairs, or none when no pair fits in `budget` games. The results' order does not matter."""
     field = sorted(set(entrants), key=lambda entrant: (outcomes.names[entrant], entrant))
     check_field_size(len(field))
-    wanted = min((budget - len(outcomes)) // 2, max(_FEWEST_PAIRS, len(field), int(_GROWTH * len(outcomes) / 2)))
+    wanted = min((budget - len(outcomes)) // 2, max(_MIN_PAIRS, len(field), int(_GROWTH * len(outcomes) / 2)))
     if wanted <= 0 or len(field) < 2:
         return []
     strength = np.nan_to_num(fit(outcomes)[field] - MEAN_ELO) / ELO_PER_STRENGTH
@@ -54,7 +47,7 @@ def _links(outcomes: Outcomes, field: list[int]) -> list[tuple[int, int]]:
 
 
 def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
-    """Greedily, the pairs whose games should mend the most misorderings. Adds them to `games`."""
+    """Greedily yield the pairs whose games should correct the most misorderings, and add them to `games`."""
     size = len(strength)
     first, second = np.triu_indices(size, 1)
     gap = strength[:, None] - strength
@@ -79,7 +72,7 @@ def _best_pairs(strength: Floats, games: Floats) -> Iterator[tuple[int, int]]:
 
 
 def _known(games: Floats, per_game: Floats) -> Floats:
-    """Replaying one pair tells less and less about the field, because styles make matchups of their own."""
+    """Each pair's information. Replays add less and less, because styles make matchups of their own."""
     total = games * per_game
     return total / (1 + _MATCHUP_VARIANCE * total)
 
@@ -98,10 +91,10 @@ def _on_fresh_seeds(pairs: list[tuple[int, int]], outcomes: Outcomes) -> list[Pa
     used: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
     for red, blue, seed in zip(outcomes.red.tolist(), outcomes.blue.tolist(), outcomes.seed.tolist(), strict=True):
         used[red, blue].add(seed)
-    fixtures: list[Pairing] = []
+    pairings: list[Pairing] = []
     for one, other in pairs:
         played = used[one, other] | used[other, one]
         seed = next(seed for seed in count(FIRST_SEED) if seed not in played)
         used[one, other].add(seed)
-        fixtures += both_colours(one, other, seed)
-    return fixtures
+        pairings += both_colours(one, other, seed)
+    return pairings

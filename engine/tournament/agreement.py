@@ -1,4 +1,4 @@
-"""Whether other seeds would have given the same order."""
+"""Estimates whether other seeds would have given the same ranking."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from engine.util.arrays import Floats, Ints
 
 _RESAMPLES = 1000
 _RANDOM_SEED = 42
-_FEWEST_ENTRANTS = 3
+_MIN_ENTRANTS = 3
 _FISHER_VARIANCE = 1.06  # Over n − 3, the variance of artanh of Spearman's ρ.
 
 
@@ -38,7 +38,7 @@ class Agreement:
 
 
 def seed_agreement(outcomes: Outcomes) -> Agreement | None:
-    """None unless both halves rank the same three or more entrants. Of groups that never met, the largest counts."""
+    """Compare the rankings from two halves of the seeds, or return None if they share under three entrants."""
     seeds = np.unique(outcomes.seed[outcomes.seed != UNKNOWN_SEED])
     if len(seeds) < 2:
         return None
@@ -48,19 +48,17 @@ def seed_agreement(outcomes: Outcomes) -> Agreement | None:
     )
     by_name = np.argsort(outcomes.names, kind="stable")
     rated = by_name[~np.isnan(first + second)[by_name]]
-    if len(rated) < _FEWEST_ENTRANTS:
+    if len(rated) < _MIN_ENTRANTS:
         return None
     _, together = np.unique(first_group[rated] * len(by_name) + second_group[rated], return_inverse=True)
-    compared = rated[together == np.bincount(together).argmax()]
-    return _compare(first[compared], second[compared]) if len(compared) >= _FEWEST_ENTRANTS else None
+    compared = rated[together == np.bincount(together).argmax()]  # Of groups that never met, the largest counts.
+    return _compare(first[compared], second[compared]) if len(compared) >= _MIN_ENTRANTS else None
 
 
 def _fit_half(half: Outcomes) -> tuple[Floats, Floats]:
     pairs = pair_up(half)
-    elo, group = pairs.by_entrant(
-        np.stack([merge_ties(to_elo(solve(pairs, *pairs.totals()))), pairs.groups]), len(half.names)
-    )
-    return elo, group
+    elo = merge_ties(to_elo(solve(pairs, *pairs.totals())))
+    return pairs.by_entrant(elo, len(half.names)), pairs.by_entrant(pairs.groups.astype(np.float64), len(half.names))
 
 
 def _compare(first: Floats, second: Floats) -> Agreement | None:
@@ -78,8 +76,8 @@ def _compare(first: Floats, second: Floats) -> Agreement | None:
 
 
 def _least_plausible(rho: float, count: int) -> float:
-    """Fisher's bound. Resampling two equal rankings gives only 1, however few the entrants."""
-    if count <= _FEWEST_ENTRANTS:
+    """Fisher's lower bound on ρ. Resampling two equal rankings gives only 1, however few the entrants."""
+    if count <= _MIN_ENTRANTS:
         return -1.0
     half_a_swap = 6 / (count**3 - count)
     centre = np.arctanh(np.clip(rho, half_a_swap - 1, 1 - half_a_swap))

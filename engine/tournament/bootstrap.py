@@ -1,17 +1,11 @@
 """Strengths refitted to reweighted games: a Bayesian bootstrap whose unit is one pair's games on one seed."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from engine.tournament.bradley_terry import (
-    PRIOR_SPREAD,
-    covariance,
-    gap_variance,
-    information,
-    loosest_directions,
-    solve,
-)
+from engine.tournament import bradley_terry
 from engine.tournament.outcomes import UNKNOWN_SEED
 from engine.tournament.pairs import Pairs, sum_by
 from engine.util.arrays import Floats, Ints
@@ -42,7 +36,11 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
     unit_size = games / np.bincount(units.pair)
     spread, leverage = _covariance_and_leverage(pairs, games, strength)
     sparse = spread.size > _SPARSE * len(pairs)
-    guide = {"loosest": loosest_directions(spread)} if sparse else {"nearby_covariance": spread}
+    loosest = bradley_terry.loosest_directions(spread) if sparse else None
+    nearby = None if sparse else spread
+    refit = partial(
+        bradley_terry.solve, pairs, start=strength, tolerance=_TOLERANCE, loosest=loosest, nearby_covariance=nearby
+    )
     batch = max(_BATCH_VALUES // len(units.pair), 1 if sparse else pairs.players // 200, 1)
     fits = []
     for done in range(0, resamples, batch):
@@ -57,8 +55,8 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
         np.add.at(points, (np.arange(rows)[:, None], chosen), won)
         np.add.at(played, (np.arange(rows)[:, None], chosen), won + lost)
 
-        mean = pairs.centred(random.normal(0, PRIOR_SPREAD, (rows, pairs.players)))
-        fits.append(solve(pairs, points, played, start=strength, prior_mean=mean, tolerance=_TOLERANCE, **guide))
+        mean = pairs.centred(random.normal(0, bradley_terry.PRIOR_SPREAD, (rows, pairs.players)))
+        fits.append(refit(points, played, prior_mean=mean))
     return np.concatenate(fits)
 
 
@@ -69,7 +67,7 @@ def central_range(samples: Floats | Ints) -> Floats:
 
 
 def _units(pairs: Pairs, seeds: Ints) -> _Units:
-    """A game of unknown seed is a unit alone. The units' order does not depend on the games'."""
+    """Group games by pair and seed, in an order independent of theirs. A game of unknown seed is a unit alone."""
     order = np.lexsort((pairs.score, pairs.of_game, seeds))
     pair, seed = pairs.of_game[order], seeds[order]
     starts = (np.diff(pair, prepend=-1) != 0) | (np.diff(seed, prepend=UNKNOWN_SEED) != 0) | (seed == UNKNOWN_SEED)
@@ -79,9 +77,9 @@ def _units(pairs: Pairs, seeds: Ints) -> _Units:
 
 
 def _covariance_and_leverage(pairs: Pairs, games: Floats, strength: Floats) -> tuple[Floats, Floats]:
-    """A pair's leverage is the share of what is known about its gap that comes from its own games."""
-    known = games * information(pairs.gaps(strength))
+    """The covariance, and each pair's leverage: the share of what is known of its gap that its own games give."""
+    known = games * bradley_terry.information(pairs.gaps(strength))
     matrix = np.zeros((pairs.players, pairs.players))
     matrix[pairs.first, pairs.second] = matrix[pairs.second, pairs.first] = known
-    spread = covariance(matrix)
-    return spread, known * gap_variance(spread, pairs.first, pairs.second)
+    spread = bradley_terry.covariance(matrix)
+    return spread, known * bradley_terry.gap_variance(spread, pairs.first, pairs.second)

@@ -15,7 +15,7 @@ PRIOR_PRECISION = PRIOR_SPREAD**-2
 
 _MAX_STEPS = 200  # Far more than any fit needs, but with millions of games rounding can exceed the tolerance.
 _DIRECTIONS = 32
-_RESIDUAL_LEFT = 0.05  # Newton's steps need not be exact: the next one mends the last.
+_RESIDUAL_LEFT = 0.05  # Newton's steps need not be exact: the next one corrects the last.
 
 
 def to_elo(strength: Floats) -> Floats:
@@ -30,7 +30,7 @@ def win_chance(gap: Floats) -> Floats:
 
 
 def information(gap: Floats) -> Floats:
-    """What one game tells of a gap in strength: the precision that it adds."""
+    """The precision that one game adds to the estimate of a gap in strength."""
     chance = win_chance(gap)
     return chance * (1 - chance)
 
@@ -42,7 +42,7 @@ def laplacian(weights: Floats) -> Floats:
 
 
 def covariance(pair_information: Floats) -> Floats:
-    """Of the strengths, from a symmetric matrix of each pair's information."""
+    """The covariance of the strengths, from a symmetric matrix of each pair's information."""
     precision = laplacian(pair_information)
     precision[np.diag_indices_from(precision)] += PRIOR_PRECISION
     return np.linalg.inv(precision).astype(np.float64, copy=False)
@@ -107,7 +107,7 @@ def _preconditioner(
 
 
 def _newton_step(pairs: Pairs, curvature: Floats, slope: Floats, precondition: Callable[[Floats], Floats]) -> Floats:
-    """Conjugate gradients: time follows the pairs that met, and many fits share each array operation."""
+    """Solve for a step by conjugate gradients: time follows the pairs that met, and fits share array operations."""
     step, residual = np.zeros_like(slope), slope
     direction = precondition(residual)
     size = _dot(residual, direction)
@@ -131,6 +131,6 @@ def _dot(left: Floats, right: Floats) -> Floats:
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    """Zero for a fit that is already exact."""
+    """`above / below`, or zero for a fit that is already exact."""
     ratio: Floats = np.divide(above, below, out=np.zeros_like(above), where=below > 0)
     return ratio

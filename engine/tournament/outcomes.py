@@ -14,7 +14,7 @@ RED_SCORES = {"red": 1.0, "tie": 0.5, "blue": 0.0}  # by winner
 
 @dataclass(frozen=True)
 class Outcomes:
-    """One element a game, in order of arrival. An entrant may have no games."""
+    """Games' results as parallel arrays, in order of arrival. An entrant may have no games."""
 
     names: tuple[str, ...]
     red: Ints  # Indices into names.

@@ -30,7 +30,7 @@ def sum_by(index: Ints, values: Floats, size: int) -> Floats:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Players are the entrants that have games, numbered by name. Methods work along the last axis."""
+    """The pairs that met. Players are the entrants with games, numbered by name. Methods work on the last axis."""
 
     entrants: Ints  # Each player's index in the outcomes' names.
     first: Ints  # Each pair's players.
@@ -66,17 +66,17 @@ class Pairs:
 
     @cached_property
     def groups(self) -> Ints:
-        """Players share a group when a chain of games joins them. Groups count from 0."""
+        """Each player's group, counting from 0. Players share one when a chain of games joins them."""
         root = lowest_connected(self.first, self.second, self.players)
         return np.searchsorted(np.unique(root), root).astype(np.int64)
 
     def centred(self, of_players: Floats) -> Floats:
-        """Shifted to a mean of zero in each group."""
+        """The values shifted to a mean of zero in each group."""
         sizes = np.bincount(self.groups)
         return of_players - (sum_by(self.groups, of_players, len(sizes)) / sizes)[..., self.groups]
 
     def by_entrant(self, of_players: Floats, entrants: int) -> Floats:
-        """In the order of the outcomes' names, with NaN for those without games."""
+        """The values in the order of the outcomes' names, with NaN for entrants without games."""
         spread = np.full((*of_players.shape[:-1], entrants), np.nan)
         spread[..., self.entrants] = of_players
         return spread

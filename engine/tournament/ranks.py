@@ -1,4 +1,4 @@
-"""Places from ratings."""
+"""Turns ratings into places, allowing for ties."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ TIED_ELO = 1e-9
 
 
 def merge_ties(elo: Floats) -> Floats:
-    """Ratings that differ only by rounding error become equal."""
+    """Make ratings equal where they differ only by rounding error."""
     order = np.argsort(elo)
     ascending = elo[order]
     starts = np.diff(ascending, prepend=-np.inf) > TIED_ELO
@@ -18,6 +18,6 @@ def merge_ties(elo: Floats) -> Floats:
 
 
 def places(values: Floats) -> Floats:
-    """1 for the highest. Equal values share the mean of their places."""
+    """Each value's place, with 1 for the highest. Equal values share the mean of their places."""
     _, level, counts = np.unique(-values, return_inverse=True, return_counts=True)
     return (np.cumsum(counts) - (counts - 1) / 2).astype(np.float64)[level]

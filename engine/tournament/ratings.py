@@ -13,12 +13,12 @@ from engine.tournament.ranks import merge_ties
 from engine.util.arrays import Floats, Ints
 
 _CHART_TOLERANCE = 1e-3
-_NAMES_IN_A_NOTE = 5
+_MAX_NAMES = 5
 
 
 @dataclass(frozen=True)
 class Rating:
-    """Intervals are 95%. Ranks count from 1 within the group, and groups from 1 in the order of their leaders."""
+    """An entrant's standing, with 95% intervals. Ranks count from 1 in a group, and groups from 1 by their leaders."""
 
     name: str
     elo: float | None
@@ -46,7 +46,7 @@ def fit(outcomes: Outcomes) -> Floats:
 
 
 def rate(outcomes: Outcomes, resamples: int = 1000) -> Ratings:
-    """The same games give the same ratings and intervals in any order. No resamples, no intervals."""
+    """Rate every entrant, with intervals unless `resamples` is 0. The order of the games makes no difference."""
     pairs = pair_up(outcomes)
     strength = solve(pairs, *pairs.totals())
     elo = merge_ties(to_elo(strength))
@@ -131,7 +131,7 @@ def _notes(ranked: list[Rating]) -> list[str]:
 
 
 def _listed(rows: list[Rating]) -> str:
-    names = [row.name for row in rows[:_NAMES_IN_A_NOTE]]
+    names = [row.name for row in rows[:_MAX_NAMES]]
     if len(rows) > len(names):
         names.append(f"{len(rows) - len(names):,} more")
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

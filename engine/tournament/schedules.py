@@ -23,8 +23,8 @@ def both_colours(one: int, other: int, seed: int) -> tuple[Pairing, Pairing]:
 
 
 def round_robin(entrants: Sequence[int], seeds: int, first_seed: int = FIRST_SEED) -> list[Pairing]:
-    """Seed by seed, in rounds where everyone plays once in each colour, so that early standings mean something."""
-    circle: list[int | None] = [*entrants, *[None] * (len(entrants) % 2)]
+    """All pairings, seed by seed, in rounds where everyone plays once in each colour, so early standings are fair."""
+    circle: list[int | None] = [*entrants, None] if len(entrants) % 2 else [*entrants]  # None is a bye.
     pairs = []
     for _ in range(len(circle) - 1):
         facing = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
@@ -59,4 +59,4 @@ def best_of_groups(ratings: "Ratings", groups: Mapping[str, str], count: int) ->
 
 
 def _on_seeds(pairs: Sequence[tuple[int, int]], seeds: Iterable[int]) -> list[Pairing]:
-    return [fixture for seed in seeds for one, other in pairs for fixture in both_colours(one, other, seed)]
+    return [pairing for seed in seeds for one, other in pairs for pairing in both_colours(one, other, seed)]

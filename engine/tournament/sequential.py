@@ -1,4 +1,4 @@
-"""Is this version better? A test that may be asked after every result and stops as soon as it knows.
+"""A sequential test of whether a new version is better. It may be asked after every result, and stops early.
 
 It bets against each possible mean. No fair bet multiplies its stake by 1/α with a chance above α, however long it
 runs (Ville's inequality), so the error rate holds for any spread of results, none at all included.
@@ -36,7 +36,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class SequentialTest:
-    """Equal versions are called better or worse, and ones `margin` apart alike, at most `error_rate` of the time."""
+    """A test that calls equal versions different, or ones `margin` apart alike, at most `error_rate` of the time."""
 
     error_rate: float = 0.05
     margin: float = 0.1
@@ -82,6 +82,6 @@ class SequentialTest:
 
 
 def _log_returns(values: Floats, mean: Floats | float) -> Floats:
-    """Of betting that the values exceed `mean`, with a last axis of stakes. A value of −1 loses the whole stake."""
+    """The log returns of betting that values exceed `mean`, with a last axis of stakes. −1 loses the whole stake."""
     returns: Floats = np.log1p(((values - mean) / (1 + mean))[..., None] * _STAKES)
     return returns

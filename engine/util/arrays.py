@@ -1,4 +1,4 @@
-"""Names for the arrays that are passed around."""
+"""Type aliases for NumPy arrays."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -13,7 +13,7 @@ from engine.util.scratch_files import own_prefix
 
 @contextmanager
 def replacing(*paths: Path) -> Iterator[list[Path]]:
-    """A draft to write for each path. When the block ends, and all are safely on disk, they take the paths' places."""
+    """Yield a draft to write for each path. When the block ends, and all are safely on disk, they replace the paths."""
     drafts: list[Path] = []
     try:
         # A link stays a link: the file that it leads to is the one replaced.

@@ -1,4 +1,4 @@
-"""Connected pieces of a mesh or of a field. SciPy could find them, but takes longer to import than a check may."""
+"""Connected components of a graph. SciPy could find them, but takes longer to import than a check may."""
 
 from typing import Any
 

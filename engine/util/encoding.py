@@ -1,4 +1,4 @@
-"""Bytes to text and back, honouring what a file says of its own encoding."""
+"""Decodes source files, honouring the encoding that they declare."""
 
 import io
 import json
@@ -12,7 +12,7 @@ _HEAD = 1000
 
 
 def decode(data: bytes) -> str:
-    """Text with LF line ends. Raises UnicodeError, or LookupError for an unknown encoding."""
+    """Decode a file to text with LF line ends. Raises UnicodeError, or LookupError for an unknown encoding."""
     encoding: str = json.detect_encoding(data)  # Reads byte order marks; nothing in it is particular to JSON.
     declared = _DECLARED.match(data[:_HEAD].decode("latin-1"))
     # A declaration that can be read byte by byte is not in UTF-16, whatever it claims.

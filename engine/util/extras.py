@@ -1,4 +1,4 @@
-"""The optional parts of an install."""
+"""Advice on installing the project's optional extras."""
 
 import json
 import sys
@@ -8,7 +8,7 @@ _PROJECT = "arena-studio"
 
 
 def install_advice(extra: str) -> str:
-    """Names this interpreter and the place that it was installed from, since a bare `pip` may belong to another."""
+    """The command that installs an extra. It names this Python and our origin, as a bare `pip` may be another's."""
     installed = distribution(_PROJECT)
     by_uv = (installed.read_text("INSTALLER") or "").strip() == "uv"
     install = f'uv pip install --python "{sys.executable}"' if by_uv else f'"{sys.executable}" -m pip install'

@@ -18,7 +18,7 @@ from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-log = logging.getLogger(__name__)
+_log_once = cache(logging.getLogger(__name__).info)
 
 # No fast-math: results must be the same to the bit, compiled or not.
 _OPTIONS = {"error_model": "numpy"}
@@ -27,7 +27,7 @@ _inlined: set[Callable[..., Any]] = set()
 
 
 class Runner(Protocol):
-    """`compiled` or `uncompiled`."""
+    """A way to run kernels: `compiled` or `uncompiled`."""
 
     def __call__(self, function: Function) -> Function: ...
 
@@ -39,7 +39,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel whose code is copied into its callers however long it is, for the innermost loops."""
+    """Mark a kernel whose code is copied into its callers however long it is, for the innermost loops."""
     _inlined.add(function)
     return kernel(function)
 
@@ -114,7 +114,7 @@ def _numba() -> Any:
 
     class FirstCompile(event.Listener):  # type: ignore[misc]
         def on_start(self, _event: object) -> None:
-            _announce()
+            _log_once("Compiling the simulator's fast loops. This happens once; later runs start at once.")
 
         def on_end(self, _event: object) -> None:
             pass
@@ -131,8 +131,3 @@ def _numba() -> Any:
     )
     event.register("numba:run_pass", FirstCompile())
     return numba
-
-
-@cache
-def _announce() -> None:
-    log.info("Compiling the simulator's fast loops. This happens once; later runs start at once.")

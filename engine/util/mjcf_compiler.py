@@ -1,4 +1,4 @@
-"""MJCF text to a compiled model, remembering the meshes.
+"""Compiles MJCF text to a model, caching the meshes.
 
 Building an SDF mesh's octree takes a tenth of a second. MuJoCo caches that work only for meshes that come from
 files, so inline meshes are handed over as in-memory files named after their contents. The model is the same to the bit.
@@ -11,21 +11,21 @@ import mujoco
 import numpy as np
 from lxml import etree
 
-_CACHE_BYTES = 128 << 20  # about ten meshes
+_MAX_CACHE_BYTES = 128 << 20  # about ten meshes
 _PLAIN_ATTRIBUTES = {"name", "class", "vertex", "face", "scale", "inertia", "refpos", "refquat"}
 
-mujoco.mj_setCacheCapacity(mujoco.mj_getCache(), _CACHE_BYTES)
+mujoco.mj_setCacheCapacity(mujoco.mj_getCache(), _MAX_CACHE_BYTES)
 # By default MuJoCo prints its warnings and appends them to a file in the working folder. We read its counters instead.
 mujoco.set_mju_user_warning(lambda _message: None)
 
 
 def parse_mjcf(xml: str) -> etree._Element:
-    """For text that the verifier has already processed."""
+    """Parse MJCF that the verifier has already processed."""
     return etree.fromstring(xml, etree.XMLParser(huge_tree=True, resolve_entities=False))
 
 
 def compile_mjcf(xml: str) -> mujoco.MjModel:
-    """Raises ValueError with MuJoCo's message. Line numbers in it hold as long as no tag spans lines."""
+    """Compile MJCF. Raises ValueError with MuJoCo's message, whose line numbers hold if no tag spans lines."""
     if "<mesh" not in xml:
         return mujoco.MjModel.from_xml_string(xml)
     root = parse_mjcf(xml)
@@ -46,12 +46,12 @@ def compile_mjcf(xml: str) -> mujoco.MjModel:
 
 @lru_cache(maxsize=2)
 def shared_model(xml: str) -> mujoco.MjModel:
-    """For the several steps that each measure the same robot. None of them may change the model."""
+    """A cached model, for the several steps that each measure the same robot. None of them may change it."""
     return compile_mjcf(xml)
 
 
 def _as_msh_file(mesh: etree._Element) -> bytes | None:
-    """None for anything unusual, which MuJoCo then reads, or refuses, as it was written."""
+    """An inline mesh as a .msh file. None for anything unusual, which MuJoCo then reads, or refuses, as written."""
     if len(mesh) or not set(mesh.attrib) <= _PLAIN_ATTRIBUTES:
         return None
     try:

@@ -1,4 +1,4 @@
-"""Naming scratch files after their process, so that those of a killed one can be told and cleared."""
+"""Names scratch files after their process, so that those of a killed one can be recognised and cleared."""
 
 import os
 import re
@@ -16,7 +16,7 @@ def own_prefix(folder: Path, kind: str) -> str:
 
 @cache
 def _clear_abandoned(folder: Path, kind: str) -> None:
-    """Looking once spares a large folder from being listed at every write."""
+    """Delete dead processes' scratch files. Doing so once spares a large folder from being listed at every write."""
     for path in folder.glob(f"{kind}-*-*"):
         import psutil
 

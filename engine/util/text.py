@@ -1,4 +1,4 @@
-"""Text from outside."""
+"""Makes text from files, models and guests safe to show and to store."""
 
 import re
 
@@ -7,5 +7,5 @@ UNSAFE = re.compile(r"\x1b\[[0-9;]{0,30}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u2
 
 
 def storable(text: str) -> str:
-    """JSON and file names can hold half a surrogate pair, which UTF-8 cannot."""
+    """Replace any half of a surrogate pair, which JSON and file names can hold and UTF-8 cannot."""
     return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""Three-vectors as tuples, which compiled code keeps in registers. Their elements are floats, or lanes of floats."""
+"""Three-vectors as tuples, which compiled code keeps in registers. Their elements are floats or SIMD values."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def scaled(a: Triple, factor: Any) -> Triple:
 
 @kernel
 def dot(a: Triple, b: Triple) -> Any:
-    """Summed in MuJoCo's order, which decides the last bit."""
+    """The dot product, summed in MuJoCo's order, which decides the last bit."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 

@@ -7,7 +7,7 @@ from engine.errors import InputError, InvalidBot
 from engine.export import NameInUse, export_bot, write_bot
 from engine.robot.files import load_bot
 from tests.engine.robot.mjcf import cable, compiled, differences, robot
-from tests.engine.robot.test_reading import DEFAULTS, WRAPPINGS
+from tests.engine.robot.test_reader import DEFAULTS, WRAPPINGS
 
 CONTROLLER = "def policy_step(obs):\n    return {'drive': 1}  # é\n"
 RADIANS = "<compiler angle='radian' />"

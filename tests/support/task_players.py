@@ -9,20 +9,20 @@ from engine.tasks.registry import find_task, open_environment
 from engine.tasks.task import Episode
 
 
-def play(world, episode, policy):
+def play(env, episode, policy):
     """`policy(obs, legal)` acts for every seat. Returns the score."""
-    seen, score = world.reset(episode), 0.0
+    seen, score = env.reset(episode), 0.0
     while seen:
-        seen, reward = world.step({seat: policy(obs, world.legal(seat)) for seat, obs in seen.items()})
+        seen, reward = env.step({seat: policy(obs, env.legal(seat)) for seat, obs in seen.items()})
         score += reward
     return score
 
 
 def scores_by_opponent(name, policy, seeds):
     task = find_task(name)
-    world = open_environment(task)
+    env = open_environment(task)
     return [
-        fmean(play(world, Episode(seed, opponent, side), policy) for seed in range(seeds) for side in range(task.sides))
+        fmean(play(env, Episode(seed, opponent, side), policy) for seed in range(seeds) for side in range(task.sides))
         for opponent in task.opponents
     ]
 

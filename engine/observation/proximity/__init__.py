@@ -1,1 +1,1 @@
-"""Gaps between the true solids of two robots. `query.Proximity` is the way in."""
+"""Distances between the exact shapes of two robots. Start at `query.Proximity`."""

@@ -14,7 +14,7 @@ _GRAZE = 1e-11  # m: a ray this close to an edge may count both of its faces, or
 
 @kernel
 def contains(nodes: Floats, root: int, point: Vector, stack: Floats) -> bool:
-    """`point` is in the mesh's frame. Signed crossings, unlike odd and even, are right where shells overlap."""
+    """Whether a point in the mesh's frame is inside. Signed crossings, unlike parity, work where shells overlap."""
     box = load(nodes, root)
     local = to_local(box, point)
     if clamp(local, box.half) != local:

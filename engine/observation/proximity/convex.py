@@ -20,7 +20,7 @@ _MAX_STALLS = 8  # A step that gains less than rounding often opens the way for 
 
 @kernel
 def lower_bound(a: Solid, other: Solid, limit: float) -> float:
-    """At most the gap. It takes less care once it has shown the gap to exceed `limit`."""
+    """A lower bound on the gap. It is refined no further once it exceeds `limit`."""
     b = seen_from(a, other)
     radii = a.radius + b.radius
     spread = unsigned(b.axes)

@@ -31,7 +31,7 @@ def mesh_gap(
 
     It may be infinite beyond `limit`. Also returns what is left of `allowance`, counted in steps.
     """
-    # Surfaces that do not meet leave each shell wholly inside or outside the other solid, so one point tells.
+    # Surfaces that do not meet leave each shell wholly inside or outside the other solid, so one point decides.
     for _ in range(2):
         a, b, i, j = b, a, j, i
         if parts[i, MESH] == NO_MESH:
@@ -53,7 +53,7 @@ def mesh_gap(
 def _surface_gap(
     nodes: Floats, root: int, other: Solid, other_root: int, limit: float, stack: Floats, allowance: int
 ) -> tuple[Gap, int]:
-    """From a mesh's triangles to a primitive, or to the mesh that `other` places, all in the first mesh's frame."""
+    """The gap from a mesh's triangles to a primitive, or to the mesh that `other` places, in the first mesh's frame."""
     best = OUT_OF_RANGE
     stack[0, 0], stack[0, 1], stack[0, 2] = root, other_root, 0.0
     size = 1

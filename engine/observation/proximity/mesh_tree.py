@@ -13,7 +13,7 @@ from engine.observation.proximity.trees import grow_tree
 from engine.util.arrays import Floats, Ints
 from engine.util.connected_components import lowest_connected
 
-_CACHE_BYTES = 64 * 2**20
+_MAX_CACHE_BYTES = 64 * 2**20
 
 
 class MeshTree(NamedTuple):
@@ -25,7 +25,7 @@ def _content(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> tuple[b
     return sha256(vertices.tobytes()).digest(), sha256(faces.tobytes()).digest()
 
 
-@cached(LRUCache(_CACHE_BYTES, getsizeof=lambda tree: tree.nodes.nbytes), key=_content, lock=Lock())
+@cached(LRUCache(_MAX_CACHE_BYTES, getsizeof=lambda tree: tree.nodes.nbytes), key=_content, lock=Lock())
 def mesh_tree(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> MeshTree:
     # Faces that each list their own corners would otherwise count as a shell each.
     points, merged = np.unique(vertices.astype(np.float64), axis=0, return_inverse=True)

@@ -12,7 +12,7 @@ from engine.util.vectors import dot, minus, plus, scaled
 
 @kernel
 def at_geom(solid: Solid, geom: int, geom_xpos: Floats, geom_xmat: Floats) -> Solid:
-    """`solid` at the geom's own frame, which a mesh's box is not."""
+    """`solid` moved to the geom's own frame, which differs from that of a mesh's box."""
     return Solid(solid.kind, read(geom_xpos, geom, 0), read_axes(geom_xmat, geom), solid.half, solid.radius, 0.0)
 
 
@@ -27,9 +27,8 @@ def place(solids: Floats, parts: Ints, nodes: Floats, geom_xpos: Floats, geom_xm
             low2, high2 = _span(load(solids, row + link + 1), axes)
             low = min(low[0], low2[0]), min(low[1], low2[1]), min(low[2], low2[2])
             high = max(high[0], high2[0]), max(high[1], high2[1]), max(high[2], high2[2])
-            solid = Solid(
-                BOX, out_of(axes, scaled(plus(low, high), 0.5)), axes, scaled(minus(high, low), 0.5), 0.0, 0.0
-            )
+            centre, half = out_of(axes, scaled(plus(low, high), 0.5)), scaled(minus(high, low), 0.5)
+            solid = Solid(BOX, centre, axes, half, 0.0, 0.0)
         else:
             solid = at_geom(solid, parts[row, GEOM], geom_xpos, geom_xmat)
             if parts[row, MESH] != NO_MESH:

@@ -18,7 +18,7 @@ _UNCOMPILED_STEPS = 1500  # About as long as it takes to load Numba.
 
 
 class Proximity:
-    """Measures one match model. An instance serves one thread at a time.
+    """Measures the gaps between the robots of one match model. An instance serves one thread at a time.
 
     `one_off` spares a caller with a single query from loading Numba, unless the query proves long.
     """

@@ -17,7 +17,7 @@ _NO_DIRECTION = 1e-8  # m
 
 @kernel
 def rank(found: Floats, count: int, parts: Ints, red: int, blue: int, gap: Gap) -> int:
-    """Files a pair of rows of `parts` among the `count` in `found`, which has a spare row. Returns the new count."""
+    """Insert a pair of rows of `parts` among the `count` in `found`, which has a spare row. Returns the new count."""
     row = count
     while row > 0 and found[row - 1, DISTANCE] >= gap[0]:
         rival_red, rival_blue = parts[int(found[row - 1, RED]), GEOM], parts[int(found[row - 1, BLUE]), GEOM]
@@ -50,6 +50,6 @@ def write_rows(rows: Floats, found: Floats, count: int, parts: Ints, cvel: Float
 
 @kernel
 def _velocity(parts: Ints, part: int, point: Vector, cvel: Floats, subtree_com: Floats) -> Vector:
-    """MuJoCo gives a body's motion about the centre of mass of its whole tree."""
+    """The velocity of a point on a part. MuJoCo gives a body's motion about its whole tree's centre of mass."""
     body, lever = parts[part, BODY], minus(point, read(subtree_com, parts[part, ROOT_BODY], 0))
     return plus(read(cvel, body, 3), cross(read(cvel, body, 0), lever))

@@ -14,7 +14,7 @@ _ENCLOSED = 1e-18  # m²: how nearly a tetrahedron's weights must give the origi
 
 
 class Simplex(NamedTuple):
-    """The first `size` corners carry `nearest`, which `witness` on the first solid stands for."""
+    """Up to three corners. The first `size` span `nearest`, and `witness` is its point on the first solid."""
 
     size: int
     nearest: Vector

@@ -6,12 +6,12 @@ from dataclasses import replace
 from ale_py import ALEInterface, LoggerMode
 
 from engine.tasks.environment import Action, Observations, Picture
-from engine.tasks.environments.gymnasium_base import SoloWorld
+from engine.tasks.environments.gymnasium_base import GymnasiumEnvironment
 from engine.tasks.task import Episode, Task
 
 
-class AtariWorld(SoloWorld):
-    """The option `patience` is how many steps in a row without a reward end an episode, as some games wait for ever."""
+class AtariEnvironment(GymnasiumEnvironment):
+    """An Atari game. Some wait for ever, so an episode ends after the option `patience` steps without a reward."""
 
     steps_a_second = 15.0
 
@@ -22,13 +22,13 @@ class AtariWorld(SoloWorld):
         super().__init__(replace(task, options=options))
 
     def reset(self, episode: Episode) -> Observations:
-        self._unpaid_steps = 0
+        self._steps_without_reward = 0
         return super().reset(episode)
 
     def step(self, actions: Mapping[int, Action]) -> tuple[Observations, float]:
         observations, reward = super().step(actions)
-        self._unpaid_steps = 0 if reward else self._unpaid_steps + 1
-        return observations if self._unpaid_steps < self._patience else {}, reward
+        self._steps_without_reward = 0 if reward else self._steps_without_reward + 1
+        return observations if self._steps_without_reward < self._patience else {}, reward
 
     def picture(self) -> Picture:
         screen: Picture = self._env.unwrapped.ale.getScreenRGB()

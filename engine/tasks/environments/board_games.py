@@ -13,7 +13,7 @@ from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 
-class BoardWorld(Environment):
+class BoardGameEnvironment(Environment):
     steps_a_second = 1.5
 
     def __init__(self, task: Task) -> None:
@@ -61,7 +61,7 @@ class BoardWorld(Environment):
 
 
 def _cells(board: NDArray[np.int8]) -> list[int]:
-    """The observer's, then the other player's."""
+    """The cells of the player who sees this board, and then the other player's, as bit sets."""
     return [sum(1 << cell for cell in np.flatnonzero(board[..., plane]).tolist()) for plane in (0, 1)]
 
 

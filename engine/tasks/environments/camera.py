@@ -19,7 +19,7 @@ _SHADOW_PIXELS = 1024
 
 
 class Camera:
-    """Follows the body if the model has a camera for that. It draws a copy, so the simulation is left alone."""
+    """Draws a copy of a model, so that the simulation is left alone. It uses the model's own camera if there is one."""
 
     def __init__(self, model: Any) -> None:
         self._model = model = copy.copy(model)

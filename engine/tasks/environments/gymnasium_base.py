@@ -1,4 +1,4 @@
-"""What the libraries that follow Gymnasium's interface have in common."""
+"""The base adapter for single-player libraries that follow Gymnasium's interface."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from engine.tasks.environment import Action, Choices, Controls, Environment, Obs
 from engine.tasks.task import Episode, Task
 
 
-class SoloWorld(Environment):
+class GymnasiumEnvironment(Environment):
     def __init__(self, task: Task) -> None:
         self._env = gymnasium.make(task.environment, disable_env_checker=True, **task.options)
         self._legal = _legal(self._env.action_space)

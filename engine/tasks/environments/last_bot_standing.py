@@ -29,7 +29,7 @@ _APRON = 1.0  # m of floor drawn around the platform
 _RIM = np.array([(np.cos(angle), np.sin(angle), end) for angle in np.arange(16) * np.pi / 8 for end in (-1, 1)])
 
 
-class RingWorld(Environment):
+class LastBotStandingEnvironment(Environment):
     steps_a_second = 1 / GAME.control_dt
 
     def __init__(self, task: Task) -> None:
@@ -37,15 +37,16 @@ class RingWorld(Environment):
         self._opponents = {name: _sample(bot) for name, bot in task.options["bots"].items()}
         self._ticks: int = task.options["ticks"]
         self._commands = np.zeros(len(robot_of(self._body).motors))
-        self._playing = ExitStack()
+        self._cleanup = ExitStack()
 
     def reset(self, episode: Episode) -> Observations:
         self.close()
-        self._episode, side = episode, episode.side
-        red, blue = (self._body, self._opponents[episode.opponent])[:: -1 if side else 1]
+        self._episode = episode
+        side, opponent = episode.side, self._opponents[episode.opponent]
+        red, blue = (opponent, self._body) if side else (self._body, opponent)
         game = Game(red, blue, episode.seed, self._ticks)
-        self._table = self._playing.enter_context(set_up(game, stand_ins={side: Script(repeat(self._commands))}))
-        self._onlooker = ObservationReader(self._table.match, side)
+        self._game = self._cleanup.enter_context(set_up(game, stand_ins={side: Script(repeat(self._commands))}))
+        self._reader = ObservationReader(self._game.match, side)
         return self._observe()
 
     def legal(self, seat: int) -> Controls:
@@ -53,21 +54,21 @@ class RingWorld(Environment):
 
     def step(self, actions: Mapping[int, Action]) -> tuple[Observations, float]:
         self._commands[:] = actions[0]
-        self._table.step()
-        if not self._table.match.verdict:
+        self._game.step()
+        if not self._game.match.verdict:
             return self._observe(), 0.0
         self.close()
-        result, colour = self._table.match.result(), SIDES[self._episode.side]
+        result, colour = self._game.match.result(), SIDES[self._episode.side]
         if result.controller_errors:
             raise SandboxFailure(f"The opponent's controller failed: {result.controller_errors[0].message}")
-        return {}, float((result.winner == colour) - result.lost_by(colour))
+        return {}, 1.0 if result.winner == colour else -1.0 if result.lost_by(colour) else 0.0
 
     def close(self) -> None:
-        self._playing.close()
+        self._cleanup.close()
 
     def picture(self) -> Picture:
-        """From above, lighter for higher parts."""
-        match, middle = self._table.match, GAME.ring_radius + _APRON
+        """Draw the platform from above, with higher parts lighter."""
+        match, middle = self._game.match, GAME.ring_radius + _APRON
         canvas = Canvas(2 * middle, 2 * middle, 32)
         canvas.disc(middle, middle, GAME.ring_radius, WALL)
         canvas.disc(middle, middle, GAME.ring_radius - 0.12, PANEL)
@@ -86,11 +87,11 @@ class RingWorld(Environment):
 
     def _observe(self) -> Observations:
         # Viewed as a plain dict, an observation holds only what costs nothing to compute.
-        return {0: {key: value for key, value in dict.items(self._onlooker.look()) if key not in _LEFT_OUT}}
+        return {0: {key: value for key, value in dict.items(self._reader.look()) if key not in _LEFT_OUT}}
 
 
 def _sample(name: str) -> Bot:
-    """By its whole path, since a user's folder of the same name would come first."""
+    """Load a sample bot by its whole path, since a user's folder of the same name would come first."""
     return load_bot(Path(str(files("resources")), "bots", name))
 
 

@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, GREEN, OPPONENT, PANEL, POLICY, WALL, Canvas
-from engine.tasks.opponents.armies import Cells, Kind, command
+from engine.tasks.opponents.armies import Cells, Kind, choose
 from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _FRONT_GAP, _CAMP_DEPTH, _CAMP_MARGIN = 2, 5, 5  # cells
 
 
-class MAgentWorld(Environment):
-    """A seat is a unit's id.
+class MAgentEnvironment(Environment):
+    """One MAgent2 game, in which a seat is a unit's id.
 
     Among the options, `teams` lists each side's groups and `counts` each group's units. With `camps` the teams start
     facing each other, and otherwise scattered. `side` fixes the policy's, and `rewards` replace the library's.
@@ -59,15 +59,14 @@ class MAgentWorld(Environment):
 
     def step(self, actions: Mapping[int, Action]) -> tuple[Observations, float]:
         grid, mine = self._grid, self._living(self._mine)
-        orders: dict[int, Any] = {group: [actions[seat] for seat in self._seats(group)] for group in mine}
+        chosen: dict[int, Any] = {group: [actions[seat] for seat in self._seats(group)] for group in mine}
         if self._opponent:
-            orders |= self._opponents_orders()
-        for group in sorted(orders):  # The engine moves units in the order of these calls.
-            grid.set_action(self._handles[group], np.array(orders[group], np.int32))
+            chosen |= self._opponent_actions()
+        for group in sorted(chosen):  # The engine moves units in the order of these calls.
+            grid.set_action(self._handles[group], np.array(chosen[group], np.int32))
         grid.step()
-        reward = sum(float(grid.get_reward(self._handles[group]).sum(dtype=float)) for group in mine) / len(
-            self._groups
-        )
+        rewards = (float(grid.get_reward(self._handles[group]).sum(dtype=float)) for group in mine)
+        reward = sum(rewards) / len(self._groups)
         grid.clear_dead()
         self._steps += 1
         self._score += reward
@@ -103,12 +102,12 @@ class MAgentWorld(Environment):
                 else:
                     self._grid.add_agents(self._handles[group], method="random", n=counts[group])
 
-    def _opponents_orders(self) -> dict[int, list[int]]:
+    def _opponent_actions(self) -> dict[int, list[int]]:
         enemies = self._covered(self._mine)
         taken: NDArray[np.bool_] = np.zeros((self._size, self._size), bool)
         taken[tuple(np.concatenate([self._walls, enemies, self._covered(self._theirs)]).T)] = True
         return {
-            group: command(self._opponent, self._kinds[group], self._positions(group), enemies, taken, self._random)
+            group: choose(self._opponent, self._kinds[group], self._positions(group), enemies, taken, self._random)
             for group in self._living(self._theirs)
         }
 
@@ -134,7 +133,7 @@ class MAgentWorld(Environment):
 
 
 def _kind(grid: Any, handle: Any) -> Kind:
-    """The library numbers both kinds of action row by row; the moves fill a disc."""
+    """Read a group's size and actions. The library numbers moves and attacks row by row; the moves fill a disc."""
     move_count, attacks = grid.get_view2attack(handle)
     nearest = sorted(product(range(-3, 4), repeat=2), key=lambda cell: cell[0] ** 2 + cell[1] ** 2)[:move_count]
     own_cell = (len(attacks) - 1) // 2

@@ -5,12 +5,12 @@ from typing import Any
 import minigrid  # noqa: F401  Registers its environments.
 
 from engine.tasks.environment import Picture
-from engine.tasks.environments.gymnasium_base import SoloWorld
+from engine.tasks.environments.gymnasium_base import GymnasiumEnvironment
 
 _PICTURE_WIDTH = 480
 
 
-class GridWorld(SoloWorld):
+class MiniGridEnvironment(GymnasiumEnvironment):
     steps_a_second = 6.0
 
     def picture(self) -> Picture:

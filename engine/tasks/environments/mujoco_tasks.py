@@ -6,11 +6,11 @@ import mujoco
 
 from engine.tasks.environment import Picture
 from engine.tasks.environments.camera import Camera
-from engine.tasks.environments.gymnasium_base import SoloWorld
+from engine.tasks.environments.gymnasium_base import GymnasiumEnvironment
 from engine.tasks.task import Task
 
 
-class BodyWorld(SoloWorld):
+class MujocoEnvironment(GymnasiumEnvironment):
     def __init__(self, task: Task) -> None:
         mujoco.set_mju_user_warning(lambda _message: None)  # or it prints them, and writes a log file
         super().__init__(task)

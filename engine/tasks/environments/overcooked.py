@@ -37,11 +37,11 @@ class Cook:
         return x + dx, y + dy
 
 
-class KitchenWorld(Environment):
+class OvercookedEnvironment(Environment):
     steps_a_second = 6.0
 
     def __init__(self, task: Task) -> None:
-        self._most_steps: int = task.options["steps"]
+        self._max_steps: int = task.options["steps"]
 
     def reset(self, episode: Episode) -> Observations:
         cells, facings = _STARTS[episode.seed % len(_STARTS)]
@@ -62,7 +62,7 @@ class KitchenWorld(Environment):
         if self._onions == _ONIONS:
             self._cooked = min(self._cooked + 1, _COOKING_STEPS)
         self._steps += 1
-        return self._observe() if self._steps < self._most_steps else {}, _SOUP_REWARD * (self._served - served)
+        return self._observe() if self._steps < self._max_steps else {}, _SOUP_REWARD * (self._served - served)
 
     def picture(self) -> Picture:
         canvas = Canvas(len(_ROOM[0]), len(_ROOM), 104)

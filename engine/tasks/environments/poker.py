@@ -16,7 +16,7 @@ _CARDS = "JQK"
 _FOLD = [poker.BET, poker.PASS]
 
 
-class PokerWorld(Environment):
+class PokerEnvironment(Environment):
     steps_a_second = 1.0
 
     def __init__(self, task: Task) -> None:
@@ -58,7 +58,7 @@ class PokerWorld(Environment):
         for x, player, colour in ((2.3, self._side, POLICY), (5.7, 1 - self._side, OPPONENT)):
             canvas.box(x - 0.8, 0.6, 1.6, 2.3, TEXT, 0.15)
             canvas.text(x, 1.75, _CARDS[self._cards[player]], 1.3, BACKGROUND)
-            for chip in range(1 + (poker.BET in moves[player::2])):
+            for chip in range(2 if poker.BET in moves[player::2] else 1):
                 canvas.disc(x - 0.3 + 0.6 * chip, 3.4, 0.24, colour)
             canvas.text(x, 4.1, ", ".join(_move_names(moves)[player::2]), 0.3)
         if last := self._last_hand:

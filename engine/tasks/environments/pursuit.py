@@ -11,7 +11,7 @@ from engine.tasks.environments.canvas import BACKGROUND, OPPONENT, PANEL, POLICY
 from engine.tasks.task import Episode, Task
 
 
-class PursuitWorld(Environment):
+class PursuitEnvironment(Environment):
     steps_a_second = 10.0
 
     def __init__(self, task: Task) -> None:

@@ -1,1 +1,1 @@
-"""The pools that policies play against. Their names say how strong they are, and nothing of how they play."""
+"""The scripted opponents that policies play against. Their names say how strong they are, not how they play."""

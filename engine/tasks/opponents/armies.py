@@ -26,7 +26,7 @@ class Kind:
 
     @property
     def reach(self) -> float:
-        """From the unit's centre."""
+        """How far an attack reaches from the unit's centre."""
         return float(np.linalg.norm(self.attacks - (self.width - 1) / 2, axis=1).max())
 
     def covers(self, corners: Cells) -> Cells:
@@ -34,16 +34,16 @@ class Kind:
         return np.asarray(corners[..., None, :] + list(np.ndindex(self.width, self.width)))
 
 
-def command(
+def choose(
     opponent: str, kind: Kind, units: Cells, enemies: Cells, taken: NDArray[np.bool_], random: Random
 ) -> list[int]:
     """An action for each unit. `enemies` are the cells that they cover; `taken` is by [x, y]."""
-    sound = _sound_actions(kind, units, enemies, taken, random)
-    return [action if random.random() < _CARE[opponent] else random.choice(kind.actions) for action in sound]
+    sensible = _sensible_actions(kind, units, enemies, taken, random)
+    return [action if random.random() < _CARE[opponent] else random.choice(kind.actions) for action in sensible]
 
 
-def _sound_actions(kind: Kind, units: Cells, enemies: Cells, taken: NDArray[np.bool_], random: Random) -> list[int]:
-    """The armed gang up on an enemy in reach, or else move to get one there. The unarmed keep away."""
+def _sensible_actions(kind: Kind, units: Cells, enemies: Cells, taken: NDArray[np.bool_], random: Random) -> list[int]:
+    """Sensible actions: the armed gang up on an enemy in reach, or move to get one there. The unarmed keep away."""
     ends = units[:, None] + kind.moves
     gaps = np.linalg.norm(ends[:, :, None] + (kind.width - 1) / 2 - enemies, axis=-1).min(-1)
     costs = abs(gaps - kind.reach) if len(kind.attacks) else -gaps

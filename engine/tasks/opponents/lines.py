@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 
 _WIN, _THREAT = 1000, 20
-_WHIM = 4  # A random bonus below this varies the games, and never outweighs a win or a loss in sight.
+_NOISE = 4  # A random bonus below this varies the games, and never outweighs a win or a loss in sight.
 
 # How many moves ahead each looks, counting both players', and whether it values threats that will decide the ending.
 STYLES = {"novice": (0, False), "amateur": (2, False), "expert": (4, False), "master": (7, True)}
@@ -25,19 +25,22 @@ class LineGame:
 
     def choose(self, opponent: str, mine: int, theirs: int, random: Random) -> int:
         """One of the actions that look best at the opponent's depth."""
-        (depth, wary), moves = STYLES[opponent], list(self._moves(mine | theirs))
+        depth, wary = STYLES[opponent]
+        moves = list(self._moves(mine | theirs))
         random.shuffle(moves)
         chosen, best = moves[0][0], -2 * _WIN
+        if not depth:
+            return chosen
         second = (mine | theirs).bit_count() % 2
         me, them = self._player(mine, second, wary), self._player(theirs, 1 - second, wary)
-        for action, cell in moves if depth else []:
-            value = self._value(cell, me, them, random.randrange(_WHIM), depth, best, 2 * _WIN)
+        for action, cell in moves:
+            value = self._value(cell, me, them, random.randrange(_NOISE), depth, best, 2 * _WIN)
             if value > best:
                 chosen, best = action, value
         return chosen
 
     def _player(self, cells: int, second: int, wary: bool) -> _Player:
-        """As columns fill up, the first player tends to get the odd rows from the bottom, and the second the even."""
+        """A player's search state. The first player tends to get odd rows from the bottom, and the second even ones."""
         rows = range(self.rows - 1 - second, -1, -2) if wary and self.falling else ()
         return cells, _threats(cells, self.lines), sum((1 << self.columns) - 1 << row * self.columns for row in rows)
 

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from engine.tasks import volleyball_rules
-from engine.tasks.volleyball_rules import Body
+from engine.tasks import volleyball_rules as rules
 
 _AIM_ERROR = {"amateur": 0.7, "expert": 0.25}  # standard deviations; the novice does not aim
 _HOME = -11.0
@@ -17,23 +16,23 @@ class Slime:
         self._error, self._random = _AIM_ERROR.get(opponent), random
         self._target, self._ball_vx, self._ball_vy = _HOME, 0.0, 0.0
 
-    def act(self, me: Body, ball: Body) -> int:
+    def act(self, me: rules.Body, ball: rules.Body) -> int:
         if self._error is None:
-            return self._random.choice(volleyball_rules.ACTIONS)
+            return self._random.choice(rules.ACTIONS)
         if ball.vy > max(0, self._ball_vy) or abs(ball.vx) > abs(self._ball_vx) + 1 or ball.vx * self._ball_vx < 0:
             landing = _landing(ball)
             self._target = landing - _BEHIND + self._random.gauss(0, self._error) if landing < 0 else _HOME
         self._ball_vx, self._ball_vy = ball.vx, ball.vy
         gap = self._target - me.x
-        if abs(gap) < volleyball_rules.RUN_SPEED * volleyball_rules.STEP / 2:
-            return volleyball_rules.STAY
-        return volleyball_rules.FORWARD if gap > 0 else volleyball_rules.BACK
+        if abs(gap) < rules.RUN_SPEED * rules.STEP / 2:
+            return rules.STAY
+        return rules.FORWARD if gap > 0 else rules.BACK
 
 
-def _landing(ball: Body) -> float:
+def _landing(ball: rules.Body) -> float:
     ball = replace(ball)
-    for _ in range(round(3 / volleyball_rules.STEP)):
+    for _ in range(round(3 / rules.STEP)):
         if ball.y <= _HITTING_HEIGHT and ball.vy < 0:
             break
-        volleyball_rules.move_ball(ball, ())
+        rules.move_ball(ball, ())
     return ball.x

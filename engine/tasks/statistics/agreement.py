@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import InputError
 
-FEWEST_SHARED = 5
+MIN_SHARED = 5
 
 Scores = Mapping[str, float]  # by author
 
@@ -29,7 +29,7 @@ class Comparison:
 
 
 def kendall(orders: Sequence[Scores]) -> list[list[float | None]]:
-    """Between every two, over the authors that both have."""
+    """Kendall's τ_b between every two orders, over the authors that both have."""
     authors = sorted({author for order in orders for author in order})
     table = np.array([[order.get(author, np.nan) for author in authors] for order in orders], float)
     first, second = np.triu_indices(len(authors), 1)
@@ -51,10 +51,11 @@ def between_tasks(means: Mapping[str, Scores]) -> TaskAgreement:
 
 def against(here: Scores, there: Scores) -> Comparison:
     shared = {author: (score, there[author]) for author, score in here.items() if author in there}
-    if len(shared) < FEWEST_SHARED:
+    if len(shared) < MIN_SHARED:
         raise InputError(
-            f"Comparing leaderboards needs {FEWEST_SHARED} models that are on both, and these share {len(shared)}. "
+            f"Comparing leaderboards needs {MIN_SHARED} models that are on both, and these share {len(shared)}. "
             f"The names here are: {', '.join(here) or 'none yet'}."
         )
     tau = kendall([{author: pair[side] for author, pair in shared.items()} for side in (0, 1)])[0][1]
-    return Comparison(tau, shared, *([name for name in names if name not in shared] for names in (here, there)))
+    only_here, only_there = ([name for name in names if name not in shared] for names in (here, there))
+    return Comparison(tau, shared, only_here, only_there)

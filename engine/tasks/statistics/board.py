@@ -1,7 +1,7 @@
 """Every table and curve of one leaderboard."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
@@ -19,7 +19,7 @@ CURVE_ATTEMPTS = 12
 
 @dataclass(frozen=True)
 class Point:
-    """One run. Without a champion, its score is the floor."""
+    """One run's score. A run without a champion (a best attempt that has a score) gets the task's floor."""
 
     run: int
     author: str
@@ -80,7 +80,7 @@ class Board:
     agreement: TaskAgreement
 
     def head_to_head(self, first: str, second: str) -> list[Duel]:
-        """On the tasks that both have run."""
+        """Compare two authors on each task that both have run."""
         names = [each.author for each in self.standings]
         if unknown := [name for name in (first, second) if name not in names]:
             raise InputError(f"'{unknown[0]}' is not on this leaderboard. It has: {', '.join(names) or 'nobody yet'}.")
@@ -92,7 +92,7 @@ class Board:
 
 
 def make_board(runs: Iterable[ScoredRun], references: Mapping[str, Mapping[str, float]]) -> Board:
-    """`references` are by task."""
+    """Compute the leaderboard of finished runs. `references` holds published scores, by task."""
     ordered = sorted(runs, key=lambda run: run.run)
     by_task, by_author = grouped(ordered, lambda run: run.task), grouped(ordered, lambda run: run.author)
     scales = {task: Scale.of(np.array([run.score for run in own])) for task, own in by_task.items()}
@@ -100,19 +100,23 @@ def make_board(runs: Iterable[ScoredRun], references: Mapping[str, Mapping[str, 
     points = grouped((point for task in tasks for point in task.points), lambda point: point.author)
     z = fit({author: [point.z for point in own] for author, own in points.items()})
     percentile = fit({author: [point.percentile for point in own] for author, own in points.items()})
-    costs = {author: _mean(run.cost_usd for run in own) for author, own in by_author.items()}
+    costs = {author: _average(run.cost_usd for run in own) for author, own in by_author.items()}
     cheapest = frontier(costs, {author: each.value for author, each in z.estimates.items()})
     standings = [
         Standing(
-            *(author, z.estimates[author], percentile.estimates[author], len(own), len({run.task for run in own})),
+            author=author,
+            z=z.estimates[author],
+            percentile=percentile.estimates[author],
+            runs=len(own),
+            tasks=len({run.task for run in own}),
             floored=sum(point.champion is None for point in points[author]),
             best=_best(points[author]),
-            first_attempt_rate=_mean(point.champion == 1 for point in points[author] if point.champion),
-            all_attempts_rate=_mean(score is not None for run in own for score in run.attempts),
+            first_attempt_rate=_average(point.champion == 1 for point in points[author] if point.champion),
+            all_attempts_rate=_average(score is not None for run in own for score in run.attempts),
             best_so_far=best_so_far(own, scales),
             cost_usd=costs[author],
             on_frontier=author in cheapest,
-            sloc=median(sizes) if (sizes := [run.sloc for run in own if run.sloc is not None]) else None,
+            sloc=_average((run.sloc for run in own), median),
             self_reports=_self_reports(own),
         )
         for author, own in by_author.items()
@@ -123,7 +127,7 @@ def make_board(runs: Iterable[ScoredRun], references: Mapping[str, Mapping[str, 
 
 
 def best_so_far(runs: Sequence[ScoredRun], scales: Mapping[str, Scale]) -> list[float]:
-    """The mean over tasks of the first run on each. Until an attempt has a score, a run stands at the floor."""
+    """The best z after each attempt, averaged over each task's first run. A run without a score is at the floor."""
     curves = []
     for task, (run, *_) in grouped(runs, lambda run: run.task).items():
         scores = np.array([*run.attempts, *[None] * CURVE_ATTEMPTS][:CURVE_ATTEMPTS], float)
@@ -150,10 +154,14 @@ def _task(task: str, runs: Sequence[ScoredRun], scale: Scale, references: Mappin
     # Rounded, or the means of two and of three equal scores might not tie.
     means = {author: float(f"{fmean([point.score for point in own]):.12g}") for author, own in by_author.items()}
     return TaskScores(
-        *(task, runs[0].floor, references, points, means),
+        task=task,
+        floor=runs[0].floor,
+        references=references,
+        points=points,
+        means=means,
         mean_z={author: fmean([point.z for point in own]) for author, own in by_author.items()},
         best=_best(points),
-        later_champions=_mean(point.champion > 1 for point in points if point.champion),
+        later_champions=_average(point.champion > 1 for point in points if point.champion),
         out_of_budget=fmean(run.stop in ("time", "tokens") for run in runs),
     )
 
@@ -167,6 +175,6 @@ def _best(points: Iterable[Point]) -> Point | None:
     return max((point for point in points if point.champion), key=lambda point: point.z, default=None)
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
+def _average(values: Iterable[float | None], average: Callable[[list[float]], float] = fmean) -> float | None:
     known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+    return average(known) if known else None

@@ -1,4 +1,4 @@
-"""Authors' means, drawn towards the common mean by as much as their runs disagree."""
+"""Ranks authors by their mean scores, shrunk towards the common mean by as much as their runs disagree."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Estimate:
-    """Where there is no ranking, `value` is the raw mean and the fields after `mean` are None."""
+    """One author's score and rank. Without a ranking, `value` is the raw mean and the fields after `mean` are None."""
 
     value: float
     mean: float
@@ -39,7 +39,7 @@ class Fit:
 
 def fit(values: Mapping[str, Sequence[float]]) -> Fit:
     """Fits y = μ + author's effect + residual, by the method of moments."""
-    raw = {author: Estimate(mean := fmean(each), mean) for author, each in values.items()}
+    raw = {author: Estimate(value=fmean(each), mean=fmean(each)) for author, each in values.items()}
     counts, means = np.array([len(each) for each in values.values()]), np.array([each.mean for each in raw.values()])
     authors, runs = len(counts), int(counts.sum())
     if authors < 2:

@@ -1,4 +1,4 @@
-"""What an attempt's files say about it."""
+"""Figures from an attempt's files: its policy's length, and how its self-reported score compares."""
 
 import ast
 import io
@@ -13,7 +13,7 @@ _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def sloc(source: str) -> int | None:
-    """Lines other than blanks, comments and docstrings. None if it is not Python."""
+    """The number of lines other than blanks, comments and docstrings, or None if the source is not Python."""
     lines = io.StringIO(source.removeprefix("\ufeff"), newline=None).readlines()
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -34,7 +34,7 @@ def sloc(source: str) -> int | None:
 
 
 def self_score(self_report: str) -> float | None:
-    """None unless the text is a JSON object that has a number there."""
+    """The number under "self_score" in a JSON object, or None if the text has no such number."""
     try:
         score = json.loads(self_report)["self_score"]
     except (ValueError, KeyError, TypeError, RecursionError):

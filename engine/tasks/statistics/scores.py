@@ -56,7 +56,7 @@ def champion_of(attempts: Sequence[float | None]) -> int | None:
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
-    """In order of key."""
+    """The items grouped by key, in order of key."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

@@ -85,13 +85,13 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
     flap = '<body pos="0 0 0.3"><joint name="a" axis="0 1 0"/><body><joint axis="1 0 0"/>'
     flap += '<geom name="flap" size="0.06" pos="0 0 -0.145"/></body><geom name="hub" size="0.01"/></body>'
     match = settled(rover(parts=flap), rover())
-    model, onlooker, players = (
+    model, reader, players = (
         match.arena.model,
         ObservationReader(match, 0),
         [Script([[1, 0.3]] * 9), Script([[0, 0]] * 9)],
     )
     for _ in range(6):
-        onlooker.look()
+        reader.look()
         plain = mujoco.MjData(model)
         mujoco.mj_copyData(plain, model, match.simulation.data)
         match.step(players)
@@ -108,7 +108,7 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
                     last.append(world * (2 * end - 1))
                     key = (*contact.geom, end)
                     sums[key] = sums.get(key, 0) + last[-1] * 0.00025
-    obs = onlooker.look()
+    obs = reader.look()
     assert {record["other_kind"] for record in obs["contact_impulses"]} == {"self", "platform"}
     np.testing.assert_allclose([[*c["force_on_me"], *c["torque_on_me"]] for c in obs["contacts"]], last, atol=1e-9)
     ours = [[*each["impulse_on_me"], *each["torque_impulse_on_me"]] for each in obs["contact_impulses"]]
@@ -132,12 +132,12 @@ def test_a_kept_observation_holds_its_own_ticks_values():
 
 
 def test_a_ticks_state_is_freed_with_its_observation():
-    onlooker = ObservationReader(settled(rover()), 0)
+    reader = ObservationReader(settled(rover()), 0)
     gc.disable()
     try:
-        obs = onlooker.look()
+        obs = reader.look()
         obs["opponent_proximity"]
-        nearness = weakref.ref(obs.__compute__.__self__._nearness)
+        nearness = weakref.ref(obs.__compute__.__self__._proximity_cache)
         del obs
         assert nearness() is None
     finally:

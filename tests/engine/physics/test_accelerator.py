@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import mujoco
@@ -21,9 +20,9 @@ from tests.support.paths import ROOT, SHARED_DATA, needs_shared
 
 
 @pytest.fixture
-def unseen(monkeypatch):
+def unseen():
     """As in a new process."""
-    monkeypatch.setattr(tables, "_remembered", OrderedDict())
+    tables.tables_of.cache_clear()
     accelerator._warn_once.cache_clear()
 
 
@@ -90,7 +89,7 @@ def test_only_the_model_in_the_block_takes_the_fast_path_and_only_there():
     model, bystander = scene(0), scene(0)
     stock = states(model, 3)
     with accelerated(model):
-        hook._tenants[model._address].geoms.records["size"] *= 1.5
+        hook._registrations[model._address].geoms.records["size"] *= 1.5
         assert states(model, 3) != stock
         assert states(bystander, 3) == stock
     assert not is_hooked()
@@ -156,15 +155,17 @@ def test_a_model_beyond_the_fast_paths_limits_plays_stock(unseen, caplog, old, n
     assert reason in caplog.text
 
 
-def test_tables_are_small_and_remembered_by_content_up_to_a_limit(unseen, monkeypatch):
-    monkeypatch.setattr(tables, "REMEMBERED_MESHES", 2)
+def test_tables_are_small_and_remembered_by_content_up_to_a_limit(unseen):
     lump = scene(0).geom("lump").id
     first = tables.tables_of(scene(0), lump)
     assert first.grid.nbytes + first.solid.nbytes < 5e6
     assert tables.tables_of(scene(1), lump) is not first
     assert tables.tables_of(scene(0), lump) is first
-    for seed in (1, 2):
-        tables.tables_of(scene(seed), lump)
+    # The octree is part of the content, and editing it is much quicker than compiling more meshes.
+    model = scene(1)
+    for _ in range(tables.REMEMBERED_MESHES):
+        tables.Octree.of(model, lump).corners[0] += 1e-6
+        tables.tables_of(model, lump)
     assert tables.tables_of(scene(0), lump) is not first
 
 

@@ -5,7 +5,7 @@ import pytest
 from engine.physics import hook
 from engine.physics.accelerator import accelerated
 from engine.physics.hook import STOCK_COLLIDER, fast_collider
-from engine.physics.selfcheck import Bench
+from engine.physics.selfcheck import PosedGeoms
 from tests.engine.physics.scenes import MESHES, PRIMITIVES, scene, turn
 
 PARTNERS = (*PRIMITIVES, "platform", "other mesh")
@@ -24,71 +24,71 @@ def pairs(model, partner):
         yield model.geom(other_mesh if partner == "other mesh" else partner).id, model.geom(mesh).id
 
 
-def agreed_contacts(bench, other, mesh):
-    stock = bench.contacts(STOCK_COLLIDER, other, mesh)
-    assert bench.contacts(fast_collider(), other, mesh) == stock
+def agreed_contacts(posed, other, mesh):
+    stock = posed.contacts(STOCK_COLLIDER, other, mesh)
+    assert posed.contacts(fast_collider(), other, mesh) == stock
     return stock
 
 
 def is_skipping(model, other, mesh):
-    memos = hook._tenants[model._address].memos
+    memos = hook._registrations[model._address].memos
     return bool((memos["clearance"][memos["pair"] == (other << 32) + mesh] > 0).any())
 
 
 @pytest.mark.parametrize("partner", PARTNERS)
 def test_contacts_are_identical_to_the_bit_at_random_poses(model, partner):
-    bench, random, touching = Bench(model), np.random.default_rng(1), 0
+    posed, random, touching = PosedGeoms(model), np.random.default_rng(1), 0
     for other, mesh in pairs(model, partner):
         for _ in range(80):
-            bench.press_together(other, mesh, random)
-            bench.positions[mesh] += random.normal(size=3) * random.choice([0, 0.03, 0.2])
-            touching += bool(agreed_contacts(bench, other, mesh))
+            posed.press_together(other, mesh, random)
+            posed.positions[mesh] += random.normal(size=3) * random.choice([0, 0.03, 0.2])
+            touching += bool(agreed_contacts(posed, other, mesh))
     assert touching > 50
 
 
 @pytest.mark.parametrize("partner", PARTNERS)
 def test_contacts_are_identical_when_frames_line_up_and_points_fall_on_cell_borders(model, partner):
-    bench, random = Bench(model), np.random.default_rng(2)
-    bench.rotations[:] = np.eye(3)
+    posed, random = PosedGeoms(model), np.random.default_rng(2)
+    posed.rotations[:] = np.eye(3)
     for other, mesh in pairs(model, partner):
-        bench.positions[:] = 0
-        assert agreed_contacts(bench, other, mesh) or partner != "box"
+        posed.positions[:] = 0
+        assert agreed_contacts(posed, other, mesh) or partner != "box"
         for _ in range(20):
-            bench.positions[mesh] = random.integers(-2, 3, 3) / 8
-            agreed_contacts(bench, other, mesh)
+            posed.positions[mesh] = random.integers(-2, 3, 3) / 8
+            agreed_contacts(posed, other, mesh)
 
 
 @pytest.mark.parametrize("partner", PARTNERS)
 def test_a_pair_that_drifts_in_and_out_of_touch_is_never_skipped_when_it_has_a_contact(model, partner):
-    bench, random, skipped, touching = Bench(model), np.random.default_rng(3), 0, 0
+    posed, random, skipped, touching = PosedGeoms(model), np.random.default_rng(3), 0, 0
     for other, mesh in 2 * [*pairs(model, partner)]:
-        bench.press_together(other, mesh, random)
-        away = bench.positions[mesh] - bench.positions[other]
+        posed.press_together(other, mesh, random)
+        away = posed.positions[mesh] - posed.positions[other]
         away, speed = away / np.linalg.norm(away), 0.03
         for _ in range(200):
-            if agreed_contacts(bench, other, mesh):
+            if agreed_contacts(posed, other, mesh):
                 touching, speed = touching + 1, 0.05
             elif is_skipping(model, other, mesh):
                 skipped, speed = skipped + 1, max(speed - 0.02, -0.02)
             if random.random() < 0.5:
-                bench.positions[mesh] += away * speed
+                posed.positions[mesh] += away * speed
             else:
                 geom = random.choice([other, mesh])
-                bench.rotations[geom] = turn(random, 0.02 / model.geom_rbound[geom]) @ bench.rotations[geom]
+                posed.rotations[geom] = turn(random, 0.02 / model.geom_rbound[geom]) @ posed.rotations[geom]
     assert min(skipped, touching) > 10
 
 
 @pytest.mark.parametrize("partner", PARTNERS)
 def test_turning_alone_ends_a_clearance(model, partner):
-    bench, random = Bench(model), np.random.default_rng(4)
+    posed, random = PosedGeoms(model), np.random.default_rng(4)
     for other, mesh in 3 * [*pairs(model, partner)]:
         for turning in (other, mesh):
-            bench.press_together(other, mesh, random)
-            bench.positions[mesh] += 0.15 * bench.rotations[other][:, 2]
+            posed.press_together(other, mesh, random)
+            posed.positions[mesh] += 0.15 * posed.rotations[other][:, 2]
             step = turn(random, 0.6 / (1 + model.geom_rbound[turning]) ** 2)
             for _ in range(25):
-                bench.rotations[turning] = step @ bench.rotations[turning]
-                agreed_contacts(bench, other, mesh)
+                posed.rotations[turning] = step @ posed.rotations[turning]
+                agreed_contacts(posed, other, mesh)
 
 
 def contacts_or_error(model, qpos):

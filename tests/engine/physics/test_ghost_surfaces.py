@@ -83,8 +83,8 @@ def test_distances_to_a_mesh_agree_with_another_librarys():
 
 def test_looking_for_ghosts_imports_nothing_heavy():
     script = (
-        "import sys, pathlib; from engine.robot import body, ghost;"
-        "assert ghost.find_ghosts(body.verify_body(pathlib.Path(sys.argv[1]).read_text()).xml);"
+        "import sys, pathlib; from engine.robot import body; from engine.physics import ghost_surfaces;"
+        "assert ghost_surfaces.find_ghosts(body.verify_body(pathlib.Path(sys.argv[1]).read_text()).xml);"
         "assert not {'numba', 'scipy', 'trimesh'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, bot_folder("ghost-ramp") / "robot.xml"], check=True)

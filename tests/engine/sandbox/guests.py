@@ -11,7 +11,7 @@ from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox
 
 
-class Observer:
+class Decoder:
     def __init__(self, setup, ask):
         self.setup, self.ask, self.remembered = setup, ask, None
 
@@ -49,7 +49,7 @@ def controller(source, motors=(), seed=0, confined=True, answer=bytes.upper, **l
         answer=answer,
         limits=Limits(**limits),
         confined=confined,
-        observer=f"{__name__}:Observer",
+        decoder=f"{__name__}:Decoder",
     )
 
 

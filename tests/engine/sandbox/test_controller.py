@@ -23,7 +23,7 @@ def returning(expression):
 
 
 @both_ways
-def test_globals_persist_and_the_observer_gets_frames_answers_and_commands(confined):
+def test_globals_persist_and_the_decoder_gets_frames_answers_and_commands(confined):
     source = """
         calls = []
         def policy_step(obs):

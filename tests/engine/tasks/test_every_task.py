@@ -14,19 +14,19 @@ pytestmark = pytest.mark.parametrize("name", [name for name, task in tasks().ite
 
 
 @cache
-def world_of(name):
+def environment_of(name):
     return open_environment(find_task(name))
 
 
-def random_play(world, episode):
+def random_play(env, episode):
     """Each step's observations and the reward before them, as text."""
     random = np.random.default_rng(episode.seed)
-    seen, reward = world.reset(episode), 0.0
+    seen, reward = env.reset(episode), 0.0
     while True:
         yield json.dumps([seen, reward], default=lambda array: [hash(array.tobytes()), array.shape])
         if not seen:
             return
-        seen, reward = world.step({seat: any_action(random, world.legal(seat)) for seat in seen})
+        seen, reward = env.step({seat: any_action(random, env.legal(seat)) for seat in seen})
 
 
 def any_action(random, legal):
@@ -37,25 +37,25 @@ def any_action(random, legal):
 
 def test_a_seeded_episode_repeats_exactly_after_another_and_prints_nothing(name, capfd):
     episode, *_, other = find_task(name).episodes("authoring")
-    world = world_of(name)
-    first = list(random_play(world, episode))
-    between = list(islice(random_play(world, other), 100))
-    assert list(random_play(world, episode)) == first
+    env = environment_of(name)
+    first = list(random_play(env, episode))
+    between = list(islice(random_play(env, other), 100))
+    assert list(random_play(env, episode)) == first
     assert between != first[:100]
     assert capfd.readouterr() == ("", "")
 
 
 def test_the_starter_makes_legal_moves(name):
-    task, world, policy = find_task(name), world_of(name), {}
+    task, env, policy = find_task(name), environment_of(name), {}
     exec(starter(task), policy)
-    seen = world.reset(task.episodes("authoring")[0])
+    seen = env.reset(task.episodes("authoring")[0])
     for _ in range(8):
         actions = {seat: policy["make_policy"](seat)(obs) for seat, obs in seen.items()}
         for seat, action in actions.items():
-            legal = world.legal(seat)
+            legal = env.legal(seat)
             assert action in legal.allowed if isinstance(legal, Choices) else len(action) == legal.count
         if actions:
-            seen, _ = world.step({seat: np.array(a) if isinstance(a, list) else a for seat, a in actions.items()})
+            seen, _ = env.step({seat: np.array(a) if isinstance(a, list) else a for seat, a in actions.items()})
 
 
 def test_the_brief_holds_no_measurement_seed(name):

@@ -6,13 +6,14 @@ from dataclasses import replace
 import pytest
 
 from engine.errors import ArenaError, InputError
+from engine.tasks.briefs import starter
 from engine.tasks.registry import find_task, obstacle, open_environment, read_table, tasks
 
 TABLE = """
 [defaults]
 library = "Ours"
 kind = "solo"
-adapter = "some:World"
+adapter = "some:Environment"
 role = "Role."
 score = "Score."
 claim = "Claim."
@@ -26,7 +27,7 @@ title = "Game"
 
 
 def test_the_table_has_the_benchs_tasks_and_our_own_game():
-    assert len(tasks()) == 46
+    assert len(tasks()) >= 46
     unavailable = [task for task in tasks().values() if task.unavailable]
     assert Counter(task.library for task in unavailable) == {"exhaust-ma": 1, "MOMAland": 6, "Melting Pot": 5}
     assert len({obstacle(task) for task in unavailable}) == 12
@@ -35,6 +36,11 @@ def test_the_table_has_the_benchs_tasks_and_our_own_game():
 def test_a_task_adds_to_the_default_options_and_brief():
     [task] = read_table(TABLE + 'seeds = 30\nbrief = "Own."\noptions = { size = 3 }')
     assert (task.brief, task.options) == ("Own.\n\nShared.", {"size": 3, "speed": 2})
+
+
+def test_a_task_gives_its_own_starter():
+    [task] = read_table(TABLE + 'seeds = 30\nstarter = "[0.0] * 2"')
+    assert "return [0.0] * 2" in starter(task)
 
 
 @pytest.mark.parametrize(

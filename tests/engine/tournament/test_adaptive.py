@@ -30,9 +30,9 @@ def test_the_smallest_possible_budget_joins_the_whole_field(size):
 
 def test_the_next_round_depends_only_on_the_set_of_results():
     outcomes = Field(21, Style(300), 0).adaptive(200)
-    fixtures = next_round(outcomes, range(21), 630)
-    assert len(fixtures) >= 32
-    assert next_round(shuffled(outcomes), range(20, -1, -1), 630) == fixtures
+    pairings = next_round(outcomes, range(21), 630)
+    assert len(pairings) >= 32
+    assert next_round(shuffled(outcomes), range(20, -1, -1), 630) == pairings
 
 
 def test_only_the_given_entrants_play_and_no_seed_is_played_again():
@@ -44,7 +44,7 @@ def test_only_the_given_entrants_play_and_no_seed_is_played_again():
 def test_games_go_to_the_pair_whose_order_is_in_doubt():
     settled = [("top", "a", 1), ("top", "b", 1), ("a", "last", 1), ("b", "last", 1), ("a", "b", 0.5)] * 20
     outcomes = outcomes_of(settled)
-    assert {outcomes.names[fixture.red] for fixture in next_round(outcomes, range(4), 110)} == {"a", "b"}
+    assert {outcomes.names[pairing.red] for pairing in next_round(outcomes, range(4), 110)} == {"a", "b"}
 
 
 def test_it_ranks_better_than_the_same_games_spread_evenly():

@@ -15,12 +15,12 @@ def test_a_round_robin_plays_each_pair_once_on_each_seed_in_each_colour(size):
 
 
 def test_everyone_plays_before_anyone_meets_a_second_opponent():
-    assert sorted(fixture.red for fixture in round_robin(range(20), 3)[:20]) == list(range(20))
+    assert sorted(pairing.red for pairing in round_robin(range(20), 3)[:20]) == list(range(20))
 
 
 def test_a_champion_round_of_21_has_4620_games():
-    fixtures = round_robin(range(21), CHAMPION_SEEDS, CHAMPION_FIRST_SEED)
-    assert (len(fixtures), fixtures[0].seed, fixtures[-1].seed) == (4620, 8101, 8111)
+    pairings = round_robin(range(21), CHAMPION_SEEDS, CHAMPION_FIRST_SEED)
+    assert (len(pairings), pairings[0].seed, pairings[-1].seed) == (4620, 8101, 8111)
 
 
 def test_a_gauntlet_repeats_no_game_when_challengers_are_in_the_field():

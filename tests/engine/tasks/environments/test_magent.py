@@ -17,16 +17,16 @@ def world_with(name, **options):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_seeds_start_differently_and_earlier_episodes_leave_no_trace(name):
-    task, world = find_task(name), world_with(name, steps=30)
+    task, env = find_task(name), world_with(name, steps=30)
     first, *others = task.episodes("authoring")[:: max(1, len(task.opponents)) * task.sides][:20]
 
     def start(episode):
-        return b"".join(view.tobytes() for view in world.reset(episode).values())
+        return b"".join(view.tobytes() for view in env.reset(episode).values())
 
-    before = start(first), play(world, first, at_random(0))
+    before = start(first), play(env, first, at_random(0))
     assert len({before[0], *map(start, others)}) == 20
-    play(world, others[0], at_random(1))
-    assert (start(first), play(world, first, at_random(0))) == before
+    play(env, others[0], at_random(1))
+    assert (start(first), play(env, first, at_random(0))) == before
 
 
 @pytest.mark.parametrize(
@@ -41,19 +41,19 @@ def test_seeds_start_differently_and_earlier_episodes_leave_no_trace(name):
     ],
 )
 def test_seats_and_their_actions_are_as_the_briefs_say(name, side, actions):
-    world = world_with(name)
-    seats = world.reset(Episode(1, "novice", side))
+    env = world_with(name)
+    seats = env.reset(Episode(1, "novice", side))
     expected = {seat: count for seat, count in enumerate(actions) if count}
-    assert {seat: len(world.legal(seat).allowed) for seat in seats} == expected
+    assert {seat: len(env.legal(seat).allowed) for seat in seats} == expected
 
 
 def test_moves_are_numbered_as_the_brief_says():
-    world = world_with("gather", size=9, counts=[1, 1])
+    env = world_with("gather", size=9, counts=[1, 1])
     for action, move in enumerate(disc(3)):
         moved = 0
         for seed in range(30):
-            before = sighted(world.reset(Episode(seed))[0], [3])
-            after = sighted(world.step({0: action})[0][0], [3])
+            before = sighted(env.reset(Episode(seed))[0], [3])
+            after = sighted(env.step({0: action})[0][0], [3])
             if len(before) == len(after) == 1:
                 assert tuple(before[0] - after[0]) in (move, (0, 0))
                 moved += tuple(before[0] - after[0]) == move
@@ -61,10 +61,10 @@ def test_moves_are_numbered_as_the_brief_says():
 
 
 def test_food_pays_as_the_brief_says_and_the_ceiling_is_all_of_it():
-    world = world_with("gather", size=6, counts=[1, 1])
-    seen, rewards = world.reset(Episode(1)), []
+    env = world_with("gather", size=6, counts=[1, 1])
+    seen, rewards = env.reset(Episode(1)), []
     while seen:
-        seen, reward = world.step({0: attacker(seen[0], world.legal(0))})
+        seen, reward = env.step({0: attacker(seen[0], env.legal(0))})
         rewards.append(reward + 0.01)
     assert rewards[-5:] == pytest.approx([0.4, 0.4, 0.4, 0.4, 4.9], abs=1e-5)
     assert find_task("gather").ceiling == pytest.approx(sum(rewards) * 240 / 16, abs=1e-3)
@@ -72,12 +72,12 @@ def test_food_pays_as_the_brief_says_and_the_ceiling_is_all_of_it():
 
 @pytest.mark.parametrize(("name", "counts"), [("battle", [1, 1]), ("combined-arms", [1, 0, 1, 0])])
 def test_a_duel_pays_as_the_brief_says(name, counts):
-    world = world_with(name, counts=counts, size=14, steps=1000)
+    env = world_with(name, counts=counts, size=14, steps=1000)
 
     def rewards(opponent, policy):
-        seen, paid = world.reset(Episode(2, opponent)), []
+        seen, paid = env.reset(Episode(2, opponent)), []
         while seen:
-            seen, reward = world.step({0: policy(seen[0], world.legal(0))})
+            seen, reward = env.step({0: policy(seen[0], env.legal(0))})
             paid.append(round(reward, 3))
         return paid
 
@@ -88,8 +88,8 @@ def test_a_duel_pays_as_the_brief_says(name, counts):
 
 
 def test_a_kept_observation_is_not_overwritten():
-    world = world_with("battle")
-    seen = world.reset(Episode(1, "expert"))
+    env = world_with("battle")
+    seen = env.reset(Episode(1, "expert"))
     kept = seen[0].copy()
-    world.step(dict.fromkeys(seen, 0))
+    env.step(dict.fromkeys(seen, 0))
     assert np.array_equal(seen[0], kept)

@@ -7,10 +7,10 @@ from tests.support.task_players import at_random
 
 def hands(side, choose):
     """Each hand but the last as the policy is told of it, with its reward."""
-    world, told = open_environment(find_task("kuhn-poker")), []
-    seen = world.reset(Episode(3, "novice", side))
+    env, told = open_environment(find_task("kuhn-poker")), []
+    seen = env.reset(Episode(3, "novice", side))
     while seen:
-        seen, reward = world.step({0: choose(seen[0], world.legal(0))})
+        seen, reward = env.step({0: choose(seen[0], env.legal(0))})
         if seen and reward:
             told.append((seen[0]["last_hand"], reward))
     return told

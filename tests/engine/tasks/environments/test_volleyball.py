@@ -61,16 +61,16 @@ def test_no_slime_can_push_a_ball_through_the_net(x, y, vx, actions):
 
 
 def test_the_second_side_mirrors_the_serve():
-    world = open_environment(find_task("slime-volleyball"))
-    first, second = (world.reset(Episode(5, "expert", side))[0] for side in (0, 1))
+    env = open_environment(find_task("slime-volleyball"))
+    first, second = (env.reset(Episode(5, "expert", side))[0] for side in (0, 1))
     assert first[6] == -second[6] != 0
     assert first[7] == second[7]
 
 
 def test_a_slime_that_hides_in_the_corner_loses_at_the_fifth_point():
-    world = open_environment(find_task("slime-volleyball"))
-    seen, rewards = world.reset(Episode(5, "expert")), []
+    env = open_environment(find_task("slime-volleyball"))
+    seen, rewards = env.reset(Episode(5, "expert")), []
     while seen:
-        seen, reward = world.step({0: volleyball_rules.BACK})
+        seen, reward = env.step({0: volleyball_rules.BACK})
         rewards.append(reward)
     assert (rewards.count(-1), rewards[-1]) == (5, -1)

@@ -13,26 +13,26 @@ def test_the_second_side_finds_the_opponents_first_move_made(name, side):
 
 
 def test_a_mark_is_seen_where_the_brief_says_and_its_cell_is_no_longer_legal():
-    world = open_environment(find_task("tic-tac-toe"))
-    world.reset(Episode(1, "novice"))
-    seen, _ = world.step({0: 3 * 1 + 2})
+    env = open_environment(find_task("tic-tac-toe"))
+    env.reset(Episode(1, "novice"))
+    seen, _ = env.step({0: 3 * 1 + 2})
     assert seen[0]["observation"][1, 2, 0] == 1
-    assert len(world.legal(0).allowed) == 7
-    assert 5 not in world.legal(0).allowed
+    assert len(env.legal(0).allowed) == 7
+    assert 5 not in env.legal(0).allowed
 
 
 def test_a_disc_falls_to_the_last_row():
-    world = open_environment(find_task("connect-four"))
-    world.reset(Episode(1, "novice"))
-    assert world.step({0: 2})[0][0]["observation"][5, 2, 0] == 1
+    env = open_environment(find_task("connect-four"))
+    env.reset(Episode(1, "novice"))
+    assert env.step({0: 2})[0][0]["observation"][5, 2, 0] == 1
 
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_wins_draws_and_losses_are_scored_for_the_policy_on_either_side(side):
-    world = open_environment(find_task("tic-tac-toe"))
+    env = open_environment(find_task("tic-tac-toe"))
 
     def scores(opponent):
-        return {play(world, Episode(seed, opponent, side), at_random(seed)) for seed in range(60)}
+        return {play(env, Episode(seed, opponent, side), at_random(seed)) for seed in range(60)}
 
     assert scores("novice") == {-1, 0, 1}
     assert scores("master") == {-1, 0}

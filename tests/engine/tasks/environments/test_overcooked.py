@@ -12,19 +12,19 @@ ONION_TO_POT = "L!RU!"
 @pytest.fixture
 def kitchen():
     """Seat 0 is beside the left onions, and seat 1 beside the right ones."""
-    world = open_environment(find_task("overcooked"))
+    env = open_environment(find_task("overcooked"))
     for seed in range(1000):
-        seen = world.reset(Episode(seed))[0]
+        seen = env.reset(Episode(seed))[0]
         if (seen["me"]["position"], seen["partner"]["position"]) == ((1, 1), (3, 1)):
-            return world
+            return env
     raise AssertionError("no seed starts there")
 
 
-def do(world, first, second=""):
+def do(env, first, second=""):
     """What seat 0 then sees, and the reward."""
     total = 0
     for mine, theirs in zip(first, second.ljust(len(first), "."), strict=True):
-        seen, reward = world.step({0: ACTIONS.index(mine), 1: ACTIONS.index(theirs)})
+        seen, reward = env.step({0: ACTIONS.index(mine), 1: ACTIONS.index(theirs)})
         total += reward
     return seen[0], total
 
@@ -60,20 +60,20 @@ def test_cooks_may_follow_each_other_but_neither_meet_nor_swap(kitchen, first, s
 
 @pytest.mark.parametrize("seed", range(10))
 def test_in_any_play_the_cooks_stay_apart_on_the_floor_for_400_steps(seed):
-    world, random, steps = open_environment(find_task("overcooked")), Random(seed), 0
-    seen = world.reset(Episode(seed))
+    env, random, steps = open_environment(find_task("overcooked")), Random(seed), 0
+    seen = env.reset(Episode(seed))
     while seen:
         cells = {view["me"]["position"] for view in seen.values()}
         assert len(cells) == 2
         assert all(1 <= x <= 3 and 1 <= y <= 2 for x, y in cells)
         assert seen[0]["me"] == seen[1]["partner"]
         assert seen[0]["pot"]["onions"] == 3 or seen[0]["pot"]["cooked"] == 0
-        seen, _ = world.step({seat: random.randrange(6) for seat in seen})
+        seen, _ = env.step({seat: random.randrange(6) for seat in seen})
         steps += 1
     assert steps == 400
 
 
 def test_every_start_is_either_for_practice_or_measured_and_is_played_once():
-    world = open_environment(task := find_task("overcooked"))
-    starts = [str(world.reset(episode)) for block in ("authoring", "measurement") for episode in task.episodes(block)]
+    env = open_environment(task := find_task("overcooked"))
+    starts = [str(env.reset(episode)) for block in ("authoring", "measurement") for episode in task.episodes(block)]
     assert len(starts) == len(set(starts)) == 6 * 5 * 4 * 4

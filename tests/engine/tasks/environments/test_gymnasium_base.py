@@ -19,22 +19,22 @@ from studio.util.process_setup import prepare_process
 prepare_process()
 import numpy as np
 from engine.errors import ArenaError
-from engine.tasks.registry import find_task, open_world
+from engine.tasks.registry import find_task, open_environment
 from engine.tasks.task import Episode
 
-def play(world, look):
-    world.reset(Episode(1))
-    legal = world.legal(0)
+def play(env, look):
+    env.reset(Episode(1))
+    legal = env.legal(0)
     for _ in range(3):
-        seen, _ = world.step({0: np.full(legal.count, 0.3) if hasattr(legal, "count") else 1})
+        seen, _ = env.step({0: np.full(legal.count, 0.3) if hasattr(legal, "count") else 1})
         look()
     return str(seen) if isinstance(seen[0], dict) else seen[0].tobytes()
 
 found = {}
 try:
     for name in sys.argv[1:]:
-        world, pictures = open_world(find_task(name)), []
-        same = play(world, lambda: None) == play(world, lambda: pictures.append(world.picture()))
+        env, pictures = open_environment(find_task(name)), []
+        same = play(env, lambda: None) == play(env, lambda: pictures.append(env.picture()))
         found[name] = same and pictures[-1].shape[2] == 3 and bool(pictures[-1].std() > 5)
 except ArenaError as error:
     found = str(error)
@@ -53,8 +53,8 @@ def watch(names, **settings):
 @pytest.mark.parametrize("name", SOLO)
 def test_the_brief_gives_the_observations_true_form(name):
     task = find_task(name)
-    world = open_environment(task)
-    seen, legal = world.reset(Episode(1))[0], world.legal(0)
+    env = open_environment(task)
+    seen, legal = env.reset(Episode(1))[0], env.legal(0)
     array = seen["image"] if task.library == "MiniGrid" else seen
     assert f"{array.dtype} array {array.shape}" in task.brief
     if not isinstance(legal, Choices):
@@ -62,10 +62,10 @@ def test_the_brief_gives_the_observations_true_form(name):
 
 
 def test_the_seed_decides_which_actions_stick():
-    world, games = open_environment(find_task("pong")), set()
+    env, games = open_environment(find_task("pong")), set()
     for seed in (1, 2):
-        world.reset(Episode(seed))
-        games.add(np.array([world.step({0: 2 + step % 2})[0][0] for step in range(60)]).tobytes())
+        env.reset(Episode(seed))
+        games.add(np.array([env.step({0: 2 + step % 2})[0][0] for step in range(60)]).tobytes())
     assert len(games) == 2
 
 
@@ -82,7 +82,7 @@ def test_without_opengl_a_picture_is_a_clear_error():
 
 def test_a_breakout_that_is_never_served_ends_when_its_patience_does():
     task = find_task("breakout")
-    world = open_environment(replace(task, options=task.options | {"patience": 50}))
+    env = open_environment(replace(task, options=task.options | {"patience": 50}))
     for _ in range(2):
-        world.reset(Episode(1))
-        assert [bool(world.step({0: 0})[0]) for _ in range(50)] == [True] * 49 + [False]
+        env.reset(Episode(1))
+        assert [bool(env.step({0: 0})[0]) for _ in range(50)] == [True] * 49 + [False]
