@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
+from engine.arena.offence import Offence
 from engine.arena.sides import SIDES, Side
 from engine.errors import ArenaError
 from engine.match.score import Combat
@@ -17,17 +18,10 @@ PREVIEW = f"Preview at a {PREVIEW_TIMESTEP * 1000:g} ms step, not a result"
 
 
 class OnlyAPreview(ArenaError):
-    """A preview has no identity and no written form, so it cannot be stored or pass for a game."""
+    """Raised on trying to store a preview. It has no key and no JSON form, so it cannot pass for a game."""
 
     def __str__(self) -> str:
         return "A preview is played with a coarser step than the rules', so it cannot be kept as a result."
-
-
-@dataclass(frozen=True)
-class Offence:
-    side: Side
-    evidence: str  # a clause about the robot: "its geom tyre touched the floor"
-    geom: str | None = None
 
 
 class Verdict(NamedTuple):
@@ -37,7 +31,7 @@ class Verdict(NamedTuple):
 
     @classmethod
     def against(cls, reason: Reason, offences: Sequence[Offence]) -> "Verdict":
-        """One offender loses; two, or none, tie."""
+        """The verdict for these offences: a single offender loses, and two or none make a tie."""
         innocent = [side for side in SIDES if all(offence.side != side for offence in offences)]
         return cls(innocent[0] if len(innocent) == 1 else "tie", reason, tuple(offences))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.physics import machine
+from engine.physics import intrinsics
 from engine.physics.batches import MAX_STARTS
 from engine.physics.contacts import FUNCTIONS, Placement, find_contacts
 from engine.physics.geoms import GEOM
@@ -25,14 +25,14 @@ _OPTION = struct("mjOption")
 _OPTION_OFFSET = offset_of("mjModel", "opt")
 _POSITIONS_OFFSET, _ROTATIONS_OFFSET = offset_of("mjData", "geom_xpos"), offset_of("mjData", "geom_xmat")
 _GEOM_BYTES, _MEMO_BYTES = GEOM.itemsize, MEMO.itemsize
-_FAR = 1e6  # m: past this, rounding outgrows the allowances made for it
+_MAX_DISTANCE = 1e6  # m: past this, rounding outgrows the allowances made for it
 _SCATTER = 40_503  # odd, so that neighbouring pairs get different memos
 
 
 @kernel
 def collide(model: int, data: int, contacts: int, first: int, second: int, margin: float) -> int:
-    """An mjfCollision. The second geom is an SDF."""
-    registry = array_at(machine.anchor(), 1, REGISTRY)[0]
+    """Collide two geoms, with the signature of MuJoCo's mjfCollision. The second geom is an SDF."""
+    registry = array_at(intrinsics.anchor(), 1, REGISTRY)[0]
     options = array_at(model + _OPTION_OFFSET, 1, _OPTION)[0]
     for index in range(registry["used"]):
         entry = registry["entries"][index]
@@ -45,7 +45,7 @@ def collide(model: int, data: int, contacts: int, first: int, second: int, margi
         if _is_skipped(entry, first, second, (mesh, other, _relative_pose(mesh_at, other_at))):
             return 0
         return find_contacts(registry["functions"], options, mesh, mesh_at, other, other_at, contacts)
-    return int(machine.call_collider(registry["stock"], model, data, contacts, first, second, margin))
+    return int(intrinsics.call_collider(registry["stock"], model, data, contacts, first, second, margin))
 
 
 @kernel
@@ -67,14 +67,15 @@ def _pose(placement: Placement) -> Pose:
 
 @kernel
 def _is_ordinary(placement: Placement) -> bool:
-    """False for NaN too."""
+    """Whether a pose is near the origin and has a true rotation. False for NaN."""
     (x, y, z), position = _pose(placement)
-    return bool(dot(position, position) < _FAR * _FAR and abs(dot(x, x) + dot(y, y) + dot(z, z) - 3) < 1e-9)
+    is_near = dot(position, position) < _MAX_DISTANCE * _MAX_DISTANCE
+    return bool(is_near and abs(dot(x, x) + dot(y, y) + dot(z, z) - 3) < 1e-9)
 
 
 @kernel
 def _relative_pose(mesh_at: Placement, other_at: Placement) -> Pose:
-    """Quicker than MuJoCo's way, and equal to it but for rounding."""
+    """The pose from the mesh's frame to the other's. Quicker than MuJoCo's way, and equal but for rounding."""
     (mesh_rotation, mesh_position), (other_rotation, other_position) = _pose(mesh_at), _pose(other_at)
     mesh_axes, other_axes = transposed(mesh_rotation), transposed(other_rotation)
     rotation = rotated(mesh_axes, other_axes[0]), rotated(mesh_axes, other_axes[1]), rotated(mesh_axes, other_axes[2])
@@ -85,8 +86,8 @@ def _relative_pose(mesh_at: Placement, other_at: Placement) -> Pose:
 def _is_skipped(entry: Any, first: int, second: int, pair: Any) -> bool:
     address = entry["memos"] + ((first * _SCATTER + second) & entry["memo_mask"]) * _MEMO_BYTES
     # Threads that step the same model share its memos.
-    if not machine.try_lock(address):
+    if not intrinsics.try_lock(address):
         return False
     apart = is_apart(array_at(address, 1, MEMO)[0], (first << 32) + second, pair)
-    machine.unlock(address)
+    intrinsics.unlock(address)
     return apart

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
-from engine.physics import machine
+from engine.physics import intrinsics
 from engine.physics.batches import BATCH_BYTES, CAPACITY, VALUE, rows, set_point
 from engine.physics.geoms import Geoms
 from engine.physics.octree import mesh_values
@@ -16,7 +16,7 @@ from engine.util.jit import compiled, kernel
 
 
 def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:
-    """Metres, negative inside, at points of shape (..., 3) in the geom's frame, which is that of `mesh_vertices`."""
+    """The field in metres, negative inside, at points of shape (..., 3) in the geom's frame (that of its vertices)."""
     points = np.asarray(points, np.float64)
     if model.geom_type[geom] != SDF or points.shape[-1:] != (3,):
         raise InputError("A field needs an SDF geom and points with three coordinates each.")
@@ -27,7 +27,7 @@ def mesh_field(model: mujoco.MjModel, geom: int, points: ArrayLike) -> Floats:
 
 @kernel
 def _evaluate(records: NDArray[np.void], geom: int, coordinates: Floats, values: Floats) -> None:
-    batch = machine.stack(BATCH_BYTES)
+    batch = intrinsics.stack(BATCH_BYTES)
     for first in range(0, len(values), CAPACITY):
         for index in range(CAPACITY):
             set_point(batch, index, vector(coordinates, 3 * min(first + index, len(values) - 1)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, GOLD, GREEN, PANEL, POLICY, TEXT, WALL, Canvas
-from engine.tasks.opponents.chance import chance
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 Cell = tuple[int, int]
@@ -22,7 +22,7 @@ _ONIONS, _COOKING_STEPS, _SOUP_REWARD = 3, 20, 20.0
 _SOUP = "#e8923a"
 # Both cooks' cells and facings. A seed indexes these, so that blocks of even and of odd seeds share none.
 _STARTS = list(product(permutations(_FLOOR, 2), product(range(len(_DIRECTIONS)), repeat=2)))
-chance("cooks", 0).shuffle(_STARTS)
+random_stream("cooks", 0).shuffle(_STARTS)
 
 
 @dataclass
@@ -37,11 +37,11 @@ class Cook:
         return x + dx, y + dy
 
 
-class KitchenWorld(Environment):
+class OvercookedEnvironment(Environment):
     steps_a_second = 6.0
 
     def __init__(self, task: Task) -> None:
-        self._most_steps: int = task.options["steps"]
+        self._max_steps: int = task.options["steps"]
 
     def reset(self, episode: Episode) -> Observations:
         cells, facings = _STARTS[episode.seed % len(_STARTS)]
@@ -62,7 +62,7 @@ class KitchenWorld(Environment):
         if self._onions == _ONIONS:
             self._cooked = min(self._cooked + 1, _COOKING_STEPS)
         self._steps += 1
-        return self._observe() if self._steps < self._most_steps else {}, _SOUP_REWARD * (self._served - served)
+        return self._observe() if self._steps < self._max_steps else {}, _SOUP_REWARD * (self._served - served)
 
     def picture(self) -> Picture:
         canvas = Canvas(len(_ROOM[0]), len(_ROOM), 104)

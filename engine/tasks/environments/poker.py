@@ -9,14 +9,14 @@ import pyspiel
 from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
 from engine.tasks.environments.canvas import BACKGROUND, FAINT, OPPONENT, PANEL, POLICY, TEXT, Canvas
 from engine.tasks.opponents import poker
-from engine.tasks.opponents.chance import chance
+from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _CARDS = "JQK"
 _FOLD = [poker.BET, poker.PASS]
 
 
-class PokerWorld(Environment):
+class PokerEnvironment(Environment):
     steps_a_second = 1.0
 
     def __init__(self, task: Task) -> None:
@@ -25,7 +25,7 @@ class PokerWorld(Environment):
 
     def reset(self, episode: Episode) -> Observations:
         self._side, self._opponent = episode.side, episode.opponent
-        self._deck, self._random = chance("deck", episode.seed), chance("opponent", episode.seed)
+        self._deck, self._random = random_stream("deck", episode.seed), random_stream("opponent", episode.seed)
         self._played = self._chips = 0
         self._last_hand: dict[str, Any] | None = None
         self._deal()
@@ -58,7 +58,7 @@ class PokerWorld(Environment):
         for x, player, colour in ((2.3, self._side, POLICY), (5.7, 1 - self._side, OPPONENT)):
             canvas.box(x - 0.8, 0.6, 1.6, 2.3, TEXT, 0.15)
             canvas.text(x, 1.75, _CARDS[self._cards[player]], 1.3, BACKGROUND)
-            for chip in range(1 + (poker.BET in moves[player::2])):
+            for chip in range(2 if poker.BET in moves[player::2] else 1):
                 canvas.disc(x - 0.3 + 0.6 * chip, 3.4, 0.24, colour)
             canvas.text(x, 4.1, ", ".join(_move_names(moves)[player::2]), 0.3)
         if last := self._last_hand:
