@@ -1,1 +1,1 @@
-"""Language models as designers. No Qt and no database: `contract` says what the studio must provide."""
+"""Harnesses in which language models design bots and write policies. The studio supplies storage and workers."""

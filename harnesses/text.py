@@ -1,4 +1,4 @@
-"""Prompt templates, and keeping what goes into them bounded."""
+"""Building prompt text: rendering the templates, and shortening what goes into them."""
 
 import re
 from functools import cache
@@ -12,17 +12,17 @@ def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
-def clipped(text: str, most: int) -> str:
-    """On one line of at most so many characters."""
+def clipped(text: str, limit: int) -> str:
+    """Returns the text as one line of at most `limit` characters."""
     line = " ".join(text.split())
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-def fenced(code: str, language: str, most: int) -> str:
+def fenced(code: str, language: str, limit: int) -> str:
     """A Markdown block that nothing in the code can close, with a note if the code had to be cut."""
-    shown = code[:most].rstrip("\n")
+    shown = code[:limit].rstrip("\n")
     fence = "`" * max(3, max(map(len, re.findall("`+", shown)), default=0) + 1)
-    note = f"\n(Only the first {most:,} of its {len(code):,} characters are shown.)" if len(code) > most else ""
+    note = f"\n(Only the first {limit:,} of its {len(code):,} characters are shown.)" if len(code) > limit else ""
     return f"{fence}{language}\n{shown}\n{fence}{note}"
 
 

@@ -1,1 +1,1 @@
-"""A model that works with tools in a workspace, whatever it is making."""
+"""The tool loop: running a model's tool calls in its workspace, whatever it is making."""

@@ -1,4 +1,4 @@
-"""What tools work on. A tool only describes a change, as an `Outcome`; `Workshop.apply` makes it.
+"""The state that tools work on. A tool only describes a change, as an `Outcome`; `ToolContext.apply` makes it.
 
 Outcomes are stored, so a resumed run gets its state back by applying them again. By then the contents of earlier files
 are gone, so only a tool may read a file.
@@ -13,7 +13,7 @@ from engine.sandbox.bubblewrap import View
 from engine.util.text import storable
 from harnesses.llm.conversation import Conversation
 from harnesses.parsing.tool_arguments import fit, usage
-from harnesses.parsing.tool_calls import Call
+from harnesses.parsing.tool_calls import ToolCall
 from harnesses.workspace.files import Changes, Files, Refused
 
 CACHE = ".cache"  # a folder of the workspace that searches pass over
@@ -23,23 +23,25 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Outcome:
-    """`text` is the result that the model reads, and `gist` its line in the journal. All fields are plain JSON."""
+    """A tool's result, in plain JSON values. The model reads `text`, and `gist` is its line in the journal."""
 
     text: str
     gist: str = "ok"
     changes: Changes = field(default_factory=dict)
 
 
-# Takes the workshop and the call's arguments. The model reads its signature and docstring.
+# Takes the tool context and the model's arguments. The model reads its signature and docstring.
 Tool = Callable[..., Outcome]
 
 
-def by_name(*tools: Tool) -> dict[str, Tool]:
+def tools_by_name(*tools: Tool) -> dict[str, Tool]:
     return {tool.__name__: tool for tool in tools}
 
 
-class Workshop:
-    outcome: type[Outcome] = Outcome  # what every tool's is stored as
+class ToolContext:
+    """A run's workspace and tools. Each harness subclasses it to add its own state."""
+
+    outcome: type[Outcome] = Outcome  # the class in which tools' results are stored
 
     def __init__(self, run: Conversation, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
         self.run, self.files, self.view, self.tools = run, files, view, tools
@@ -50,10 +52,10 @@ class Workshop:
         return self.files.read(path).decode(errors="replace") if self.files.entries.get(path) else None
 
     def manual(self) -> dict[str, str]:
-        """What each tool does, by how it is called."""
+        """Each tool's description, keyed by its usage line."""
         return {usage(tool): " ".join((tool.__doc__ or "").split()) for tool in self.tools.values()}
 
-    def perform(self, call: Call) -> Outcome:
+    def perform(self, call: ToolCall) -> Outcome:
         try:
             if call.tool not in self.tools:
                 raise Refused(f"There is no such tool. The tools are: {', '.join(self.tools)}.")
@@ -62,10 +64,10 @@ class Workshop:
             return Outcome(storable(f"Error: {error}"), storable(f"error: {error}"))
 
     def apply(self, outcome: Any) -> None:
-        """Takes an instance of `self.outcome`."""
+        """Makes the changes that an instance of `self.outcome` describes."""
         self.files.apply(outcome.changes)
 
-    def groundwork(self) -> Mapping[str, bytes]:
+    def provided_files(self) -> Mapping[str, bytes]:
         """Files of ours to put in the workspace before the model's code runs."""
         return {}
 

@@ -1,19 +1,19 @@
-"""Carrying out a reply's tool calls."""
+"""Running the tool calls in one reply."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
 from engine.util.text import storable
-from harnesses.agent.tool_context import Record, Workshop
+from harnesses.agent.tool_context import Record, ToolContext
 from harnesses.llm.conversation import Reply
-from harnesses.parsing.tool_calls import Call, find_calls
+from harnesses.parsing.tool_calls import ToolCall, find_calls
 from harnesses.text import clipped
 from harnesses.workspace.files import Refused
 
 CALLS_A_TURN = 100
 CHARACTERS_A_TOKEN = 3  # Code and numbers are denser than prose.
-_NOTE_CHARACTERS, _TARGET_CHARACTERS = 200, 60
+_MAX_NOTE, _MAX_TARGET = 200, 60  # characters
 _TARGETS = ("path", "file", "name", "ref", "red", "blue", "opponent", "match_id")
 _CUT = "\n[cut to fit the prompt]"
 _UNUSABLE = {
@@ -22,33 +22,34 @@ _UNUSABLE = {
 }
 
 
-def take_turn(shop: Workshop, reply: Reply) -> list[str]:
-    """The results, as the model is to read them."""
+def take_turn(context: ToolContext, reply: Reply) -> list[str]:
+    """Runs a reply's tool calls in order, and returns their results as the model will read them."""
     try:
         calls = _calls_in(reply)
     except Refused as error:
         # Stored so that whoever reads the run sees why the turn did nothing.
-        said = shop.run.once(
-            shop.turn, "unusable reply", partial(str, f"Nothing was run, and the turn was spent. {error}")
-        )
-        shop.journal.append(f"turn {shop.turn} | {clipped(said, _NOTE_CHARACTERS)}")
-        return [said]
-    results = [_use(shop, number, call) for number, call in enumerate(calls[:CALLS_A_TURN], 1) if shop.seconds_left()]
+        explanation = f"Nothing was run, and the turn was spent. {error}"
+        message = context.run.once(context.turn, "unusable reply", lambda: explanation)
+        context.journal.append(f"turn {context.turn} | {clipped(message, _MAX_NOTE)}")
+        return [message]
+    numbered = enumerate(calls[:CALLS_A_TURN], 1)
+    results = [_run_tool(context, number, call) for number, call in numbered if context.seconds_left()]
     if len(calls) > CALLS_A_TURN:
         results.append(f"A turn runs {CALLS_A_TURN} calls, so the last {len(calls) - CALLS_A_TURN} were not run.")
     return results
 
 
-def share(texts: Sequence[str], budget: int) -> list[str]:
-    """Cuts only the longest, and equally, so that one long result cannot push out the others."""
+def cut_to_fit(texts: Sequence[str], budget: int) -> list[str]:
+    """Shortens the longest texts equally to fit the budget, so that one long result cannot push out the others."""
     for left, length in zip(range(len(texts), 0, -1), sorted(map(len, texts)), strict=True):
-        if length > (most := budget // left):
-            return [text if len(text) <= most else text[: max(0, most - len(_CUT))] + _CUT for text in texts]
+        limit = budget // left
+        if length > limit:
+            return [text if len(text) <= limit else text[: max(0, limit - len(_CUT))] + _CUT for text in texts]
         budget -= length
     return list(texts)
 
 
-def _calls_in(reply: Reply) -> list[Call]:
+def _calls_in(reply: Reply) -> list[ToolCall]:
     if reply.ending in _UNUSABLE:
         raise Refused(_UNUSABLE[reply.ending])
     if calls := find_calls(reply.text):
@@ -56,18 +57,19 @@ def _calls_in(reply: Reply) -> list[Call]:
     raise Refused('Your reply held no tool call. A call is a JSON object: {"tool": "list_dir", "args": {}}')
 
 
-def _use(shop: Workshop, number: int, call: Call) -> str:
-    tool = clipped(call.tool, _TARGET_CHARACTERS)
-    shop.run.tell(f"Turn {shop.turn}: {tool}")
-    outcome = shop.outcome(**shop.run.once(shop.turn, f"{number:03} {tool!a}", partial(_produce, shop, call)))
-    shop.apply(outcome)
+def _run_tool(context: ToolContext, number: int, call: ToolCall) -> str:
+    tool = clipped(call.tool, _MAX_TARGET)
+    context.run.tell(f"Turn {context.turn}: {tool}")
+    stored = context.run.once(context.turn, f"{number:03} {tool!a}", partial(_produce, context, call))
+    outcome = context.outcome(**stored)
+    context.apply(outcome)
     named = " ".join(value for key, value in call.args.items() if key in _TARGETS and isinstance(value, str))
-    target = clipped(storable(named), _TARGET_CHARACTERS)
-    entry = (tool, target, clipped(outcome.gist, _NOTE_CHARACTERS), clipped(call.note, _NOTE_CHARACTERS))
-    shop.journal.append(" | ".join([f"turn {shop.turn}", *entry]))
+    target = clipped(storable(named), _MAX_TARGET)
+    entry = (tool, target, clipped(outcome.gist, _MAX_NOTE), clipped(call.note, _MAX_NOTE))
+    context.journal.append(" | ".join([f"turn {context.turn}", *entry]))
     return f"### {number}. {tool} {target}\n{outcome.text}"
 
 
-def _produce(shop: Workshop, call: Call) -> Record:
-    shop.files.prune()  # Only here is the state known to be the latest, and not one that a resume is passing through.
-    return asdict(shop.outcome(**vars(shop.perform(call))))
+def _produce(context: ToolContext, call: ToolCall) -> Record:
+    context.files.prune()  # Safe only here: while a resume replays stored results, the state is not the latest.
+    return asdict(context.outcome(**vars(context.perform(call))))

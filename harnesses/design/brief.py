@@ -1,4 +1,4 @@
-"""What every prompt starts with. Its numbers and lists come from the tables that the engine plays by.
+"""The brief that starts every design prompt. Its numbers and lists come from the engine's own tables.
 
 It holds no whole bot, which would steer every design and let a model qualify by copying.
 """
@@ -23,7 +23,7 @@ _UNLISTED |= {"damping", "frictionloss", "root", "compose", "wrapper", "material
 
 
 def brief(sections: Sequence[str] = ()) -> str:
-    """With `sections`, it ends by asking for a reply that is made of them."""
+    """Returns the brief. With `sections`, it ends by asking for a reply that is made of them."""
     return f"{_rules()}\n\n{render('reply.md', sections=sections).rstrip()}" if sections else _rules()
 
 
@@ -51,7 +51,7 @@ def _described(rules: Mapping[str, Rule], severity: str) -> list[str]:
 
 
 def _keys(keys: Mapping[str, Key]) -> list[str]:
-    """Keys that mean the same for both robots share a line."""
+    """Describes the observation's keys. Those that mean the same for both robots share a line."""
     alike: dict[Key, list[str]] = {}
     for name, key in keys.items():
         alike.setdefault(key, []).append(name)
@@ -59,7 +59,7 @@ def _keys(keys: Mapping[str, Key]) -> list[str]:
 
 
 def _records() -> Iterable[str]:
-    """Only the robots' parts, since the other records' fields are named with their keys."""
+    """Lists the fields of the robots' parts. Other records' fields are described with their keys."""
     for path, fields in RECORDS.items():
         if path.startswith("*_robot."):
             yield f"`{path.removeprefix('*_robot.').replace('[]', '')}`: {', '.join(fields)}"

@@ -1,4 +1,4 @@
-"""One call that asks for a whole bot, from the prompt to the kept revision."""
+"""A design call: asking the model for a whole bot, evaluating it, and storing the revision."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _RATIONALE = ("design_rationale", "improvement_plan", "change_summary")
 
 @dataclass(frozen=True)
 class Attempt:
-    """Number 0 is a bot that the run was given to start from."""
+    """A design and its evaluation. `number` is the call that made it, or 0 for the bot that a run starts from."""
 
     number: int
     kind: Kind

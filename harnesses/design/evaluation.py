@@ -1,4 +1,4 @@
-"""Verify a bot, play its qualification, and say what happened."""
+"""Evaluating a bot: verifying it, playing its qualification, and writing the model's feedback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from harnesses.text import clipped
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`games` are those of qualification, whose results are `qualification.rounds`, and then those of sparring."""
+    """A bot's status and feedback. `games` are qualification's, whose results are its `rounds`, then sparring's."""
 
     status: Status
     feedback: str
@@ -27,7 +27,7 @@ class Evaluation:
 
 
 def evaluate(run: Run, bot: Bot, *, scores: bool = False, sparring: Sequence[Bot] = ()) -> Evaluation:
-    """Stops at the first step that fails. `scores` adds the combat score to the feedback."""
+    """Verifies, qualifies and spars, up to the first step that fails. `scores` adds the combat score to feedback."""
     report = run.verify(bot)
     lines = check_steps(bot, report)
     games = [] if errors(report.findings) else qualifying_games(bot, run.settings)
@@ -39,16 +39,17 @@ def evaluate(run: Run, bot: Bot, *, scores: bool = False, sparring: Sequence[Bot
     if games:
         lines.append(f"Qualification: {'passed' if played.qualified else 'FAILED'}")
         lines += [game_line(result, "the block", scores) for result in played.rounds]
-        lines += [] if played.valid else gear_ratios(report)
+        if not played.valid:
+            lines += gear_ratios(report)
     else:
         lines.append("Qualification: not played")
     if scores:
         lines.append(f"Score: {played.score:.2f}")
     if played.valid and sparring:
-        bouts = _sparring_games(run, bot, sparring)
+        sparring_games = _sparring_games(run, bot, sparring)
         try:
-            lines += _sparring_lines(bouts, run.results(bouts))
-            games += bouts
+            lines += _sparring_lines(sparring_games, run.results(sparring_games))
+            games += sparring_games
         except TooSlow as error:
             lines.append(f"Sparring: not played. {error}")
     status: Status = "qualified" if played.qualified else "unqualified" if played.valid else "invalid"
@@ -56,7 +57,7 @@ def evaluate(run: Run, bot: Bot, *, scores: bool = False, sparring: Sequence[Bot
 
 
 def _sparring_games(run: Run, bot: Bot, opponents: Sequence[Bot]) -> list[Game]:
-    """On qualification's seeds, so that no game of a selection round is ever fed back."""
+    """The sparring games. They use qualification's seeds, so that no selection game is ever fed back."""
     seeds = GAME.qualification_seeds
     return [Game(bot, opponent, seed, run.options.max_t, run.settings) for opponent in opponents for seed in seeds]
 

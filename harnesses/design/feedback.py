@@ -1,4 +1,4 @@
-"""What the verifier and the referee found, in words for a model. Its length is bounded, whatever the bot."""
+"""Feedback for a model on its bot's findings and games. Its length is bounded, whatever the bot."""
 
 import re
 from collections.abc import Sequence
@@ -17,32 +17,33 @@ from engine.util.mjcf_compiler import shared_model
 from harnesses.text import clipped
 
 NAME_CHARACTERS = 80
-_MESSAGE_CHARACTERS = 500
-_QUOTE_CHARACTERS = 200
-_LISTED = 20
+_MAX_MESSAGE_CHARACTERS = 500
+_MAX_QUOTE_CHARACTERS = 200
+_MAX_LISTED = 20
 _VERDICT = re.compile(r"\A(?:Draw|.*? wins): ")
 
 
 def check_steps(bot: Bot, report: BodyReport) -> list[str]:
-    """The body, then the controller, up to the first that fails. As in the competition, no warnings are given."""
-    told = [finding for finding in report.findings if finding.severity != "warning"]
-    body = [finding for finding in told if finding.file == ROBOT_FILE]
-    controller = [finding for finding in told if finding.file != ROBOT_FILE]
+    """Reports on the body and, if that passes, the controller. As in the competition, warnings are left out."""
+    shown = [finding for finding in report.findings if finding.severity != "warning"]
+    body = [finding for finding in shown if finding.file == ROBOT_FILE]
+    controller = [finding for finding in shown if finding.file != ROBOT_FILE]
     measures = [f"{report.mass_kg:.1f} kg"] if report.mass_kg is not None else []
-    measures += [" × ".join(f"{span:.2f}" for span in report.extents_m) + " m"] if report.extents_m else []
+    if report.extents_m:
+        measures.append(" × ".join(f"{span:.2f}" for span in report.extents_m) + " m")
     lines = _step("Body", body, bot.xml)
     lines[0] += f" ({', '.join(measures)})" if measures else ""
     return lines + (["Controller: not checked"] if errors(body) else _step("Controller", controller, bot.controller))
 
 
 def outcome(result: Result) -> str:
-    """For red."""
+    """Red's result: win, loss or draw."""
     return {"red": "win", "blue": "loss", "tie": "draw"}[result.winner]
 
 
 def game_line(result: Result, opponent: str, scores: bool, red: str = "your robot") -> str:
-    story = clipped(_VERDICT.sub("", explain(result, red, opponent)), _MESSAGE_CHARACTERS)
-    line = f"- Seed {result.seed}: {outcome(result)} ({result.reason}) after {result.seconds:.2f} s: {story}"
+    explanation = clipped(_VERDICT.sub("", explain(result, red, opponent)), _MAX_MESSAGE_CHARACTERS)
+    line = f"- Seed {result.seed}: {outcome(result)} ({result.reason}) after {result.seconds:.2f} s: {explanation}"
     if result.reason == "qacc":
         line += f" The physics became unstable at step {result.ticks}."
     return f"{line} Terms: {terms([result.combat['red']])}." if scores else line
@@ -63,24 +64,27 @@ def gear_ratios(report: BodyReport) -> list[str]:
         for motor in report.masses.motors
     ]
     lines = [
-        f"- {clipped(name, NAME_CHARACTERS)}: {ratio:.0f}" + (" TOO HIGH" * bool(ratio > BUILD.max_gear_per_inertia))
+        f"- {clipped(name, NAME_CHARACTERS)}: {ratio:.0f}" + (" TOO HIGH" if ratio > BUILD.max_gear_per_inertia else "")
         for ratio, name in sorted(ratios, reverse=True)
     ]
-    return [f"Gear ÷ the driven body's smallest inertia (keep it under {BUILD.max_gear_per_inertia:g}):", *_few(lines)]
+    return [
+        f"Gear ÷ the driven body's smallest inertia (keep it under {BUILD.max_gear_per_inertia:g}):",
+        *_first_lines(lines),
+    ]
 
 
 def _step(title: str, findings: Sequence[Finding], source: str | None) -> list[str]:
     source_lines = (source or "").split("\n")
     listed = [_finding(finding, source_lines) for finding in findings]
-    return [f"{title}: {'FAILED' if errors(findings) else 'passed'}", *_few(listed)]
+    return [f"{title}: {'FAILED' if errors(findings) else 'passed'}", *_first_lines(listed)]
 
 
 def _finding(finding: Finding, source_lines: Sequence[str]) -> str:
-    text = f"- {clipped(str(finding), _MESSAGE_CHARACTERS)}"
+    text = f"- {clipped(str(finding), _MAX_MESSAGE_CHARACTERS)}"
     if finding.severity == "error" and 0 < finding.line <= len(source_lines):
-        text += f"\n    > {clipped(source_lines[finding.line - 1], _QUOTE_CHARACTERS)}"
+        text += f"\n    > {clipped(source_lines[finding.line - 1], _MAX_QUOTE_CHARACTERS)}"
     return text
 
 
-def _few(lines: list[str]) -> list[str]:
-    return lines if len(lines) <= _LISTED else [*lines[:_LISTED], f"- and {len(lines) - _LISTED} more"]
+def _first_lines(lines: list[str]) -> list[str]:
+    return lines if len(lines) <= _MAX_LISTED else [*lines[:_MAX_LISTED], f"- and {len(lines) - _MAX_LISTED} more"]

@@ -11,10 +11,10 @@ from harnesses.design.design_call import Attempt
 from harnesses.design.feedback import terms
 from harnesses.text import clipped
 
-_REASON_CHARACTERS = 140
+_MAX_REASON_CHARACTERS = 140
 _RECENT = 5
-_RECENT_CHARACTERS = 4000
-_OLDER_CHARACTERS = 300
+_MAX_RECENT_CHARACTERS = 4000
+_MAX_OLDER_CHARACTERS = 300
 _MAX_ENTRIES = 100
 
 
@@ -24,20 +24,22 @@ def best_of(commits: Iterable[Attempt]) -> Attempt | None:
 
 
 def ledger(commits: Sequence[Attempt]) -> str:
-    best, entries = best_of(commits), []
+    best = best_of(commits)
+    entries = []
     best_before: Attempt | None = None
     first_with_body: dict[str, int] = {}
     for index, commit in enumerate(commits):
-        most = _RECENT_CHARACTERS if index >= len(commits) - _RECENT else _OLDER_CHARACTERS
+        limit = _MAX_RECENT_CHARACTERS if index >= len(commits) - _RECENT else _MAX_OLDER_CHARACTERS
         lines = [f"Commit {commit.number}, {commit.design.name}: {_status(commit, best, best_before)}"]
         best_before = best_of([best_before, commit] if best_before else [commit])
         lines.append(_score(commit))
         for title, section in (("Plan", "improvement_plan"), ("Changes", "change_summary")):
             if section in commit.design.prose:
-                lines.append(f"{title}: {clipped(commit.design.prose[section], most)}")
-        bot = commit.design.bot
-        if bot and (first := first_with_body.setdefault(_fingerprint(bot.xml), commit.number)) != commit.number:
-            lines.append(f"Its XML is the same as that of commit {first}.")
+                lines.append(f"{title}: {clipped(commit.design.prose[section], limit)}")
+        if bot := commit.design.bot:
+            first = first_with_body.setdefault(_fingerprint(bot.xml), commit.number)
+            if first != commit.number:
+                lines.append(f"Its XML is the same as that of commit {first}.")
         entries.append("\n  ".join(lines))
     ending = f"The best is commit {best.number}, {best.design.name}." if best else "No commit is valid yet."
     return "\n".join([*entries[-_MAX_ENTRIES:], ending])
@@ -52,11 +54,11 @@ def _status(commit: Attempt, best: Attempt | None, best_before: Attempt | None) 
     if not played.valid:
         unstable = "The physics became unstable." if played.rounds else ""
         reason = next((error.message for error in errors(commit.evaluation.findings)), commit.design.problem)
-        return f"failed: {clipped(reason or unstable, _REASON_CHARACTERS)}"
-    mark = (
-        " (best)" if commit is best else " (regression)" if best_before and _rank(commit) < _rank(best_before) else ""
-    )
-    return ("qualified" if played.qualified else "not qualified") + mark
+        return f"failed: {clipped(reason or unstable, _MAX_REASON_CHARACTERS)}"
+    status = "qualified" if played.qualified else "not qualified"
+    if commit is best:
+        return f"{status} (best)"
+    return f"{status} (regression)" if best_before and _rank(commit) < _rank(best_before) else status
 
 
 def _score(commit: Attempt) -> str:
@@ -70,7 +72,7 @@ def _score(commit: Attempt) -> str:
 
 @lru_cache(maxsize=_MAX_ENTRIES)
 def _fingerprint(xml: str) -> str:
-    """Equal for bodies that differ only in layout, comments, descriptions and the model's name."""
+    """A hash that is equal for bodies that differ only in layout, comments, descriptions and the model's name."""
     try:
         root = read_document(xml, FindingList()).root
     except Refusal:

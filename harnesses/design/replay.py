@@ -1,4 +1,4 @@
-"""Games as a model reads them: compact JSON, sampled twice a second.
+"""Replays for a model to read: a game as compact JSON, sampled twice a second.
 
 A recording holds no observations, so the game is simulated again from its exact commands. No controller runs.
 """
@@ -39,48 +39,50 @@ Record = dict[str, Any]
 
 
 class Moment(NamedTuple):
-    """By side: what was observed before a step, and the commands given for it. Read it before taking the next."""
+    """One step's observations and commands, by side. Read it before advancing to the next step."""
 
     step: int
     observations: Sequence[Record]
     commands: Sequence[dict[str, float]]
 
 
-def observation_replay(run: Run, game: Game, most: int = MAX_CHARACTERS) -> str:
-    """Red's whole observation and its command, in at most `most` characters."""
-    return _replay(run, game, _observed, most)
+def observation_replay(run: Run, game: Game, limit: int = MAX_CHARACTERS) -> str:
+    """A replay of red's whole observation and its command, in at most `limit` characters."""
+    return _replay(run, game, _observed, limit)
 
 
-def motion_replay(run: Run, game: Game, most: int = MAX_CHARACTERS, *, both: bool = False) -> str:
-    """How red moved, and where blue was or, with `both`, how it moved too. It ends with the last step."""
-    return _replay(run, game, partial(_motion, both=both), most)
+def motion_replay(run: Run, game: Game, limit: int = MAX_CHARACTERS, *, both: bool = False) -> str:
+    """A replay, to the last step, of red's motion and blue's position or, with `both`, its motion."""
+    return _replay(run, game, partial(_motion, both=both), limit)
 
 
 def moments(game: Game, commands: Floats) -> Iterator[Moment]:
-    """Every step of a game, from `Recording.commands`."""
+    """Yields every step of a game, simulated again from `Recording.commands`."""
     arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
     with nullcontext() if game.settings.stock_physics else accelerated(arena.model):
         match = Match(arena, game.max_t)
         motors = match.recording.motors
         given = np.hsplit(commands, [len(motors[RED])])
         players: list[Player | None] = [Script(rows) if rows.size else None for rows in given]
-        onlookers = [ObservationReader(match, side) for side in (RED, BLUE)]
+        readers = [ObservationReader(match, side) for side in (RED, BLUE)]
         for step in range(len(commands)):
             named = [
                 dict(zip(names, rows[step].tolist(), strict=True)) for names, rows in zip(motors, given, strict=True)
             ]
-            yield Moment(step, [onlooker.look() for onlooker in onlookers], named)
+            yield Moment(step, [reader.look() for reader in readers], named)
             match.step(players)
 
 
-def _replay(run: Run, game: Game, sample: Callable[[Game, Floats], Record], most: int) -> str:
+def _replay(run: Run, game: Game, sample: Callable[[Game, Floats], Record], limit: int) -> str:
     result, recording = run.played(game)
-    return str(run.compute(partial(_written, game, result, recording.commands(), sample, most)))
+    return str(run.compute(partial(_replay_json, game, result, recording.commands(), sample, limit)))
 
 
-def _written(game: Game, result: Result, commands: Floats, sample: Callable[[Game, Floats], Record], most: int) -> str:
+def _replay_json(
+    game: Game, result: Result, commands: Floats, sample: Callable[[Game, Floats], Record], limit: int
+) -> str:
     heading = {"seed": game.seed, "outcome": outcome(result), "reason": result.reason, "steps": result.ticks}
-    return _fitted(heading | sample(game, commands), most)
+    return _fit_to_limit(heading | sample(game, commands), limit)
 
 
 def _observed(game: Game, commands: Floats) -> Record:
@@ -142,12 +144,16 @@ def _rounded(value: Any, form: str) -> Any:
     return float(format(value, form)) if isinstance(value, float) else value
 
 
-def _fitted(replay: Record, most: int) -> str:
-    """Whole if it fits. Otherwise long lists are cut, and then samples are left out, and a note says so."""
-    samples, text = replay["samples"], _compact(replay)
+def _fit_to_limit(replay: Record, limit: int) -> str:
+    """Returns the replay's JSON. To fit the limit, long lists are cut, then samples dropped, and a note says so."""
+    samples = replay["samples"]
+    text = _compact(replay)
     entries, stride = GAME.proximity_limit, 1
-    while len(text) > most and stride <= 2 * len(samples):
-        entries, stride = (entries // 2, 1) if entries > 4 else (entries, stride * 2)
+    while len(text) > limit and stride <= 2 * len(samples):
+        if entries > 4:
+            entries //= 2
+        else:
+            stride *= 2
         note = f"Shortened: at most {entries} contacts, pairs or motors a list, and one sample in {stride}."
         kept = [_shortened(sample, entries) for sample in samples[::-stride][::-1]]
         text = _compact({"note": note} | replay | {"samples": kept if stride <= len(samples) else []})

@@ -1,4 +1,4 @@
-"""From a model's reply to a bot and its notes, or to the reason why there is none."""
+"""Extracting a bot and its notes from a model's reply, or the reason why it holds none."""
 
 import re
 from collections.abc import Sequence
@@ -20,13 +20,15 @@ _REFUSED = "The model refused to answer."
 _REFUSAL = re.compile(
     r"\bI(?: can(?:not|['’]t)| won['’]t| will not|(?: am|['’]m) (?:unable|not able) to) (?:help|assist|comply|provide)"
 )
-_OPENING_CHARACTERS = 300
+_MAX_OPENING_CHARACTERS = 300
 
 
 class _Code(NamedTuple):
+    """How to recognise one of a bot's two files in a reply."""
+
     section: str
     language: str
-    essence: str
+    required: str  # what the file must hold, in words for the model
     whole: re.Pattern[str]  # only a whole file has this
     mark: re.Pattern[str]  # enough for unfenced code under its own heading
     piece: re.Pattern[str]  # a block with this is part of the file, and no mere illustration
@@ -51,12 +53,12 @@ _CONTROLLER = _Code(
 
 
 class _Unusable(ArenaError):
-    """Its message is for the model."""
+    """A file cannot be taken from the reply. The message is for the model."""
 
 
 @dataclass(frozen=True)
 class Design:
-    """`prose` is by section. Without a bot, `failure` and `problem` say why."""
+    """What was read from a reply. `prose` is by section. Without a bot, `failure` and `problem` say why."""
 
     name: str
     prose: dict[str, str]
@@ -66,14 +68,14 @@ class Design:
 
 
 def read_reply(reply: Reply, unnamed: str) -> Design:
-    """No text makes this raise. `unnamed` is the name of a design that gives none."""
+    """Reads a design from a reply, and never raises. `unnamed` is the name of a design that gives none."""
     text = storable(reply.text)
     outline = Outline(text)
     prose = {part.section: words for part in outline.parts if (words := _prose(part))}
     name = clipped(prose.get("name", "").partition("\n")[0].strip("#*_`\"'“” \t"), NAME_CHARACTERS) or unnamed
     if reply.ending == "truncated":
         return Design(name, prose, None, "truncated", _TRUNCATED)
-    opening = clipped("\n".join(outline.parts[0].lines), _OPENING_CHARACTERS)
+    opening = clipped("\n".join(outline.parts[0].lines), _MAX_OPENING_CHARACTERS)
     if reply.ending == "refused" or (not prose and not _blocks(outline.parts) and _REFUSAL.search(opening)):
         return Design(name, prose, None, "refused", f"{_REFUSED} It said: {opening}" if opening else _REFUSED)
     files, problems = [], []
@@ -98,7 +100,7 @@ def _prose(part: Part) -> str:
 
 
 def _find(code: _Code, other: _Code, parts: Sequence[Part]) -> str:
-    """Under its last heading that has any code, or else the last whole file anywhere."""
+    """Returns a file's text: from under its last heading that has any code, or else the last whole file anywhere."""
     headed = [part for part in parts if part.section == code.section]
     for part in reversed(headed):
         if whole := _whole(code, part.blocks):
@@ -118,7 +120,7 @@ def _find(code: _Code, other: _Code, parts: Sequence[Part]) -> str:
         text = _trimmed(part.lines)
         if (text.lstrip().startswith("<") if code is _ROBOT else part.has_bare_code) and not other.mark.search(text):
             return text + "\n"
-    cause = f"{code.section} does not hold {code.essence}" if headed else f"It has no {code.section} section"
+    cause = f"{code.section} does not hold {code.required}" if headed else f"It has no {code.section} section"
     raise _Unusable(f"{cause}. Write the whole file there, in one fenced {code.language} block.")
 
 
@@ -144,7 +146,7 @@ def _bare(code: _Code, lines: Sequence[str]) -> str:
 
 
 def _trimmed(lines: Sequence[str]) -> str:
-    """Without blank lines and rules at either end."""
+    """Joins the lines, without blank lines and rules at either end."""
     kept = [index for index, line in enumerate(lines) if line.strip(" \t-=*_")]
     return "\n".join(lines[kept[0] : kept[-1] + 1]) if kept else ""
 

@@ -19,17 +19,17 @@ SEEDS = 3
 
 
 def select_sample(run: Run, samples: Sequence[Revision]) -> Revision | None:
-    """Among the qualified: points, then wins, then the earlier."""
+    """Picks the best qualified sample: by points, then wins, then the earlier."""
     return _by_points(run, samples, [sample.status == "qualified" for sample in samples], SAMPLING_SEEDS)
 
 
 def select_refinement(run: Run, revisions: Sequence[Revision]) -> Revision | None:
-    """Among the valid, qualified or not: points, then wins, then the earlier."""
+    """Picks the best valid revision, qualified or not: by points, then wins, then the earlier."""
     return _by_points(run, revisions, [each.status in ("qualified", "unqualified") for each in revisions], SEEDS)
 
 
 def select_saved(run: Run, saved: Sequence[Revision]) -> Revision | None:
-    """Among the lab's bots that pass the verifier again: virtual-draw strength, then wins, then name."""
+    """Picks the best saved bot that passes the verifier again: by virtual-draw strength, then wins, then name."""
     bots = [each.bot for each in saved]
     eligible = [bot is not None and not errors(run.verify(bot).findings) for bot in bots]
     outcomes = _play(run, saved, eligible, SEEDS)
@@ -47,24 +47,24 @@ def _by_points(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool],
 
 
 def _play(run: Run, entrants: Sequence[Revision], eligible: Sequence[bool], seeds: int) -> Outcomes:
-    """An ineligible entrant forfeits to an eligible one, and draws with its like. A game too slow to play is void."""
+    """Plays the round robin. An ineligible entrant loses, or draws with another. A game too slow to play is void."""
     bots = {index: each.bot for index, each in enumerate(entrants) if each.bot and eligible[index]}
-    fixtures = round_robin(range(len(entrants)), seeds)
+    pairings = round_robin(range(len(entrants)), seeds)
     games = {
         each: Game(bots[each.red], bots[each.blue], each.seed, run.options.max_t, run.settings)
-        for each in fixtures
+        for each in pairings
         if each.red in bots and each.blue in bots
     }
-    scores: dict[Pairing, float] = {each: (1 + eligible[each.red] - eligible[each.blue]) / 2 for each in fixtures}
+    scores: dict[Pairing, float] = {each: (1 + eligible[each.red] - eligible[each.blue]) / 2 for each in pairings}
     if games:
         run.tell(f"Choosing among {len(bots)} bots in {len(games)} games")
         try:
             scores.update(zip(games, _scores(run, list(games.values())), strict=True))
         except TooSlow:
-            for fixture, game in games.items():
-                del scores[fixture]
+            for pairing, game in games.items():
+                del scores[pairing]
                 with suppress(TooSlow):
-                    (scores[fixture],) = _scores(run, [game])
+                    (scores[pairing],) = _scores(run, [game])
     red, blue, seed = np.array(list(scores), np.int64).reshape(-1, 3).T
     return Outcomes(tuple(str(each.number) for each in entrants), red, blue, seed, np.array(list(scores.values())))
 

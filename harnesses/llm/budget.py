@@ -1,4 +1,4 @@
-"""Spending caps. An attempt reserves its worst case before it starts, and is charged what it used when it ends."""
+"""Spending caps. A request reserves its worst case before it starts, and is charged what it used when it ends."""
 
 import math
 import threading
@@ -16,7 +16,7 @@ POLL_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Spend:
-    """Tokens count here only when they have no price."""
+    """An amount spent. Tokens count here only when they have no price."""
 
     usd: float = 0.0
     tokens: int = 0
@@ -30,7 +30,7 @@ class Spend:
 
 
 class Budget:
-    """A run's caps, or a study's. What is charged here is charged to `parent` too.
+    """The caps of a run or an experiment, and its spending. What is charged here is charged to `parent` too.
 
     `spent_usd` and `spent_tokens` were spent before, and are not passed up: give the parent its own.
     """
@@ -46,7 +46,8 @@ class Budget:
     ) -> None:
         if not (usd >= 0 and tokens >= 0):
             raise InputError("A spending cap must be a number, 0 or more.")
-        self.cap, self._title = Spend(usd, tokens), title
+        self.cap = Spend(usd, tokens)
+        self._title = title
         self.spent = Spend(spent_usd, spent_tokens)
         self._held: list[Spend] = []
         self._chain: list[Budget] = [self, *(parent._chain if parent else [])]
@@ -54,7 +55,7 @@ class Budget:
 
     @contextmanager
     def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
-        """Waits while only others' reservations are in the way. Call `charge` before leaving."""
+        """Reserves `worst`, waiting while other reservations are in the way. Call `charge` before leaving."""
         while not self._try_to_hold(worst):
             if cancelled():
                 raise CallCancelled("Cancelled.")
@@ -72,7 +73,7 @@ class Budget:
                 budget.spent += spend
 
     def left(self) -> Spend:
-        """Under the tightest of the caps, with reservations aside."""
+        """What is left under the tightest cap, ignoring reservations."""
         with self._changed:
             return Spend(
                 min(budget.cap.usd - budget.spent.usd for budget in self._chain),

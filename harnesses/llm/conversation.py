@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 Ending = Literal["complete", "truncated", "refused"]
 
-# Keys of `Run.once` that hold a prompt or part of one. Any other holds what came of the reply.
+# Keys of `Conversation.once` that hold a prompt or part of one. Any other holds what came of the reply.
 PROMPT_KEY, REPLAYS_KEY = "prompt", "replays"
 
 
@@ -18,21 +18,23 @@ class Reply:
 
 
 class Conversation(Protocol):
-    """Safe to call from several threads. Any method may raise an ArenaError that ends or suspends the run: a
-    cancel, the spending cap, a provider's failure or our own. A harness lets those pass, and never scores them.
+    """A run's calls to its model, stored so that the run can resume. It is thread-safe.
+
+    Any method may raise an ArenaError that ends or suspends the run: a cancel, the spending cap, a provider's failure
+    or our own. A harness lets those pass, and never scores them.
     """
 
     @property
     def folder(self) -> Path:
-        """This run's own, kept across resumes."""
+        """The run's own folder, which is kept across resumes."""
 
     def ask(self, call: int, prompt: str) -> Reply:
-        """Calls count from 1. A finished call is answered from the store."""
+        """Returns the model's reply. Calls count from 1, and a finished call is answered from the store."""
 
     def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
         """The JSON value stored under this call and key, produced and stored first if there is none."""
 
     def tell(self, activity: str) -> None:
-        """What the run is doing now. This is also where a pause waits and a cancel is raised."""
+        """Reports what the run is doing now. This is also where a pause waits and a cancel is raised."""
 
     def cancelled(self) -> bool: ...

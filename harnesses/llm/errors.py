@@ -1,4 +1,4 @@
-"""Why a call gave no reply. None of these is the model's fault, so none is ever scored."""
+"""The errors that leave a call without a reply. None is the model's fault, so none is ever scored."""
 
 from engine.errors import ArenaError
 
@@ -16,7 +16,7 @@ class CapReached(ArenaError):
 
 
 class ProviderFailure(ArenaError):
-    """The provider rejected the request, or failed on every attempt."""
+    """The provider rejected the request, or failed on every retry."""
 
 
 class PromptTooLong(ProviderFailure):
@@ -24,4 +24,4 @@ class PromptTooLong(ProviderFailure):
 
 
 class CallCancelled(ArenaError):
-    """The caller gave up."""
+    """The caller cancelled the call."""

@@ -1,4 +1,4 @@
-"""Telling one failed attempt from another: whether to try again, and whether it may have been billed."""
+"""Classifying a failed request: whether to retry it, and whether it may have been billed."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _GAVE_UP_WAITING = (504, 524)  # A gateway's answer: behind it, the model may ha
 
 @dataclass
 class Failure(Exception):
-    """`reason` may quote the server, so it is redacted before anyone sees it."""
+    """A failed request. `reason` may quote the server, so it is redacted before anyone sees it."""
 
     reason: str
     final: type[ArenaError] | None = None  # raised at once, since trying again would not help
@@ -33,32 +33,35 @@ def status_failure(status: int, body: str, headers: Mapping[str, str]) -> Failur
     if status == 401 or (status in (400, 403) and _BAD_KEY.search(body)):
         # Not quoted, because servers echo parts of the key that they reject.
         return Failure(f"the key was rejected (HTTP {status})", BadKey, billable=False)
-    said = f"HTTP {status}: {_message(body)}"
+    message = f"HTTP {status}: {_message(body)}"
     if status == 402 or _NO_CREDIT.search(body):
-        return Failure(f"the account is out of credit; add some, then resume. {said}", ProviderFailure, billable=False)
+        return Failure(
+            f"the account is out of credit; add some, then resume. {message}", ProviderFailure, billable=False
+        )
     if status == 413 or (status != 429 and _TOO_LONG.search(body)):
-        return _too_long(said)
+        return _too_long(message)
     if status in (408, 409, 429) or status >= 500:
         wait = headers.get("retry-after", "")
         seconds = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None
-        return Failure(said, billable=status in _GAVE_UP_WAITING, retry_after=seconds)
+        return Failure(message, billable=status in _GAVE_UP_WAITING, retry_after=seconds)
     if 300 <= status < 400:
-        return Failure("the server redirects elsewhere; put its real address in api_base", ProviderFailure, False)
-    return Failure(said, BadKey if status == 403 else ProviderFailure, billable=False)
+        return Failure("the server redirects; put its real address in api_base", ProviderFailure, billable=False)
+    return Failure(message, BadKey if status == 403 else ProviderFailure, billable=False)
 
 
 def stream_failure(error: object) -> Failure:
     text = json.dumps({"error": error}, ensure_ascii=False)
     if _TOO_LONG.search(text):
         return _too_long(_message(text))
-    return Failure(
-        f"the stream ended in an error: {_message(text)}", ProviderFailure if _NO_CREDIT.search(text) else None
-    )
+    final = ProviderFailure if _NO_CREDIT.search(text) else None
+    return Failure(f"the stream ended in an error: {_message(text)}", final)
 
 
-def _too_long(said: str) -> Failure:
+def _too_long(message: str) -> Failure:
     advice = "Lower max_tokens, give the server a larger context, or choose another model"
-    return Failure(f"the prompt is too long for the model's context. {advice}. {said}", PromptTooLong, billable=False)
+    return Failure(
+        f"the prompt is too long for the model's context. {advice}. {message}", PromptTooLong, billable=False
+    )
 
 
 def _message(body: str) -> str:

@@ -22,7 +22,10 @@ _NO_KEY = re.compile(r"|none|empty|dummy|not[-_]needed", re.I)
 
 @dataclass(frozen=True)
 class Model:
-    """Checked when made. A key typed into `settings` is replaced there by TYPED, and is never pickled or printed."""
+    """A model's name and settings, checked when made.
+
+    A key typed into `settings` is replaced there by TYPED, and is never pickled or printed.
+    """
 
     name: str
     settings: Mapping[str, Any]
@@ -57,30 +60,32 @@ class Model:
 
     @property
     def endpoint(self) -> Endpoint:
-        """The file's api_base, else the one in LiteLLM's usual variables, else the provider's own."""
+        """Where requests go: the file's api_base, else that in LiteLLM's usual variables, else the provider's own."""
         prefix = self.provider.upper()
         usual = os.environ.get(f"{prefix}_BASE_URL") or os.environ.get(f"{prefix}_API_BASE")
         address = self.settings.get("api_base") or usual or PROVIDERS[self.provider].base
         variable = address.removeprefix(FROM_ENVIRONMENT)
-        if variable != address and not (address := os.environ.get(variable)):
+        address = address if variable == address else os.environ.get(variable)
+        if not address:
             raise InputError(f"{self.name}: api_base reads {variable}, which is not set.")
         return Endpoint.parse(address)
 
     @property
     def key_variable(self) -> str | None:
-        """None if the file holds its own key, or says that it needs none."""
+        """The environment variable that holds the key. None if the file has its own key, or needs none."""
         key = self.settings.get("api_key")
         if key is None:
             return PROVIDERS[self.provider].variable
         return key.removeprefix(FROM_ENVIRONMENT) if key.startswith(FROM_ENVIRONMENT) else None
 
     def to_json(self) -> str:
-        return json.dumps({"name": self.name, "settings": self.settings, "source": self.source and str(self.source)})
+        source = str(self.source) if self.source else None
+        return json.dumps({"name": self.name, "settings": self.settings, "source": source})
 
     @classmethod
     def from_json(cls, text: str) -> "Model":
         fields = json.loads(text)
-        return cls(fields["name"], fields["settings"], fields["source"] and Path(fields["source"]))
+        return cls(fields["name"], fields["settings"], Path(fields["source"]) if fields["source"] else None)
 
 
 def parse_model(name: str, text: str) -> Model:
@@ -90,7 +95,8 @@ def parse_model(name: str, text: str) -> Model:
 def load_models(path: Path) -> list[Model]:
     """The one model in a file, or all those that a roster lists."""
     models: dict[str, Model] = {}
-    waiting, seen = [path.absolute()], set()
+    waiting = [path.absolute()]
+    seen = set()
     while waiting:
         file = waiting.pop()
         if file.resolve() in seen:
@@ -125,7 +131,7 @@ def _locate(roster: Path, entry: str) -> Path:
 
 
 def preset_texts() -> dict[str, str]:
-    """Each preset's file by name, to start one's own from."""
+    """The text of each preset's model file, by name."""
     files = sorted((resources.files("resources") / "models").iterdir(), key=lambda file: file.name)
     return {file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files}
 

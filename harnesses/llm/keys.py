@@ -14,7 +14,7 @@ SERVICE = "arena-studio"
 
 
 def find_key(variable: str) -> str | None:
-    """From the environment, then the system keyring. A keyring that is absent or locked holds nothing."""
+    """Reads a key from the environment, else the system keyring. An absent or locked keyring holds nothing."""
     if key := os.environ.get(variable, "").strip():
         return remember_key(key)
     import keyring
@@ -50,8 +50,10 @@ def key_for(model: Model, may_send_key: MaySendKey) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise BadKey(f"{model.name}: {label} holds a line break or another character that no key has.")
     owner = endpoint.owner
-    at_home = owner is not None and (variable == PROVIDERS[owner].variable if variable else owner == model.provider)
-    if not (at_home or endpoint.local or may_send_key(label, endpoint.host)):
+    own_provider = owner is not None and (
+        variable == PROVIDERS[owner].variable if variable else owner == model.provider
+    )
+    if not (own_provider or endpoint.local or may_send_key(label, endpoint.host)):
         raise KeyWithheld(
             f"{model.name} would send {label} to {endpoint.host}, which you have not allowed. "
             "If that server needs no key, write api_key: none in the model file."

@@ -26,7 +26,7 @@ def load_litellm() -> Any:
 
 
 def stream_unlisted(model: str, provider: str) -> None:
-    """LiteLLM would not ask the Responses API to stream a model that is newer than its table."""
+    """Registers a model that is newer than LiteLLM's table, or the Responses API would not be asked to stream."""
     litellm = load_litellm()
     with _importing:
         if not {model, model.partition("/")[2]} & litellm.model_cost.keys():

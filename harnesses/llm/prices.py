@@ -21,7 +21,7 @@ _FRAMING = 256  # tokens that a provider wraps around a prompt
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens. `input` includes cache reads (`cached`) and writes; `output` includes `reasoning`."""
+    """Token counts. `input` includes cache reads (`cached`) and writes; `output` includes `reasoning`."""
 
     input: int = 0
     output: int = 0
@@ -36,7 +36,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class Price:
-    """Dollars per token."""
+    """A model's prices, in dollars per token."""
 
     input: float
     output: float
@@ -57,16 +57,16 @@ def _table() -> dict[str, Any]:
     return dict(json.loads(Path(str(path)).read_bytes()))
 
 
-def listing(model: Model) -> Mapping[str, Any]:
-    """What the table says of a model; empty if it is not there."""
+def table_entry(model: Model) -> Mapping[str, Any]:
+    """The model's entry in LiteLLM's table, which is empty if it is not listed."""
     provider = model.endpoint.owner or model.provider
     entry = _table().get(f"{provider}/{model.identifier}") or _table().get(model.identifier, {})
     return entry if entry.get("litellm_provider") == provider else {}
 
 
 def price_of(model: Model) -> Price | None:
-    """A file's own prices serve for other servers and unlisted models; they never undercut a provider's list."""
-    listed = listing(model)
+    """The model's prices, or None if unknown. A file's own prices count, but never undercut the provider's list."""
+    listed = table_entry(model)
     known = all(listed.get(key) for key in PRICES[:2])
     stated = all(model.settings.get(key) is not None for key in PRICES[:2])
     if not (known or stated):
@@ -86,11 +86,11 @@ def cost(model: Model, usage: Usage, cache_write: float = CACHE_WRITE) -> float 
 
 
 def output_cap(model: Model, prompt_tokens: int) -> int:
-    """The cap that is sent. There always is one, or Claude would stop at 4096 tokens and no cost would be bounded."""
+    """The output cap to send. Without one, Claude would stop at 4096 tokens and no cost would be bounded."""
     for key in OUTPUT_CAPS:
         if model.settings.get(key):
             return int(model.settings[key])
-    entry = listing(model)
+    entry = table_entry(model)
     if most := entry.get("max_output_tokens"):
         shared = most == entry.get("max_input_tokens")  # Then the prompt comes out of the same window.
         return int(max(most - prompt_tokens, most // 8) if shared else most)
@@ -99,17 +99,17 @@ def output_cap(model: Model, prompt_tokens: int) -> int:
     return DEFAULT_OUTPUT
 
 
-def most_tokens(prompt: str) -> int:
-    """No tokenizer makes more than one token of a byte."""
+def token_bound(prompt: str) -> int:
+    """An upper bound on a prompt's tokens: no tokenizer makes more than one token of a byte."""
     return len(prompt.encode(errors="replace")) + _FRAMING
 
 
 def worst_usage(model: Model, prompt_tokens: int) -> Usage:
-    """The whole cap that is sent, even past the table's maximum, which a server need not keep to."""
+    """The most that a request can use. It counts the whole output cap, since a server may exceed the table's."""
     return Usage(input=prompt_tokens, cache_writes=prompt_tokens, output=output_cap(model, prompt_tokens))
 
 
 def typical_usage(model: Model) -> Usage:
-    """Of one call, for estimates."""
+    """The usage of a typical call, for estimates."""
     most = worst_usage(model, 4 * TYPICAL_PROMPT).output  # A call reserves by its prompt's bytes.
     return Usage(TYPICAL_PROMPT, min(TYPICAL_REPLY, most))

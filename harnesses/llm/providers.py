@@ -10,8 +10,8 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class Provider:
-    variable: str  # holds its key
-    base: str
+    variable: str  # the environment variable that holds its key
+    base: str  # its API's address
 
 
 # LiteLLM's other providers sign in with whatever cloud credentials they find, which a stranger's file must not set off.
@@ -41,7 +41,7 @@ class Endpoint:
 
     @property
     def host(self) -> str:
-        """With its port, if it names one."""
+        """The host's name, with its port if the address has one."""
         return urlsplit(self.base).netloc.lower()
 
     @property

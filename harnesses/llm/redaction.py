@@ -4,7 +4,7 @@ import os
 import re
 
 HIDDEN = "[key hidden]"
-SHORTEST_SECRET = 8  # Hiding a shorter one would mangle ordinary words.
+MIN_SECRET_LENGTH = 8  # Hiding a shorter one would mangle ordinary words.
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _keys_seen: set[str] = set()
@@ -21,7 +21,7 @@ def hide_keys(text: str) -> str:
     """Hides every key that this process has read, and the values of environment variables that look like keys."""
     keys = _keys_seen | {value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
     for key in sorted(keys, key=len, reverse=True):
-        if len(key) >= SHORTEST_SECRET:
+        if len(key) >= MIN_SECRET_LENGTH:
             text = text.replace(key, HIDDEN)
     return text
 
@@ -30,14 +30,14 @@ class Redactor:
     """Hides a key in text, also when a stream splits it between pieces."""
 
     def __init__(self, key: str | None) -> None:
-        self._key = key if key and len(key) >= SHORTEST_SECRET else ""
+        self._key = key if key and len(key) >= MIN_SECRET_LENGTH else ""
         self._held = ""
 
     def hide(self, text: str) -> str:
         return text.replace(self._key, HIDDEN) if self._key else text
 
     def feed(self, piece: str) -> str:
-        """The text that is now safe to show. An end that may be the key's start is held back."""
+        """Takes a piece and returns the text that is safe to show. An end that may begin the key is held back."""
         text = self.hide(self._held + piece)
         starts = range(max(0, len(text) - len(self._key)), len(text))
         cut = next((start for start in starts if self._key.startswith(text[start:])), len(text))

@@ -1,4 +1,4 @@
-"""From a model's settings to LiteLLM's arguments.
+"""Translating a model's settings into LiteLLM's arguments for one request.
 
 LiteLLM drops or rejects settings that its table does not list for a model. So wherever a provider takes a setting as
 it is written, it goes through `extra_body`, which LiteLLM merges untouched.
@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from harnesses.llm.files import Model
-from harnesses.llm.prices import listing, most_tokens, output_cap
+from harnesses.llm.prices import output_cap, table_entry, token_bound
 from harnesses.llm.settings import NOT_SENT, SAMPLING
 
 Format = Literal["chat", "responses", "anthropic", "gemini"]
 
 _GEMINI_OPTIONS = ("temperature", "top_p", "top_k", "presence_penalty", "frequency_penalty", "seed", "stop", "thinking")
 _THINKING_SHARE = {"minimal": 1 / 16, "low": 1 / 8, "medium": 1 / 4}  # of the output cap; any higher effort gets half
-_LEAST_THINKING = 1024  # tokens
+_MIN_THINKING = 1024  # tokens
 
 
 @dataclass(frozen=True)
@@ -28,22 +28,20 @@ class Request:
     output_cap: int  # tokens
 
 
-def build_request(model: Model, prompt: str, cap: int = 0, seam: str = "") -> Request:
-    """`cap` replaces the model's own output cap. A prompt that holds `seam` is cut before each, and cached."""
+def build_request(model: Model, prompt: str, cap: int = 0, turn_separator: str = "") -> Request:
+    """Builds a request. `cap` replaces the model's output cap. The prompt is cached in blocks at `turn_separator`."""
     settings = deepcopy({key: value for key, value in model.settings.items() if value is not None})
     body = {key: value for key, value in settings.items() if key not in NOT_SENT}
-    cap = cap or output_cap(model, most_tokens(prompt))
+    cap = cap or output_cap(model, token_bound(prompt))
     form = _format(model)
-    arguments = {"chat": _chat, "responses": _responses, "anthropic": _anthropic, "gemini": _gemini}[form](
-        model, body, cap
-    )
+    arguments = _TRANSLATORS[form](model, body, cap)
     body |= settings.get("extra_body", {})
     if "kimi-k3" in model.identifier.lower():  # It rejects them.
         body = {key: value for key, value in body.items() if key not in SAMPLING}
     if form == "responses":
         arguments["input"] = prompt
     else:
-        content = _cached_blocks(prompt, seam) if seam and seam in prompt else prompt
+        content = _cached_blocks(prompt, turn_separator) if turn_separator and turn_separator in prompt else prompt
         arguments |= {"messages": [{"role": "user", "content": content}], "_skip_responses_api_bridge": True}
     base = model.endpoint.base.removesuffix("/v1") if form == "anthropic" else model.endpoint.base  # LiteLLM adds it.
     arguments |= {"model": settings["model"], "custom_llm_provider": model.provider, "api_base": base}
@@ -52,18 +50,17 @@ def build_request(model: Model, prompt: str, cap: int = 0, seam: str = "") -> Re
 
 
 def caches_on_request(model: Model) -> bool:
-    """Other providers cache a repeated opening unasked."""
+    """Whether the model caches a prompt only when asked to. The others cache a repeated opening by themselves."""
     return model.provider in ("anthropic", "openrouter") and "claude" in model.identifier.lower()
 
 
-def _cached_blocks(prompt: str, seam: str) -> list[dict[str, Any]]:
-    """A cache is found only at the end of a block, so each earlier prompt must end one.
+def _cached_blocks(prompt: str, turn_separator: str) -> list[dict[str, Any]]:
+    """Splits a prompt at each turn, because a cache is found only where an earlier prompt ended a block.
 
-    It is kept for an hour: thinking, evaluating and queueing for the cores often outlast the usual five minutes.
+    The cache lasts an hour: thinking, evaluating and queueing for the cores often outlast the usual five minutes.
     """
-    blocks: list[dict[str, Any]] = [
-        {"type": "text", "text": text} for text in re.split(f"(?={re.escape(seam)})", prompt)
-    ]
+    turns = re.split(f"(?={re.escape(turn_separator)})", prompt)
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in turns]
     for block in (blocks[0], blocks[-1]):  # The first outlasts a summary.
         block["cache_control"] = {"type": "ephemeral", "ttl": "1h"}
     return blocks
@@ -74,14 +71,15 @@ def _format(model: Model) -> Format:
         return "anthropic"
     if model.provider == "gemini":
         return "gemini"
-    return "responses" if "responses" in (model.settings.get("model_type"), listing(model).get("mode")) else "chat"
+    return "responses" if "responses" in (model.settings.get("model_type"), table_entry(model).get("mode")) else "chat"
 
 
 # Each of these rewrites `body` in its format's words, and returns the arguments that LiteLLM is to translate.
 
 
 def _chat(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
-    if model.provider in ("openai", "xai") and model.endpoint.owner != "openrouter" and (effort := _take_effort(body)):
+    flat_effort = model.provider in ("openai", "xai") and model.endpoint.owner != "openrouter"
+    if flat_effort and (effort := _take_effort(body)):
         body["reasoning_effort"] = effort
     modern = model.endpoint.owner == "openai" or model.settings.get("max_completion_tokens")
     return {"max_completion_tokens" if modern else "max_tokens": cap, "stream_options": {"include_usage": True}}
@@ -96,11 +94,11 @@ def _responses(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
 def _anthropic(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
     effort = _take_effort(body)
     if effort and effort != "none":
-        if not listing(model) or listing(model).get("supports_adaptive_thinking"):
+        if not table_entry(model) or table_entry(model).get("supports_adaptive_thinking"):
             body.setdefault("thinking", {"type": "adaptive"})
             body.setdefault("output_config", {}).setdefault("effort", effort)
-        elif cap > _LEAST_THINKING:
-            tokens = max(_LEAST_THINKING, int(cap * _THINKING_SHARE.get(effort, 1 / 2)))
+        elif cap > _MIN_THINKING:
+            tokens = max(_MIN_THINKING, int(cap * _THINKING_SHARE.get(effort, 1 / 2)))
             body.setdefault("thinking", {"type": "enabled", "budget_tokens": tokens})
     return {"max_tokens": cap, "stop": body.pop("stop", None)}
 
@@ -108,11 +106,14 @@ def _anthropic(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
 def _gemini(model: Model, body: dict[str, Any], cap: int) -> dict[str, Any]:
     arguments = {key: body.pop(key) for key in _GEMINI_OPTIONS if key in body}
     if effort := _take_effort(body):
-        if listing(model):
+        if table_entry(model):
             arguments["reasoning_effort"] = effort
         else:
             body.setdefault("generationConfig", {})["thinkingConfig"] = {"thinkingLevel": effort}
     return {"max_tokens": cap, **arguments}
+
+
+_TRANSLATORS = {"chat": _chat, "responses": _responses, "anthropic": _anthropic, "gemini": _gemini}
 
 
 def _take_effort(body: dict[str, Any]) -> str | None:

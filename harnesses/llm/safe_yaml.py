@@ -1,4 +1,4 @@
-"""YAML from strangers: plain data of bounded size, with errors that never quote a line, which may hold a key."""
+"""Reading untrusted YAML as plain data of bounded size. Errors never quote a line, which may hold a key."""
 
 import re
 from pathlib import Path
@@ -22,7 +22,7 @@ _ADVICE = {
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML 1.1 reads 3e-6 as text, but whoever writes it means a number."""
+    """A safe loader that reads 3e-6 as a number, where YAML 1.1 reads it as text."""
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), "-+0123456789")
@@ -73,7 +73,9 @@ def _measure(node: yaml.Node, name: str, depth: int) -> int:
             keys.add(key.value)
     size = 20
     for child in children:
-        if depth > MAX_DEPTH or (size := size + _measure(child, name, depth + 1)) > MAX_EXPANDED:
+        if depth <= MAX_DEPTH:
+            size += _measure(child, name, depth + 1)
+        if depth > MAX_DEPTH or size > MAX_EXPANDED:
             raise InputError(
                 f"{name} is nested too deeply ({MAX_DEPTH} levels at most), "
                 f"or is too large ({MAX_EXPANDED / 1e6:g} MB at most) once its aliases are written out."

@@ -1,4 +1,4 @@
-"""What a model file may say.
+"""The settings that a model file may hold, and the checks on them.
 
 LiteLLM has hundreds of options, many of which name a host, a file or a callback. So it is handed only the few that
 `request.py` names. An unknown key travels in the request's body, where it is data for the server and nothing more.
@@ -45,7 +45,7 @@ _OURS = frozenset({*OUTPUT_CAPS, "model", "stream", "stream_options"})
 
 
 def check(settings: Mapping[str, Any]) -> None:
-    """Messages name keys and never values, since a value may be a secret."""
+    """Raises InputError for a bad setting. Messages name keys and never values, since a value may be a secret."""
     for path, value in _walk(settings):
         _check_entry(path, value)
     prefix, _, identifier = str(settings.get("model")).partition("/")
@@ -93,17 +93,14 @@ def _check_entry(path: tuple[str, ...], value: object) -> None:
         raise InputError(
             f"{name} reads the environment, which only api_key and api_base may do. Write the value itself."
         )
-    if (
-        not isinstance(value, str | int | float | dict | list | None)
-        or value in (math.inf, -math.inf)
-        or value != value
-    ):
+    not_finite = isinstance(value, float) and not math.isfinite(value)
+    if not_finite or not isinstance(value, str | int | float | dict | list | None):
         raise InputError(f"{name} must be text, a finite number, a list or a mapping. Put it in quotes.")
     if len(path) == 1 and _LITELLM_OPTION.fullmatch(key):
-        raise InputError(f"{name} would steer LiteLLM itself, which a model file may not do. A host goes in api_base.")
+        raise InputError(f"{name} is an option of LiteLLM, which a model file may not set. A host goes in api_base.")
     unbounded = key in _UNBOUNDED and (key, value) != ("n", 1)
-    dearer = key == "service_tier" and value not in ("auto", "default", "flex", "standard_only")
-    if unbounded or dearer or (key in _OURS and len(path) > 1 and path[-2] != "reasoning"):
+    costlier = key == "service_tier" and value not in ("auto", "default", "flex", "standard_only")
+    if unbounded or costlier or (key in _OURS and len(path) > 1 and path[-2] != "reasoning"):
         raise InputError(f"{name} would change the call in a way that the spending cap cannot foresee. Remove it.")
 
 

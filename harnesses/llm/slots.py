@@ -1,4 +1,4 @@
-"""The limit on calls in flight to one provider, shared by all of this process's runs."""
+"""The limit on simultaneous requests to one host, shared by all of this process's runs."""
 
 import threading
 from collections import Counter

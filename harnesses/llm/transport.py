@@ -1,11 +1,10 @@
-"""One attempt on the wire: LiteLLM words and sends one request, and its stream is read until it ends or is given up."""
+"""Sending one request: LiteLLM builds and sends it, and we read its stream until it ends or is abandoned."""
 
 import asyncio
 import json
 import ssl
 import time
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -14,7 +13,7 @@ import httpx
 from engine.errors import InputError
 from harnesses.llm.budget import POLL_SECONDS
 from harnesses.llm.errors import CallCancelled, ProviderFailure
-from harnesses.llm.events import Transcript
+from harnesses.llm.events import StreamState
 from harnesses.llm.failures import Failure, status_failure
 from harnesses.llm.litellm_loader import load_litellm, stream_unlisted
 from harnesses.llm.providers import Endpoint
@@ -25,11 +24,8 @@ MAX_REPLY = 20_000_000  # characters of a reply, and bytes of one event
 DONE = b"[DONE]"
 NO_KEY = "none"  # Given no key at all, LiteLLM would look for one itself.
 
-
-@dataclass(frozen=True)
-class Listener:
-    on_text: Callable[[str], None]
-    cancelled: Callable[[], bool]
+OnText = Callable[[str], None]
+Cancelled = Callable[[], bool]
 
 
 @cache
@@ -37,12 +33,12 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-class _OneRequest(httpx.AsyncClient):
-    """Sends once, to one host, and follows no redirect: LiteLLM's own retries would be neither reserved nor charged."""
+class _SingleRequestClient(httpx.AsyncClient):
+    """An HTTP client that sends once, to one host, with no redirect. LiteLLM's own retries would go uncharged."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(verify=_certificates(), trust_env=not endpoint.local)  # Loopback never goes by a proxy.
-        self._home = httpx.URL(endpoint.base)
+        self._base = httpx.URL(endpoint.base)
         self.sent = False
         self.response: httpx.Response | None = None
         self.failure: Failure | None = None
@@ -50,7 +46,7 @@ class _OneRequest(httpx.AsyncClient):
     async def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
         if self.failure:
             raise self.failure
-        if self.sent or (request.url.scheme, request.url.netloc) != (self._home.scheme, self._home.netloc):
+        if self.sent or (request.url.scheme, request.url.netloc) != (self._base.scheme, self._base.netloc):
             raise Failure("LiteLLM tried a request that was not asked for")
         self.sent = True
         request.extensions["timeout"] = httpx.Timeout(None, connect=CONNECT_SECONDS).as_dict()
@@ -68,62 +64,66 @@ class _OneRequest(httpx.AsyncClient):
         raise self.failure
 
 
-def exchange(request: Request, key: str | None, heard: Transcript, listener: Listener, patience: float) -> None:
-    """Fills `heard` up to its ending, or raises Failure. `patience` is in seconds without a new word."""
+def send_request(
+    request: Request, key: str | None, state: StreamState, on_text: OnText, cancelled: Cancelled, timeout: float
+) -> None:
+    """Reads the whole reply into `state`, or raises Failure. `timeout` is in seconds without any new text."""
     try:
-        asyncio.run(_watch(request, key, heard, listener, patience))
+        asyncio.run(_watch(request, key, state, on_text, cancelled, timeout))
     except Failure:
-        if heard.ending is None:  # Otherwise the reply is whole and paid for, and only its usage may be missing.
+        if state.ending is None:  # Otherwise the reply is whole and paid for, and only its usage may be missing.
             raise
 
 
-async def _watch(request: Request, key: str | None, heard: Transcript, listener: Listener, patience: float) -> None:
-    async with _OneRequest(Endpoint(request.arguments["api_base"])) as http:
-        task = asyncio.create_task(_converse(request, key, http, heard, listener))
+async def _watch(
+    request: Request, key: str | None, state: StreamState, on_text: OnText, cancelled: Cancelled, timeout: float
+) -> None:
+    async with _SingleRequestClient(Endpoint(request.arguments["api_base"])) as http:
+        task = asyncio.create_task(_read_stream(request, key, http, state, on_text))
         characters, since = 0, time.monotonic()
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
-                if listener.cancelled():
+                if cancelled():
                     http.failure = Failure("Cancelled", CallCancelled, billable=http.sent)
-                    if http.sent:  # Until then LiteLLM is wording the request on a thread, and `send` will refuse it.
+                    if http.sent:  # Until then LiteLLM is building the request on a thread, and `send` will refuse it.
                         raise http.failure
-                if heard.characters > characters or not http.sent:
-                    characters, since = heard.characters, time.monotonic()
-                elif time.monotonic() - since > patience:
-                    raise Failure(f"the model was silent for {patience:g} s, its file's timeout")
+                if state.characters > characters or not http.sent:
+                    characters, since = state.characters, time.monotonic()
+                elif time.monotonic() - since > timeout:
+                    raise Failure(f"the model was silent for {timeout:g} s, the timeout in its file")
             task.result()
         finally:
             task.cancel()
             await asyncio.wait([task])
 
 
-async def _converse(
-    request: Request, key: str | None, http: _OneRequest, heard: Transcript, listener: Listener
+async def _read_stream(
+    request: Request, key: str | None, http: _SingleRequestClient, state: StreamState, on_text: OnText
 ) -> None:
     response = await _open(request, key, http)
     try:
         async for data in _payloads(response):
             if data == DONE:
-                heard.done = True
+                state.done = True
                 break
-            shown = len(heard.text)
+            shown = len(state.text)
             try:
-                heard.read(request.format, json.loads(data))
+                state.read(request.format, json.loads(data))
             except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
                 raise Failure("the server's answer is not a model's reply; check api_base") from None
-            listener.on_text("".join(heard.text[shown:]))
-            if heard.characters > MAX_REPLY:
+            on_text("".join(state.text[shown:]))
+            if state.characters > MAX_REPLY:
                 raise Failure("the reply does not end", ProviderFailure)
-            if heard.done:
+            if state.done:
                 break
     except httpx.HTTPError:
         raise Failure("the stream was cut before the reply ended") from None
-    heard.infer_ending(request.output_cap)
-    if heard.ending is None:
-        raise Failure("the stream was cut before the reply ended" if heard.characters else "the server sent no reply")
+    state.infer_ending(request.output_cap)
+    if state.ending is None:
+        raise Failure("the stream was cut before the reply ended" if state.characters else "the server sent no reply")
 
 
-async def _open(request: Request, key: str | None, http: _OneRequest) -> httpx.Response:
+async def _open(request: Request, key: str | None, http: _SingleRequestClient) -> httpx.Response:
     litellm = load_litellm()
     call = litellm.aresponses if request.format == "responses" else litellm.acompletion
     if request.format == "responses":
@@ -133,8 +133,8 @@ async def _open(request: Request, key: str | None, http: _OneRequest) -> httpx.R
         stream = await call(**request.arguments, api_key=key or NO_KEY, client=handler, num_retries=0)
         if not http.sent:  # Gemini's request waits for its first reader.
             await stream.fetch_stream()
-    except Exception as error:  # LiteLLM rewraps whatever happened, so the HTTP client's own account is used.
-        if http.response is None:  # Otherwise it only tripped over a response that we read ourselves.
+    except Exception as error:  # LiteLLM rewraps whatever happened, so the HTTP client's own failure is used.
+        if http.response is None:  # Otherwise it only failed on a response that we read ourselves.
             raise http.failure or Failure(f"LiteLLM cannot send these settings: {error}", InputError, False) from None
     if http.response is None:
         raise Failure("LiteLLM sent no request", ProviderFailure, billable=False)
@@ -151,7 +151,7 @@ async def _whole(response: httpx.Response) -> bytes:
 
 
 async def _payloads(response: httpx.Response) -> AsyncIterator[bytes]:
-    """Each server-sent event's data, or a whole JSON body and then DONE.
+    """Yields each server-sent event's data, or a whole JSON body and then DONE.
 
     The first character tells which, since servers mislabel both. httpx's own lines would also break at U+2028, which a
     model may write.

@@ -1,4 +1,4 @@
-"""The many ways in which models head the sections of a reply."""
+"""Recognising the heading of a reply's section, in any of the styles that models use."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _SHORT = {"strategy": "design_strategy", "rationale": "design_rationale", "hardw
 _SHORT |= dict.fromkeys(("xml", "mjcf", "robotmjcf"), "robot_xml")
 _SHORT |= dict.fromkeys(("controller", "controllerpy"), "controller_code")
 
-_LONGEST = 120
+_MAX_LENGTH = 120
 _MARKER = re.compile(r"[\s#*`]*+\[\[\s*+#++\s*+([\w -]+?)\s*+#++\s*+\]\][*:]*+")
 _TAG = re.compile(r"\s*+<([\w -]++)>")
 _TITLE = re.compile(
@@ -32,7 +32,7 @@ class Heading(NamedTuple):
 
 
 def heading_of(line: str) -> Heading | None:
-    start = line[:_LONGEST]
+    start = line[:_MAX_LENGTH]
     if found := _MARKER.match(start):
         return Heading(_KNOWN.get(_letters(found[1]), ""), "[[", line[found.end() :])
     if found := _TAG.match(start):

@@ -1,4 +1,4 @@
-"""A reply split into sections of prose and fenced blocks, in one pass and without its thinking."""
+"""Splitting a reply into sections of prose and fenced blocks, in one pass and without its thinking."""
 
 import re
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Block:
 
 @dataclass
 class Part:
-    """What stands under one heading. `lines` are those outside its blocks."""
+    """The text under one heading. `lines` are those outside its fenced blocks."""
 
     section: str = ""
     style: str = ""
@@ -32,7 +32,7 @@ class Part:
 
 
 class Outline:
-    """`thinking` stays true if the reply ends in the middle of it."""
+    """A reply's `parts`, one for each heading. `thinking` stays true if the reply ends while thinking."""
 
     def __init__(self, text: str) -> None:
         self.thinking = self._has_thought = False
@@ -68,7 +68,8 @@ class Outline:
         code = without_closing_tag(line)[0].rstrip()
         before = code.rstrip(block.fence[0])
         if code.endswith(block.fence) and (before.endswith("</mujoco>") or _is_margin(before, block)):
-            block.lines += [before] if before.strip() else []
+            if before.strip():
+                block.lines.append(before)
             block.closed, self._open = True, None
         elif (other := _FENCE.fullmatch(line)) and other[2] == block.fence and len(other[1]) == block.indent:
             self._open = None  # Another block starts, so this one was left open.
@@ -83,7 +84,8 @@ class Outline:
             line = heading.rest.lstrip()
         line, ends_part = without_closing_tag(line)
         part = self.parts[-1]
-        if not (fence := _FENCE.fullmatch(line) or _FENCE_AFTER_PROSE.search(line)):
+        fence = _FENCE.fullmatch(line) or _FENCE_AFTER_PROSE.search(line)
+        if not fence:
             part.lines.append(line)
             part.has_bare_code |= part.section in CODE_SECTIONS and not part.blocks and bool(_CODE.match(line))
         elif fence[3].lower() not in ("markdown", "md"):  # Those wrap the whole reply.
@@ -94,7 +96,7 @@ class Outline:
             self.parts.append(Part())
 
     def _counts(self, heading: Heading) -> bool:
-        """A comment in unfenced code, or the "Name:" of a mechanism, looks like a heading and is none."""
+        """Whether a line is really a heading. A comment in unfenced code, or a mechanism's "Name:", is not."""
         part = self.parts[-1]
         if heading.style == "[[":
             return True
@@ -107,5 +109,5 @@ class Outline:
 
 
 def _is_margin(text: str, block: Block) -> bool:
-    """A fence that is indented further belongs to the code, as in a docstring."""
+    """Whether `text` is only a closing fence's indent. A fence indented further is code, as in a docstring."""
     return not text.strip() and len(text) < block.indent + 4

@@ -9,7 +9,7 @@ TAG = re.compile(rf"[<\[◁]/?{_NAME}", re.IGNORECASE)
 
 
 def openings(text: str) -> set[int]:
-    """Where the tags that open thinking stand.
+    """The offsets of the tags that open thinking.
 
     One that is never closed counts only at the start of a line, and not in square brackets, where it is a mere label.
     """
@@ -17,6 +17,6 @@ def openings(text: str) -> set[int]:
     return {
         found.start("tag")
         for found in _OPENING.finditer(text)
-        if found.start() < last_closed.get(bracket := found["tag"][0], 0)
-        or (found["margin"] is not None and bracket != "[")
+        if found.start() < last_closed.get(found["tag"][0], 0)
+        or (found["margin"] is not None and found["tag"][0] != "[")
     }

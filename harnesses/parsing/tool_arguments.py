@@ -1,4 +1,4 @@
-"""A call's arguments, fitted to the tool's signature."""
+"""Matching a tool call's arguments to the tool's signature."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ _KINDS = {str: "text", int: "a whole number", bool: "true or false"}
 
 
 def parameters(tool: Callable[..., object]) -> dict[str, inspect.Parameter]:
-    """All but the first, which is the workshop."""
+    """The parameters that a model supplies: all but the first, which is the tool context."""
     return dict(list(inspect.signature(tool).parameters.items())[1:])
 
 
@@ -36,7 +36,7 @@ def usage(tool: Callable[..., object]) -> str:
 
 
 def fit(tool: Callable[..., object], given: Mapping[str, Any]) -> dict[str, Any]:
-    """A null counts as left out. Raises Refused."""
+    """Converts a tool call's arguments to the tool's names and types. A null counts as left out. Raises Refused."""
     known, fitted = parameters(tool), {}
     for key, value in given.items():
         name = next((name for name in (key, *_SYNONYMS.get(key, ())) if name in known), None)

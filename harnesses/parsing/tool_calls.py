@@ -23,20 +23,21 @@ _EXCERPT = 60
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     tool: str
     args: dict[str, Any]
     note: str = ""
 
 
-def find_calls(text: str) -> list[Call]:
-    """Raises Refused if any call is malformed. Thinking, and braces that name no tool, are passed over."""
-    calls: list[Call] = []
+def find_calls(text: str) -> list[ToolCall]:
+    """Returns a reply's tool calls, skipping thinking and other braces. Raises Refused if any is malformed."""
+    calls: list[ToolCall] = []
     text = without_thinking(text)
     position = prose_until = 0
     while opening := _CALL.search(text, position, prose_until) or _OBJECT.search(text, max(position, prose_until)):
         start, position = opening.start(), _end_of_object(text, opening.start())
-        if not (key := _TOOL_KEY.search(text, start, position)) and not _CALL.match(text, start):
+        key = _TOOL_KEY.search(text, start, position)
+        if not key and not _CALL.match(text, start):
             continue
         try:
             # Not strict: a line end typed inside a string can mean only one thing.
@@ -79,14 +80,14 @@ def _objects_with_a_tool(value: Any) -> Iterator[dict[str, Any]]:
             yield from _objects_with_a_tool(inner)
 
 
-def _as_call(fields: dict[str, Any]) -> Call:
+def _as_call(fields: dict[str, Any]) -> ToolCall:
     tool, note = fields.pop("tool", None), fields.pop("note", None)
     args = next((fields[key] for key in _ARGUMENTS if key in fields), fields) or {}
     if isinstance(args, str):
         args = json.loads(args, strict=False)
     if not isinstance(tool, str) or not isinstance(args, dict):
         raise ValueError('"tool" must be a name, and "args" an object')
-    return Call(storable(tool.strip()), args, storable(note) if isinstance(note, str) else "")
+    return ToolCall(storable(tool.strip()), args, storable(note) if isinstance(note, str) else "")
 
 
 def _malformed(number: int, source: str, error: Exception) -> Refused:

@@ -1,1 +1,1 @@
-"""A language model as the author of policies."""
+"""The harness in which a language model, the author, writes policies for a task."""

@@ -1,4 +1,4 @@
-"""What an author has used. Only stored values are added up, so a resumed run ends where it would have."""
+"""An author's budgets of time, tokens and turns. Only stored values count, so resuming changes nothing."""
 
 from dataclasses import dataclass
 
@@ -43,11 +43,12 @@ class Budgets:
 
     def status(self) -> str:
         terms = self.terms
-        said = [f"{terms.seconds - self.seconds:,.0f} s and {terms.tokens - self.tokens:,} tokens are left."]
+        sentences = [f"{terms.seconds - self.seconds:,.0f} s and {terms.tokens - self.tokens:,} tokens are left."]
         if self.quiet_seconds > terms.stall_seconds / 2:
-            said.append(f"Evaluate or finish within {self.seconds_left:,.0f} s, or the run ends.")
-        if (turns := IDLE_TURNS - self.idle_turns) <= _WARNING_TURNS:
-            said.append(f"Turns left to get a new result or finish this attempt before the run ends: {turns}.")
+            sentences.append(f"Evaluate or finish within {self.seconds_left:,.0f} s, or the run ends.")
+        turns = IDLE_TURNS - self.idle_turns
+        if turns <= _WARNING_TURNS:
+            sentences.append(f"Turns left to get a new result or finish this attempt before the run ends: {turns}.")
         if self.useless_turns:
-            said.append(f"Turns left to make a call that works: {USELESS_TURNS - self.useless_turns}.")
-        return " ".join(said)
+            sentences.append(f"Turns left to make a call that works: {USELESS_TURNS - self.useless_turns}.")
+        return " ".join(sentences)

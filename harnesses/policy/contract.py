@@ -1,4 +1,4 @@
-"""What an author is given, and what it leaves. Like any harness, it is a deterministic function of its run.
+"""The interface between the policy harness and the studio. The harness is a deterministic function of its run.
 
 A run is one conversation of hundreds of calls, so a prompt is nearly always the one before with more at its end. A
 store should keep only what each adds. Only the first goes through `once` as well, under PROMPT_KEY.
@@ -19,6 +19,8 @@ Why = Literal["target", "plateau", "rail", "time", "tokens", "stall"]
 
 @dataclass(frozen=True)
 class Terms:
+    """The limits and conditions of a policy run."""
+
     attempts: int = 12
     seconds: float = 30 * 60
     stall_seconds: float = 15 * 60
@@ -42,6 +44,8 @@ class PolicyAttempt:
 
 @dataclass(frozen=True)
 class Stop:
+    """Why a run ended."""
+
     why: Why
     reason: str  # in the author's own words, if it chose to stop
     calls: int = 0  # the number of the run's last call
@@ -55,7 +59,10 @@ class MeasuredAttempt:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A proposal, until a person approves it. Only the advice and the choice of scope and attempts are a model's."""
+    """Advice for later authors, given only once a person approves it.
+
+    The model supplies only the advice, its scope and the attempts cited. The diff and scores are ours.
+    """
 
     advice: str
     task: str  # where it was learned
@@ -68,7 +75,7 @@ class Lesson:
 
     @property
     def text(self) -> str:
-        """As later authors read it, in `Terms.lessons`."""
+        """The lesson as later authors read it, in `Terms.lessons`."""
         return (
             f"{self.advice} (On {self.task}, from attempt {self.before} to attempt {self.after}, the measured score "
             f"went from {self.score_before:.6g} to {self.score_after:.6g}.)"
@@ -84,25 +91,25 @@ class PolicyRun(Conversation, Protocol):
 
     @property
     def model(self) -> Model:
-        """Only the size of its context is read."""
+        """The author's model. Only the size of its context is read."""
 
     def tokens(self, call: int) -> int:
-        """Input and output of the request that gave a finished call its reply. Failed requests are not the author's."""
+        """The tokens in and out of the request that answered a call. Failed requests do not count."""
 
     def working(self) -> AbstractContextManager[object]:
         """Waits for a core, and holds it. Only tools need one."""
 
     def clock(self) -> float:
-        """Seconds from any origin. It runs only while `working`, and not while paused or queueing behind other runs."""
+        """The run's time in seconds. It advances only while `working`, and not while paused or queueing."""
 
     def earlier_policies(self) -> Mapping[str, str]:
         """Earlier runs' champions on this task, by a short name. Asked once, and only if the run is unshielded."""
 
     def evaluate(self, source: str, episodes: int | None, traces: int, seconds: float) -> Measurement | None:
-        """On the authoring seeds, with all cores. The first `traces` outcomes have a trace.
+        """Measures a policy on the authoring seeds, with all cores. The first `traces` outcomes have a trace.
 
-        Gives up, with None, once `clock` has moved on by `seconds`.
+        Gives up and returns None once `clock` has moved on by `seconds`.
         """
 
     def keep(self, attempt: PolicyAttempt) -> None:
-        """Replaces an earlier one of the same number."""
+        """Stores an attempt, in place of an earlier one of the same number."""

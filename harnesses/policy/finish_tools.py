@@ -1,4 +1,4 @@
-"""Ending an attempt, and ending the run."""
+"""The tools that finish an attempt and stop a run early."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.util.text import storable
 from harnesses.policy.budgets import NEARLY_SPENT
-from harnesses.policy.state import FILES, POLICY, SELF_REPORT, TRIALS, Bench, Outcome, folder_of
+from harnesses.policy.state import FILES, POLICY, SELF_REPORT, TRIALS, AuthorState, Outcome, folder_of
 from harnesses.workspace.files import Refused
 
 FILE_CHARACTERS = 2_000_000
@@ -16,16 +16,16 @@ FEW_ATTEMPTS = 6
 REASON_CHARACTERS, CASE_CHARACTERS = 40, 300
 
 
-def finish_attempt(bench: Bench) -> Outcome:
+def finish_attempt(state: AuthorState) -> Outcome:
     """Checks the attempt's four files and hands them in. The next attempt then begins."""
-    texts = _texts(bench)
-    if problems := list(_problems(bench, texts)):
-        raise Refused("\n- ".join([f"Attempt {bench.number} is not finished:", *problems]))
-    note = "" if bench.trial_of_policy() else f" Its {POLICY} was never evaluated as it stands."
-    return Outcome(f"Attempt {bench.number} is kept.{note}", "kept", kept=list(texts.values()))
+    texts = _texts(state)
+    if problems := list(_problems(state, texts)):
+        raise Refused("\n- ".join([f"Attempt {state.number} is not finished:", *problems]))
+    note = "" if state.trial_of_policy() else f" Its {POLICY} was never evaluated as it stands."
+    return Outcome(f"Attempt {state.number} is kept.{note}", "kept", kept=list(texts.values()))
 
 
-def stop_early(bench: Bench, why: str, reason: str, strong_case: str = "") -> Outcome:
+def stop_early(state: AuthorState, why: str, reason: str, strong_case: str = "") -> Outcome:
     """Ends the run. `why` is PLATEAU or RAIL, and `reason` is your evidence. See "Stopping early"."""
     why, reason, case = why.strip().lower(), reason.strip(), strong_case.strip()
     strong = len(case) >= CASE_CHARACTERS
@@ -33,41 +33,42 @@ def stop_early(bench: Bench, why: str, reason: str, strong_case: str = "") -> Ou
         raise Refused("why must be PLATEAU or RAIL. Reaching the ceiling is no reason to stop.")
     if len(reason) < REASON_CHARACTERS:
         raise Refused(f"Give your evidence in reason, in at least {REASON_CHARACTERS} characters.")
-    if why == "rail" and not bench.budgets.nearly_spent:
+    if why == "rail" and not state.budgets.nearly_spent:
         raise Refused(f"RAIL needs {NEARLY_SPENT:.0%} of the time or of the tokens to be used.")
-    if len(bench.scores) < FEW_ATTEMPTS and not strong:
+    if len(state.scores) < FEW_ATTEMPTS and not strong:
         raise Refused(f"Under {FEW_ATTEMPTS} attempts, give a strong_case of at least {CASE_CHARACTERS} characters.")
     if why == "plateau":
-        _check_plateau(bench, strong)
+        _check_plateau(state, strong)
     return Outcome("The run is over.", why, stop={"why": why, "reason": f"{reason}\n\n{case}".strip()})
 
 
-def unfinished(bench: Bench) -> list[str] | None:
-    """The files of the attempt in hand, if it has a policy to measure."""
-    texts = _texts(bench)
+def unfinished(state: AuthorState) -> list[str] | None:
+    """The current attempt's files, or None if it has no policy to measure."""
+    texts = _texts(state)
     usable = texts[POLICY].strip() and len(texts[POLICY]) <= FILE_CHARACTERS
     return [text[:FILE_CHARACTERS] for text in texts.values()] if usable else None
 
 
-def _texts(bench: Bench) -> dict[str, str]:
-    return {name: storable(bench.text(bench.path(name)) or "") for name in FILES}
+def _texts(state: AuthorState) -> dict[str, str]:
+    return {name: storable(state.text(state.path(name)) or "") for name in FILES}
 
 
-def _check_plateau(bench: Bench, strong: bool) -> None:
-    scores = [-math.inf if score is None else score for score in bench.scores]
-    best, ceiling = max(scores, default=-math.inf), bench.run.task.ceiling
+def _check_plateau(state: AuthorState, strong: bool) -> None:
+    scores = [-math.inf if score is None else score for score in state.scores]
+    best, ceiling = max(scores, default=-math.inf), state.run.task.ceiling
     flat = len(scores) - 1 - scores.index(best) if scores else 0
     at_ceiling = ceiling is not None and best >= ceiling
-    if flat < (needed := SHORT_PLATEAU if strong and not at_ceiling else PLATEAU):
-        aside = " Reaching the ceiling is no reason to stop." * at_ceiling
+    needed = SHORT_PLATEAU if strong and not at_ceiling else PLATEAU
+    if flat < needed:
+        aside = " Reaching the ceiling is no reason to stop." if at_ceiling else ""
         raise Refused(f"PLATEAU needs {needed} finished attempts in a row without gain, and you have {flat}.{aside}")
 
 
-def _problems(bench: Bench, texts: dict[str, str]) -> Iterator[str]:
+def _problems(state: AuthorState, texts: dict[str, str]) -> Iterator[str]:
     for name, text in texts.items():
-        path = bench.path(name)
+        path = state.path(name)
         if not text.strip():
-            yield f"{path} is missing or empty.{' evaluate writes it.' * (name == TRIALS)}"
+            yield f"{path} is missing or empty.{' evaluate writes it.' if name == TRIALS else ''}"
         elif len(text) > FILE_CHARACTERS:
             yield f"{path} is longer than {FILE_CHARACTERS:,} characters."
         elif name == TRIALS:
@@ -75,9 +76,9 @@ def _problems(bench: Bench, texts: dict[str, str]) -> Iterator[str]:
             if bad := next((number for number, line in lines if line.strip() and _object(line) is None), None):
                 yield f"Line {bad} of {path} is not a JSON object."
         elif name == SELF_REPORT:
-            yield from (f"{path}: {problem}" for problem in _report_problems(_object(text), bench.number))
-    if not bench.trials and texts[TRIALS].strip():
-        yield f"Nothing was evaluated in {folder_of(bench.number)}/. Call evaluate."
+            yield from (f"{path}: {problem}" for problem in _report_problems(_object(text), state.number))
+    if not state.trials and texts[TRIALS].strip():
+        yield f"Nothing was evaluated in {folder_of(state.number)}/. Call evaluate."
 
 
 def _report_problems(report: dict[str, Any] | None, number: int) -> Iterator[str]:

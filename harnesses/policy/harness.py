@@ -1,10 +1,10 @@
-"""An author's loop: one conversation, until the attempts are made or a budget ends."""
+"""The policy harness's loop: one conversation, until the attempts are made or a budget ends."""
 
 from dataclasses import replace
 from functools import partial
 
 from engine.tasks.briefs import brief
-from harnesses.agent.tool_context import by_name
+from harnesses.agent.tool_context import tools_by_name
 from harnesses.agent.tools import WORKSPACE_TOOLS
 from harnesses.agent.turns import CALLS_A_TURN, take_turn
 from harnesses.llm.conversation import PROMPT_KEY, Reply
@@ -13,53 +13,48 @@ from harnesses.parsing.tool_calls import without_thinking
 from harnesses.policy import budgets, finish_tools
 from harnesses.policy.contract import PolicyRun, Stop
 from harnesses.policy.evaluation_tools import evaluate
-from harnesses.policy.state import Bench, folder_of
+from harnesses.policy.state import AuthorState, folder_of
 from harnesses.policy.transcript import Transcript, prompt_characters
 from harnesses.policy.workspace_view import fresh_workspace
 from harnesses.text import render
 from harnesses.workspace.commands import require_bubblewrap
 
-TOOLS = by_name(
-    *WORKSPACE_TOOLS,
-    evaluate,
-    finish_tools.finish_attempt,
-    finish_tools.stop_early,
-)
+TOOLS = tools_by_name(*WORKSPACE_TOOLS, evaluate, finish_tools.finish_attempt, finish_tools.stop_early)
 
 
 def write_policies(run: PolicyRun) -> Stop:
-    """Raises NoBubblewrap before any call is made."""
+    """Has the model make its attempts, and returns why it stopped. Raises NoBubblewrap before any call."""
     require_bubblewrap()
-    bench = Bench(run, *fresh_workspace(run), TOOLS)
+    state = AuthorState(run, *fresh_workspace(run), TOOLS)
     # Stored, so that a run resumed by a newer version is summarised at the same turns.
-    opening = run.once(1, PROMPT_KEY, partial(_opening, bench))
+    opening = run.once(1, PROMPT_KEY, partial(_opening, state))
     transcript = Transcript(opening, run.once(1, "longest prompt", partial(prompt_characters, run.model)))
-    while not (stop := bench.stop()):
+    while not (stop := state.stop()):
         if transcript.full:
-            _summarise(bench, transcript)
+            _summarise(state, transcript)
         else:
-            _converse(bench, transcript)
-    if stop.why != "target" and (texts := run.once(bench.turn, "unfinished", partial(finish_tools.unfinished, bench))):
-        bench.keep(texts)
-    return replace(stop, calls=bench.turn)
+            _take_turn(state, transcript)
+    if stop.why != "target" and (texts := run.once(state.turn, "unfinished", partial(finish_tools.unfinished, state))):
+        state.keep(texts)
+    return replace(stop, calls=state.turn)
 
 
-def _converse(bench: Bench, transcript: Transcript) -> None:
-    if reply := _ask(bench, transcript, transcript.prompt(), "waiting for the model"):
-        bench.budgets.idle_turns += 1
-        bench.budgets.useless_turns += 1
-        results = take_turn(bench, reply)
-        transcript.add(without_thinking(reply.text), results, _status(bench))
+def _take_turn(state: AuthorState, transcript: Transcript) -> None:
+    if reply := _ask(state, transcript, transcript.prompt(), "waiting for the model"):
+        state.budgets.idle_turns += 1
+        state.budgets.useless_turns += 1
+        results = take_turn(state, reply)
+        transcript.add(without_thinking(reply.text), results, _status(state))
 
 
-def _summarise(bench: Bench, transcript: Transcript) -> None:
-    if reply := _ask(bench, transcript, transcript.summary_prompt(), "summarising earlier turns"):
-        transcript.summarise(without_thinking(reply.text), bench.scores)
+def _summarise(state: AuthorState, transcript: Transcript) -> None:
+    if reply := _ask(state, transcript, transcript.summary_prompt(), "summarising earlier turns"):
+        transcript.summarise(without_thinking(reply.text), state.scores)
 
 
-def _ask(bench: Bench, transcript: Transcript, prompt: str, activity: str) -> Reply | None:
-    """None if the prompt was too long. The transcript then has less room, and the call's number is still free."""
-    run, call = bench.run, bench.turn + 1
+def _ask(state: AuthorState, transcript: Transcript, prompt: str, activity: str) -> Reply | None:
+    """Makes the next call. If the prompt is too long, shrinks the transcript and returns None, using no number."""
+    run, call = state.run, state.turn + 1
 
     def tokens() -> int | None:
         try:
@@ -70,31 +65,31 @@ def _ask(bench: Bench, transcript: Transcript, prompt: str, activity: str) -> Re
             raise
         return run.tokens(call)
 
-    run.tell(f"Attempt {bench.number} of {run.terms.attempts}: {activity}")
+    run.tell(f"Attempt {state.number} of {run.terms.attempts}: {activity}")
     used = run.once(call, f"tokens, with a prompt of {len(prompt)} characters", tokens)
     if used is None:
         transcript.shrink(prompt)
         return None
-    bench.turn = call
-    bench.budgets.tokens += used
+    state.turn = call
+    state.budgets.tokens += used
     return run.ask(call, prompt)
 
 
-def _status(bench: Bench) -> str:
-    place = f"Attempt {bench.number} of {bench.run.terms.attempts}, in {folder_of(bench.number)}/."
-    return f"{place} {bench.budgets.status()}"
+def _status(state: AuthorState) -> str:
+    place = f"Attempt {state.number} of {state.run.terms.attempts}, in {folder_of(state.number)}/."
+    return f"{place} {state.budgets.status()}"
 
 
-def _opening(bench: Bench) -> str:
+def _opening(state: AuthorState) -> str:
     return render(
         "policy.md",
-        brief=brief(bench.run.task).strip(),
-        terms=bench.run.terms,
-        tools=bench.manual(),
+        brief=brief(state.run.task).strip(),
+        terms=state.run.terms,
+        tools=state.manual(),
         calls_a_turn=CALLS_A_TURN,
-        caps=bench.files.caps,
-        references=bench.files.reference,
+        caps=state.files.caps,
+        references=state.files.reference,
         budgets=budgets,
         finishing=finish_tools,
-        status=_status(bench),
+        status=_status(state),
     )

@@ -1,4 +1,4 @@
-"""Lessons that a run's author draws from its measured attempts."""
+"""Collecting the lessons that a run's author draws from its measured attempts."""
 
 import difflib
 import re
@@ -16,12 +16,12 @@ from harnesses.text import clipped, fenced, render
 from harnesses.workspace.files import Refused
 
 MAX_LESSONS = 5
-ADVICE_CHARACTERS = 600
-_SHOWN_CHARACTERS = 48_000  # of all diffs and analyses together
+MAX_ADVICE_CHARACTERS = 600
+_MAX_SHOWN_CHARACTERS = 48_000  # of all diffs and analyses together
 
 
 def collect_lessons(run: Conversation, task: Task, measured: Sequence[MeasuredAttempt], call: int) -> list[Lesson]:
-    """Makes one call, numbered `call`, if two attempts differ and have scores. Changes nothing else about the run.
+    """Asks for lessons in one call, numbered `call`, if two attempts differ and have scores. Nothing else changes.
 
     Proposals that cannot be read or cite no measured change are dropped. What `ask` raises is the caller's to report.
     """
@@ -42,14 +42,14 @@ def collect_lessons(run: Conversation, task: Task, measured: Sequence[MeasuredAt
 
 
 def _prompt(task: Task, scored: Sequence[tuple[PolicyAttempt, float]]) -> str:
-    share = _SHOWN_CHARACTERS // len(scored)
+    share = _MAX_SHOWN_CHARACTERS // len(scored)
     first = scored[0][0]
     changes = [fenced(_diff(old, new), "diff", share * 3 // 4) for (old, _), (new, _) in pairwise(scored)]
     attempts = [
         {"number": each.number, "score": score, "analysis": fenced(each.analysis, "markdown", share // 4), "code": code}
         for (each, score), code in zip(scored, [fenced(first.policy, "python", share), *changes], strict=True)
     ]
-    return render("policy_lessons.md", task=task, attempts=attempts, most=MAX_LESSONS, characters=ADVICE_CHARACTERS)
+    return render("policy_lessons.md", task=task, attempts=attempts, most=MAX_LESSONS, characters=MAX_ADVICE_CHARACTERS)
 
 
 def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], args: Mapping[str, object]) -> Lesson:
@@ -59,7 +59,7 @@ def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], arg
         (old, old_score), (new, new_score) = scored[before], scored[after]
         if old.policy == new.policy:
             raise Refused("Nothing changed.")
-        advice = clipped(_without_seeds(advice, task), ADVICE_CHARACTERS)
+        advice = clipped(_without_seeds(advice, task), MAX_ADVICE_CHARACTERS)
         scoped = scope.strip().lower() != "global"
         return Lesson(advice, task.name, scoped, before, after, _diff(old, new), old_score, new_score)
 
@@ -67,7 +67,7 @@ def _proposed(task: Task, scored: Mapping[int, tuple[PolicyAttempt, float]], arg
 
 
 def _without_seeds(advice: str, task: Task) -> str:
-    """An unshielded author may have come by them, and lessons reach shielded ones."""
+    """Removes measurement seeds, which an unshielded author may have found and shielded ones must not read."""
     spellings = (f"{seed:{commas}}" for seed in task.measurement.first(task.seeds) for commas in ("", ",", "_"))
     return re.sub(rf"(?<!\d)({'|'.join(spellings)})(?!\d)", "…", advice)
 

@@ -18,27 +18,27 @@ from engine.tasks.environment import Action, Choices, Environment
 from engine.tasks.task import Episode, Task
 
 
-def play(world: Environment, make_policy: Callable[[int], Callable[[Any], Any]], episode: Episode) -> float:
+def play(environment: Environment, make_policy: Callable[[int], Callable[[Any], Any]], episode: Episode) -> float:
     policies, score = {}, 0.0
-    observations = world.reset(episode)
+    observations = environment.reset(episode)
     while observations:
         actions: dict[int, Action] = {}
         for seat, observation in observations.items():
             if seat not in policies:
                 policies[seat] = make_policy(seat)
-            action, legal = policies[seat](observation), world.legal(seat)
+            action, legal = policies[seat](observation), environment.legal(seat)
             actions[seat] = int(action) if isinstance(legal, Choices) else np.clip(action, legal.low, legal.high)
-        observations, reward = world.step(actions)
+        observations, reward = environment.step(actions)
         score += reward
     return score
 
 
 def main(path: str, episodes: str = "") -> None:
     task: Task = pickle.loads(Path(__file__).with_name("task.pickle").read_bytes())
-    world, make_policy = resolve_name(task.adapter)(task), runpy.run_path(path)["make_policy"]
+    environment, make_policy = resolve_name(task.adapter)(task), runpy.run_path(path)["make_policy"]
     scores = []
     for episode in task.episodes("authoring", int(episodes) if episodes else None):
-        scores.append(play(world, make_policy, episode))
+        scores.append(play(environment, make_policy, episode))
         print(episode, scores[-1])
     print(f"Mean of {len(scores)} episodes: {fmean(scores):.6g}")
 

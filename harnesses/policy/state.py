@@ -1,12 +1,12 @@
-"""What an author's run remembers."""
+"""A policy run's state: its attempts, evaluations and budgets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engine.sandbox.bubblewrap import View
 from harnesses.agent import tool_context
-from harnesses.agent.tool_context import Record, Tool, Workshop
-from harnesses.parsing.tool_calls import Call
+from harnesses.agent.tool_context import Record, Tool, ToolContext
+from harnesses.parsing.tool_calls import ToolCall
 from harnesses.policy.budgets import Budgets
 from harnesses.policy.contract import PolicyAttempt, PolicyRun, Stop
 from harnesses.workspace.files import Files
@@ -26,20 +26,20 @@ class Outcome(tool_context.Outcome):
     stop: Record | None = None
 
 
-class Bench(Workshop):
+class AuthorState(ToolContext):
     outcome = Outcome
     run: PolicyRun
 
     def __init__(self, run: PolicyRun, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
         super().__init__(run, files, view, tools)
         self.budgets = Budgets(run.terms)
-        self.trials: list[Record] = []  # of the attempt in hand
+        self.trials: list[Record] = []  # the current attempt's evaluations
         self.scores: list[float | None] = []  # of each kept attempt's policy, on the authoring seeds
-        self._chosen: Stop | None = None
+        self._chosen_stop: Stop | None = None
 
     @property
     def number(self) -> int:
-        """Of the attempt in hand."""
+        """The current attempt's number."""
         return len(self.scores) + 1
 
     def path(self, name: str) -> str:
@@ -54,15 +54,15 @@ class Bench(Workshop):
     def stop(self) -> Stop | None:
         if len(self.scores) >= self.run.terms.attempts:
             return Stop("target", "Every attempt was made.")
-        return self._chosen or self.budgets.spent()
+        return self._chosen_stop or self.budgets.spent()
 
     def seconds_left(self) -> float:
-        return 0 if self._chosen or self.number > self.run.terms.attempts else self.budgets.seconds_left
+        return 0 if self._chosen_stop or self.number > self.run.terms.attempts else self.budgets.seconds_left
 
-    def perform(self, call: Call) -> Outcome:
+    def perform(self, call: ToolCall) -> Outcome:
         started = self.run.clock()
         with self.run.working():
-            outcome = self._within_the_rules(call, Outcome(**vars(super().perform(call))))
+            outcome = self._enforce_rules(call, Outcome(**vars(super().perform(call))))
         return replace(outcome, seconds=self.run.clock() - started)
 
     def apply(self, outcome: Outcome) -> None:
@@ -80,7 +80,7 @@ class Bench(Workshop):
             budgets.idle_turns = 0
             self.keep(outcome.kept)
         if outcome.stop:
-            self._chosen = Stop(**outcome.stop)
+            self._chosen_stop = Stop(**outcome.stop)
 
     def keep(self, texts: list[str]) -> None:
         self.run.keep(PolicyAttempt(self.number, self.turn, *texts))
@@ -88,8 +88,8 @@ class Bench(Workshop):
         self.scores.append(trial["score"] if trial else None)
         self.trials = []
 
-    def _within_the_rules(self, call: Call, outcome: Outcome) -> Outcome:
-        """Whichever tool made them, drops changes to kept attempts, and a policy that comes before its analysis."""
+    def _enforce_rules(self, call: ToolCall, outcome: Outcome) -> Outcome:
+        """Drops any tool's changes to kept attempts, and a policy that is written before its analysis."""
         kept = {folder_of(number) for number in range(1, self.number)}
         after = self.files.entries | outcome.changes
         barred = {}
@@ -101,7 +101,7 @@ class Bench(Workshop):
                 barred[path] = f"{path} was not written, because {folder}/{ANALYSIS} comes first."
         if not barred:
             return outcome
-        said = "Error: " + " ".join(dict.fromkeys(barred.values()))
+        message = "Error: " + " ".join(dict.fromkeys(barred.values()))
         changes = {path: digest for path, digest in outcome.changes.items() if path not in barred}
-        text = said if call.tool == "write_file" else f"{outcome.text}\n{said}"
-        return replace(outcome, text=text, gist=f"error: {said}", changes=changes)
+        text = message if call.tool == "write_file" else f"{outcome.text}\n{message}"
+        return replace(outcome, text=text, gist=f"error: {message}", changes=changes)

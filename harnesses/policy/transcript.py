@@ -2,30 +2,30 @@
 
 from collections.abc import Sequence
 
-from harnesses.agent.turns import CHARACTERS_A_TOKEN, share
+from harnesses.agent.turns import CHARACTERS_A_TOKEN, cut_to_fit
 from harnesses.llm.files import Model
-from harnesses.llm.prices import listing, output_cap
+from harnesses.llm.prices import output_cap, table_entry
 from harnesses.text import render
 
 TURN_START = "\n\n## You replied\n"  # as policy_turn.md begins
 UNLISTED_CONTEXT = 65_536  # tokens
 MAX_TOKENS = 128_000  # of a prompt, however large the context, since every turn pays for all of it
-_LEAST_ROOM = 4000  # characters
-_RESULT_CHARACTERS = 48_000
+_MIN_ROOM = 4000  # characters
+_MAX_RESULT_CHARACTERS = 48_000
 
 
 def prompt_characters(model: Model) -> int:
     """The longest prompt that leaves room for a reply."""
-    context = int(listing(model).get("max_input_tokens") or UNLISTED_CONTEXT)
+    context = int(table_entry(model).get("max_input_tokens") or UNLISTED_CONTEXT)
     tokens = max(context - output_cap(model, context // 2), context // 2)
     return min(tokens, MAX_TOKENS) * CHARACTERS_A_TOKEN
 
 
 class Transcript:
-    """A reply, its results and a summary each get at most a quarter of the room, so summarising always frees some."""
+    """The turns so far. A reply, its results and a summary each get up to 1/4 of the room, so a summary frees some."""
 
     def __init__(self, opening: str, characters: int) -> None:
-        self._opening, self._room = opening, max(characters - len(opening), _LEAST_ROOM)
+        self._opening, self._room = opening, max(characters - len(opening), _MIN_ROOM)
         self._summary = ""
         self._turns: list[str] = []
         self._just_summarised = False
@@ -38,25 +38,25 @@ class Transcript:
         return "".join([self._opening, self._summary, *self._turns])
 
     def add(self, reply: str, results: Sequence[str], status: str) -> None:
-        shown = share(results, min(self._room // 4, _RESULT_CHARACTERS))
-        (reply,) = share([reply.strip()], self._room // 4)
+        shown = cut_to_fit(results, min(self._room // 4, _MAX_RESULT_CHARACTERS))
+        (reply,) = cut_to_fit([reply.strip()], self._room // 4)
         self._turns.append(render("policy_turn.md", reply=reply, results=shown, status=status))
         self._just_summarised = False
 
     def can_shrink(self, refused: str) -> bool:
-        return self._halved(refused) >= _LEAST_ROOM
+        return self._halved(refused) >= _MIN_ROOM
 
     def shrink(self, refused: str) -> None:
-        """After a provider found this prompt too long."""
+        """Halves the room, after a provider found this prompt too long."""
         self._room, self._just_summarised = self._halved(refused), False
 
     def summary_prompt(self) -> str:
-        older = share([self._summary, *self._turns[: self._older()]], self._room)
+        older = cut_to_fit([self._summary, *self._turns[: self._older()]], self._room)
         return "".join([self._opening, *older, render("policy_summary.md", characters=self._room // 5)])
 
     def summarise(self, summary: str, scores: Sequence[float | None]) -> None:
-        """`summary` answers `summary_prompt`. `scores` are ours, so that they outlast a poor summary."""
-        (summary,) = share([summary.strip()], self._room // 4)
+        """Replaces older turns with the answer to `summary_prompt`, and our `scores`, in case it omits them."""
+        (summary,) = cut_to_fit([summary.strip()], self._room // 4)
         self._summary = render("policy_earlier.md", summary=summary, scores=scores)
         recent = self._turns[self._older() :]
         self._turns = [turn[-self._room * 3 // 5 :] for turn in recent]  # It ends in the state of the run.

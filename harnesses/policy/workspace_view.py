@@ -1,4 +1,4 @@
-"""What an author's workspace can see."""
+"""An author's workspace, and what it can read when shielded and when not."""
 
 import pickle
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.sandbox.bubblewrap import View
 from engine.tasks.task import Task
 from engine.util.atomic import write_files
-from harnesses.design.lab.simulator import VIEW
+from harnesses.agent.engine_view import engine_view
 from harnesses.policy.contract import PolicyRun
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import Files
@@ -19,14 +19,17 @@ _BOTS = Path(str(files("resources"))).resolve() / "bots"  # the opponents in the
 
 
 def fresh_workspace(run: PolicyRun) -> tuple[Files, View]:
-    folder, caps = run.folder.resolve() / "workspace", Caps(memory_bytes=run.terms.memory_bytes)
+    folder = run.folder.resolve() / "workspace"
+    caps = Caps(memory_bytes=run.terms.memory_bytes)
     if run.terms.shielded:
         return Files(folder / "contents", caps, {}), View(libraries=False)
-    reference = {"local": _laid_out(folder / "local", _local_files(run.task))}
+    reference = {"local": _write_folder(folder / "local", _local_files(run.task))}
     if earlier := run.once(1, "earlier policies", lambda: list(run.earlier_policies().items())):
         named = {re.sub(r"[^\w-]+", "-", f"{n} {name}"[:80]): source for n, (name, source) in enumerate(earlier, 1)}
-        reference["earlier"] = _laid_out(folder / "earlier", {f"{k}.py": text.encode() for k, text in named.items()})
-    view = replace(VIEW, readable={**VIEW.readable, str(_BOTS): _BOTS, str(_TASK_CODE): reference["local"] / "tasks"})
+        reference["earlier"] = _write_folder(
+            folder / "earlier", {f"{k}.py": text.encode() for k, text in named.items()}
+        )
+    view = engine_view(also_readable={str(_BOTS): _BOTS, str(_TASK_CODE): reference["local"] / "tasks"})
     return Files(folder / "contents", caps, reference), view
 
 
@@ -44,6 +47,6 @@ def _local_files(task: Task) -> dict[str, bytes]:
     }
 
 
-def _laid_out(folder: Path, contents: dict[str, bytes]) -> Path:
+def _write_folder(folder: Path, contents: dict[str, bytes]) -> Path:
     write_files({folder / name: data for name, data in contents.items()})
     return folder

@@ -1,1 +1,1 @@
-"""A model's files, and its code run on them in bubblewrap. Nothing here knows the game."""
+"""A model's workspace: its files, and commands run on them in bubblewrap. Nothing here knows the game."""

@@ -1,4 +1,4 @@
-"""What a workspace's sandbox can see and do, as bubblewrap's arguments."""
+"""The bubblewrap arguments and seccomp filter that confine a workspace's commands."""
 
 import errno
 import sys
@@ -19,7 +19,7 @@ _SYSTEM = [
 _REFUSED_CALLS = (
     "add_key keyctl request_key "  # The user's kernel keyring is inherited.
     "memfd_create memfd_secret shmget msgget semget mq_open "  # These hold memory that no process is charged for.
-    "sched_setscheduler sched_setattr "  # These could starve the warden.
+    "sched_setscheduler sched_setattr "  # These could starve the supervisor.
     "bpf io_uring_setup perf_event_open ptrace userfaultfd"
 )
 _AF_VSOCK = 40  # reaches a virtual machine's host from any network namespace
@@ -35,12 +35,13 @@ def command_line(view: View, disk_bytes: int, filter_descriptor: int) -> list[st
 
 
 def write_filter(file: IO[bytes]) -> None:
-    """The seccomp program, left ready to read."""
+    """Writes the seccomp program to the file, and rewinds it."""
     try:
         import pyseccomp as seccomp
     except (ImportError, OSError, RuntimeError) as error:
         raise NoBubblewrap("libseccomp is missing.") from error
-    rules, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    refuse = seccomp.ERRNO(errno.EPERM)
     for call in _REFUSED_CALLS.split():
         rules.add_rule(refuse, call)
     rules.add_rule(refuse, "socket", seccomp.Arg(0, seccomp.MASKED_EQ, _INT, _AF_VSOCK))

@@ -1,4 +1,4 @@
-"""What one command may use."""
+"""The limits on one command's time, memory, processes, files and output."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""One command in a new sandbox."""
+"""Running one command in a new sandbox."""
 
 import errno
 import json
@@ -22,8 +22,8 @@ from harnesses.workspace.files import HOME, Changes, Files
 
 INPUTS = "/inputs"
 
-_WARDEN, _STORE = "/sandbox/warden.py", "/sandbox/store"
-_GRACE_SECONDS = 120  # for the warden to lay out the files and to report
+_SUPERVISOR, _STORE = "/sandbox/supervisor.py", "/sandbox/store"
+_GRACE_SECONDS = 120  # for the supervisor to lay out the files and to report
 _POLL_SECONDS = 0.1
 _SIGKILL = 9
 _SYMPTOMS = {"MemoryError": "memory", "No space left on device": "disk"}
@@ -35,8 +35,8 @@ class SandboxBroke(ArenaError):
 
 
 @dataclass(frozen=True)
-class Finished:
-    """`output` holds both streams. `notices` say which caps were met, and which files were not kept."""
+class CommandResult:
+    """A command's result. `output` has both streams; `notices` say which caps were hit and which files were dropped."""
 
     status: int
     output: str
@@ -45,7 +45,7 @@ class Finished:
 
     @property
     def killed(self) -> bool:
-        """With no cap met. A shell reports its command's signal as 128 more."""
+        """Whether it was killed without hitting a cap. A shell reports a signal as 128 plus its number."""
         return self.status in (-_SIGKILL, 128 + _SIGKILL) and not self.notices
 
 
@@ -56,11 +56,11 @@ def execute(
     *,
     inputs: Mapping[str, bytes] | None = None,
     seconds: float | None = None,
-    heed: Callable[[], None] = lambda: None,
-) -> Finished:
-    """`inputs` are files in /inputs. `heed` is called as the command runs, and may raise to end it."""
+    on_poll: Callable[[], None] = lambda: None,
+) -> CommandResult:
+    """Runs a command on a copy of `files`, with `inputs` in /inputs. `on_poll` may raise to stop it."""
     caps = replace(files.caps, seconds=min(seconds or files.caps.seconds, files.caps.seconds))
-    order = {
+    job = {
         "argv": argv,
         "caps": asdict(caps),
         "store": _STORE,
@@ -70,24 +70,25 @@ def execute(
     }
     given = {f"{INPUTS}/{name}": files.store / files.put(data) for name, data in (inputs or {}).items()}
     reference = {f"{HOME}/{name}": folder for name, folder in files.reference.items()}
-    ours = {_STORE: files.store, _WARDEN: Path(__file__).with_name("supervisor.py")}
+    ours = {_STORE: files.store, _SUPERVISOR: Path(__file__).with_name("supervisor.py")}
     view = replace(view, readable={**view.readable, **given, **reference, **ours})
 
-    def attempt() -> Finished:
-        with TemporaryFile() as reply:
-            _run_warden(json.dumps(order).encode(), reply, view, caps, heed)
-            reply.seek(0)
-            return _read_report(reply, files, caps)
+    def run_once() -> CommandResult:
+        with TemporaryFile() as stdout:
+            _run_supervisor(json.dumps(job).encode(), stdout, view, caps, on_poll)
+            stdout.seek(0)
+            return _read_report(stdout, files, caps)
 
-    # A kill from outside is not the command's doing, and has changed nothing. One that it brings on comes again.
+    # Retry once: a kill from outside has changed nothing, and one that the command caused will happen again.
     with suppress(SandboxBroke):
-        if not (finished := attempt()).killed:
+        finished = run_once()
+        if not finished.killed:
             return finished
-    return attempt()
+    return run_once()
 
 
 def require_bubblewrap() -> None:
-    """Starts a real sandbox. Raises NoBubblewrap, which says how to get it."""
+    """Checks that a real sandbox starts. Raises NoBubblewrap, which says how to install it."""
     if sys.platform != "linux":
         raise NoBubblewrap("this is not Linux.")
     with TemporaryDirectory(prefix="arena-lab-") as store:
@@ -99,26 +100,26 @@ def require_bubblewrap() -> None:
         raise NoBubblewrap(finished.output.strip())
 
 
-def _run_warden(order: bytes, reply: IO[bytes], view: View, caps: Caps, heed: Callable[[], None]) -> None:
-    with TemporaryFile() as rules, TemporaryFile() as orders, TemporaryFile() as complaints:
+def _run_supervisor(job: bytes, stdout: IO[bytes], view: View, caps: Caps, on_poll: Callable[[], None]) -> None:
+    with TemporaryFile() as rules, TemporaryFile() as stdin, TemporaryFile() as stderr:
         write_filter(rules)
-        orders.write(order)
-        orders.seek(0)
+        stdin.write(job)
+        stdin.seek(0)
         # Each file takes whole pages, so a workspace that is just within its cap needs a little more to be laid out.
         line = command_line(view, caps.disk_bytes + 4096 * caps.files, rules.fileno())
         deadline = time.monotonic() + caps.seconds + _GRACE_SECONDS
         with subprocess.Popen(
-            [*line, sys.executable, "-I", "-S", "-X", "utf8", _WARDEN],
-            stdin=orders,
-            stdout=reply,
-            stderr=complaints,
+            [*line, sys.executable, "-I", "-S", "-X", "utf8", _SUPERVISOR],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
             env={},
             pass_fds=[rules.fileno()],
             start_new_session=True,
         ) as sandbox:
             try:
                 while sandbox.poll() is None and time.monotonic() < deadline:
-                    heed()
+                    on_poll()
                     with suppress(subprocess.TimeoutExpired):
                         sandbox.wait(_POLL_SECONDS)
             finally:
@@ -126,21 +127,19 @@ def _run_warden(order: bytes, reply: IO[bytes], view: View, caps: Caps, heed: Ca
         if sandbox.returncode:
             if not shutil.disk_usage(gettempdir()).free:  # Its report did not fit, which is not the command's fault.
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), gettempdir())
-            complaints.seek(0)
-            last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise SandboxBroke(last_words or f"it ended with status {sandbox.returncode}.")
+            stderr.seek(0)
+            last_line = stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise SandboxBroke(last_line or f"it ended with status {sandbox.returncode}.")
 
 
-def _read_report(reply: IO[bytes], files: Files, caps: Caps) -> Finished:
-    report = json.loads(reply.readline())
-    after = report["files"] | {path: files.put(reply.read(size)) for path, size in report["changed"].items()}
+def _read_report(stdout: IO[bytes], files: Files, caps: Caps) -> CommandResult:
+    report = json.loads(stdout.readline())
+    after = report["files"] | {path: files.put(stdout.read(size)) for path, size in report["changed"].items()}
     changes = {path: after.get(path) for path in files.entries | after if after.get(path) != files.entries.get(path)}
     suspected = [cap for symptom, cap in _SYMPTOMS.items() if symptom in report["output"] and report["status"]]
     notices = [caps.explain(cap) for cap in dict.fromkeys([report["cap"], *suspected, report["undone"]]) if cap]
     if report["undone"]:
         notices.append("This call's changes to the workspace were undone.")
-    if report["dropped"]:
-        notices.append(
-            f"Only plain files and folders with printable names are kept: not {', '.join(report['dropped'])}."
-        )
-    return Finished(report["status"], report["output"], tuple(notices), changes)
+    if dropped := ", ".join(report["dropped"]):
+        notices.append(f"Only plain files and folders with printable names are kept: not {dropped}.")
+    return CommandResult(report["status"], report["output"], tuple(notices), changes)

@@ -1,4 +1,4 @@
-"""The workspace as a table of names and contents.
+"""A workspace's files, kept as a table from names to stored contents.
 
 No name that a model chose is ever opened on this computer, so there is no path or link to escape by and no FIFO to
 wait on. Contents are stored under their digests, and nothing changes until `apply`, so a kill leaves no trace.
@@ -19,36 +19,33 @@ FOLDER = ""  # stands in a folder's entry for the digest
 
 Changes = dict[str, str | None]  # None deletes
 
-_LONGEST_NAME, _LONGEST_PATH = 255, 1024
+_MAX_NAME, _MAX_PATH = 255, 1024
 
 
 class Refused(ArenaError):
     """The model asked for something that cannot be done, and is told why."""
 
 
-def inside(path: str) -> str:
-    """The plain form of a path in the workspace, which is itself "."."""
+def relative_path(path: str) -> str:
+    """Normalises a path and makes it relative to the workspace, which is itself ".". Raises Refused."""
     encoded = path.encode(errors="replace")
-    if not path.isprintable() or len(encoded) > _LONGEST_PATH or max(map(len, encoded.split(b"/"))) > _LONGEST_NAME:
-        raise Refused(f"That is not a usable path. A name has up to {_LONGEST_NAME} bytes, a path {_LONGEST_PATH}.")
+    if not path.isprintable() or len(encoded) > _MAX_PATH or max(map(len, encoded.split(b"/"))) > _MAX_NAME:
+        raise Refused(f"That is not a usable path. A name has up to {_MAX_NAME} bytes, a path {_MAX_PATH}.")
     whole = PurePosixPath(posixpath.normpath(posixpath.join(HOME, encoded.decode())))
     if not whole.is_relative_to(HOME):
         raise Refused(f"{path} is outside the workspace. Give a path inside it, such as notes.md.")
     return str(whole.relative_to(HOME))
 
 
-def parents(path: str) -> list[str]:
-    return [str(parent) for parent in PurePosixPath(path).parents[:-1]]
-
-
 class Files:
-    """`reference` gives folders of ours that appear at the top of the workspace, read-only."""
+    """A workspace's files. The `reference` folders are ours, and appear read-only at its top."""
 
     def __init__(self, store: Path, caps: Caps, reference: Mapping[str, Path]) -> None:
         store.mkdir(parents=True, exist_ok=True)
-        self.store, self.caps, self.reference = store.resolve(), caps, reference
+        self.store = store.resolve()
+        self.caps, self.reference = caps, reference
         self.entries: dict[str, str] = {}
-        self._shelf = {
+        self._reference_paths = {
             posixpath.normpath(f"{name}/{path.relative_to(folder)}"): path
             for name, folder in reference.items()
             for path in (folder, *folder.rglob("*"))
@@ -56,24 +53,26 @@ class Files:
         }
 
     def read(self, path: str) -> bytes:
-        source = self._source(inside(path))
+        source = self._source(relative_path(path))
         if source.is_dir():
             raise Refused(f"{path} is a folder.")
         return source.read_bytes()
 
     def listing(self, path: str) -> dict[str, int | None]:
         """The size of each file in a folder, and None for each folder in it."""
-        folder = inside(path)
+        folder = relative_path(path)
         if not self._source(folder).is_dir():
             raise Refused(f"{path} is a file, not a folder.")
-        names = sorted(name for name in (*self.entries, *self._shelf) if (posixpath.dirname(name) or ".") == folder)
+        names = sorted(
+            name for name in (*self.entries, *self._reference_paths) if (posixpath.dirname(name) or ".") == folder
+        )
         sources = {posixpath.basename(name): self._source(name) for name in names}
         return {name: None if source.is_dir() else source.stat().st_size for name, source in sources.items()}
 
-    def writing(self, contents: Mapping[str, bytes]) -> Changes:
-        """The changes that would write these files."""
-        written = {inside(path): data for path, data in contents.items()}
-        folders = {parent: FOLDER for path in written for parent in parents(path)}
+    def plan_write(self, contents: Mapping[str, bytes]) -> Changes:
+        """Returns the changes that would write these files, without applying them."""
+        written = {relative_path(path): data for path, data in contents.items()}
+        folders = {str(parent): FOLDER for path in written for parent in PurePosixPath(path).parents[:-1]}
         for path in written:
             if path.partition("/")[0] in self.reference:
                 raise Refused(f"{path} is read-only.")
@@ -97,8 +96,8 @@ class Files:
     def apply(self, changes: Changes) -> None:
         self.entries = {path: digest for path, digest in (self.entries | changes).items() if digest is not None}
 
-    def after(self, changes: Changes) -> "Files":
-        """As it would be, with this one left as it is."""
+    def with_changes(self, changes: Changes) -> "Files":
+        """Returns a copy with the changes applied."""
         changed = copy(self)
         changed.apply(changes)
         return changed
@@ -111,8 +110,8 @@ class Files:
                 stored.unlink()
 
     def _source(self, path: str) -> Path:
-        if path in self._shelf:
-            return self._shelf[path]
+        if path in self._reference_paths:
+            return self._reference_paths[path]
         if path != "." and path not in self.entries:
             raise Refused(f"There is no {path} in the workspace.")
         return self.store / self.entries.get(path, FOLDER)

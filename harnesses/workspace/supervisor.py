@@ -1,7 +1,7 @@
-"""Process 1 of a sandbox: lays out the workspace, runs the command within its caps, and reports.
+"""The supervisor, process 1 of a sandbox: it writes the files, runs the command within its caps, and reports.
 
 It runs as a script, on the standard library alone. Nothing in the sandbox can signal or trace it, and when it ends the
-kernel ends everything else. Standard input is the order, in JSON. Standard output is one line of JSON, followed by the
+kernel ends everything else. Standard input is the job, in JSON. Standard output is one line of JSON, followed by the
 contents of the files that it lists as changed.
 """
 
@@ -24,17 +24,19 @@ from types import SimpleNamespace
 from typing import Any
 
 _PR_SET_DUMPABLE = 4
-_LOOK_EVERY_SECONDS = 0.02
+_CHECK_SECONDS = 0.02
 _ADDRESS_MARGIN = 2 << 30  # Libraries map far more than they use.
 _PAGE = resource.getpagesize()
-_LONGEST_PATH = 1024
+_MAX_PATH = 1024
 
 
 class Output:
-    """Keeps the start and the end."""
+    """A command's output, of which only the start and the end are kept."""
 
     def __init__(self, shown: int) -> None:
-        self.total, self._half, self._kept = 0, shown // 2, bytearray()
+        self.total = 0
+        self._half = shown // 2
+        self._kept = bytearray()
 
     def add(self, data: bytes) -> None:
         self.total += len(data)
@@ -51,7 +53,7 @@ def restrict(caps: SimpleNamespace) -> None:
     os.nice(10)
     for limit, wanted in (
         (resource.RLIMIT_AS, caps.memory_bytes + _ADDRESS_MARGIN),
-        (resource.RLIMIT_NPROC, 2 * caps.processes),  # Above the cap, so that a look can name the cause.
+        (resource.RLIMIT_NPROC, 2 * caps.processes),  # Above the cap, so that a check can name the cause.
         (resource.RLIMIT_NOFILE, 256),
         (resource.RLIMIT_CORE, 0),
     ):
@@ -60,7 +62,7 @@ def restrict(caps: SimpleNamespace) -> None:
         resource.setrlimit(limit, (value, value))
 
 
-def overuse(caps: SimpleNamespace, disks: list[str]) -> str | None:
+def exceeded_cap(caps: SimpleNamespace, disks: list[str]) -> str | None:
     tasks = memory = 0
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
@@ -79,17 +81,19 @@ def supervise(argv: list[str], caps: SimpleNamespace, disks: list[str]) -> dict[
     command = subprocess.Popen(
         argv, stdin=subprocess.DEVNULL, stdout=writing, stderr=writing, preexec_fn=lambda: restrict(caps)
     )
-    output, deadline, next_look = Output(caps.shown_bytes), time.monotonic() + caps.seconds, 0.0
+    output = Output(caps.shown_bytes)
+    deadline, next_check = time.monotonic() + caps.seconds, 0.0
     cap = None
     while not cap and command.poll() is None:
-        if select.select([reading], [], [], _LOOK_EVERY_SECONDS)[0]:
+        if select.select([reading], [], [], _CHECK_SECONDS)[0]:
             output.add(os.read(reading, 1 << 16))
         if output.total > caps.output_bytes:
             cap = "output"
-        elif (now := time.monotonic()) > next_look:
+        elif (now := time.monotonic()) > next_check:
             reap_orphans(command.pid)
-            cap, next_look = "time" if now > deadline else overuse(caps, disks), now + _LOOK_EVERY_SECONDS
-    end_all(command)
+            cap = "time" if now > deadline else exceeded_cap(caps, disks)
+            next_check = now + _CHECK_SECONDS
+    kill_all(command)
     os.close(writing)
     while data := os.read(reading, 1 << 16):
         output.add(data)
@@ -103,7 +107,7 @@ def reap_orphans(command: int) -> None:
         os.waitpid(ended.si_pid, 0)
 
 
-def end_all(command: subprocess.Popen[bytes]) -> None:
+def kill_all(command: subprocess.Popen[bytes]) -> None:
     with suppress(ProcessLookupError):
         os.kill(-1, signal.SIGKILL)
     command.wait()
@@ -126,12 +130,13 @@ def entries(skipped: list[str]) -> Iterator[tuple[Path, os.stat_result]]:
 
 
 def is_usable(path: Path) -> bool:
-    return str(path).isprintable() and len(bytes(path)) <= _LONGEST_PATH
+    return str(path).isprintable() and len(bytes(path)) <= _MAX_PATH
 
 
-def survey(before: dict[str, str], skipped: list[str], caps: SimpleNamespace) -> dict[str, Any]:
-    """`files` maps each path to its digest. If the workspace is past a cap, it is reported as it was."""
-    files, changed, dropped, used = {}, {}, [], 0
+def scan_workspace(before: dict[str, str], skipped: list[str], caps: SimpleNamespace) -> dict[str, Any]:
+    """Reports each path's digest and what has changed. A workspace that is past a cap is reported as it was."""
+    files, changed, dropped = {}, {}, []
+    used = 0
     for count, (path, status) in enumerate(entries(skipped), 1):
         used += status.st_size if stat.S_ISREG(status.st_mode) else 0
         if count > caps.files or used > caps.disk_bytes:
@@ -151,20 +156,20 @@ def survey(before: dict[str, str], skipped: list[str], caps: SimpleNamespace) ->
 
 def main() -> None:
     if os.getpid() != 1:
-        sys.exit("The warden kills every process that it can see, so it runs only as process 1 of a sandbox.")
+        sys.exit("The supervisor kills every process that it can see, so it runs only as process 1 of a sandbox.")
     if ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):
         sys.exit("prctl was refused.")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Process 1 gets only the signals that it handles.
-    order = json.load(sys.stdin)
-    caps = SimpleNamespace(**order["caps"])
-    for name, digest in sorted(order["files"].items()):
+    job = json.load(sys.stdin)
+    caps = SimpleNamespace(**job["caps"])
+    for name, digest in sorted(job["files"].items()):
         if digest:
-            shutil.copyfile(Path(order["store"], digest), name)
+            shutil.copyfile(Path(job["store"], digest), name)
             Path(name).chmod(0o700)
         else:
             Path(name).mkdir()
-    ending = supervise(order["argv"], caps, order["disks"])
-    report = ending | survey(order["files"], order["skipped"], caps)
+    ending = supervise(job["argv"], caps, job["disks"])
+    report = ending | scan_workspace(job["files"], job["skipped"], caps)
     sys.stdout.buffer.write(json.dumps(report).encode() + b"\n")
     for name in report["changed"]:
         with Path(name).open("rb") as file:

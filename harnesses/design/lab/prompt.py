@@ -1,26 +1,26 @@
-"""A turn's prompt, built afresh from the lab's state."""
+"""The lab's prompt, built afresh from its state for each turn."""
 
 from collections.abc import Sequence
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.rules import GAME
-from harnesses.agent.turns import CALLS_A_TURN, CHARACTERS_A_TOKEN, share
+from harnesses.agent.turns import CALLS_A_TURN, CHARACTERS_A_TOKEN, cut_to_fit
 from harnesses.design.brief import brief
 from harnesses.design.lab.state import Lab
-from harnesses.design.lab.tools.library import shelf
+from harnesses.design.lab.tools.library import library_listing
 from harnesses.text import fenced, render
 
-JOURNAL_LINES = 30
+MAX_JOURNAL_LINES = 30
 _SHOWN_FILES = {ROBOT_FILE: ("xml", 60_000), CONTROLLER_FILE: ("python", 60_000), "notes.md": ("markdown", 24_000)}
-_RESULT_CHARACTERS, _FEWER_RESULT_CHARACTERS = 160_000, 24_000
+_MAX_RESULT_CHARACTERS, _MAX_TIGHT_RESULT_CHARACTERS = 160_000, 24_000
 _MAX_TOKENS = 100_000
 
 
 def build_prompt(lab: Lab, results: Sequence[str]) -> str:
-    """`results` are those of the turn before."""
-    prompt = _rendered(lab, share(results, _RESULT_CHARACTERS))
+    """Builds a turn's prompt. `results` are the previous turn's tool results."""
+    prompt = _rendered(lab, cut_to_fit(results, _MAX_RESULT_CHARACTERS))
     if len(prompt) > _MAX_TOKENS * CHARACTERS_A_TOKEN:
-        return _rendered(lab, share(results, _FEWER_RESULT_CHARACTERS))
+        return _rendered(lab, cut_to_fit(results, _MAX_TIGHT_RESULT_CHARACTERS))
     return prompt
 
 
@@ -38,8 +38,8 @@ def _rendered(lab: Lab, results: Sequence[str]) -> str:
         turns=lab.run.options.calls,
         files={name: None if text is None else fenced(text, *_SHOWN_FILES[name]) for name, text in texts.items()},
         check=_draft_check(lab),
-        shelf=shelf(lab),
-        journal=lab.journal[-JOURNAL_LINES:],
+        shelf=library_listing(lab),
+        journal=lab.journal[-MAX_JOURNAL_LINES:],
         results=results,
     )
 

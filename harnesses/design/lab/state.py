@@ -1,4 +1,4 @@
-"""What the lab remembers."""
+"""The lab's state: the draft, the saved bots and the matches played."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from engine.rules import BUILD
 from engine.sandbox.bubblewrap import View
 from engine.util.encoding import declare_utf8
 from harnesses.agent import tool_context
-from harnesses.agent.tool_context import Record, Tool, Workshop
+from harnesses.agent.tool_context import Record, Tool, ToolContext
 from harnesses.design.contract import Revision, Run
 from harnesses.design.lab.simulator import compiled_loops
 from harnesses.text import clipped
@@ -34,6 +34,8 @@ class Outcome(tool_context.Outcome):
 
 @dataclass(frozen=True)
 class StoredMatch:
+    """What the lab's tools call a match: a series of games between two bots, one for each seed."""
+
     red: Bot
     blue: Bot
     seeds: int
@@ -43,7 +45,7 @@ class StoredMatch:
     analyses: list[str] = field(default_factory=list)
 
 
-class Lab(Workshop):
+class Lab(ToolContext):
     outcome = Outcome
     run: Run
 
@@ -59,7 +61,7 @@ class Lab(Workshop):
             for number, bot in enumerate(run.options.sparring, 1)
         }
 
-    def groundwork(self) -> Mapping[str, bytes]:
+    def provided_files(self) -> Mapping[str, bytes]:
         return compiled_loops(self.files)
 
     def draft(self) -> Bot | None:

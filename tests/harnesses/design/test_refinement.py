@@ -30,7 +30,7 @@ def test_each_prompt_shows_only_the_previous_robot_without_scores_and_a_round_ro
 
 
 @pytest.mark.parametrize("ledger", [False, True])
-def test_an_unusable_reply_spends_its_call_and_the_last_robot_stays_on_show(ledger):
+def test_an_unusable_reply_spends_its_call_and_the_last_robot_is_still_shown(ledger):
     run = MemoryRun([reply(crasher()), Reply("<muj", "truncated"), GARBAGE], ledger=ledger)
     assert refine(run).number == 1
     assert asked(run, 3).count(crasher().controller) == 1 and "cut off at the output limit" in asked(run, 3)
@@ -55,7 +55,7 @@ def test_a_resumed_run_asks_what_an_unbroken_one_would():
     assert run.prompts == unbroken.prompts
 
 
-def test_the_ledger_tells_each_commit_and_its_best_is_the_artifact():
+def test_the_ledger_lists_each_commit_and_its_best_is_the_artifact():
     xml = crasher().xml.replace("<mujoco>", '<mujoco model="x"><!-- new -->').replace("<body", '<body description="d"')
     bots = [OVERWEIGHT, crasher(3), replace(crasher(5), xml=xml), QUALIFIER, crasher(3), BAD_SYNTAX, crasher(3)]
     run = MemoryRun([reply(bot, improvement_plan="Win.", change_summary="z" * 400) for bot in bots], ledger=True)

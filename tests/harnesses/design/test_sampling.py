@@ -11,7 +11,7 @@ from tests.harnesses.design.memory_run import MemoryRun
 from tests.support.replies import GARBAGE, OVERWEIGHT, QUALIFIER, crasher, reply
 
 
-def test_every_sample_gets_the_brief_alone_and_is_kept_with_its_fate():
+def test_every_sample_gets_the_brief_alone_and_is_kept_with_its_status():
     replies = [GARBAGE, Reply("", "truncated"), Reply("", "refused"), *map(reply, (OVERWEIGHT, crasher(), QUALIFIER))]
     run = MemoryRun(replies, sparring=(crasher(5),))
     artifact = sample(run)

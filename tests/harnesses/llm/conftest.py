@@ -5,13 +5,13 @@ from harnesses.llm.client import Client
 
 
 @pytest.fixture
-def attempts():
+def records():
     return []
 
 
 @pytest.fixture
-def client(model_server, attempts):
+def client(model_server, records):
     def make(form="chat", budget=None, **settings):
-        return Client(model_server.model(form, **settings), budget or Budget(), attempts.append)
+        return Client(model_server.model(form, **settings), budget or Budget(), records.append)
 
     return make

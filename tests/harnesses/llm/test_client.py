@@ -19,45 +19,45 @@ every_format = pytest.mark.parametrize("form", FORMATS)
 
 
 @every_format
-def test_a_reply_is_streamed_and_costed(client, model_server, attempts, form):
+def test_a_reply_is_streamed_and_costed(client, model_server, records, form):
     model_server.script(Say(TEXT, thinking="Hmm, wedges.", input=1000, cached=400, output=300, reasoning=100))
     budget, pieces = Budget(), []
     assert client(form, budget).complete("Design", pieces.append) == Reply(TEXT, "complete")
     assert len(pieces) > 1 and "".join(pieces) == TEXT
     fresh, cached, output = {"anthropic": (5, 0.5, 25), "gemini": (2, 0.2, 12)}.get(form, (5, 0.5, 30))
-    (attempt,) = attempts
-    assert attempt.usage == Usage(1000, 300, cached=400, reasoning=0 if form == "anthropic" else 100)
-    assert attempt.cost_usd == budget.spent.usd == pytest.approx((600 * fresh + 400 * cached + 300 * output) / 1e6)
-    assert not attempt.estimated
+    (record,) = records
+    assert record.usage == Usage(1000, 300, cached=400, reasoning=0 if form == "anthropic" else 100)
+    assert record.cost_usd == budget.spent.usd == pytest.approx((600 * fresh + 400 * cached + 300 * output) / 1e6)
+    assert not record.estimated
 
 
-def test_anthropic_cache_writes_cost_a_quarter_more(client, model_server, attempts):
+def test_anthropic_cache_writes_cost_a_quarter_more(client, model_server, records):
     model_server.script(Say("OK", input=1000, cache_writes=800, output=10))
     client("anthropic").complete("Design")
-    assert attempts[0].cost_usd == pytest.approx((200 * 5 + 800 * 6.25 + 10 * 25) / 1e6)
+    assert records[0].cost_usd == pytest.approx((200 * 5 + 800 * 6.25 + 10 * 25) / 1e6)
 
 
-def test_xai_reasoning_is_added_and_its_own_bill_is_preferred(client, model_server, attempts):
+def test_xai_reasoning_is_added_and_its_own_bill_is_preferred(client, model_server, records):
     model_server.script(Say("OK", reasoning=500), Say("OK", usage={"cost_in_usd_ticks": 123_000_000}))
     for _ in range(2):
         client(model="xai/grok-4.3").complete("Design")
-    assert [attempt.cost_usd for attempt in attempts] == pytest.approx([(1000 * 1.25 + 700 * 2.5) / 1e6, 0.0123])
+    assert [record.cost_usd for record in records] == pytest.approx([(1000 * 1.25 + 700 * 2.5) / 1e6, 0.0123])
 
 
 @every_format
-def test_usage_that_is_not_reported_is_estimated_rather_than_free(client, model_server, attempts, form):
+def test_usage_that_is_not_reported_is_estimated_rather_than_free(client, model_server, records, form):
     model_server.script(Say("x" * 300, input=None))
     client(form).complete("y" * 600)
-    assert attempts[0].estimated and attempts[0].usage == Usage(200, 100)
+    assert records[0].estimated and records[0].usage == Usage(200, 100)
 
 
 @every_format
 @pytest.mark.parametrize("text", ["I cannot go on", ""])
 @pytest.mark.parametrize("ending", ["truncated", "refused"])
-def test_truncation_and_refusal_are_told_as_such_and_not_retried(client, model_server, attempts, form, text, ending):
+def test_truncation_and_refusal_are_reported_as_such_and_not_retried(client, model_server, records, form, text, ending):
     model_server.script(Say(text, ending, thinking="Hmm"))
     assert client(form).complete("Design") == Reply(text, ending)
-    assert [attempt.outcome for attempt in attempts] == [ending]
+    assert [record.outcome for record in records] == [ending]
 
 
 def test_an_answer_left_in_the_reasoning_is_used(client, model_server):
@@ -77,16 +77,16 @@ def test_a_server_that_does_not_stream_is_understood(client, model_server):
 
 
 @every_format
-def test_refused_requests_are_retried_free_and_broken_streams_at_a_charge(client, model_server, attempts, form):
+def test_refused_requests_are_retried_free_and_broken_streams_at_a_charge(client, model_server, records, form):
     broken = [Say("Half a re", ending) for ending in ("cut", "closed", "error")]
     garbage = [Garbage(), Garbage(b"data: [1]\n\n"), Garbage(b"data: {\n\n"), Garbage(b"{}", "application/json")]
     model_server.script(Fail(429), Fail(500), Fail(529), *broken, *garbage, Garbage(status=None), "Whole")
     budget = Budget()
     assert client(form, budget, num_retries=11).complete("Design") == Reply("Whole", "complete")
     assert len(model_server.requests) == 12
-    assert [attempt.outcome for attempt in attempts] == ["failed"] * 11 + ["complete"]
-    assert [attempt.cost_usd > 0 for attempt in attempts] == [False] * 3 + [True] * 9
-    assert budget.spent.usd == pytest.approx(sum(attempt.cost_usd for attempt in attempts))
+    assert [record.outcome for record in records] == ["failed"] * 11 + ["complete"]
+    assert [record.cost_usd > 0 for record in records] == [False] * 3 + [True] * 9
+    assert budget.spent.usd == pytest.approx(sum(record.cost_usd for record in records))
 
 
 def test_pauses_grow_unless_the_server_names_one(client, model_server, monkeypatch):
@@ -95,7 +95,7 @@ def test_pauses_grow_unless_the_server_names_one(client, model_server, monkeypat
     monkeypatch.setattr(calls, "_wait", lambda seconds, _: pauses.append(seconds))
     model_server.script(Fail(429, headers={}), Fail(503, headers={}), Fail(429, headers={"Retry-After": "7"}))
     model_server.default = Say("Half", "cut")
-    with pytest.raises(ProviderFailure, match="after 4 attempts: the stream was cut"):
+    with pytest.raises(ProviderFailure, match="after 4 requests: the stream was cut"):
         client().complete("Design")
     assert 3 <= pauses[0] < 4 and 9 <= pauses[1] < 12 and pauses[2:] == [7]
 
@@ -113,55 +113,55 @@ def test_pauses_grow_unless_the_server_names_one(client, model_server, monkeypat
         (Fail(400, "The input token count (9) exceeds the maximum number allowed (8)."), PromptTooLong, "too long"),
     ],
 )
-def test_what_retrying_cannot_mend_stops_at_once(client, model_server, attempts, form, step, error, words):
+def test_what_retrying_cannot_fix_stops_at_once(client, model_server, records, form, step, error, words):
     model_server.script(step)
     with pytest.raises(error, match=words):
         client(form).complete("Design")
-    assert len(model_server.requests) == 1 and attempts[0].cost_usd == 0
+    assert len(model_server.requests) == 1 and records[0].cost_usd == 0
 
 
-def test_a_server_that_is_down_costs_nothing(client, attempts):
+def test_a_server_that_is_down_costs_nothing(client, records):
     with ModelServer() as gone:
         pass
     with pytest.raises(ProviderFailure, match="cannot connect"):
         client(api_base=gone.url, num_retries=0).complete("Design")
-    assert attempts[0].cost_usd == 0
+    assert records[0].cost_usd == 0
 
 
 @pytest.mark.parametrize("step", [Silence(), Say("Half", "stalled")])
-def test_a_silent_call_times_out_and_is_charged(client, model_server, attempts, step):
+def test_a_silent_call_times_out_and_is_charged(client, model_server, records, step):
     model_server.script(step)
     with pytest.raises(ProviderFailure, match=r"silent for 0\.2 s"):
         client(timeout=0.2, num_retries=0).complete("Design")
-    assert attempts[0].estimated and attempts[0].cost_usd > 0
+    assert records[0].estimated and records[0].cost_usd > 0
 
 
 @every_format
 @pytest.mark.parametrize("step", [Silence(), Say("Half", "stalled")])
-def test_cancelling_hangs_up_and_is_charged(client, model_server, attempts, form, step):
+def test_cancelling_hangs_up_and_is_charged(client, model_server, records, form, step):
     model_server.script(step)
     with pytest.raises(CallCancelled):
         client(form).complete("Design", cancelled=lambda: bool(model_server.requests))
     assert model_server.hung_up.wait(10)
-    assert [attempt.outcome for attempt in attempts] == ["cancelled"] and attempts[0].cost_usd > 0
+    assert [record.outcome for record in records] == ["cancelled"] and records[0].cost_usd > 0
 
 
-def test_cancelling_ends_a_pause(client, model_server, attempts):
+def test_cancelling_ends_a_pause(client, model_server, records):
     model_server.script(Fail(429, headers={"Retry-After": "600"}))
     with pytest.raises(CallCancelled):
-        client().complete("Design", cancelled=lambda: bool(attempts))
+        client().complete("Design", cancelled=lambda: bool(records))
     assert len(model_server.requests) == 1
 
 
 @pytest.mark.parametrize("error", [OSError, ValueError])
-def test_a_listener_that_raises_is_not_taken_for_the_provider(client, model_server, attempts, error):
+def test_a_callback_that_raises_is_not_taken_for_the_provider(client, model_server, records, error):
     def listen(_):
         raise error
 
     model_server.default = "OK"
     with pytest.raises(error):
         client().complete("Design", listen)
-    assert len(attempts) == 1 and attempts[0].cost_usd > 0
+    assert len(records) == 1 and records[0].cost_usd > 0
 
 
 def test_a_call_over_the_cap_is_not_sent_and_its_advice_works(client, model_server):
@@ -205,13 +205,13 @@ def test_a_retry_must_fit_under_the_cap_too(client, model_server):
     assert len(model_server.requests) == 2 and 0.24 < budget.spent.usd < 0.3
 
 
-def test_a_model_without_a_price_is_held_to_tokens(client, model_server, attempts):
+def test_a_model_without_a_price_is_held_to_tokens(client, model_server, records):
     model_server.default = "OK"
     unpriced = client(budget=Budget(0, tokens=5000), model="openai/unlisted")
     unpriced.complete("Design")
     with pytest.raises(CapReached, match="1,200 of the run's token cap of 5,000"):
         unpriced.complete("Design")
-    assert attempts[0].cost_usd is None
+    assert records[0].cost_usd is None
 
 
 @pytest.mark.parametrize(("usd", "limit", "most"), [(25, 3, 3), (0.35, 4, 2)])
@@ -276,7 +276,7 @@ def test_first_calls_fetch_nothing_load_no_dotenv_and_log_nothing(model_server, 
     assert (done.stdout, done.stderr) == ("OK OK OK OK None\n", "")
 
 
-def test_a_cancel_while_the_request_is_being_worded_sends_nothing(client, model_server, attempts, monkeypatch):
+def test_a_cancel_while_the_request_is_being_built_sends_nothing(client, model_server, records, monkeypatch):
     litellm, wording, noticed = load_litellm(), threading.Event(), threading.Event()
     completion = litellm.main.completion
 
@@ -288,23 +288,23 @@ def test_a_cancel_while_the_request_is_being_worded_sends_nothing(client, model_
     monkeypatch.setattr(litellm.main, "completion", slow_completion)
     with pytest.raises(CallCancelled):
         client().complete("Design", cancelled=lambda: wording.is_set() and not noticed.set())
-    assert not model_server.requests and attempts[0].cost_usd == 0
+    assert not model_server.requests and records[0].cost_usd == 0
 
 
 @pytest.mark.parametrize(
     ("form", "settings"), [("anthropic", {}), ("chat", {"model": "openrouter/anthropic/claude-x", "api_key": "sk-b"})]
 )
-def test_a_growing_prompt_is_cached_for_claude_at_the_price_of_an_hour(model_server, attempts, form, settings):
+def test_a_growing_prompt_is_cached_for_claude_at_the_price_of_an_hour(model_server, records, form, settings):
     prices = {"input_cost_per_token": 5e-6, "output_cost_per_token": 25e-6, "cache_read_input_token_cost": 5e-7}
     model = model_server.model(form, **settings, **prices)
     model_server.script(
         Say("OK", input=1000, cached=700, output=10), Say("OK", input=1000, cache_writes=800, output=10)
     )
     for prompt in ("Rules\n# One", "Rules\n# One\n# Two"):
-        calls.Client(model, Budget(), attempts.append, seam="\n# ").complete(prompt)
+        calls.Client(model, Budget(), records.append, turn_separator="\n# ").complete(prompt)
     mark = {"cache_control": {"type": "ephemeral", "ttl": "1h"}}
     rules, one, two = ({"type": "text", "text": text} for text in ("Rules", "\n# One", "\n# Two"))
     sent = [request.body["messages"][0]["content"] for request in model_server.requests]
     assert sent == [[rules | mark, one | mark], [rules | mark, one, two | mark]]
     dollars = [(300 * 5 + 700 * 0.5 + 250) / 1e6, (200 * 5 + 800 * 10 + 250) / 1e6]
-    assert [attempt.cost_usd for attempt in attempts] == pytest.approx(dollars)
+    assert [record.cost_usd for record in records] == pytest.approx(dollars)

@@ -4,15 +4,13 @@ import traceback
 
 import keyring
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from harnesses.llm.budget import Budget
 from harnesses.llm.client import Client
 from harnesses.llm.errors import BadKey, KeyWithheld, ProviderFailure
 from harnesses.llm.files import Model, load_models
 from harnesses.llm.keys import find_key, key_for, save_key
-from harnesses.llm.redaction import HIDDEN, Redactor
+from harnesses.llm.redaction import HIDDEN
 from tests.support.model_server import FORMATS, Fail, ModelServer
 
 KEY = "made-up-key-0123456789"
@@ -83,7 +81,7 @@ def test_litellm_finds_no_key_of_its_own(client, model_server, monkeypatch, form
 
 
 @pytest.mark.parametrize("form", FORMATS)
-def test_an_echoed_key_shows_nowhere(client, model_server, attempts, caplog, capfd, form):
+def test_an_echoed_key_shows_nowhere(client, model_server, records, caplog, capfd, form):
     caplog.set_level(logging.DEBUG)
     model_server.script(Fail(500, f"{'x' * 580}{KEY}"), f"Your key is {KEY}. made", Fail(400, KEY), Fail(401, KEY[:12]))
     keyed, pieces, shown = client(form, api_key=KEY), [], []
@@ -94,7 +92,7 @@ def test_an_echoed_key_shows_nowhere(client, model_server, attempts, caplog, cap
         shown += traceback.format_exception(caught.value)
     request = model_server.requests[0]
     assert KEY in repr(request.headers) and KEY not in repr((request.path, request.body))
-    assert KEY[:8] not in repr((attempts, shown, keyed, caplog.text, capfd.readouterr()))
+    assert KEY[:8] not in repr((records, shown, keyed, caplog.text, capfd.readouterr()))
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -123,10 +121,3 @@ def test_a_typed_key_is_never_stored_and_is_read_again_on_resume(model_server, t
     assert model_server.requests[0].headers["authorization"] == f"Bearer {KEY}"
     model_server.model_file(tmp_path, api_key="for-another-host", api_base="https://models.example")
     assert key_for(resumed, never_asked) is None
-
-
-@given(st.lists(st.sampled_from([KEY, KEY[:5], KEY[5:], "m", " "])), st.integers(1, 30))
-def test_a_key_is_hidden_however_the_stream_splits_it(parts, size):
-    text, redactor = "".join(parts), Redactor(KEY)
-    shown = "".join(redactor.feed(text[start : start + size]) for start in range(0, len(text), size))
-    assert shown + redactor.rest() == text.replace(KEY, HIDDEN)

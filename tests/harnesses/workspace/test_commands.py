@@ -48,7 +48,7 @@ def is_running(command):
 
 
 def test_files_and_folders_last_from_one_command_to_the_next(files):
-    files.apply(files.writing({"a/old.txt": b"old", "gone.txt": b"x"}))
+    files.apply(files.plan_write({"a/old.txt": b"old", "gone.txt": b"x"}))
     bash(files, "cat a/old.txt docs/rules.md > new.txt; rm gone.txt; mkdir empty; echo x > /tmp/scratch")
     assert files.read("new.txt") == b"oldBe fair.\n"
     assert bash(files, "ls; ls /tmp | grep scratch").output.split() == ["a", "docs", "empty", "new.txt"]
@@ -144,12 +144,12 @@ def test_a_background_process_ends_with_the_command(files):
 def test_a_cancel_ends_the_command_and_changes_nothing(files):
     command = sleeper()
 
-    def heed():
+    def on_poll():
         if is_running(command):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        bash(files, f"touch half; {command}; true", heed=heed)
+        bash(files, f"touch half; {command}; true", on_poll=on_poll)
     assert soon(lambda: not is_running(command))
     assert files.entries == {}
 
@@ -168,7 +168,7 @@ def test_nothing_outlives_a_parent_that_is_killed(tmp_path):
     assert started and soon(lambda: not is_running(command))
 
 
-def test_a_bubblewrap_that_fails_is_reported_with_its_words(tmp_path, monkeypatch):
+def test_a_bubblewrap_that_fails_is_reported_with_its_message(tmp_path, monkeypatch):
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'No permissions to create new namespace' >&2\nexit 1\n")
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))

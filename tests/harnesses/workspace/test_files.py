@@ -10,7 +10,7 @@ def files(tmp_path):
     (tmp_path / "docs" / "rules.md").write_text("Be fair.")
     (tmp_path / "secret").write_text("hunter2")
     files = Files(tmp_path / "store", Caps(disk_bytes=100, files=5), {"docs": tmp_path / "docs"})
-    files.apply(files.writing({"a/b.txt": b"bee"}))
+    files.apply(files.plan_write({"a/b.txt": b"bee"}))
     return files
 
 
@@ -28,7 +28,7 @@ def test_no_path_leads_outside(files, tmp_path):
         with pytest.raises(Refused, match="outside the workspace"):
             files.read(path)
         with pytest.raises(Refused, match="outside the workspace"):
-            files.writing({path: b""})
+            files.plan_write({path: b""})
 
 
 @pytest.mark.parametrize(
@@ -47,10 +47,10 @@ def test_no_path_leads_outside(files, tmp_path):
 )
 def test_a_write_that_cannot_be_made_names_the_cause(files, path, size, cause):
     with pytest.raises(Refused, match=cause):
-        files.writing({path: b"x" * size})
+        files.plan_write({path: b"x" * size})
 
 
 def test_replaced_contents_do_not_pile_up(files):
-    files.apply(files.writing({"a/b.txt": b"x" * 100}))
+    files.apply(files.plan_write({"a/b.txt": b"x" * 100}))
     files.prune()
     assert [path.stat().st_size for path in files.store.iterdir()] == [100]

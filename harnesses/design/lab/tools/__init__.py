@@ -1,10 +1,10 @@
 """The lab's tools."""
 
-from harnesses.agent.tool_context import by_name
+from harnesses.agent.tool_context import tools_by_name
 from harnesses.agent.tools import WORKSPACE_TOOLS
 from harnesses.design.lab.tools import analysis, checks, library, matches, physics
 
-TOOLS = by_name(
+TOOLS = tools_by_name(
     *WORKSPACE_TOOLS,
     checks.does_bot_verify,
     checks.does_bot_qualify,

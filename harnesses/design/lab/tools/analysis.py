@@ -1,4 +1,4 @@
-"""The model's own analysis of a match, at the full rate."""
+"""The tool that runs a model's own analysis on every step of a match."""
 
 import pickle
 import sys
@@ -12,13 +12,13 @@ from engine.arena.team import rows
 from engine.match.game import Game, robot_of
 from engine.match.recording import Recording
 from engine.rules import GAME
-from harnesses.agent.code import reported, sandboxed
+from harnesses.agent.code import command_outcome, run_sandboxed
 from harnesses.agent.tool_context import Record
 from harnesses.design.lab.state import Lab, Outcome
 from harnesses.design.lab.tools.matches import find_match, games_of
 from harnesses.workspace.commands import INPUTS
 
-ANALYSIS_SECONDS = 120
+MAX_ANALYSIS_SECONDS = 120
 
 
 def analyze_match(lab: Lab, code: str, match_id: str = "latest") -> Outcome:
@@ -37,12 +37,12 @@ def analyze_match(lab: Lab, code: str, match_id: str = "latest") -> Outcome:
         "match_data.pickle": pickle.dumps(data),
         "analyst.py": Path(__file__).with_name("analyst.py").read_bytes(),
     }
-    finished = sandboxed(lab, [sys.executable, f"{INPUTS}/analyst.py"], inputs, ANALYSIS_SECONDS)
-    return Outcome(**vars(reported(finished)), analysed=None if finished.status else name)
+    finished = run_sandboxed(lab, [sys.executable, f"{INPUTS}/analyst.py"], inputs, MAX_ANALYSIS_SECONDS)
+    return Outcome(**vars(command_outcome(finished)), analysed=None if finished.status else name)
 
 
 def _series(game: Game, recorded: bytes) -> Record:
-    """Row t is the state at step t, and the commands given for that step. Velocities are those of the root body."""
+    """A game's series. Row t is the state and the commands at step t. Velocities are those of the root body."""
     recording = Recording.from_bytes(recorded)
     signals = recording.signals(0, len(recording) - 1)
     width = len(signals)

@@ -1,4 +1,4 @@
-"""Calls the model's `analyze`. This is a script for the sandbox, where the files that it reads lie beside it."""
+"""The script that calls a model's `analyze` in the sandbox, where its input files lie beside it."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The verifier and qualification."""
+"""The tools that verify a bot and play its qualification."""
 
 import json
 

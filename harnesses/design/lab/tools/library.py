@@ -1,4 +1,4 @@
-"""Saved bots, which are the run's only candidates."""
+"""The tools that save, list and load bots, and end the run. Only a saved bot can be the run's artifact."""
 
 import re
 from dataclasses import asdict, replace
@@ -11,7 +11,7 @@ from harnesses.text import clipped
 from harnesses.workspace.files import Refused
 
 MAX_BOTS = 50  # The final round robin grows with the square of this.
-_SUMMARY_CHARACTERS = 300
+_MAX_SUMMARY_CHARACTERS = 300
 _NAME = re.compile(rf"\w[\w .'()+-]{{0,{NAME_CHARACTERS - 1}}}")
 
 
@@ -56,13 +56,13 @@ def save_bot(
 
 def list_bots(lab: Lab) -> Outcome:
     """Lists the saved bots."""
-    return Outcome(shelf(lab), f"{len(lab.library)} bots")
+    return Outcome(library_listing(lab), f"{len(lab.library)} bots")
 
 
 def get_bot(lab: Lab, name: str) -> Outcome:
     """OVERWRITES the draft with a saved bot, and gives that bot's history, matches and analyses."""
     if name not in lab.library:
-        raise Refused(f"No bot is saved under that name. Saved:\n{shelf(lab)}")
+        raise Refused(f"No bot is saved under that name. Saved:\n{library_listing(lab)}")
     revision, bot = lab.library[name], lab.bot(name)
     notes = {"summary": revision.rationale} | asdict(revision.notes)
     lines = [f"The draft is now {name}.", *(f"{key}: {text}" for key, text in notes.items() if text), revision.feedback]
@@ -70,7 +70,7 @@ def get_bot(lab: Lab, name: str) -> Outcome:
     for match in lab.matches.values():
         if bot.digest in (match.red.digest, match.blue.digest):
             lines += [f"{match.gist} (turn {match.turn})", *(f"Analysis: {text}" for text in match.analyses)]
-    changes = lab.files.writing({ROBOT_FILE: bot.xml.encode(), CONTROLLER_FILE: (bot.controller or "").encode()})
+    changes = lab.files.plan_write({ROBOT_FILE: bot.xml.encode(), CONTROLLER_FILE: (bot.controller or "").encode()})
     return Outcome("\n".join(lines), "loaded into the draft", changes)
 
 
@@ -81,8 +81,9 @@ def finish(lab: Lab, summary: str = "") -> Outcome:
     return Outcome(f"Finished. {summary}".strip(), "finished", finished=True)
 
 
-def shelf(lab: Lab) -> str:
+def library_listing(lab: Lab) -> str:
     lines = [
-        f"- {name}: {each.status}. {clipped(each.rationale, _SUMMARY_CHARACTERS)}" for name, each in lab.library.items()
+        f"- {name}: {each.status}. {clipped(each.rationale, _MAX_SUMMARY_CHARACTERS)}"
+        for name, each in lab.library.items()
     ]
     return "\n".join(lines) or "None yet."

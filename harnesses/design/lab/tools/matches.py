@@ -1,4 +1,4 @@
-"""Matches, and the record of them."""
+"""The tools that play a match, which is one game on each of several seeds, and show earlier ones."""
 
 import os
 import time
@@ -16,8 +16,8 @@ from harnesses.design.replay import motion_replay
 from harnesses.workspace.files import Refused
 
 MAX_SEEDS = 20
-MATCH_SECONDS = 3600
-_REPLAY_CHARACTERS = 120_000
+MAX_MATCH_SECONDS = 3600
+_MAX_REPLAY_CHARACTERS = 120_000
 
 
 def run_match(lab: Lab, red: str = DRAFT, blue: str = STATIONARY, n_seeds: int = 3) -> Outcome:
@@ -30,20 +30,22 @@ def run_match(lab: Lab, red: str = DRAFT, blue: str = STATIONARY, n_seeds: int =
         must_verify(lab, bot)
     games = games_of(lab, *bots, n_seeds)
     results = _in_time(lab, games)
-    match_id, counts = f"match_{len(lab.matches) + 1}", Counter(map(outcome, results))
+    match_id = f"match_{len(lab.matches) + 1}"
+    counts = Counter(map(outcome, results))
     gist = f"{match_id}: {red} against {blue}, W/L/D {counts['win']}/{counts['loss']}/{counts['draw']}"
     if len(results) < n_seeds:
-        gist += f", partial: {len(results)} of {n_seeds} seeds were played within {MATCH_SECONDS} s"
+        gist += f", partial: {len(results)} of {n_seeds} seeds were played within {MAX_MATCH_SECONDS} s"
     lines = [
         f"{game_line(each, blue, scores=False, red=red)} Winner: {each.winner}. Steps: {each.ticks}."
         for each in results
     ]
     shown = [each for each in results if each.lost_by("red")] or [max(results, key=lambda each: each.ticks)]
-    replays = [motion_replay(lab.run, games[each.seed], _REPLAY_CHARACTERS // len(shown), both=True) for each in shown]
+    replays = [
+        motion_replay(lab.run, games[each.seed], _MAX_REPLAY_CHARACTERS // len(shown), both=True) for each in shown
+    ]
     record = {"id": match_id, "red": asdict(bots[0]), "blue": asdict(bots[1]), "seeds": len(results)}
-    return Outcome(
-        "\n".join([f"match_id {gist}", *lines, "Replays, in which `me` is red:", *replays]), gist, match=record
-    )
+    text = "\n".join([f"match_id {gist}", *lines, "Replays, in which `me` is red:", *replays])
+    return Outcome(text, gist, match=record)
 
 
 def list_matches(lab: Lab) -> Outcome:
@@ -72,8 +74,9 @@ def games_of(lab: Lab, red: Bot, blue: Bot, seeds: int) -> list[Game]:
 
 
 def _in_time(lab: Lab, games: Sequence[Game]) -> list[Result]:
-    """A game for each core at a time. No more are begun once time is up."""
-    deadline, batch = time.monotonic() + MATCH_SECONDS, os.cpu_count() or 1
+    """Plays the games in batches of one for each core, and starts no batch after the deadline."""
+    deadline = time.monotonic() + MAX_MATCH_SECONDS
+    batch = os.cpu_count() or 1
     results: list[Result] = []
     while len(results) < len(games) and (not results or time.monotonic() < deadline):
         results += lab.run.results(games[len(results) : len(results) + batch])

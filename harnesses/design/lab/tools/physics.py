@@ -1,4 +1,4 @@
-"""A bot's masses and motors, and what it first observes."""
+"""The tools that show a bot's masses and motors, and its first observation."""
 
 import json
 from functools import partial
@@ -21,7 +21,7 @@ from harnesses.design.feedback import check_steps
 from harnesses.design.lab.state import DRAFT, Lab, Outcome
 from harnesses.workspace.files import Refused
 
-_VALUES_SHOWN = 8
+_MAX_VALUES = 8
 _GRAVITY = 9.81
 
 
@@ -67,7 +67,7 @@ def _diagnosis(xml: str, masses: MassBreakdown) -> Record:
         "total_mass_kg": masses.total_kg,
         "motor_mass_kg": sum(motor.mass_kg for motor in masses.motors),
         "total_gear_per_weight": gears / (masses.total_kg * _GRAVITY) if masses.total_kg else None,
-        "worst_motor": worst and worst["name"],
+        "worst_motor": worst["name"] if worst else None,
         "gear_per_inertia_is_risky_above": BUILD.max_gear_per_inertia,
         "motors": motors,
         "bodies": [
@@ -80,15 +80,15 @@ def _diagnosis(xml: str, masses: MassBreakdown) -> Record:
 
 def _first_observation(robot: Robot, max_t: int) -> Record:
     match = Match(Arena(robot, robot_of(BLOCK), seed=0), max_t)
-    return {key: _glimpse(value) for key, value in ObservationReader(match, RED).look().items()}
+    return {key: _abridged(value) for key, value in ObservationReader(match, RED).look().items()}
 
 
-def _glimpse(value: Any) -> Any:
+def _abridged(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return {"shape": value.shape, "values": _glimpse(value.ravel()[:_VALUES_SHOWN].tolist())}
+        return {"shape": value.shape, "values": _abridged(value.ravel()[:_MAX_VALUES].tolist())}
     if isinstance(value, dict):
-        return {key: _glimpse(inner) for key, inner in value.items()}
+        return {key: _abridged(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        more = [f"… {len(value)} in all"] if len(value) > _VALUES_SHOWN else []
-        return [*map(_glimpse, value[:_VALUES_SHOWN]), *more]
+        more = [f"… {len(value)} in all"] if len(value) > _MAX_VALUES else []
+        return [*map(_abridged, value[:_MAX_VALUES]), *more]
     return round(value, 5) if isinstance(value, float) else value

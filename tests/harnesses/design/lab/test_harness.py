@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from engine.sandbox.bubblewrap import NoBubblewrap
 from harnesses.agent import files
-from harnesses.agent.turns import share
 from harnesses.design.lab import harness
 from harnesses.design.lab.harness import design_lab
 from harnesses.design.lab.tools import TOOLS, matches
@@ -50,12 +49,6 @@ def test_without_bubblewrap_no_call_is_made(tmp_path, monkeypatch):
     with pytest.raises(NoBubblewrap, match="apt install bubblewrap"):
         design_lab(run)
     assert run.prompts == {}
-
-
-def test_one_long_result_does_not_push_out_the_others():
-    shown = share(["a" * 5000, "short", "b" * 900], 1005)
-    assert [len(text) for text in shown] == [500, 5, 500]
-    assert shown[0].endswith("[cut to fit the prompt]")
 
 
 @needs_bubblewrap
@@ -116,7 +109,7 @@ class TestLab:
         assert "validation_passed: true\nqualification_passed: false" in results(run)[3]
 
     def test_files_are_paged_and_searched(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(files, "GREP_SECONDS", 0.5)
+        monkeypatch.setattr(files, "MAX_GREP_SECONDS", 0.5)
         run = lab_run(
             tmp_path,
             call("write_file", file="n.txt", content="".join(f"line {n}\n" for n in range(1, 301)))
@@ -169,7 +162,7 @@ class TestLab:
         assert not re.search("Score|engagement|dominant_contact", "".join(run.prompts.values()))
 
     def test_a_match_past_its_time_gives_the_seeds_that_were_played(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(matches, "MATCH_SECONDS", 0)
+        monkeypatch.setattr(matches, "MAX_MATCH_SECONDS", 0)
         monkeypatch.setattr(matches.os, "cpu_count", lambda: 1)
         assert "partial: 1 of 3" in results(lab_run(tmp_path, drafting(crasher()) + call("run_match")))[2]
 
@@ -217,14 +210,14 @@ class TestLab:
         once = run.once
 
         def dying(turn, key, produce):
-            def attempt():
+            def produce_once():
                 value = produce()
                 produced.append((turn, key))
                 if produced.count((turn, key)) == 1:
                     raise KeyboardInterrupt
                 return value
 
-            return once(turn, key, attempt)
+            return once(turn, key, produce_once)
 
         run.once = dying
         monkeypatch.setattr(harness, "require_bubblewrap", lambda: None)

@@ -35,11 +35,11 @@ def usage(output):
 
 @pytest.mark.parametrize(("output", "ending"), [(3999, "complete"), (4000, "truncated")])
 @pytest.mark.parametrize("streamed", [True, False])
-def test_a_finished_reply_needs_no_finish_reason(client, model_server, attempts, streamed, output, ending):
+def test_a_finished_reply_needs_no_finish_reason(client, model_server, records, streamed, output, ending):
     whole = json.dumps(WHOLE["chat"] | usage(output)).encode()
     model_server.script(Garbage(stream(chunk("OK"), usage(output), "[DONE]") if streamed else whole))
     assert client().complete("Design") == Reply("OK", ending)
-    assert [(each.usage, each.estimated) for each in attempts] == [(Usage(1000, output), False)]
+    assert [(each.usage, each.estimated) for each in records] == [(Usage(1000, output), False)]
 
 
 @pytest.mark.parametrize(
@@ -58,11 +58,11 @@ def test_an_empty_or_unfinished_stream_is_no_reply(client, model_server, body, c
 
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("label", LABELS)
-def test_a_stream_or_a_whole_body_is_read_whatever_its_label(client, model_server, attempts, form, label):
+def test_a_stream_or_a_whole_body_is_read_whatever_its_label(client, model_server, records, form, label):
     whole = "\n" + json.dumps(WHOLE[form], indent=2)
     model_server.script(Garbage(stream(*STREAMS[form](Say("OK"))), label), Garbage(whole.encode(), label))
     assert [client(form).complete("Design") for _ in range(2)] == [OK, OK]
-    assert len(attempts) == 2 and attempts[0].usage == Usage(1000, 200)
+    assert len(records) == 2 and records[0].usage == Usage(1000, 200)
 
 
 @pytest.mark.parametrize(
@@ -74,10 +74,10 @@ def test_a_stream_or_a_whole_body_is_read_whatever_its_label(client, model_serve
         ([chunk("x" * 300) | usage(0)], 100, True),
     ],
 )
-def test_early_usage_stands_if_it_covers_the_whole_reply(client, model_server, attempts, events, output, estimated):
+def test_early_usage_stands_if_it_covers_the_whole_reply(client, model_server, records, events, output, estimated):
     model_server.script(Garbage(stream(*events, chunk(reason="stop"))))
     client().complete("Design")
-    assert [(each.usage, each.estimated) for each in attempts] == [(Usage(1000, output), estimated)]
+    assert [(each.usage, each.estimated) for each in records] == [(Usage(1000, output), estimated)]
 
 
 def test_content_may_come_as_a_list_of_parts(client, model_server):
