@@ -1,4 +1,4 @@
-"""The command that says whether a version is better."""
+"""`arena compare`: says whether one version of a bot is better than another."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -34,21 +34,22 @@ def compare(
 
     if opponents and not against:
         raise InputError(f"Compare two bots at a time. To make {opponents[0]} an opponent, put --against before it.")
-    field = tuple(map(load_bot, [*(against or ()), *(opponents or ())]))
+    others = tuple(map(load_bot, [*(against or ()), *(opponents or ())]))
     settings = Settings(sandboxed=not no_sandbox)
-    plan = Comparison(load_bot(new), load_bot(old), field, seeds or MAX_SEEDS, ticks(seconds), settings)
+    plan = Comparison(load_bot(new), load_bot(old), others, seeds or MAX_SEEDS, ticks(seconds), settings)
     with Store() as store:
-        report = conduct_with_progress(plan, store)
+        report = run_with_progress(plan, store)
     if not report.evidence:
         raise InvalidBot(plan.bot.name, report.findings)
     if as_json:
-        games = [bout._asdict() for bout in report.bouts]
+        games = [game._asdict() for game in report.games]
         print_json(asdict(report.evidence) | {"summary": report.summary, "games": games})
     else:
         show(report.summary)
 
 
-def conduct_with_progress(plan: "Plan", store: "Store") -> "Report":
+def run_with_progress(plan: "Plan", store: "Store") -> "Report":
+    """Runs a test with a progress bar, and returns its verdict."""
     from studio.background.pool import Control
     from studio.background.workers import Workers
     from studio.bots.testing.execution import run_test
@@ -59,10 +60,10 @@ def conduct_with_progress(plan: "Plan", store: "Store") -> "Report":
     try:
         with progress_bar() as progress:
             for report in run_test(plan, GameRunner(store, workers, Control())):
-                progress(report.summary, len(report.bouts), report.scheduled or None)
+                progress(report.summary, len(report.games), report.scheduled or None)
     except KeyboardInterrupt:
         tell("Stopped. Finished games are kept; the same command carries on from here.")
         raise
     finally:
-        workers.shutdown(cancel_futures=True)  # A comparison has games in hand when it knows.
+        workers.shutdown(cancel_futures=True)  # A comparison still has games running when it reaches its verdict.
     return report

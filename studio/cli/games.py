@@ -1,4 +1,4 @@
-"""Commands that play games."""
+"""`arena match`, `arena qualify` and `arena observe`: the commands that play games."""
 
 import json
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.findings import errors
 from engine.rules import GAME
 from engine.util.atomic import write_files
-from studio.cli.compare import conduct_with_progress
+from studio.cli.compare import run_with_progress
 from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics, ticks
 from studio.cli.output import print_json, show, tell
 
@@ -47,7 +47,7 @@ def match(
         result, recording = play(game, watch)
     if record:
         write_files({record: recording.to_bytes()})
-    _tell_controllers_output(result, recording.output)
+    _show_controller_output(result, recording.output)
     sentence = explain(result, game.red.name, game.blue.name)
     if as_json:
         print_json(_game_json(result, sentence, recording.output))
@@ -73,19 +73,20 @@ def qualify(
     from studio.store.database import Store
 
     plan = Qualifier(load_bot(bot), layouts, Settings(sandboxed=not no_sandbox, stock_physics=stock_physics))
+    write_line = tell if as_json else show
     results, rounds = [], []
     # Stock physics is a check on the fast kind, so stored games must not stand in for it.
     with TemporaryDirectory() as scratch, Store(Path(scratch, "arena.db") if stock_physics else None) as store:
-        report = conduct_with_progress(plan, store)
+        report = run_with_progress(plan, store)
         for finding in errors(report.findings):
             tell(str(finding))
-        for bout in report.bouts:
-            _, result, recording = History(store).replay(bout)
+        for game in report.games:
+            _, result, recording = History(store).replay(game)
             output = recording.output if recording else []
-            _tell_controllers_output(result, output)
-            (tell if as_json else show)(f"Seed {bout.seed}. {bout.sentence}")
+            _show_controller_output(result, output)
+            write_line(f"Seed {game.seed}. {game.sentence}")
             results.append(result)
-            rounds.append(_game_json(result, bout.sentence, output))
+            rounds.append(_game_json(result, game.sentence, output))
     outcome = Qualification(results)
     if as_json:
         verdict = {"qualified": outcome.qualified, "score": outcome.score, "summary": report.summary}
@@ -134,7 +135,7 @@ def _game_json(result: "Result", sentence: str, output: Sequence["Printed"]) -> 
     return result.to_json() | {"summary": sentence, "output": [printed._asdict() for printed in output]}
 
 
-def _tell_controllers_output(result: "Result", output: Sequence["Printed"]) -> None:
+def _show_controller_output(result: "Result", output: Sequence["Printed"]) -> None:
     for tick, side, text in output:
         for line in text.splitlines():
             tell(f"[{side} {tick * GAME.control_dt:.2f} s] {line}")

@@ -23,16 +23,16 @@ def inspect(bot: BotArgument, as_json: Json = False) -> None:
     from engine.match.game import BLOCK
     from engine.robot.body import verify_body
     from engine.robot.files import load_bot
-    from studio.bots.rig.bench import drivable_xml
     from studio.bots.rig.drive import DriveReport, run_test_drive
+    from studio.bots.rig.simulation import drivable_xml
 
     loaded = load_bot(bot, body_only_ok=True)
     body = verify_body(loaded.xml, needs_motor=loaded.digest != BLOCK.digest)
     xml = drivable_xml(body)
-    drive = run_test_drive(xml) if xml else DriveReport(notes=["It cannot be driven until its errors are mended."])
+    drive = run_test_drive(xml) if xml else DriveReport(notes=["It cannot be driven until its errors are fixed."])
     if as_json:
         masses = asdict(body.masses) if body.masses else {"geoms": [], "motors": []}
-        swept = body.swept_extents_m and [span if math.isfinite(span) else None for span in body.swept_extents_m]
+        swept = [span if math.isfinite(span) else None for span in body.swept_extents_m or ()] or None
         more = {"swept_extents_m": swept, "parts": masses["geoms"], "motors": masses["motors"], "drive": asdict(drive)}
         print_json(report_json(body) | more)
     else:

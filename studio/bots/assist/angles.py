@@ -9,7 +9,7 @@ import numpy as np
 from engine.robot.advice import FULL_TURN
 from engine.robot.forbidden import asks_for_degrees
 from engine.robot.node import Node, numbers
-from studio.bots.assist.scene import Change, Scene
+from studio.bots.assist.fix_context import Change, FixContext
 from studio.bots.body.frames import euler_angles
 from studio.bots.body.source import Edit
 
@@ -18,23 +18,23 @@ _ANGULAR = {"range": ("hinge", "ball"), "ref": ("hinge",), "springref": ("hinge"
 _FIRST_ANGLE = {"euler": 0, "axisangle": 3, "range": 0}
 
 
-def convert_all(scene: Scene) -> Iterator[Change]:
-    """Keeps the pose and the limits that MuJoCo would read under the file's own <compiler>."""
-    settings = {name: value for node in scene.root.all("compiler") for name, value in node.attrib.items()}
-    degrees, order = in_degrees(scene), settings.get("eulerseq", "xyz")
+def convert_all(context: FixContext) -> Iterator[Change]:
+    """Converts every angle, keeping the pose and limits that MuJoCo would read under the file's own <compiler>."""
+    settings = {name: value for node in context.root.all("compiler") for name, value in node.attrib.items()}
+    degrees, order = in_degrees(context), settings.get("eulerseq", "xyz")
     if len(order) != 3 or set(order) - set("xyzXYZ"):
         return
 
     def make(edit: Edit) -> None:
-        for node in scene.elements:
+        for node in context.elements:
             if len(euler := _finite(node.get("euler"))) == 3 and any(euler):
                 radians = [math.radians(angle) for angle in euler] if degrees else euler
                 edit.set(node, "euler", _text(radians if order == "xyz" else _as_xyz(radians, order)))
             if degrees:
                 _convert(edit, node, "axisangle")
         for attribute in _ANGULAR if degrees else ():
-            _convert_joints(scene, edit, attribute, [node for node in scene.elements if node.tag == "joint"])
-        for compiler in scene.root.all("compiler"):
+            _convert_joints(context, edit, attribute, [node for node in context.elements if node.tag == "joint"])
+        for compiler in context.root.all("compiler"):
             edit.set(compiler, "eulerseq", None)
             if "angle" in compiler.attrib:
                 edit.set(compiler, "angle", "radian")
@@ -42,13 +42,13 @@ def convert_all(scene: Scene) -> Iterator[Change]:
     yield Change("Convert every angle to radians" if degrees else "Convert every euler to the order xyz", make)
 
 
-def convert_one(scene: Scene, node: Node) -> Iterator[Change]:
-    """For an element with values that look like degrees in a file of radians."""
+def convert_one(context: FixContext, node: Node) -> Iterator[Change]:
+    """Converts those values of one element that look like degrees in a file of radians."""
     wrong = [
         name
         for name, first in _FIRST_ANGLE.items()
         if any(abs(angle) > FULL_TURN for angle in _finite(node.get(name))[first:])
-        and (name != "range" or (node.tag == "joint" and scene.value(node, "type") != "slide"))
+        and (name != "range" or (node.tag == "joint" and context.value(node, "type") != "slide"))
     ]
 
     def make(edit: Edit) -> None:
@@ -56,29 +56,29 @@ def convert_one(scene: Scene, node: Node) -> Iterator[Change]:
             if name != "range":
                 _convert(edit, node, name)
                 continue
-            _convert_joints(scene, edit, name, [node])
+            _convert_joints(context, edit, name, [node])
             # A start that fits only the old range is in degrees too.
             ends = [math.radians(end) for end in _finite(node.get(name))]
             if any(not min(ends) <= start <= max(ends) for start in _finite(node.get("ref"))):
                 for follower in ("ref", "springref"):
-                    _convert_joints(scene, edit, follower, [node])
+                    _convert_joints(context, edit, follower, [node])
 
     if wrong:
         yield Change(f"Convert {' and '.join(wrong)} from degrees to radians", make)
 
 
-def in_degrees(scene: Scene) -> bool:
-    return any(map(asks_for_degrees, scene.root.all("compiler")))
+def in_degrees(context: FixContext) -> bool:
+    return any(map(asks_for_degrees, context.root.all("compiler")))
 
 
-def _convert_joints(scene: Scene, edit: Edit, attribute: str, givers: list[Node]) -> None:
-    """A slide that shares a default with a hinge gets its own copy of the old value, which is metres."""
+def _convert_joints(context: FixContext, edit: Edit, attribute: str, givers: list[Node]) -> None:
+    """Converts joints' values. A slide that shares a default with a hinge gets a copy of the old one, in metres."""
     users: dict[Node, list[Node]] = {giver: [] for giver in givers if attribute in giver.attrib}
-    for joint in scene.parts:
+    for joint in context.parts:
         if joint.tag == "joint":
-            users.get(scene.giver(joint, attribute), []).append(joint)
+            users.get(context.giver(joint, attribute), []).append(joint)
     for giver, joints in users.items():
-        linear = [each for each in joints or [giver] if scene.value(each, "type", "hinge") not in _ANGULAR[attribute]]
+        linear = [each for each in joints or [giver] if context.value(each, "type", "hinge") not in _ANGULAR[attribute]]
         if len(linear) < len(joints or [giver]):
             _convert(edit, giver, attribute)
             for joint in linear:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from engine.bot import ROBOT_FILE
 from engine.findings import Finding
-from studio.bots.assist.markup import Tag, tags
+from studio.bots.assist.partial_xml import Tag, tags
 
 Span = tuple[int, int]
 
@@ -26,7 +26,7 @@ _WORD = re.compile(r"""[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')(?=[\s/>]|\Z)|(\
 
 
 def cause(finding: Finding, text: str, line_start: int) -> Span | None:
-    """A span of `text`, which need only be the surroundings of the finding's line. None means that whole line."""
+    """The span of `text` that causes a finding, or None for its whole line. `text` need only surround that line."""
     line_end = line_start + len(text[line_start:].partition("\n")[0])
     if finding.file != ROBOT_FILE:
         return _quoted_word(finding.message, text, line_start, line_end)

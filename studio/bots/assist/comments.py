@@ -15,7 +15,7 @@ def toggle_python(text: str) -> str:
 
 
 def toggle_xml(text: str) -> str:
-    """A comment may not hold "--", so that is written "-~-" inside one."""
+    """Comments or uncomments lines of XML. A comment may not hold "--", so that is written "-~-" inside one."""
     lines = text.split("\n")
     if text.strip() and all(_XML_COMMENT.fullmatch(line) for line in lines if line.strip()):
         return "\n".join(map(_uncommented, lines))

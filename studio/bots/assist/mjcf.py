@@ -1,4 +1,4 @@
-"""MuJoCo's own schema, less what the rules forbid or override, and what to say about the rest."""
+"""The MJCF that completion offers, with help on it: MuJoCo's own schema, less what the rules forbid or override."""
 
 import re
 import tomllib
@@ -22,13 +22,13 @@ REFERENCES: dict[str, str] = _TABLE["references"]
 
 
 def elements(parent: str) -> list[str]:
-    """Those that may stand in `parent`, which is empty at the top of the file."""
+    """The elements that may stand in `parent`, which is empty at the top of the file."""
     return [tag for tag in _TABLE["elements"] if (parent, tag) in _schema()]
 
 
 @lru_cache(maxsize=256)
 def attributes(parent: str, tag: str) -> list[str]:
-    """The legal ones, the most used first."""
+    """An element's legal attributes, the most used first."""
     known = _schema().get((parent, tag), [])
     if tag == "compiler":
         known = ["angle"]
@@ -38,7 +38,7 @@ def attributes(parent: str, tag: str) -> list[str]:
         known = []
     order = list(dict.fromkeys(key.rpartition(".")[2] for key in _TABLE["attributes"]))
     # A mesh may not inherit its scale.
-    legal = {name for name in known if ruling(tag, name) is None and (parent, name) != ("default", "scale")}
+    legal = {name for name in known if why_not_offered(tag, name) is None and (parent, name) != ("default", "scale")}
     return [name for name in order if name in legal] + sorted(legal.difference(order))
 
 
@@ -50,14 +50,14 @@ def values(tag: str, attribute: str) -> dict[str, str]:
 
 
 def element_help(parent: str, tag: str) -> str:
-    return _lookup(_TABLE["elements"], parent, tag) or ruling(parent, tag) or ""
+    return _lookup(_TABLE["elements"], parent, tag) or why_not_offered(parent, tag) or ""
 
 
 def attribute_help(tag: str, attribute: str) -> str:
-    return ruling(tag, attribute) or _lookup(_TABLE["attributes"], tag, attribute) or ""
+    return why_not_offered(tag, attribute) or _lookup(_TABLE["attributes"], tag, attribute) or ""
 
 
-def ruling(owner: str, name: str) -> str | None:
+def why_not_offered(owner: str, name: str) -> str | None:
     """Why an attribute or element is not offered."""
     rule = _lookup(_RULED_OUT, owner, name)
     if rule is None:

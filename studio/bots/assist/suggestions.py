@@ -1,11 +1,11 @@
-"""What completion offers, and how it narrows as the user types."""
+"""The suggestions that completion offers, and how they are filtered as the user types."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Suggestion(NamedTuple):
-    """`tail` is inserted after the label, with the cursor at its "|" if it has one."""
+    """One entry of the completion list. `tail` is inserted after the label, with the cursor at its "|" if any."""
 
     label: str
     hint: str = ""  # a few words beside the label
@@ -13,7 +13,7 @@ class Suggestion(NamedTuple):
     tail: str = ""
 
 
-class Offer(NamedTuple):
+class Completions(NamedTuple):
     """Suggestions for the word that begins at `start`. `rest` matches what a choice replaces after the cursor."""
 
     start: int
@@ -22,8 +22,8 @@ class Offer(NamedTuple):
     eager: bool = True  # whether to show them unasked before a letter is typed
 
 
-def narrowed(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
-    """Those that start with what was typed, then those that hold it, then those that hold its letters in order."""
+def matching(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
+    """The suggestions that start with what was typed, then those that hold it, then those with its letters in order."""
     ranked = [(_rank(each.label.lower(), typed.lower()), each) for each in suggestions]
     return [each for _, each in sorted((pair for pair in ranked if pair[0] >= 0), key=lambda pair: pair[0])]
 

@@ -15,7 +15,7 @@ from engine.robot.node import Node, numbers
 from engine.robot.parts import JOINT_TAGS, by_name
 from engine.robot.volume import SIZES
 from engine.util.arrays import Floats
-from studio.bots.body.frames import ORIENTATIONS, carried, frame, rotation_from
+from studio.bots.body.frames import ORIENTATIONS, frame, rotation_from, transformed
 from studio.bots.body.source import Source
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
@@ -23,7 +23,7 @@ _PLACED = ("body", "geom", "site", *JOINT_TAGS)
 
 
 class Assembly:
-    """Raises an ArenaError if the text holds no body. `bodies` and `geoms` are in MuJoCo's order.
+    """A robot's parts. Raises an ArenaError if the text holds no body. `bodies` and `geoms` are in MuJoCo's order.
 
     `parts` are the elements that can be selected, in the order of the text; motors and tendons come last.
     """
@@ -70,7 +70,7 @@ class Assembly:
         return self.defaults.get(node, attribute).strip()
 
     def numbers(self, node: Node, attribute: str, *fallback: float) -> Floats:
-        """As many numbers as `fallback` has, which stands in for those that are missing."""
+        """An attribute's numbers: as many as `fallback` has, which stands in for those that are missing."""
         values = (numbers(self.given(node, attribute)) or [])[: len(fallback)]
         return np.array([*values, *fallback[len(values) :]] if all(map(math.isfinite, values)) else fallback, float)
 
@@ -94,9 +94,8 @@ class Assembly:
         if node.tag in JOINT_TAGS:
             return frame(position, rotation_from("zaxis", self.numbers(node, "axis", 0, 0, 1)))
         form = self.orientation(node)
-        return frame(
-            position, rotation_from(form, self.numbers(node, form, *[0] * ORIENTATIONS[form])) if form else None
-        )
+        rotation = rotation_from(form, self.numbers(node, form, *[0] * ORIENTATIONS[form])) if form else None
+        return frame(position, rotation)
 
     def placed(self, node: Node) -> Floats:
         """The element's frame in the root body's, with every joint as written."""
@@ -127,7 +126,7 @@ class Assembly:
 
     def bounds(self, geom: Node) -> Floats:
         """The low and the high corner of the geom's outline, in the root body's frame."""
-        points = carried(self.placed(geom), self.outline(geom))
+        points = transformed(self.placed(geom), self.outline(geom))
         return np.array([points.min(axis=0), points.max(axis=0)])
 
     def geoms_of(self, node: Node) -> list[Node]:
@@ -166,7 +165,7 @@ class Assembly:
         return node is max(body.all("geom"), key=lambda geom: np.ptp(self.outline(geom), axis=0).prod())
 
     def _nearness(self, node: Node, attribute: str) -> float:
-        """Higher for a value from a more deeply nested default, and highest for the element's own."""
+        """Ranks where a value comes from: higher for a more deeply nested default, highest for the element itself."""
         giver, depth = self.defaults.giver(node, attribute), 0
         if giver is node:
             return math.inf
@@ -176,7 +175,7 @@ class Assembly:
 
 
 def half_sides(kind: str, size: Floats) -> Floats:
-    """Of the box around a primitive."""
+    """Half the sides of the box around a primitive."""
     if len(size) == 2:
-        return np.array([size[0], size[0], size[1] + size[0] * (kind == "capsule")])
+        return np.array([size[0], size[0], size[1] + size[0] if kind == "capsule" else size[1]])
     return np.resize(size, 3)

@@ -12,7 +12,7 @@ from studio.bots.body.assembly import Assembly
 from studio.bots.body.candidates import best_of
 from studio.bots.body.frames import frame
 from studio.bots.body.outcome import Outcome
-from studio.bots.body.placement import Fitting
+from studio.bots.body.placement import HostRobot
 from studio.bots.body.ready_parts import ballasts
 from studio.bots.body.references import name_of
 from studio.bots.body.source import Edit
@@ -23,27 +23,27 @@ _DECIMALS = 8
 
 
 def fill_ballast(assembly: Assembly) -> Outcome:
-    """Ballast is every primitive with that word in its name. All of it changes alike, so the balance is kept."""
-    site = Fitting(assembly)
+    """Resizes every primitive with "ballast" in its name, or adds one. All change alike, to keep the balance."""
+    host = HostRobot(assembly)
     if _ballast(assembly):
-        return best_of(assembly.source.text, _resized(site))
-    if site.spare_kg < 0:
+        return best_of(assembly.source.text, _resized(host))
+    if host.spare_kg < 0:
         raise InputError("The robot is over the limit and has no ballast to trim. Put 'ballast' in a geom's name.")
-    if site.spare_kg < 10 * _MARGIN_KG:
+    if host.spare_kg < 10 * _MARGIN_KG:
         raise InputError(f"The robot already weighs {BUILD.max_mass:g} kg.")
-    added = (Fitting(Assembly(outcome.text)) for outcome in ballasts(site, site.spare_kg))
-    return best_of(assembly.source.text, (next(_resized(site)) for site in added))
+    added = (HostRobot(Assembly(outcome.text)) for outcome in ballasts(host, host.spare_kg))
+    return best_of(assembly.source.text, (next(_resized(host)) for host in added))
 
 
 def _ballast(assembly: Assembly) -> list[Node]:
     return [geom for geom in assembly.geoms if "ballast" in geom.get("name").lower() and assembly.kind(geom) in SIZES]
 
 
-def _resized(site: Fitting) -> Iterator[Outcome]:
-    """Level boxes change in height alone while they stay squat; anything can change in all directions."""
-    assembly, geoms = site.assembly, _ballast(site.assembly)
+def _resized(host: HostRobot) -> Iterator[Outcome]:
+    """Yields ways to resize: level boxes in height alone while they stay squat, then anything in all directions."""
+    assembly, geoms = host.assembly, _ballast(host.assembly)
     mass = sum(_mass(assembly, geom) for geom in geoms)
-    wanted = mass + site.spare_kg - _MARGIN_KG - 0.0001 * len(geoms)
+    wanted = mass + host.spare_kg - _MARGIN_KG - 0.0001 * len(geoms)
     if wanted <= _MARGIN_KG:
         excess = f"{-wanted:.3f} kg over {BUILD.max_mass:g} kg"
         raise InputError(f"Even without ballast the robot is {excess}. Use smaller or lighter parts.")
@@ -55,7 +55,7 @@ def _resized(site: Fitting) -> Iterator[Outcome]:
 
 
 def _scaled(assembly: Assembly, geoms: list[Node], factors: tuple[float, ...]) -> Outcome:
-    """Each geom's underside stays where it is, so that the ground clearance does too."""
+    """Scales geoms. Each one's underside stays where it is, so that the ground clearance does too."""
     edit = Edit(assembly.source)
     for geom in geoms:
         size = assembly.size(geom)

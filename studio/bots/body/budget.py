@@ -1,4 +1,4 @@
-"""A check's measurements in the words that the budget shows."""
+"""The texts of the Budget tab: a robot's mass, size and balance against the limits."""
 
 import math
 from dataclasses import dataclass
@@ -16,22 +16,22 @@ _MAX_FEET_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Weighed:
-    """`stuff` is a geom's material, or "motor"."""
+class PartMass:
+    """The mass of one part. `material` is a geom's, or "motor"."""
 
     name: Name
-    stuff: str
+    material: str
     mass_kg: float
 
 
-def heaviest_first(masses: MassBreakdown) -> list[Weighed]:
-    parts = [Weighed(("geom", geom.name), geom.material, geom.mass_kg) for geom in masses.geoms]
-    parts += [Weighed(("actuator", motor.name), "motor", motor.mass_kg) for motor in masses.motors]
+def heaviest_first(masses: MassBreakdown) -> list[PartMass]:
+    parts = [PartMass(("geom", geom.name), geom.material, geom.mass_kg) for geom in masses.geoms]
+    parts += [PartMass(("actuator", motor.name), "motor", motor.mass_kg) for motor in masses.motors]
     return sorted(parts, key=lambda part: -part.mass_kg)
 
 
 def facts(preview: Preview) -> dict[str, Fact]:
-    """By title. What a broken body does not allow to be measured is left out."""
+    """The facts by title. What cannot be measured on a broken body is left out."""
     body, found = preview.body, {}
     if body.mass_kg is not None:
         found["Mass"] = _mass(body.mass_kg)

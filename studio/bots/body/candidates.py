@@ -12,7 +12,7 @@ from studio.bots.editing.stance import Stance
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
-    """The first that breaks no rule which `text` keeps. Failing that the least bad, with what is wrong with it."""
+    """The first candidate that breaks no rule which `text` keeps, or else the least bad, with its fault."""
     before = Counter(finding.rule for finding in body_report(text).findings)
     failures: list[tuple[list[Finding], Outcome]] = []
     for candidate in candidates:
@@ -25,11 +25,11 @@ def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
     return replace(outcome, message=f"{outcome.message} {findings[0].message}")
 
 
-def weighed(text: str) -> tuple[float, Stance]:
+def mass_and_stance(text: str) -> tuple[float, Stance]:
     """The mass in kilograms and the stance of a body that is sound enough to build on."""
     report, stance = measured_body(text)
     if not stance or report.mass_kg is None:
-        raise InputError("robot.xml cannot be built. Put right what Problems lists, then try again.")
+        raise InputError("robot.xml cannot be built. Fix what Problems lists, then try again.")
     return report.mass_kg, stance
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from studio.bots.body.source import numbered
+from studio.bots.body.source import unique_name
 
 _Splice = tuple[int, int, str]  # in bytes of UTF-8, as the parser counts
 
@@ -45,7 +45,7 @@ class _Writer:
     ) -> None:
         self._data, self._added, self._removed = text.encode(), added, removed
         self._lines = [0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
-        self._variable = numbered("commands", {node.id for node in ast.walk(step) if isinstance(node, ast.Name)})
+        self._variable = unique_name("commands", {node.id for node in ast.walk(step) if isinstance(node, ast.Name)})
 
     def rewritten(self, statement: ast.Return) -> Sequence[_Splice] | None:
         value = statement.value
@@ -56,13 +56,13 @@ class _Writer:
         return self._around(statement, value)
 
     def _in_display(self, display: ast.Dict) -> list[_Splice] | None:
-        """None unless every key is written out."""
+        """Edits a dict literal. Returns None unless every key is written out."""
         pairs = zip(display.keys, display.values, strict=True)
         values = {str(key.value): value for key, value in pairs if isinstance(key, ast.Constant)}
         if not values or len(values) < len(display.keys):
             return None
-        heirs = {model: name for name, model in self._added.items() if model in self._removed and model in values}
-        new = {name: model for name, model in self._added.items() if name not in (*values, *heirs.values())}
+        renamed = {model: name for name, model in self._added.items() if model in self._removed and model in values}
+        new = {name: model for name, model in self._added.items() if name not in (*values, *renamed.values())}
         # Evaluating a call twice could change what the controller remembers.
         if any(model and (model not in values or _has(values[model], ast.Call)) for model in new.values()):
             return None
@@ -76,24 +76,23 @@ class _Writer:
         if "#" in inside:  # Comments stay with their entries if the new ones go first.
             return [(start + 1, start + 1, "".join(f"{lead}{entry}," for entry in entries))]
         kept = {
-            heirs.get(name, name): value for name, value in values.items() if name in heirs or name not in self._removed
+            renamed.get(name, name): value
+            for name, value in values.items()
+            if name in renamed or name not in self._removed
         }
         entries[:0] = [f"{_literal(name)}: {self._text(value)}" for name, value in kept.items()]
         trail = inside[len(inside.rstrip().removesuffix(",")) :] if entries else ""
         return [(start + 1, end - 1, lead + separator.join(entries) + trail)]
 
     def _around(self, statement: ast.Return, value: ast.expr) -> list[_Splice] | None:
-        """What the controller commands itself comes last, so it wins."""
+        """Wraps a returned value in a dict of the new commands. The controller's own come last, so they win."""
         start, end = self._span(statement)
         margin = self._data[self._lines[statement.lineno - 1] : start].decode()
         if margin.strip():
             return None
         variable = value.id if isinstance(value, ast.Name) else self._variable
-        named = (
-            ""
-            if isinstance(value, ast.Name)
-            else f"{variable} = {self._data[start + 6 : end].decode().strip()}\n{margin}"
-        )
+        assignment = f"{variable} = {self._data[start + 6 : end].decode().strip()}\n{margin}"
+        named = "" if isinstance(value, ast.Name) else assignment
         commands = {name: f"{variable}[{_literal(model)}]" if model else "0.0" for name, model in self._added.items()}
         entries = "".join(f"{_literal(name)}: {command}, " for name, command in commands.items())
         return [(start, end, f"{named}return {{{entries}**{variable}}}")]

@@ -10,16 +10,16 @@ from studio.bots.body.transforms import forget_masses
 
 
 def delete(assembly: Assembly, node: Node) -> Outcome:
-    """A body goes with its last geom."""
+    """Deletes a part, and whatever depends on it. A body goes with its last geom."""
     node = assembly.whole(node)
-    doomed = set(assembly.geoms_of(node)) if node.tag in ("body", "geom") else set()
-    if node is assembly.root or assembly.kind(node) == "free" or doomed.issuperset(assembly.geoms):
+    deleted = set(assembly.geoms_of(node)) if node.tag in ("body", "geom") else set()
+    if node is assembly.root or assembly.kind(node) == "free" or deleted.issuperset(assembly.geoms):
         raise InputError("A robot needs its root body, with a free joint and a geom. Change them instead.")
     _require_weight(assembly, node)
     others = dependants(assembly, [node])
-    kept = {assembly.mesh(geom) for geom in assembly.geoms if geom not in doomed}
+    kept = {assembly.mesh(geom) for geom in assembly.geoms if geom not in deleted}
     in_defaults = {default.get("mesh") for top in assembly.source.root.all("default") for default in top.walk()}
-    meshes = {mesh for geom in doomed if (mesh := assembly.mesh(geom)) and mesh.get("name") not in in_defaults}
+    meshes = {mesh for geom in deleted if (mesh := assembly.mesh(geom)) and mesh.get("name") not in in_defaults}
     edit = Edit(assembly.source)
     for part in (node, *others, *(meshes - kept)):
         edit.remove(part)
@@ -29,7 +29,7 @@ def delete(assembly: Assembly, node: Node) -> Outcome:
 
 
 def _require_weight(assembly: Assembly, node: Node) -> None:
-    """A body on a joint must keep a geom that moves with it."""
+    """Raises InputError if a body on a joint would be left without a geom that moves with it."""
     if node.tag not in ("body", "geom") or node.all("joint"):
         return
     body = assembly.parents[node]

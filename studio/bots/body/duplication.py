@@ -8,11 +8,11 @@ from engine.errors import InputError
 from engine.robot.node import Node
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import best_of, weighed
-from studio.bots.body.frames import MIRROR, frame, same, written
+from studio.bots.body.candidates import best_of, mass_and_stance
+from studio.bots.body.frames import MIRROR, format_numbers, frame, same
 from studio.bots.body.outcome import Outcome
 from studio.bots.body.references import dependants, name_of, names_within, references
-from studio.bots.body.source import Edit, numbered
+from studio.bots.body.source import Edit, unique_name
 from studio.bots.body.transforms import forget_masses, place, set_numbers
 
 _SIDE = re.compile(r"(?<![A-Za-z])(left|right|Left|Right|LEFT|RIGHT)(?![a-z])|(?<=[a-z])(Left|Right)")
@@ -25,7 +25,7 @@ _GAP = 0.02
 
 
 def duplicate(assembly: Assembly, node: Node) -> Outcome:
-    """The copy goes next to the original, on the first side where it breaks no rule."""
+    """Copies a part next to the original, on the first side where it breaks no rule."""
     node = _copyable(assembly, node)
     corners = np.vstack([assembly.bounds(geom) for geom in assembly.geoms_of(node)] or [np.zeros((1, 3))])
     steps = np.diag(np.ceil((np.ptp(corners, axis=0) + _GAP) * 100) / 100)
@@ -34,13 +34,13 @@ def duplicate(assembly: Assembly, node: Node) -> Outcome:
 
 
 def mirror(assembly: Assembly, node: Node) -> Outcome:
-    """In the root body's XZ plane. The same command moves the copy as the mirror image of the original."""
+    """Mirrors a part in the root body's XZ plane. The same command moves the copy as the original's mirror image."""
     copy = _Mirrored(assembly, _copyable(assembly, node), MIRROR)
     return best_of(assembly.source.text, [copy.made()])
 
 
 def other_side(name: str) -> str:
-    """wheel_left becomes wheel_right, and tyre_fl tyre_fr."""
+    """Swaps left and right in a name: wheel_left becomes wheel_right, and tyre_fl tyre_fr."""
     if _SIDE.search(name):
         return _SIDE.sub(lambda side: _OPPOSITE[side[0]], name)
     return _INITIAL.sub(lambda side: side[0][:-1] + _OPPOSITE[side[0][-1]], name)
@@ -49,12 +49,12 @@ def other_side(name: str) -> str:
 def _copyable(assembly: Assembly, node: Node) -> Node:
     if node.tag not in ("body", "geom", "site") or node is assembly.root:
         raise InputError("Select a geom, a site or a body other than the root.")
-    weighed(assembly.source.text)
+    mass_and_stance(assembly.source.text)
     return assembly.whole(node)
 
 
 class _Copy:
-    """`motion` carries the original to the copy, in the root body's frame."""
+    """Makes a copy of a part. `motion` carries the original to the copy, in the root body's frame."""
 
     verb = "Duplicated"
 
@@ -93,7 +93,7 @@ class _Copy:
         return Outcome(self.edit.text(), message, (kind, name) if name else None, models)
 
     def new_name(self, kind: str, name: str) -> str:
-        return numbered(name, self.taken[kind])
+        return unique_name(name, self.taken[kind])
 
     def home(self, parent: Node) -> Node:
         """The body that takes the copy of a child of `parent`."""
@@ -103,7 +103,7 @@ class _Copy:
         place(self.assembly, self.draft, top, pose)
 
     def adapt(self, drive: Node) -> None:
-        """A fixed tendon keeps only the joints that are copied."""
+        """Adjusts the copy of a motor or tendon. A fixed tendon keeps only the joints that are copied."""
         for link in drive.all("joint"):
             if ("joint", link.get("joint")) not in self.names:
                 self.draft.remove(link)
@@ -126,7 +126,7 @@ class _Copy:
 
 
 class _Mirrored(_Copy):
-    """Every frame F becomes M F M, which is a rotation again; what lies in it is then mirrored in its own XZ plane."""
+    """A mirrored copy. Each frame F becomes the rotation M F M, and what lies in it is mirrored in its XZ plane."""
 
     verb = "Mirrored"
 
@@ -136,7 +136,7 @@ class _Mirrored(_Copy):
 
     def new_name(self, kind: str, name: str) -> str:
         opposite = other_side(name)
-        return numbered(opposite if opposite != name else f"{name}_mirrored", self.taken[kind])
+        return unique_name(opposite if opposite != name else f"{name}_mirrored", self.taken[kind])
 
     def home(self, parent: Node) -> Node:
         """The parent's twin on the other side, if it has one."""
@@ -172,8 +172,8 @@ class _Mirrored(_Copy):
         elif mesh := assembly.mesh(part):
             self.draft.set(part, "mesh", self._meshes.get(mesh) or self._mirror_mesh(mesh))
         elif part.tag == "geom" or kind == "ball":
-            is_round = kind in ("cylinder", "capsule")
-            if kind in ("sphere", "ball") or same(*((turn[2], np.eye(3)[2]) if is_round else (turn, np.eye(3)))):
+            axes = slice(2, 3) if kind in ("cylinder", "capsule") else slice(3)  # those that its shape depends on
+            if kind in ("sphere", "ball") or same(turn[axes], np.eye(3)[axes]):
                 pose[:3, :3] = old[:3, :3]  # It is the same shape either way round.
         place(assembly, self.draft, part, pose)
 
@@ -185,9 +185,9 @@ class _Mirrored(_Copy):
         corners[1::3], corners[2::3] = corners[2::3], corners[1::3]
         changes = {"name": name, "vertex": " ".join(coordinates), "face": " ".join(corners), "normal": None}
         if assembly.given(mesh, "refpos"):
-            changes["refpos"] = written(assembly.numbers(mesh, "refpos", 0, 0, 0) * _FORCE)
+            changes["refpos"] = format_numbers(assembly.numbers(mesh, "refpos", 0, 0, 0) * _FORCE)
         if assembly.given(mesh, "refquat"):
-            changes["refquat"] = written(assembly.numbers(mesh, "refquat", 1, 0, 0, 0) * (1, *_TORQUE))
+            changes["refquat"] = format_numbers(assembly.numbers(mesh, "refquat", 1, 0, 0, 0) * (1, *_TORQUE))
         for attribute, value in changes.items():
             draft.set(mesh, attribute, value)
         self.edit.insert_after(mesh, draft.text_of(mesh))
@@ -199,6 +199,6 @@ class _Mirrored(_Copy):
 
 
 def _negated(number: str) -> str:
-    """Digit for digit, so that equal vertices stay equal."""
+    """Negates a number without changing its digits, so that equal vertices stay equal."""
     digits = number.lstrip("+-")
     return digits if number.startswith("-") or not float(number) else f"-{digits}"

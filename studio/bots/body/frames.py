@@ -22,7 +22,7 @@ def frame(position: Floats | Sequence[float], rotation: Floats | None = None) ->
     return made
 
 
-def carried(matrix: Floats, points: Floats) -> Floats:
+def transformed(matrix: Floats, points: Floats) -> Floats:
     return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
@@ -31,7 +31,7 @@ def same(first: Floats, second: Floats) -> bool:
 
 
 def rotation_from(form: str, values: Floats | Sequence[float]) -> Floats:
-    """`form` is one of ORIENTATIONS. Values that give no direction give no rotation."""
+    """The rotation matrix of an attribute in ORIENTATIONS. Values that give no direction give no rotation."""
     given, quat, matrix = np.array(values, float), np.array([1.0, 0, 0, 0]), np.empty(9)
     if form == "xyaxes":
         x = _unit(given[:3])
@@ -51,7 +51,7 @@ def rotation_from(form: str, values: Floats | Sequence[float]) -> Floats:
 
 
 def rotation_as(form: str, rotation: Floats) -> Floats:
-    """A zaxis loses the turn about that axis."""
+    """A rotation matrix as the values of an attribute in ORIENTATIONS. A zaxis loses the turn about that axis."""
     if form == "zaxis":
         return rotation[:, 2]
     if form == "xyaxes":
@@ -68,7 +68,7 @@ def rotation_as(form: str, rotation: Floats) -> Floats:
 
 
 def euler_angles(rotation: Floats, locked: float = CLOSE / 2) -> Floats:
-    """About X, then the turned Y, then the turned Z, which is 0 if the Y turn is within `locked` of a right angle."""
+    """Angles about X, the turned Y and the turned Z. The last is 0 if Y's is within `locked` of a right angle."""
     level = math.hypot(rotation[0, 0], rotation[0, 1])
     pitch = math.atan2(rotation[0, 2], level)
     if level < locked:  # The first and last turns share an axis.
@@ -76,7 +76,7 @@ def euler_angles(rotation: Floats, locked: float = CLOSE / 2) -> Floats:
     return np.array([math.atan2(-rotation[1, 2], rotation[2, 2]), pitch, math.atan2(-rotation[0, 1], rotation[0, 0])])
 
 
-def written(values: Floats | Sequence[float], old: str = "", decimals: int = 6) -> str:
+def format_numbers(values: Floats | Sequence[float], old: str = "", decimals: int = 6) -> str:
     """Numbers as an attribute's text. Those that `old` has already keep their spelling."""
     words = [np.format_float_positional(round(float(value), decimals) + 0.0, trim="-") for value in values]
     for index, word in enumerate(old.split()[: len(words)]):

@@ -9,7 +9,7 @@ import numpy as np
 from engine.robot.node import Node
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly, half_sides
-from studio.bots.body.frames import carried, frame, rotation_from, same
+from studio.bots.body.frames import frame, rotation_from, same, transformed
 from studio.bots.body.source import Edit
 from studio.bots.body.transforms import place, resize
 
@@ -18,13 +18,13 @@ Ray = tuple[Floats, Floats]  # an origin and a unit direction
 
 LEVEL = 3  # In place of an axis: the handle that moves in the plane of X and Y.
 _TURNS = np.linspace(0, math.tau, 49)
-_SMALLEST = 0.001
+_MIN_SIZE = 0.001
 _EDGE_ON = 0.2  # The sine below which a plane is seen too flat to point at.
 
 
 @dataclass(frozen=True)
 class Snap:
-    """Steps in metres and degrees. Without snapping, values still come out as short numbers."""
+    """The steps that a drag snaps to, in metres and degrees. The defaults only keep the numbers short."""
 
     length: float = 0.0001
     angle: float = 0.1
@@ -32,7 +32,7 @@ class Snap:
 
 @dataclass(frozen=True, eq=False)
 class Handle:
-    """`points` is the line that is drawn and can be grabbed."""
+    """One handle of a gizmo. `points` is the line that is drawn and can be grabbed."""
 
     axis: int
     points: Floats
@@ -50,7 +50,7 @@ def handled_part(assembly: Assembly, node: Node, mode: Mode) -> Node | None:
 
 
 class Gizmo:
-    """`parent` is the world frame of the part's parent body, along whose axes it moves and turns, as in the text."""
+    """A part's handles. `parent` is its parent body's world frame, along whose axes it moves and turns."""
 
     def __init__(self, assembly: Assembly, node: Node, mode: Mode, parent: Floats) -> None:
         self.assembly, self.node, self.mode, self.parent = assembly, node, mode, parent
@@ -62,7 +62,7 @@ class Gizmo:
         self.low, self.high = outline.min(axis=0), outline.max(axis=0)
 
     def handles(self, length: float) -> list[Handle]:
-        """`length` is how long an arrow should be, so that it keeps its size on the screen."""
+        """The handles to draw. `length` is how long an arrow should be, so that it keeps its size on the screen."""
         origin, axes = self.origin, self.axes
         if self.mode == "move":
             arrows = [Handle(axis, origin + np.outer((0.2, 1), length * axes[axis])) for axis in range(3)]
@@ -76,7 +76,7 @@ class Gizmo:
             for axis in range(3)
             for side in (1, -1)
         ]
-        return [Handle(axis, carried(self.world, stalk)) for axis, stalk in stalks]
+        return [Handle(axis, transformed(self.world, stalk)) for axis, stalk in stalks]
 
 
 class Drag:
@@ -95,7 +95,12 @@ class Drag:
         return not same(self.motion, np.eye(4))
 
     def pull(self, ray: Ray, snap: Snap) -> None:
-        {"move": self._move, "turn": self._turn, "resize": self._resize}[self.gizmo.mode](ray, snap)
+        if self.gizmo.mode == "move":
+            self._move(ray, snap)
+        elif self.gizmo.mode == "turn":
+            self._turn(ray, snap)
+        else:
+            self._resize(ray, snap)
 
     def text(self) -> str:
         assembly, node = self.gizmo.assembly, self.gizmo.node
@@ -128,14 +133,14 @@ class Drag:
         self.reading = f"{degrees:+.4g}° about {'XYZ'[self.handle.axis]}"
 
     def _resize(self, ray: Ray, snap: Snap) -> None:
-        """Both sides move, so that a part on the centre line stays on it."""
+        """Resizes on both sides, so that a part on the centre line stays on it."""
         gizmo, axis, (foot, tip) = self.gizmo, self.handle.axis, self.handle.points
         assembly, geom, halves = gizmo.assembly, gizmo.node, (gizmo.high - gizmo.low) / 2
         growth = self._slid(ray, foot, (tip - foot) / np.linalg.norm(tip - foot))
         mesh = assembly.mesh(geom)
         size = halves.copy() if mesh else assembly.size(geom)
         index = axis if len(size) == 3 else min(axis // 2, len(size) - 1)
-        size[index] = max(_snapped(size[index] + growth, snap.length), _SMALLEST)
+        size[index] = max(_snapped(size[index] + growth, snap.length), _MIN_SIZE)
         factors = (size if mesh else half_sides(assembly.kind(geom), size)) / halves
         self._size = assembly.numbers(mesh, "scale", 1, 1, 1) * factors if mesh else size
         self.motion = gizmo.world @ np.diag([*factors, 1]) @ np.linalg.inv(gizmo.world)
@@ -146,11 +151,11 @@ class Drag:
 
     def _across(self, ray: Ray, normal: Floats) -> tuple[Floats, Floats]:
         """Where the pointer was and is in a plane through the part's origin, measured from that origin."""
-        origin, sight = self.gizmo.origin, self._grip[1]
-        if abs(sight @ normal) > _EDGE_ON:
+        origin, view_direction = self.gizmo.origin, self._grip[1]
+        if abs(view_direction @ normal) > _EDGE_ON:
             return _on_plane(self._grip, origin, normal) - origin, _on_plane(ray, origin, normal) - origin
         # Seen from its edge, a plane offers only its sideways direction, and a ring its near side.
-        sideways = np.cross(sight, normal) / np.linalg.norm(np.cross(sight, normal))
+        sideways = np.cross(view_direction, normal) / np.linalg.norm(np.cross(view_direction, normal))
         near = np.cross(sideways, normal) * np.linalg.norm(self.handle.points[0] - origin)
         return near, near + sideways * self._slid(ray, origin, sideways)
 
@@ -169,7 +174,7 @@ def _along(ray: Ray, point: Floats, direction: Floats) -> float:
 
 
 def _on_plane(ray: Ray, point: Floats, normal: Floats) -> Floats:
-    """A ray near or past the plane's horizon stops some way off."""
+    """Where a ray meets a plane. One near or past the plane's horizon stops some way off."""
     height = (point - ray[0]) @ normal
     slope = max(ray[1] @ normal * np.sign(height), _EDGE_ON / 2)
     return np.asarray(ray[0] + abs(height) / slope * ray[1])

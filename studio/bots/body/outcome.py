@@ -1,4 +1,4 @@
-"""What a command on the body gives back."""
+"""The result of a command on the body."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

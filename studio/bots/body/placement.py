@@ -1,4 +1,4 @@
-"""A robot as the place for a new part: its room, its spare mass and its free names. Metres, in the root's frame."""
+"""Finding room, spare mass and free names for a new part on a robot. Metres, in the root's frame."""
 
 import math
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from engine.rules import BUILD, MATERIALS
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import weighed
-from studio.bots.body.frames import written
+from studio.bots.body.candidates import mass_and_stance
+from studio.bots.body.frames import format_numbers
 from studio.bots.body.outcome import Outcome
 from studio.bots.body.references import Name
-from studio.bots.body.source import Edit, element, numbered
+from studio.bots.body.source import Edit, element, unique_name
 from studio.bots.body.transforms import forget_masses
 
 Range = tuple[float, float] | None
@@ -21,11 +21,11 @@ _LIGHTER = ("carbon_fiber", "plastic", "foam")
 _NEUTRAL = {"pos": "0 0 0", "mesh": "", "stiffness": "0", "ref": "0", "springref": "0", "frictionloss": "0"}
 
 
-class Fitting:
-    """`hull` is the box, a low and a high corner, around the root's broadest geom."""
+class HostRobot:
+    """The robot that a part is added to. `hull` is the low and high corner of its root's broadest geom."""
 
     def __init__(self, assembly: Assembly) -> None:
-        mass, self.stance = weighed(assembly.source.text)
+        mass, self.stance = mass_and_stance(assembly.source.text)
         self.assembly, self.spare_kg = assembly, BUILD.max_mass - mass
         self._boxes = np.array([assembly.bounds(geom) for geom in assembly.geoms])
         own = self._boxes[: len(assembly.root.all("geom")) or None]
@@ -33,7 +33,7 @@ class Fitting:
         self._taken = {node.get("name").strip() for node in assembly.source.elements}
 
     def name(self, stem: str) -> str:
-        return numbered(stem, set(self._taken))
+        return unique_name(stem, set(self._taken))
 
     def reach(self, axis: int, direction: int, *ranges: Range) -> float:
         """The outermost coordinate of the hull and of the geoms that cross these ranges of X, Y and Z."""
@@ -50,7 +50,9 @@ class Fitting:
         return next(fits, _LIGHTER[-1])
 
     def tag(self, tag: str, stem: str, description: str, **values: Value) -> str:
-        texts = {key: value if isinstance(value, str) else written(value, decimals=5) for key, value in values.items()}
+        texts = {
+            key: value if isinstance(value, str) else format_numbers(value, decimals=5) for key, value in values.items()
+        }
         return element(tag, name=self.name(stem), **texts, description=description)
 
     def body(self, stem: str, description: str, position: tuple[float, ...], *children: str) -> str:
@@ -58,7 +60,7 @@ class Fitting:
         return "\n  ".join([opening, *children]) + "\n</body>"
 
     def outcome(self, what: str, first: Name, children: list[str], *motors: str) -> Outcome:
-        """`children` go in the root body. `first` is the kind and the stem of the one to select."""
+        """Adds `children` to the root body, and the motors. `first` is the kind and the stem of the part to select."""
         root, edit = self.assembly.root, Edit(self.assembly.source)
         for xml in children:
             if first[0] == "geom" and root.all("geom"):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,18 +13,19 @@ from engine.robot.volume import SIZES
 from engine.rules import BUILD, MATERIALS
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.frames import frame, rotation_as, rotation_from, written
+from studio.bots.body.frames import format_numbers, frame, rotation_as, rotation_from
 from studio.bots.body.references import name_of, names_within, references
 from studio.bots.body.source import Edit
 from studio.bots.body.transforms import forget_masses, place, resize, set_numbers
 
 _Change = Callable[[Edit, Sequence[str]], None]
+_SetNumbers = Callable[[Edit, Floats], None]
 _SIZE_TITLES = {"box": "Half-sizes", "sphere": "Radius", "ellipsoid": "Radii"}
 
 
 @dataclass(frozen=True)
 class Property:
-    """`values` holds one text for each box. A `step` marks them as numbers; `inherited` ones come from a default."""
+    """A row of the inspector, with a text for each box. A `step` marks numbers; `inherited` ones are a default's."""
 
     key: str
     title: str
@@ -36,7 +37,7 @@ class Property:
 
 
 def properties(assembly: Assembly, node: Node) -> list[Property]:
-    return _Sheet(assembly, node).rows()
+    return _PartProperties(assembly, node).rows()
 
 
 def set_property(assembly: Assembly, node: Node, key: str, values: Sequence[str]) -> str:
@@ -56,7 +57,7 @@ def read_number(text: str) -> float:
     return value
 
 
-class _Sheet:
+class _PartProperties:
     def __init__(self, assembly: Assembly, node: Node) -> None:
         self._assembly, self._node, self._kind = assembly, node, assembly.kind(node)
 
@@ -65,8 +66,17 @@ class _Sheet:
         name = Property("name", "Name", (node.get("name"),), self._rename)
         if node is self._assembly.root or self._kind == "free":
             return [name]  # A match sets the root's place and heading.
-        more = {"body": self._pose, "site": self._pose, "geom": self._geom, "joint": self._joint, "motor": self._motor}
-        return [name, *more.get(node.tag, list)()]
+        match node.tag:
+            case "body" | "site":
+                return [name, *self._pose()]
+            case "geom":
+                return [name, *self._geom()]
+            case "joint":
+                return [name, *self._joint()]
+            case "motor":
+                count = min(max(len(self._assembly.given(node, "gear").split()), 1), 6)
+                return [name, self._plain("gear", "Gear", (1, 0, 0, 0, 0, 0)[:count], 10)]
+        return [name]
 
     def _geom(self) -> list[Property]:
         assembly, node, mesh = self._assembly, self._node, self._assembly.mesh(self._node)
@@ -96,7 +106,8 @@ class _Sheet:
         form = assembly.orientation(node) or "euler"
         own = form == "euler" and assembly.ends(node) is None
         angles = assembly.numbers(node, form, 0, 0, 0) if own else rotation_as("euler", pose[:3, :3])
-        return [position, self._numbers("euler", "Angles, °", np.degrees(angles), 1, turn, self._inherits(form))]
+        turning = self._numbers("euler", "Angles, °", np.degrees(angles), 1, turn)
+        return [position, replace(turning, inherited=turning.inherited or self._inherits(form))]
 
     def _joint(self) -> list[Property]:
         kinds = ("hinge", "slide", "ball")
@@ -109,16 +120,12 @@ class _Sheet:
             self._plain("damping", "Damping", (0,), 1),
         ]
 
-    def _motor(self) -> list[Property]:
-        count = min(max(len(self._assembly.given(self._node, "gear").split()), 1), 6)
-        return [self._plain("gear", "Gear", (1, 0, 0, 0, 0, 0)[:count], 10)]
-
     def _range(self) -> Property:
         assembly, node, slides = self._assembly, self._node, self._kind == "slide"
         scale = 1 if slides else math.degrees(1)
         ends = assembly.numbers(node, "range", 0, 0) * scale
         limited = ends.any() and assembly.given(node, "limited") != "false"
-        shown = tuple(written(ends, decimals=3).split()) if limited else ("", "")
+        shown = tuple(format_numbers(ends, decimals=3).split()) if limited else ("", "")
 
         def change(edit: Edit, texts: Sequence[str]) -> None:
             if tuple(texts) == shown:
@@ -148,12 +155,10 @@ class _Sheet:
 
         return self._numbers(attribute, title, self._assembly.numbers(self._node, attribute, *fallback), step, change)
 
-    def _numbers(
-        self, key: str, title: str, old: Floats, step: float, change: Callable[[Edit, Floats], None], lent: bool = False
-    ) -> Property:
-        shown = tuple(written(old, decimals=2 if key == "euler" else 4).split())
+    def _numbers(self, key: str, title: str, old: Floats, step: float, change: _SetNumbers) -> Property:
+        shown = tuple(format_numbers(old, decimals=2 if key == "euler" else 4).split())
         apply = partial(_apply, change, old, shown)
-        return Property(key, title, shown, apply, step=step, inherited=lent or self._inherits(key))
+        return Property(key, title, shown, apply, step=step, inherited=self._inherits(key))
 
     def _inherits(self, attribute: str) -> bool:
         return self._assembly.defaults.giver(self._node, attribute) is not self._node
@@ -177,10 +182,10 @@ class _Sheet:
     def _retype(self, edit: Edit, values: Sequence[str]) -> None:
         edit.set(self._node, "type", values[0])
         if values[0] == "ball" and (ends := self._assembly.numbers(self._node, "range", 0, 0))[0]:
-            edit.set(self._node, "range", written([0, abs(ends).max()]))  # A ball's range starts at 0.
+            edit.set(self._node, "range", format_numbers([0, abs(ends).max()]))  # A ball's range starts at 0.
 
     def _reshape(self, edit: Edit, values: Sequence[str]) -> None:
-        """The new shape fills about the same box."""
+        """Changes a geom's type. The new shape fills about the same box."""
         assembly, node, kind = self._assembly, self._node, values[0]
         a, b, c = assembly.outline(node).max(axis=0)
         radius = min(a, b)
@@ -190,22 +195,20 @@ class _Sheet:
             if assembly.defaults.inherited(node, "fromto"):
                 raise InputError(f"{node} has a fromto from its class, so it must be a capsule or a cylinder.")
             edit.set(node, "fromto", None)
-            edit.set(node, "pos", written(pose[:3, 3]))
-            edit.set(node, "euler", written(rotation_as("euler", pose[:3, :3])))
+            edit.set(node, "pos", format_numbers(pose[:3, 3]))
+            edit.set(node, "euler", format_numbers(rotation_as("euler", pose[:3, :3])))
         edit.set(node, "type", kind)
-        edit.set(node, "size", written(size))
+        edit.set(node, "size", format_numbers(size))
         edit.set(node, "mass", None)
 
 
-def _apply(
-    change: Callable[[Edit, Floats], None], old: Floats, shown: Sequence[str], edit: Edit, texts: Sequence[str]
-) -> None:
+def _apply(change: _SetNumbers, old: Floats, shown: Sequence[str], edit: Edit, texts: Sequence[str]) -> None:
     if tuple(texts) != tuple(shown):
         change(edit, _merged(old, shown, texts))
 
 
 def _merged(old: Floats, shown: Sequence[str], texts: Sequence[str]) -> Floats:
-    """A box that was left alone keeps the digits that it does not show."""
+    """The numbers in the boxes. One that was left alone keeps the digits that it does not show."""
     return np.array(
         [was if text == seen else read_number(text) for was, seen, text in zip(old, shown, texts, strict=True)]
     )

@@ -1,4 +1,4 @@
-"""Ready parts. Each is a run of candidates, best first, that the verifier tries. Metres, in the root's frame."""
+"""Ready-made parts. Each yields candidates, best first, for the verifier to try. Metres, in the root's frame."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from engine.rules import BUILD, MATERIALS
 from studio.bots.body.assembly import Assembly
 from studio.bots.body.candidates import best_of
 from studio.bots.body.outcome import Outcome
-from studio.bots.body.placement import Fitting, Value
+from studio.bots.body.placement import HostRobot, Value
 from studio.bots.body.references import name_of
 
 _GAP = 0.01
@@ -37,28 +37,28 @@ class _Wheel:
 
 
 def add_part(assembly: Assembly, kind: str) -> Outcome:
-    """`kind` is a key of READY_PARTS."""
-    return best_of(assembly.source.text, READY_PARTS[kind](Fitting(assembly)))
+    """Adds a ready-made part. `kind` is a key of READY_PARTS."""
+    return best_of(assembly.source.text, READY_PARTS[kind](HostRobot(assembly)))
 
 
-def _wheel_pairs(site: Fitting) -> Iterator[Outcome]:
-    wheels, (back, front) = _driven_wheels(site), site.hull[:, 0]
+def _wheel_pairs(host: HostRobot) -> Iterator[Outcome]:
+    wheels, (back, front) = _driven_wheels(host), host.hull[:, 0]
     radius = wheels[0].radius if wheels else round(min(max((front - back) / 6, 0.08), 0.2), 2)
     for scale in (1, 0.6, 0.35):
         spots = np.linspace(back + scale * radius / 2, front - scale * radius / 2, 9).round(2)
-        room = [min((abs(x - wheel.x) for wheel in wheels), default=-abs(x - site.stance.centre[0])) for x in spots]
+        room = [min((abs(x - wheel.x) for wheel in wheels), default=-abs(x - host.stance.centre[0])) for x in spots]
         for x in spots[np.argsort(room)[::-1][:3]]:
-            yield _wheel_pair(site, wheels, x, round(scale * radius, 3))
+            yield _wheel_pair(host, wheels, x, round(scale * radius, 3))
 
 
-def _wheel_pair(site: Fitting, wheels: list[_Wheel], x: float, radius: float) -> Outcome:
+def _wheel_pair(host: HostRobot, wheels: list[_Wheel], x: float, radius: float) -> Outcome:
     half_width, beside = round(radius / 3.5, 3), (x - radius - _GAP, x + radius + _GAP)
     volume = primitive_volume("cylinder", [radius, half_width])
-    material = site.material(2 * volume + 4 / MATERIALS["rubber"].density, "rubber")
-    mass, height = volume * MATERIALS[material].density, (site.stance.floor, site.stance.floor + 2 * radius)
+    material = host.material(2 * volume + 4 / MATERIALS["rubber"].density, "rubber")
+    mass, height = volume * MATERIALS[material].density, (host.stance.floor, host.stance.floor + 2 * radius)
     steady = 0.8 * BUILD.max_gear_per_inertia * mass * (3 * radius**2 + 4 * half_width**2) / 12
-    affordable = (site.spare_kg - 2 * mass) / 2 / BUILD.motor_mass_per_gear
-    y = max(site.reach(1, 1, beside, None, height), -site.reach(1, -1, beside, None, height)) + _GAP + half_width
+    affordable = (host.spare_kg - 2 * mass) / 2 / BUILD.motor_mass_per_gear
+    y = max(host.reach(1, 1, beside, None, height), -host.reach(1, -1, beside, None, height)) + _GAP + half_width
     bodies, motors, models = [], [], dict[str, str]()
     for side, sign in _SIDES.items():
         model = next((wheel for wheel in wheels if wheel.y * sign > 0), None)
@@ -67,124 +67,113 @@ def _wheel_pair(site: Fitting, wheels: list[_Wheel], x: float, radius: float) ->
         speed = abs(model.gear) / model.damping * model.radius if model and model.damping else _TOP_SPEED
         damping, axis = round(min(gear * radius / speed, BUILD.max_damping), 2), (0, math.copysign(1, wanted), 0)
         about = "Gear ÷ damping is the top speed in rad/s"
-        axle = site.tag("joint", f"axle_{side}", about, type="hinge", axis=axis, damping=(damping,))
-        shape: dict[str, Value] = {
-            "type": "cylinder",
-            "size": (radius, half_width),
-            "zaxis": (0, 1, 0),
-            "material": material,
-        }
-        tyre = site.tag("geom", f"tyre_{side}", f"{side.title()} tyre", **shape)
-        bodies.append(site.body(f"wheel_{side}", f"{side.title()} wheel", (x, sign * y, sum(height) / 2), axle, tyre))
+        axle = host.tag("joint", f"axle_{side}", about, type="hinge", axis=axis, damping=(damping,))
+        about, size = f"{side.title()} tyre", (radius, half_width)
+        tyre = host.tag("geom", f"tyre_{side}", about, type="cylinder", size=size, zaxis=(0, 1, 0), material=material)
+        bodies.append(host.body(f"wheel_{side}", f"{side.title()} wheel", (x, sign * y, sum(height) / 2), axle, tyre))
         about = f"Drives the {side} wheel"
-        motors.append(site.tag("motor", f"drive_{side}", about, joint=site.name(f"axle_{side}"), gear=(gear,)))
-        models |= {site.name(f"drive_{side}"): model.motor} if model else {}
-    return replace(site.outcome("a pair of driven wheels", ("body", "wheel_left"), bodies, *motors), models=models)
+        motors.append(host.tag("motor", f"drive_{side}", about, joint=host.name(f"axle_{side}"), gear=(gear,)))
+        if model:
+            models[host.name(f"drive_{side}")] = model.motor
+    return replace(host.outcome("a pair of driven wheels", ("body", "wheel_left"), bodies, *motors), models=models)
 
 
-def _driven_wheels(site: Fitting) -> list[_Wheel]:
-    assembly, wheels = site.assembly, []
+def _driven_wheels(host: HostRobot) -> list[_Wheel]:
+    assembly, wheels = host.assembly, []
     for motor in assembly.motors:
         joints = assembly.joints_of(motor)
         for joint in joints:
             (x, y, z), axis = assembly.placed(joint)[:3, 3], assembly.placed(joint)[:3, 2]
-            stands = any(geom.get("name") in site.stance.feet for geom in assembly.geoms_of(joint))
+            stands = any(geom.get("name") in host.stance.feet for geom in assembly.geoms_of(joint))
             if stands and assembly.kind(joint) == "hinge" and abs(axis[1]) > 0.9 and not assembly.given(joint, "range"):
                 gear = assembly.numbers(motor, "gear", 1)[0] * np.sign(axis[1]) * _coefficient(assembly, motor, joint)
                 damping = assembly.numbers(joint, "damping", 0)[0]
-                wheels.append(_Wheel(name_of(motor)[1], x, y, round(z - site.stance.floor, 3), gear, damping))
+                wheels.append(_Wheel(name_of(motor)[1], x, y, round(z - host.stance.floor, 3), gear, damping))
     return [wheel for wheel in wheels if wheel.gear and wheel.radius > 0]
 
 
 def _coefficient(assembly: Assembly, motor: Node, joint: Node) -> float:
-    """A fixed tendon multiplies the gear."""
+    """The factor by which a fixed tendon multiplies a motor's gear at this joint, or else 1."""
     links = [
         link for tendon in assembly.tendons if tendon.get("name") == motor.get("tendon") for link in tendon.children
     ]
     return next((assembly.numbers(link, "coef", 1)[0] for link in links if link.get("joint") == joint.get("name")), 1.0)
 
 
-def _wedges(site: Fitting) -> Iterator[Outcome]:
-    half_width = round(min(abs(site.hull[:, 1]).max(), 1.0), 2)
+def _wedges(host: HostRobot) -> Iterator[Outcome]:
+    half_width = round(min(abs(host.hull[:, 1]).max(), 1.0), 2)
     # A robot that already fills the size box gets a wedge that ends where the robot does.
     for tucked, way, length in product((False, True), (1, -1), (0.3, 0.18, 0.08)):
-        low, across = site.stance.floor + _LIP + _PLATE, (-half_width, half_width)
-        rise = min(max(site.hull[1, 2] - low, 0.05), length / 2)
-        start = site.reach(0, way, None, across, (low - _LIP, low + rise)) - tucked * way * (length + _GAP)
+        low, across = host.stance.floor + _LIP + _PLATE, (-half_width, half_width)
+        rise = min(max(host.hull[1, 2] - low, 0.05), length / 2)
+        start = host.reach(0, way, None, across, (low - _LIP, low + rise))
+        if tucked:
+            start -= way * (length + _GAP)
         size = (round(math.hypot(length, rise) / 2, 3), half_width, _PLATE)
-        pose: dict[str, Value] = {
-            "pos": (start + way * length / 2, 0, round(low + rise / 2, 4)),
-            "euler": (0, round(way * math.atan2(rise, length), 3), 0),
-        }
-        material = site.material(primitive_volume("box", list(size)))
-        plate = site.tag("geom", "wedge", "Slides under the opponent", type="box", size=size, **pose, material=material)
-        yield site.outcome(f"a wedge at the {'front' if way > 0 else 'back'}", ("geom", "wedge"), [plate])
+        pos = (start + way * length / 2, 0, round(low + rise / 2, 4))
+        euler = (0, round(way * math.atan2(rise, length), 3), 0)
+        material, about = host.material(primitive_volume("box", list(size))), "Slides under the opponent"
+        plate = host.tag("geom", "wedge", about, type="box", size=size, pos=pos, euler=euler, material=material)
+        yield host.outcome(f"a wedge at the {'front' if way > 0 else 'back'}", ("geom", "wedge"), [plate])
 
 
-def _lifters(site: Fitting) -> Iterator[Outcome]:
-    half_width = round(min(max(0.8 * abs(site.hull[:, 1]).max(), 0.08), 0.22), 2)
-    across, low = (-half_width - _GAP, half_width + _GAP), site.stance.floor + _LIP + _BLADE
+def _lifters(host: HostRobot) -> Iterator[Outcome]:
+    half_width = round(min(max(0.8 * abs(host.hull[:, 1]).max(), 0.08), 0.22), 2)
+    across, low = (-half_width - _GAP, half_width + _GAP), host.stance.floor + _LIP + _BLADE
     for way, length, on_hull in product((1, -1), (0.45, 0.25), (True, False)):
-        drop = round(min(max(site.hull[1, 2] - low, 0.05), length / 2), 3)
-        nose, edge = way * site.reach(0, way, None, across), (way * site.hull[:, 0]).max()
+        drop = round(min(max(host.hull[1, 2] - low, 0.05), length / 2), 3)
+        nose, edge = way * host.reach(0, way, None, across), (way * host.hull[:, 0]).max()
         hinge = (way * round(max(edge, nose + 0.1 - length) if on_hull else nose + 0.04, 3), 0, low + drop)
-        yield _lifter(site, hinge, way, (length, half_width, drop), f"at the {'front' if way > 0 else 'back'}")
-    length = round(min(np.ptp(site.hull[:, 0]) / 2, 0.5), 2)
-    hinge = (round(site.hull[:, 0].mean(), 2), 0, site.reach(2, 1, None, across) + 0.04)
-    yield _lifter(site, hinge, 1, (length, half_width, 0), "on top")
+        yield _lifter(host, hinge, way, (length, half_width, drop), f"at the {'front' if way > 0 else 'back'}")
+    length = round(min(np.ptp(host.hull[:, 0]) / 2, 0.5), 2)
+    hinge = (round(host.hull[:, 0].mean(), 2), 0, host.reach(2, 1, None, across) + 0.04)
+    yield _lifter(host, hinge, 1, (length, half_width, 0), "on top")
 
 
-def _lifter(site: Fitting, hinge: tuple[float, ...], way: int, blade: tuple[float, ...], where: str) -> Outcome:
+def _lifter(host: HostRobot, hinge: tuple[float, ...], way: int, blade: tuple[float, ...], where: str) -> Outcome:
     length, half_width, drop = blade
     size = (round(math.hypot(length, drop) / 2, 3), half_width, _BLADE)
     volume = primitive_volume("box", list(size))
-    material = site.material(2 * volume, "titanium")
+    material = host.material(2 * volume, "titanium")
     mass = volume * MATERIALS[material].density
     steady = 0.8 * BUILD.max_gear_per_inertia * mass * min(size[:2]) ** 2 / 3
-    affordable = (site.spare_kg - mass) / BUILD.motor_mass_per_gear
+    affordable = (host.spare_kg - mass) / BUILD.motor_mass_per_gear
     gear = max(1, math.floor(min(1500, steady, affordable if affordable > 1 else math.inf)))
     travel: dict[str, Value] = {"axis": (0, -way, 0), "range": (0, 1), "damping": (round(gear / 5, 1),)}
-    joint = site.tag("joint", "lifter_hinge", "Rests at 0 and lifts to 1 rad", type="hinge", **travel)
-    pose: dict[str, Value] = {
-        "pos": (way * length / 2, 0, -drop / 2),
-        "euler": (0, round(way * math.atan2(drop, length), 3), 0),
-    }
-    geom = site.tag("geom", "lifter_blade", "Lifts the opponent", type="box", size=size, **pose, material=material)
-    motor = site.tag("motor", "lift", "Positive raises the lifter", joint=site.name("lifter_hinge"), gear=(gear,))
-    body = site.body("lifter", "A hinged blade", hinge, joint, geom)
-    return site.outcome(f"a lifter {where}", ("body", "lifter"), [body], motor)
+    joint = host.tag("joint", "lifter_hinge", "Rests at 0 and lifts to 1 rad", type="hinge", **travel)
+    pos, euler = (way * length / 2, 0, -drop / 2), (0, round(way * math.atan2(drop, length), 3), 0)
+    about = "Lifts the opponent"
+    geom = host.tag("geom", "lifter_blade", about, type="box", size=size, pos=pos, euler=euler, material=material)
+    motor = host.tag("motor", "lift", "Positive raises the lifter", joint=host.name("lifter_hinge"), gear=(gear,))
+    body = host.body("lifter", "A hinged blade", hinge, joint, geom)
+    return host.outcome(f"a lifter {where}", ("body", "lifter"), [body], motor)
 
 
-def ballasts(site: Fitting, mass: float | None = None) -> Iterator[Outcome]:
-    """Over the middle of what the robot stands on: on the hull, or else on top of everything there."""
-    mass = mass or (min(50, site.spare_kg / 2) if site.spare_kg > 0.01 else 1)
+def ballasts(host: HostRobot, mass: float | None = None) -> Iterator[Outcome]:
+    """Yields ballast over the middle of what the robot stands on: on the hull, or else on top of everything there."""
+    mass = mass or (min(50, host.spare_kg / 2) if host.spare_kg > 0.01 else 1)
     material = "steel" if mass < 100 else "tungsten"
     side = (mass / MATERIALS[material].density * 3 / 8) ** (1 / 3)
-    half, support = round(side, 3), site.stance.support
+    half, support = round(side, 3), host.stance.support
     x, y, _ = ((support.min(axis=0) + support.max(axis=0)) / 2).round(2)
     size = (half, half, round(side / 3, 4))
-    for base in (site.reach(2, 1, (x - half, x + half), (y - half, y + half)), site.hull[0, 2]):
+    for base in (host.reach(2, 1, (x - half, x + half), (y - half, y + half)), host.hull[0, 2]):
         shape: dict[str, Value] = {"type": "box", "size": size, "pos": (x, y, base + size[2]), "material": material}
-        yield site.outcome("ballast", ("geom", "ballast"), [site.tag("geom", "ballast", "Weight for grip", **shape)])
+        yield host.outcome("ballast", ("geom", "ballast"), [host.tag("geom", "ballast", "Weight for grip", **shape)])
 
 
-def _primitives(kind: str, site: Fitting) -> Iterator[Outcome]:
-    x, y, _ = site.hull.mean(axis=0).round(2)
+def _primitives(kind: str, host: HostRobot) -> Iterator[Outcome]:
+    x, y, _ = host.hull.mean(axis=0).round(2)
     for half in (0.08, 0.03, 0.01):
-        size = {"ellipsoid": (half * 1.5, half, half)}.get(kind, (half,) * len(SIZES[kind]))
-        base = site.reach(2, 1, (x - size[0], x + size[0]), (y - half, y + half))
-        shape: dict[str, Value] = {
-            "type": kind,
-            "size": size,
-            "pos": (x, y, base + half * (2 if kind == "capsule" else 1)),
-        }
-        geom = site.tag(
-            "geom", kind, f"Plain {kind}", **shape, material=site.material(primitive_volume(kind, list(size)))
-        )
-        yield site.outcome(f"the {kind} '{site.name(kind)}'", ("geom", kind), [geom])
+        size = (half * 1.5, half, half) if kind == "ellipsoid" else (half,) * len(SIZES[kind])
+        base = host.reach(2, 1, (x - size[0], x + size[0]), (y - half, y + half))
+        pos = (x, y, base + half * (2 if kind == "capsule" else 1))
+        material = host.material(primitive_volume(kind, list(size)))
+        geom = host.tag("geom", kind, f"Plain {kind}", type=kind, size=size, pos=pos, material=material)
+        yield host.outcome(f"the {kind} '{host.name(kind)}'", ("geom", kind), [geom])
 
 
-READY_PARTS: dict[str, Callable[[Fitting], Iterator[Outcome]]] = {
+READY_PARTS: dict[str, Callable[[HostRobot], Iterator[Outcome]]] = {
     "driven wheel pair": _wheel_pairs,
     "wedge": _wedges,
     "lifter": _lifters,

@@ -1,4 +1,4 @@
-"""Which elements name which others."""
+"""The references by name between the elements of robot.xml."""
 
 from collections.abc import Iterator
 

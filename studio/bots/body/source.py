@@ -23,7 +23,7 @@ _Splice = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Span:
-    """Offsets in characters. The start tag is `start:opened` and the end tag, if there is one, `closing:end`."""
+    """An element's character offsets. The start tag is `start:opened` and the end tag, if any, `closing:end`."""
 
     start: int
     opened: int
@@ -32,7 +32,7 @@ class Span:
 
 
 class Source:
-    """Raises Refusal, an ArenaError, if the text is not well-formed. `elements` are in the order of the text."""
+    """A parsed robot.xml, with `elements` in the text's order. Raises Refusal, an ArenaError, unless well-formed."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -61,7 +61,7 @@ class Source:
 
     def unused_name(self, stem: str) -> str:
         """`stem`, with a number if any element has that name."""
-        return numbered(stem, {node.get("name").strip() for node in self.elements})
+        return unique_name(stem, {node.get("name").strip() for node in self.elements})
 
 
 class Edit:
@@ -78,7 +78,7 @@ class Edit:
         self._indent = next(filter(None, margins), "  ")
 
     def set(self, node: Node, attribute: str, value: str | None) -> None:
-        """None removes the attribute. A new one goes last, but before the description."""
+        """Sets an attribute, or with None removes it. A new one goes last, but before the description."""
         attributes = self._attributes.setdefault(node, dict(node.attrib))
         if value is None:
             attributes.pop(attribute, None)
@@ -86,25 +86,25 @@ class Edit:
             attributes[attribute] = value
 
     def remove(self, node: Node) -> None:
-        """With its line, if nothing else stands on it."""
+        """Removes an element, with its line if nothing else stands on it."""
         text, span = self.source.text, self.source.spans[node]
         line = text.rfind("\n", 0, span.start) + 1
         rest = None if text[line : span.start].strip() else _BLANK_REST.match(text, span.end)
         self._splices.append((line, rest.end(), "") if rest else (span.start, span.end, ""))
 
     def insert_after(self, node: Node, xml: str) -> None:
-        """As the next sibling, on a line of its own."""
+        """Inserts XML as the next sibling, on a line of its own."""
         self._splices.append(self._after(node, xml))
 
     def append(self, parent: Node, xml: str) -> None:
-        """As the last child."""
+        """Inserts XML as the last child."""
         if parent.children:
             self.insert_after(parent.children[-1], xml)
         else:
             self._appended.setdefault(parent, []).append(xml)
 
     def add_to_section(self, tag: str, xml: str) -> None:
-        """To the end of a top-level section such as "asset" or "actuator", which is made if need be."""
+        """Appends XML to a top-level section such as "asset" or "actuator", which is made if need be."""
         if sections := self.source.root.all(tag):
             self.append(sections[-1], xml)
         else:
@@ -156,7 +156,7 @@ class Edit:
 
     def _lines(self, xml: str, margin: str) -> str:
         lines = (_reindented(line, "  ", self._indent) for line in xml.split("\n"))
-        return "".join(self._newline + (line and margin + line) for line in lines)
+        return "".join(self._newline + (margin + line if line else "") for line in lines)
 
 
 def element(tag: str, **attributes: str) -> str:
@@ -164,7 +164,7 @@ def element(tag: str, **attributes: str) -> str:
     return authored_text(Node(tag, attributes))
 
 
-def numbered(stem: str, taken: set[str]) -> str:
+def unique_name(stem: str, taken: set[str]) -> str:
     """`stem`, or the first of stem_2, stem_3… that is not yet in `taken`, to which it is added."""
     if stem in taken:
         base = re.sub(r"_\d+$", "", stem)
@@ -204,7 +204,7 @@ def _start_tag(node: Node, attributes: dict[str, str]) -> str:
 
 
 def _reindented(line: str, old: str, new: str) -> str:
-    """Only lines that open with a tag have a depth; the others are aligned by their author."""
+    """Changes a line's unit of indentation, if it opens with a tag. Other lines are aligned by their author."""
     depth, is_tag = 0, line.lstrip().startswith("<")
     while is_tag and line.startswith(old, depth * len(old)):
         depth += 1

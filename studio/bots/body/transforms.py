@@ -6,22 +6,22 @@ from engine.errors import InputError
 from engine.robot.node import Node, numbers
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.frames import ORIENTATIONS, rotation_as, rotation_from, same, written
+from studio.bots.body.frames import ORIENTATIONS, format_numbers, rotation_as, rotation_from, same
 from studio.bots.body.source import Edit, element
 
 _ROUND = ("cylinder", "capsule", "sphere")
 
 
 def set_numbers(assembly: Assembly, edit: Edit, node: Node, attribute: str, values: Floats, decimals: int = 6) -> None:
-    """An inherited value is overridden on the element, so that the rest of its class stays as it is."""
+    """Writes numbers on the element itself, even if it inherited them, so the rest of its class stays as it is."""
     old = assembly.given(node, attribute)
-    new = written(values, old if numbers(old) else "", decimals)
+    new = format_numbers(values, old if numbers(old) else "", decimals)
     if new.split() != old.split():
         edit.set(node, attribute, new)
 
 
 def place(assembly: Assembly, edit: Edit, node: Node, pose: Floats) -> None:
-    """`pose` is the part's new frame in its parent body's."""
+    """Moves and turns a part to `pose`, its new frame in its parent body's."""
     old, position, rotation = assembly.local(node), pose[:3, 3], pose[:3, :3]
     if (ends := assembly.ends(node)) is not None:
         ends = (ends - old[:3, 3]) @ old[:3, :3] @ rotation.T + position
@@ -37,7 +37,7 @@ def place(assembly: Assembly, edit: Edit, node: Node, pose: Floats) -> None:
 
 
 def resize(assembly: Assembly, edit: Edit, geom: Node, size: Floats, decimals: int = 6) -> None:
-    """`size` is a primitive's half-sizes or a mesh's scale. The geom's frame stays where it is."""
+    """Sets a primitive's half-sizes or a mesh's scale. The geom's frame stays where it is."""
     mesh = assembly.mesh(geom)
     if not (abs(size) if mesh else size).min(initial=1) >= 10.0**-decimals:
         raise InputError("A size must be more than zero.")
@@ -55,7 +55,7 @@ def resize(assembly: Assembly, edit: Edit, geom: Node, size: Floats, decimals: i
 
 
 def forget_masses(assembly: Assembly, edit: Edit) -> None:
-    """A saved mass includes the motors that its geom carries, so none can be trusted once motors change."""
+    """Removes saved masses. Each includes the motors that its geom carries, so they go stale when motors change."""
     for geom in assembly.geoms:
         if "mass" in geom.attrib:
             edit.set(geom, "mass", None)
@@ -72,10 +72,10 @@ def _turn(assembly: Assembly, edit: Edit, node: Node, rotation: Floats) -> None:
 
 
 def _scale_mesh(assembly: Assembly, edit: Edit, geom: Node, mesh: Node, scale: Floats) -> None:
-    """A mesh that other geoms use too is copied first."""
+    """Scales a geom's mesh, which is copied first if other geoms use it too."""
     if sum(assembly.mesh(other) is mesh for other in assembly.geoms) == 1:
         set_numbers(assembly, edit, mesh, "scale", scale)
         return
     name = assembly.source.unused_name(mesh.get("name"))
-    edit.insert_after(mesh, element("mesh", **mesh.attrib | {"name": name, "scale": written(scale)}))
+    edit.insert_after(mesh, element("mesh", **mesh.attrib | {"name": name, "scale": format_numbers(scale)}))
     edit.set(geom, "mesh", name)

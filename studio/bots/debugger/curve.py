@@ -1,4 +1,4 @@
-"""One number over a whole game, filled in from coarse to fine."""
+"""The values of one plotted number over a whole game, fetched from coarse to fine."""
 
 from collections.abc import Sequence
 
@@ -22,10 +22,10 @@ class Curve:
         return []
 
     def fill(self, ticks: Sequence[int], values: Sequence[float]) -> None:
-        """There may be values for only the first of the ticks."""
+        """Records fetched values. There may be values for only the first of the ticks."""
         answered = list(ticks[: len(values)])
         self._values[answered], self._known[answered] = values, True
 
     def values(self, length: int) -> Floats:
-        """A tick that has not been fetched yet repeats the one before. NaN where there is no such number."""
+        """The value at each tick, or NaN if there is none. A tick that is not fetched yet repeats the one before."""
         return np.asarray(self._values[np.maximum.accumulate(np.arange(length) * self._known[:length])])

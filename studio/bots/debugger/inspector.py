@@ -1,4 +1,4 @@
-"""Answers questions about a trace. Runs in a worker, since an observation's costly values need the match's model."""
+"""Reading values from a game's trace. This runs in a worker, since costly observations need the game's model."""
 
 import json
 import time
@@ -21,6 +21,7 @@ from studio.bots.debugger.tree import Address, Row, number_at, rows_of
 from studio.games.trace import Tick, Trace, TraceReader
 
 COMMANDS, VARIABLES, PRINTED, OBSERVATION = "Commands", "Variables", "Printed", "Observation"
+SECTIONS = (COMMANDS, VARIABLES, PRINTED, OBSERVATION)  # the tree's top rows
 
 _HISTORIES = ("obs_history", "action_history")
 _ROBOTS = ("my_robot", "opponent_robot")
@@ -29,15 +30,15 @@ _SAMPLING_SECONDS = 0.025
 
 
 class Contacts(NamedTuple):
-    """The strongest, in the world frame: metres, and newtons on the robot."""
+    """A robot's strongest contacts, in the world frame: metres, and newtons on the robot."""
 
     points: Floats
     forces: Floats
     with_opponent: list[bool]
 
 
-class Sight(NamedTuple):
-    """Has no rows if the trace, of `length` ticks, does not reach this one."""
+class TickSnapshot(NamedTuple):
+    """What the debugger shows of one tick. It has no rows if the trace, of `length` ticks, does not reach it."""
 
     tick: int
     length: int
@@ -45,12 +46,12 @@ class Sight(NamedTuple):
     contacts: Contacts | None = None
 
 
-def look(trace: Trace, tick: int, opened: Collection[Address]) -> Sight:
-    return _inspector(trace).look(tick, opened)
+def inspect_tick(trace: Trace, tick: int, opened: Collection[Address]) -> TickSnapshot:
+    return _inspector(trace).inspect_tick(tick, opened)
 
 
 def sample(trace: Trace, address: Address, ticks: Sequence[int]) -> list[float]:
-    """The number at as many of the ticks as a moment allows, so that a look never waits long."""
+    """Reads a number at as many of the ticks as a moment allows, so that `inspect_tick` never waits long."""
     inspector, values = _inspector(trace), []
     deadline = time.monotonic() + _SAMPLING_SECONDS
     for tick in ticks:
@@ -61,7 +62,7 @@ def sample(trace: Trace, address: Address, ticks: Sequence[int]) -> list[float]:
 
 
 def meaning_of(address: Address) -> Key | None:
-    """Of a key of the observation, or of a field of one of its records."""
+    """The documentation of an observation's key, or of a field of one of its records."""
     if address[0] != OBSERVATION or len(address) == 1 or not isinstance(address[-1], str):
         return None
     return fields(reduce(inside, (key for key in address[1:-1] if isinstance(key, str)), "")).get(address[-1])
@@ -76,10 +77,10 @@ class _Inspector:
         self._observer = Decoder(match.encoder.setup(trace.side, game.max_t), self._answer)
         self._poses, self._state = 0, b""
 
-    def look(self, tick: int, opened: Collection[Address]) -> Sight:
+    def inspect_tick(self, tick: int, opened: Collection[Address]) -> TickSnapshot:
         length = self._reader.length()
         if tick >= length:
-            return Sight(tick, length)
+            return TickSnapshot(tick, length)
         ticks = self._reader.ticks(tick - GAME.history_length, tick)
         observation = self._observe(ticks)
         unopened = {key: {"mass": observation[key.replace("robot", "mass")], "bodies": {}} for key in _ROBOTS}
@@ -95,42 +96,42 @@ class _Inspector:
         if printed := self._reader.latest_print(tick):
             lines = printed[1].splitlines() or [""]
             parts[PRINTED] = {str(number): line for number, line in enumerate(lines, 1)}
-            headings[PRINTED] = (
-                "at this tick" if printed[0] == tick else f"last at {printed[0] * GAME.control_dt:.2f} s"
-            )
+            seconds = printed[0] * GAME.control_dt
+            headings[PRINTED] = "at this tick" if printed[0] == tick else f"last at {seconds:.2f} s"
         texts: dict[Address, str] = {(part,): text for part, text in headings.items()}
         texts |= {(OBSERVATION, key): "{…}" for key in _ROBOTS}
         rows = [
             row._replace(text=texts[row.address]) if row.address in texts else row for row in rows_of(parts, opened)
         ]
-        return Sight(tick, length, rows, _contacts(observation["contacts"]))
+        return TickSnapshot(tick, length, rows, _contacts(observation["contacts"]))
 
     def number(self, tick: int, address: Address) -> float:
         needs_history = address[0] == OBSERVATION and address[1] in _HISTORIES
-        ticks = self._reader.ticks(tick - GAME.history_length * needs_history, tick)
+        ticks = self._reader.ticks(tick - GAME.history_length if needs_history else tick, tick)
         if address[0] == OBSERVATION:
             return number_at(self._observe(ticks), address[1:])
-        return number_at((self._commands if address[0] == COMMANDS else _variables)(ticks[-1]), address[1:])
+        values = self._commands(ticks[-1]) if address[0] == COMMANDS else _variables(ticks[-1])
+        return number_at(values, address[1:])
 
     def _commands(self, tick: Tick) -> dict[str, float]:
         return dict(zip(self._motors, np.frombuffer(tick.commands).tolist(), strict=False))
 
     def _observe(self, ticks: Sequence[Tick]) -> dict[str, Any]:
-        """At the last of the ticks. The others make its histories."""
+        """The observation at the last of the ticks. The others make its histories."""
         for earlier in ticks[:-1]:
             self._observer.observe(earlier.frame)
             self._observer.remember(self._commands(earlier))
         return self._observer.observe(ticks[-1].frame)
 
     def _answer(self, request: bytes) -> bytes:
-        """Senses measure only states that their own match has been in, so this one is put in the state asked about."""
+        """Answers the decoder. The encoder measures only states that it has seen, so it is first shown this one."""
         (subject, side, _), state = wire.REQUEST.unpack_from(request), request[wire.REQUEST.size :]
-        senses, data = self._match.encoder, self._match.simulation.data
+        encoder, data = self._match.encoder, self._match.simulation.data
         if state and state != self._state:
             data.qpos[:], data.qvel[:] = np.split(np.frombuffer(state), [len(data.qpos)])
             self._poses, self._state = self._poses + 1, state
-            senses.sense(self._poses)
-        return senses.answer(wire.REQUEST.pack(subject, side, self._poses) + state)
+            encoder.sense(self._poses)
+        return encoder.answer(wire.REQUEST.pack(subject, side, self._poses) + state)
 
 
 _inspector = lru_cache(maxsize=1)(_Inspector)

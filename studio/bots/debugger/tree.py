@@ -13,7 +13,7 @@ from engine.sandbox.text import clean
 # Keys and indices, as text. A range stands for a group of a long container's items.
 Address = tuple[str | range, ...]
 
-_MAX_CHILDREN, _PREVIEWED, _LONGEST_TEXT = 64, 4, 240
+_MAX_CHILDREN, _MAX_PREVIEWED, _MAX_TEXT_LENGTH = 64, 4, 240
 
 
 class Row(NamedTuple):
@@ -39,7 +39,7 @@ def rows_of(value: Any, opened: Collection[Address], address: Address = ()) -> I
 
 
 def number_at(value: Any, address: Address) -> float:
-    """NaN unless there is a finite number there."""
+    """The finite number at this address, or else NaN."""
     with suppress(LookupError, TypeError, ValueError, OverflowError):
         for key in address:
             if isinstance(key, str):
@@ -50,7 +50,7 @@ def number_at(value: Any, address: Address) -> float:
 
 
 def name_of(address: Address) -> str:
-    """Such as my_pos[0] or state.mode. The first key only says which part of the tree it is in."""
+    """An address as text, such as my_pos[0] or state.mode, without the first key, which is the tree's section."""
     first, *rest = (key for key in address[1:] if isinstance(key, str))
     return _safe(first + "".join(f".{key}" if key.isidentifier() else f"[{key}]" for key in rest))
 
@@ -76,12 +76,12 @@ def _describe(value: Any) -> str:
     if not isinstance(value, dict | list | np.ndarray):
         return _brief(value)
     if isinstance(value, dict):
-        shown = [f"{key}: {_brief(item)}" for key, item in islice(value.items(), _PREVIEWED)]
+        shown = [f"{key}: {_brief(item)}" for key, item in islice(value.items(), _MAX_PREVIEWED)]
     elif any(isinstance(item, dict | list | np.ndarray) for item in value[:1]):
-        return f"{len(value)} item{'s' * (len(value) > 1)}"
+        return f"{len(value)} items" if len(value) > 1 else "1 item"
     else:
-        shown = [*map(_brief, value[:_PREVIEWED])]
-    listed = ", ".join(shown + ["…"] * (len(value) > _PREVIEWED))
+        shown = [*map(_brief, value[:_MAX_PREVIEWED])]
+    listed = ", ".join([*shown, "…"] if len(value) > _MAX_PREVIEWED else shown)
     return f"{{{listed}}}" if isinstance(value, dict) else f"[{listed}]"
 
 
@@ -94,4 +94,4 @@ def _brief(value: Any) -> str:
 
 
 def _safe(text: str) -> str:
-    return " ".join(clean(text[:_LONGEST_TEXT].encode(errors="replace")).splitlines())
+    return " ".join(clean(text[:_MAX_TEXT_LENGTH].encode(errors="replace")).splitlines())

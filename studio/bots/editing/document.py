@@ -26,13 +26,14 @@ def read_texts(entry: Entry) -> Texts:
 
 
 class Document:
-    """`conflicts` holds the disk's version of each file that was changed both here and there.
+    """An open bot's texts, with their saved versions. `conflicts` has the disk's text of files changed on both sides.
 
     `missing` names the files that another program deleted or emptied, so that the text here is the only copy.
     """
 
     def __init__(self, entry: Entry, saved: Texts) -> None:
-        self.entry, self.saved = entry, {NOTES_FILE: ""} | saved
+        self.entry = entry
+        self.saved = {NOTES_FILE: ""} | saved
         self.texts = dict(self.saved)
         self.missing: set[str] = set()
         self.conflicts: Texts = {}
@@ -50,7 +51,7 @@ class Document:
 
     @property
     def opponent(self) -> Bot:
-        """With unsaved changes it must not pass for the bot that its name stands for, such as a sample."""
+        """The bot as an opponent. With unsaved changes it is renamed, so that it cannot pass for, say, a sample."""
         return self.bot if self.bot == self.saved_bot else replace(self.bot, name=f"{self.entry.name} (edited)")
 
     @property
@@ -62,18 +63,19 @@ class Document:
         return _notes_bytes(self.texts[NOTES_FILE])
 
     def notes(self) -> DesignNotes:
-        """Raises InputError if design.json cannot be read."""
+        """The design notes. Raises InputError if design.json cannot be read."""
         return DesignNotes.from_json(self.notes_file)
 
     def is_unsaved(self, file: str) -> bool:
         return self.texts[file] != self.saved[file] or file in self.missing
 
     def set_note(self, field: str, text: str) -> None:
-        """Raises InputError, and changes nothing, if design.json cannot be read."""
+        """Changes one field of the notes. Raises InputError, and changes nothing, if design.json cannot be read."""
         self.notes()
         changed = with_note(self.notes_file, field, text)
+        saved = _notes_bytes(self.saved[NOTES_FILE])
         with suppress(InputError):  # Unreadable notes that the user chose to replace equal nothing.
-            if DesignNotes.from_json(changed) == DesignNotes.from_json(saved := _notes_bytes(self.saved[NOTES_FILE])):
+            if DesignNotes.from_json(changed) == DesignNotes.from_json(saved):
                 changed = saved
         self.edit(NOTES_FILE, _notes_text(changed))
 
@@ -90,7 +92,7 @@ class Document:
                 self.state_changed.emit()
 
     def require_text(self) -> None:
-        """A bot saved with an empty file could not be opened again."""
+        """Raises InputError if a file is empty, since a bot saved like that could not be opened again."""
         for file in FILES:
             if not self.texts[file].strip():
                 raise InputError(f"{file} of {self.entry.name} is empty. Write something in it before saving.")
@@ -103,7 +105,7 @@ class Document:
         self.mark_saved(self.entry)
 
     def mark_saved(self, entry: Entry) -> None:
-        """The texts have just been written to `entry`."""
+        """Records that the texts have just been written to `entry`."""
         self.entry, self.saved, self.missing = entry, read_texts(entry), set()
         self.revert()
 
@@ -114,7 +116,7 @@ class Document:
         self.state_changed.emit()
 
     def sync(self) -> None:
-        """Take in what other programs wrote. Raises InputError if that cannot be read."""
+        """Reloads what other programs wrote. Raises InputError if that cannot be read."""
         paths = self.entry.named(*self.texts)
         try:
             stamp = [(stat.st_mtime_ns, stat.st_size, stat.st_ino) for stat in map(Path.stat, paths)]
@@ -153,7 +155,7 @@ def _read(path: Path) -> str:
 
 
 def _notes_text(data: bytes) -> str:
-    """Any bytes come back unchanged from `_notes_bytes`, so notes that cannot be read are still kept."""
+    """Decodes notes so that `_notes_bytes` gives back the same bytes, even if they cannot be read."""
     return data.decode(errors="surrogateescape")
 
 

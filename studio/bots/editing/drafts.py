@@ -1,4 +1,4 @@
-"""Copies of unsaved text, from which it comes back after a crash."""
+"""Drafts: copies of unsaved text on disk, from which it is recovered after a crash."""
 
 import json
 import logging
@@ -22,7 +22,7 @@ class Drafts:
         self._written: dict[Document, tuple[Entry, Texts]] = {}
 
     def keep(self, documents: Iterable[Document]) -> None:
-        """Leave a draft for each of these that has unsaved text, and for no other document of this studio."""
+        """Leaves a draft for each of these that has unsaved text, and for no other document of this window."""
         unsaved = [document for document in documents if document.modified]
         for document in unsaved:
             path = self._paths.setdefault(document, self._folder / f"{uuid.uuid4().hex}.json")
@@ -39,7 +39,7 @@ class Drafts:
             self._written.pop(document, None)
 
     def recover(self) -> list[Document]:
-        """The newest draft of each bot. Older ones stay on disk and come back at a later start."""
+        """Returns the newest draft of each bot. Older ones stay on disk and come back at a later start."""
         documents: dict[Entry, Document] = {}
         for path in sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns):
             try:

@@ -12,6 +12,6 @@ SLOW_RULES = frozenset({"probe", "ghost-surface", "memory", "compose"})
 
 
 def full_check(bot: Bot) -> tuple[Finding, ...]:
-    """Nobody has agreed to run this controller, so without the kernel's sandbox it is left out."""
+    """The slow rules' findings. Nobody has agreed to run the controller, so without a sandbox it is left out."""
     checked = bot if kernel_sandbox_available() else replace(bot, controller=None)
     return tuple(finding for finding in verify_bot(checked, Settings()).findings if finding.rule in SLOW_RULES)

@@ -1,4 +1,4 @@
-"""The bots on offer: the user's own, those opened lately, and the samples."""
+"""The library: the user's own bots, those opened recently, and the samples."""
 
 import json
 import logging
@@ -30,7 +30,7 @@ _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
 @dataclass(frozen=True)
 class Entry:
-    """`reference` is a sample's name or an absolute path."""
+    """A bot in the library. `reference` is a sample's name or an absolute path."""
 
     reference: str
     shelf: Shelf
@@ -60,7 +60,7 @@ class Entry:
 
 
 class Library:
-    """An open bot keeps its name even if its files were deleted, since its text is then the only copy."""
+    """Lists, adds and renames bots. An open bot keeps its name if its files are gone: its text is the only copy."""
 
     def __init__(self, home: Path, is_open: Callable[[Path], bool] = lambda _path: False) -> None:
         self._is_open = is_open
@@ -85,14 +85,14 @@ class Library:
         return Entry(str(path), "own" if path.parent == self.folder and path.is_dir() else "opened")
 
     def add(self, bot: Bot, notes: bytes = b"") -> Entry:
-        """Write a new bot of the user's own."""
-        entry = self._vacancy(bot.name)
+        """Writes a new bot of the user's own."""
+        entry = self._new_entry(bot.name)
         write_bot(bot, entry.path, notes)
         return entry
 
     def rename(self, entry: Entry, name: str) -> Entry:
-        """Of a bot of the user's own."""
-        renamed = self._vacancy(name)
+        """Renames a bot of the user's own, and returns its new entry."""
+        renamed = self._new_entry(name)
         try:
             entry.path.rename(renamed.path)
         except OSError as error:
@@ -112,7 +112,7 @@ class Library:
         if entry.reference in (recent := self._recent()):
             self._keep_recent([each for each in recent if each != entry.reference])
 
-    def _vacancy(self, name: str) -> Entry:
+    def _new_entry(self, name: str) -> Entry:
         # Combining accents and the vowel signs of Hindi or Thai are no letters to `re`.
         letters = "".join(each for each in name if not unicodedata.category(each).startswith("M"))
         if not _NAME.fullmatch(letters) or name.lower().endswith(".zip"):
@@ -122,7 +122,7 @@ class Library:
         return Entry(str(self.folder / name), "own")
 
     def _is_taken(self, name: str) -> bool:
-        """A first save that failed leaves a folder with nothing to see in it."""
+        """Whether a name is in use. A folder without visible files, as a failed first save leaves, does not count."""
         path = self.folder / name
         return self._is_open(path) or path.is_file() or any(path.glob("[!.]*"))
 

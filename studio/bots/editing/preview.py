@@ -1,4 +1,4 @@
-"""The check that runs as the user types. It runs no controller and needs no Numba."""
+"""The quick check, which runs as the user types. It runs no controller and needs no Numba."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -34,7 +34,7 @@ class Pose:
 
 @dataclass(frozen=True)
 class Preview:
-    """`pose` is None when the body cannot be built, and `stance` also when it has no free root."""
+    """The quick check's result. `pose` is None if the body cannot be built, and `stance` also without a free root."""
 
     bot: Bot
     body: BodyReport

@@ -17,7 +17,7 @@ _RIM = np.array([(math.cos(turn), math.sin(turn), 0) for turn in np.linspace(0, 
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """`floor` is the ground's height, and `support` the corners of the support polygon on it, counter-clockwise.
+    """A robot's balance. `floor` is the ground's height, and `support` the support polygon on it, counter-clockwise.
 
     `margin` is how far inside that polygon the centre of mass lies, negative outside. `clearance` is the height of
     `lowest`, the lowest geom that is not one of the `feet`. `rest` and `swept` are boxes: a low and a high corner.
@@ -39,7 +39,7 @@ class Stance:
 
 
 def measure_stance(model: mujoco.MjModel) -> Stance | None:
-    """`model` is a robot alone. None unless its first body is free and has geoms."""
+    """Measures a model of one robot. Returns None unless its first body is free and has geoms."""
     geoms = np.flatnonzero(model.body_rootid[model.geom_bodyid] == 1).tolist()
     if not geoms or model.body_dofnum[1] != 6:
         return None
@@ -87,7 +87,7 @@ def _underside(model: mujoco.MjModel, data: mujoco.MjData, geom: int) -> Floats:
 
 
 def _hull(points: Floats) -> Floats:
-    """Qhull refuses a point or a line, which is what two wheels stand on."""
+    """The convex hull of points in a plane. Qhull refuses a point or a line, which is what two wheels stand on."""
     ordered = np.unique(points.round(6), axis=0).tolist()
     corners: list[list[float]] = []
     for side in (ordered, ordered[::-1]):

@@ -7,16 +7,16 @@ from studio.util.home import write_json
 
 
 class Trust:
-    """Goes by a controller's text, so a file that another program changes is a stranger's again."""
+    """The approved controllers, known by their text, so a file that another program changes needs approval again."""
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "trusted"
 
     def covers(self, source: str) -> bool:
-        return self._mark(source).exists()
+        return self._marker_file(source).exists()
 
     def grant(self, source: str) -> None:
-        write_json(self._mark(source), True)
+        write_json(self._marker_file(source), True)
 
-    def _mark(self, source: str) -> Path:
+    def _marker_file(self, source: str) -> Path:
         return self._folder / hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()

@@ -15,7 +15,7 @@ from studio.bots.editing.trust import Trust
 
 
 class Workspace:
-    """Methods raise InputError for what the user can put right."""
+    """Opens, creates, saves and closes bots. Methods raise InputError for what the user can correct."""
 
     def __init__(self, home: Path) -> None:
         self.library = Library(home, lambda path: any(each.entry.path == path for each in self.documents))
@@ -25,7 +25,7 @@ class Workspace:
         self.switched: Event[Document] = Event()
         self.edited: Event[Document, str] = Event()  # with the file's name
         self.changed: Event[[]] = Event()  # the list of bots, or which of them are saved
-        self.founded: Event[Entry] = Event()  # a bot is about to be known by a name that was free
+        self.name_claimed: Event[Entry] = Event()  # A bot is about to take a name that was free.
         self.recovered = [self._track(document) for document in self._drafts.recover()]
 
     def entries(self) -> list[Entry]:
@@ -55,19 +55,19 @@ class Workspace:
     def duplicate(self, document: Document, name: str) -> Document:
         document.require_text()
         entry = self._add(replace(document.bot, name=name), document.notes_file)
-        self._pass_on_trust(document)
+        self._extend_trust(document)
         return self.open(entry)
 
     def rename(self, document: Document, name: str) -> None:
         if name != document.entry.name:
             entry = self.library.rename(document.entry, name)
-            self.founded.emit(entry)
+            self.name_claimed.emit(entry)
             document.entry = entry
             self.changed.emit()
             self.keep_drafts()
 
     def close(self, document: Document) -> None:
-        """Drops its unsaved text. It stays on the list only if it is the user's own and its files are still there."""
+        """Closes a bot and drops its unsaved text. It stays listed only if it is the user's own and still on disk."""
         self.library.forget(document.entry)
         self.documents.remove(document)
         self.open(self.documents[-1].entry if self.documents else self.entries()[-1])
@@ -78,17 +78,17 @@ class Workspace:
         return self.library.unused_name(f"my-{name}" if document.entry.shelf == "sample" else name)
 
     def save(self, document: Document) -> None:
-        """A sample or a zip is left as it is: the document becomes a bot of the user's own."""
+        """Saves a bot. A sample or a zip is left as it is: the document becomes a bot of the user's own."""
         # A kill may come between one file and the next. With no room for the draft, the save still goes ahead.
         with suppress(InputError):
             self.keep_drafts()
         if document.saves_in_place:
             document.sync()
-            self._pass_on_trust(document)
+            self._extend_trust(document)
             document.save()
         else:
             document.require_text()
-            self._pass_on_trust(document)
+            self._extend_trust(document)
             copy = replace(document.bot, name=self.copy_name(document))
             document.mark_saved(self._add(copy, document.notes_file))
         self.keep_drafts()
@@ -108,10 +108,10 @@ class Workspace:
 
     def _add(self, bot: Bot, notes: bytes = b"") -> Entry:
         entry = self.library.add(bot, notes)
-        self.founded.emit(entry)
+        self.name_claimed.emit(entry)
         return entry
 
-    def _pass_on_trust(self, document: Document) -> None:
+    def _extend_trust(self, document: Document) -> None:
         if self.trusts(document):
             with suppress(InputError):  # The save goes ahead, and the user is asked about the controller again.
                 self._trust.grant(document.texts[CONTROLLER_FILE])

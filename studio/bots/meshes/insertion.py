@@ -1,4 +1,4 @@
-"""A mesh and its geom, put into the text of robot.xml."""
+"""Inserting a mesh and its geom into the text of robot.xml."""
 
 import textwrap
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _LINE = 100  # characters of numbers
 
 @dataclass(frozen=True)
 class MeshPart:
-    """The values of the attributes. `pos` is in the root body's frame."""
+    """The attributes of a mesh and its geom, as text. `pos` is in the root body's frame."""
 
     name: str
     description: str
@@ -23,12 +23,12 @@ class MeshPart:
     face: str
 
 
-def inserted(text: str, part: MeshPart) -> tuple[str, str]:
+def insert_mesh(text: str, part: MeshPart) -> tuple[str, str]:
     """The text with the part welded to the root body, and the name that its geom was given."""
     try:
         source = Source(text)
     except Refusal as refusal:
-        raise InputError(f"Mend robot.xml first. {refusal}") from refusal
+        raise InputError(f"Fix robot.xml first. {refusal}") from refusal
     bodies = [node for node in source.root.inside("worldbody") if node.tag == "body"]
     if not bodies:
         raise InputError("robot.xml has no body to attach the mesh to. Add the root body first.")
@@ -49,7 +49,7 @@ def inserted(text: str, part: MeshPart) -> tuple[str, str]:
 
 
 def _wrapped(attribute: str, triples: str) -> str:
-    """Lines break only between triples, which two spaces separate."""
+    """An attribute over several lines. They break only between triples, which two spaces separate."""
     rows = triples.split("  ")
     per_line = max(1, _LINE // (2 + max(map(len, rows))))
     lines = "\n  ".join("  ".join(rows[start : start + per_line]) for start in range(0, len(rows), per_line))

@@ -1,4 +1,4 @@
-"""A solid from an STL or OBJ file. No other file is ever read."""
+"""Reading a solid from an STL or OBJ file. No other file is ever read."""
 
 import io
 import re
@@ -31,10 +31,11 @@ _OBJ_SHAPE = re.compile(r"^([vf]) ([^#\n]*)", re.MULTILINE)
 
 
 def imported(file: MeshFile) -> Manifold:
-    """Centred on the origin. Shells that overlap or nest become one solid, since the rules allow no cavity."""
+    """Reads a solid, centred on the origin. Shells that overlap or nest become one, since no cavity is allowed."""
     triangles = _triangles(file.path)
     extent = float(np.ptp(triangles, axis=(0, 1)).max())
-    if not _SIZES[0] <= (metres := extent * UNITS[file.units]) <= _SIZES[1]:
+    metres = extent * UNITS[file.units]
+    if not _SIZES[0] <= metres <= _SIZES[1]:
         raise InputError(f"Read in {file.units}, {file.path.name} is {metres:.3g} m across. Choose other units.")
     mesh = _closed(triangles, extent, file.path.name)
     shells = [solid_of(shell.vertices, shell.faces) for shell in mesh.split(only_watertight=False, repair=False)]
@@ -45,7 +46,7 @@ def imported(file: MeshFile) -> Manifold:
 
 
 def _triangles(path: Path) -> Floats:
-    """[face, corner, xyz]"""
+    """A file's triangles, as [face, corner, xyz]."""
     kind = path.suffix[1:].upper()
     if kind not in ("STL", "OBJ"):
         raise InputError(f"{path.name} is neither an .stl nor an .obj file. Export it as one of those.")
@@ -91,13 +92,14 @@ def _load_obj(contents: bytes) -> Any:
             # A negative index counts back from the vertices so far, but trimesh would count from the file's last.
             indices = [int(word.partition("/")[0]) for word in words]
             words = [str(index if index >= 0 else count + 1 + index) for index in indices]
-        count += kind == "v"
+        else:
+            count += 1
         lines.append(" ".join([kind, *words]))
     return load_obj(io.StringIO("\n".join(lines)), skip_materials=True)
 
 
 def _text(contents: bytes) -> str:
-    """With plain line ends and single spaces. Only names and comments can be anything but ASCII."""
+    """Decodes a file, with plain line ends and single spaces. Only names and comments can be anything but ASCII."""
     return "\n".join(" ".join(line.split()) for line in contents.decode("utf-8-sig", "replace").splitlines())
 
 

@@ -11,13 +11,13 @@ from engine.util.arrays import Floats
 Point = tuple[float, float]
 
 MAX_POINTS = 200
-FARTHEST = 5.0
+MAX_COORDINATE = 5.0
 _TOUCHING = 1e-5
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """`across` and `up` name the profile's axes. `turn`, in degrees about X, takes a sweep along Z into the robot."""
+    """A way to make a profile solid. `across` and `up` name its axes; `turn` orients it, in degrees about X."""
 
     revolves: bool
     across: str
@@ -35,7 +35,7 @@ SWEEPS = {
 
 @dataclass(frozen=True)
 class Profile:
-    """`sweep` is a key of SWEEPS. An extrusion has a `width`, and a revolution has `sides`."""
+    """An outline and its sweep, a key of SWEEPS. An extrusion has a `width`, and a revolution has `sides`."""
 
     points: tuple[Point, ...]
     sweep: str = "Extrude sideways"
@@ -44,7 +44,7 @@ class Profile:
 
 
 def _arc(centre: Point, radii: Point, start: float, end: float) -> list[Point]:
-    """Angles in degrees."""
+    """Points along an elliptical arc, between angles in degrees."""
     angles = np.radians(np.linspace(start, end, 7))
     return [
         (round(centre[0] + radii[0] * math.cos(a), 3), round(centre[1] + radii[1] * math.sin(a), 3) + 0) for a in angles
@@ -65,8 +65,8 @@ def outline(profile: Profile) -> Floats:
     points = np.array(profile.points, np.float64).reshape(-1, 2)
     if len(points) > MAX_POINTS:
         raise InputError(f"The profile has {len(points)} points, and the limit is {MAX_POINTS}.")
-    if not (np.abs(points) <= FARTHEST).all():
-        raise InputError(f"Keep every point within {FARTHEST:g} m of the origin. Coordinates are in metres.")
+    if not (np.abs(points) <= MAX_COORDINATE).all():
+        raise InputError(f"Keep every point within {MAX_COORDINATE:g} m of the origin. Coordinates are in metres.")
     if SWEEPS[profile.sweep].revolves:
         _check_axis(points[:, 0])
     kept = np.flatnonzero(np.linalg.norm(points - np.roll(points, -1, axis=0), axis=1) > _TOUCHING)
@@ -90,7 +90,7 @@ def _check_axis(radii: Floats) -> None:
 
 
 def distances_to_edges(places: Floats, corners: Floats) -> Floats:
-    """[place, edge], where edge i runs from corner i to the next."""
+    """Each place's distance to each edge, as [place, edge]. Edge i runs from corner i to the next."""
     edges, offsets = np.roll(corners, -1, axis=0) - corners, places[:, None] - corners
     along = (offsets * edges).sum(axis=2) / np.maximum((edges * edges).sum(axis=1), _TOUCHING**2)
     return np.asarray(np.linalg.norm(offsets - along.clip(0, 1)[..., None] * edges, axis=2))

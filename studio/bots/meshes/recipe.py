@@ -1,4 +1,4 @@
-"""What the user has asked for. The window imports this, so it imports no mesh library."""
+"""The description of a mesh that the user asks for. The window imports this, so it imports no mesh library."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ PLACES = ("In front", "On top", "At the origin")
 
 @dataclass(frozen=True)
 class MeshFile:
-    """`units` is a key of UNITS and `up` one of UP_AXES. `heading` is in degrees to the left."""
+    """A file to import. `units` is a key of UNITS and `up` one of UP_AXES. `heading` is in degrees to the left."""
 
     path: Path
     units: str = "millimetres"
@@ -23,7 +23,7 @@ class MeshFile:
 
 @dataclass(frozen=True)
 class Recipe:
-    """With `blunt`, sharp edges are blunted if they would make a ghost surface."""
+    """A part to build. With `blunt`, sharp edges are blunted if they would make a ghost surface."""
 
     shape: Profile | MeshFile
     name: str = "part"

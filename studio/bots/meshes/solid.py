@@ -14,7 +14,7 @@ _FINEST = 10 * 10.0**-DECIMALS  # Smaller features would not survive being writt
 
 
 def swept(profile: Profile) -> Manifold:
-    """An extrusion is centred on its profile's plane."""
+    """Extrudes or revolves a profile. An extrusion is centred on its profile's plane."""
     section, sweep = CrossSection.non_zero(outline(profile)), SWEEPS[profile.sweep]
     if sweep.revolves:
         solid = section.revolve(profile.sides)
@@ -28,12 +28,12 @@ def solid_of(vertices: ArrayLike, faces: ArrayLike) -> Manifold:
 
 
 def bounds(solid: Manifold) -> Floats:
-    """[low then high, xyz]"""
+    """The low and the high corner of the box around a solid."""
     return np.reshape(solid.bounding_box(), (2, 3))
 
 
 def blunted(solid: Manifold) -> Manifold:
-    """With a small flat on every sharp edge and tip, which rids it of ghost surfaces, and in the same box."""
+    """The solid with a small flat on every sharp edge and tip, which rids it of ghost surfaces, in the same box."""
     grown = solid.minkowski_sum(Manifold.cube((BLUNTNESS,) * 3, center=True))
     (low, high), centre = bounds(solid), bounds(solid).mean(axis=0)
     return grown.translate(-centre).scale((high - low) / (high - low + BLUNTNESS)).translate(centre)
@@ -43,8 +43,5 @@ def mesh_attributes(solid: Manifold, finest: float = _FINEST) -> dict[str, str]:
     """`vertex` and `face` for a <mesh>, without detail under `finest`."""
     mesh = solid.as_original().simplify(finest).to_mesh64()
     rows = {"vertex": np.round(mesh.vert_properties[:, :3], DECIMALS), "face": mesh.tri_verts}
-    return {key: "  ".join(f"{a:z.8g} {b:z.8g} {c:z.8g}" for a, b, c in _floats(array)) for key, array in rows.items()}
-
-
-def _floats(array: ArrayLike) -> list[list[float]]:
-    return list(np.asarray(array, np.float64).tolist())
+    triples = {key: np.asarray(array, np.float64).tolist() for key, array in rows.items()}
+    return {key: "  ".join(f"{a:z.8g} {b:z.8g} {c:z.8g}" for a, b, c in values) for key, values in triples.items()}

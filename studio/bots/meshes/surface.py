@@ -13,7 +13,7 @@ from engine.util.mjcf_compiler import compile_mjcf
 from studio.bots.body.source import element
 from studio.bots.meshes.solid import mesh_attributes, solid_of
 
-_GHOSTLY, _FAITHFUL = "1 0.15 0.65 0.35", "0.2 0.85 0.75 0.3"
+_GHOST, _ACCURATE = "1 0.15 0.65 0.35", "0.2 0.85 0.75 0.3"
 _SKIN = 0.003  # m outside the true surface, so that the picture does not flicker where that lies on the mesh
 _STEPS_BEYOND = 14  # samples on each side of the octree's box
 
@@ -31,14 +31,14 @@ def collision_surfaces(model_xml: str, qpos: Floats) -> str:
             meshes[name] = element("mesh", name=name, inertia="shell", **surface)
             mujoco.mju_mat2Quat(turn, data.geom_xmat[geom])
             place = {"pos": " ".join(map(str, data.geom_xpos[geom])), "quat": " ".join(map(str, turn))}
-            colour = _GHOSTLY if ghost_reach(model, geom) else _FAITHFUL
+            colour = _GHOST if ghost_reach(model, geom) else _ACCURATE
             geoms.append(element("geom", type="mesh", mesh=name, rgba=colour, **place))
     return f"<mujoco><asset>{''.join(meshes.values())}</asset><worldbody>{''.join(geoms)}</worldbody></mujoco>"
 
 
 @cached(LRUCache(REMEMBERED_MESHES), key=mesh_digest)
 def _surface(model: mujoco.MjModel, geom: int) -> dict[str, str]:
-    """Empty if the mesh is so thin that its field is solid nowhere."""
+    """The mesh attributes of a geom's collision surface. Empty if it is so thin that its field is solid nowhere."""
     tree = Octree.of(model, geom)
     # The field is sampled at the octree's own corners, and past its box as far as any solid can reach.
     beyond = np.linspace(0, 2 * _SKIN - min(0, tree.corners.min()), _STEPS_BEYOND + 1)[1:]

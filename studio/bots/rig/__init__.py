@@ -1,1 +1,1 @@
-"""A robot alone, to be driven by hand or measured."""
+"""The test rig, which simulates one robot alone, to be driven by hand or measured."""

@@ -1,4 +1,4 @@
-"""The rig as it is shown: far from the arena, on a floor whose squares hide the robot's being moved back."""
+"""The floor that the rig is drawn on: far from the arena, with squares that hide the robot's being moved back."""
 
 import numpy as np
 

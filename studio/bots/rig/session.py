@@ -1,20 +1,15 @@
-"""The rig driven by hand: a worker simulates in real time, takes orders and sends back readings."""
+"""Driving the rig by hand: a worker simulates in real time, takes commands and sends back readings."""
 
 import time
-from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from functools import partial
-from multiprocessing.connection import Connection
 
 import numpy as np
 
 from engine.rules import GAME
 from engine.util.arrays import Floats
-from studio.background.events import Event, Post
-from studio.background.relay import Relay
-from studio.bots.rig.bench import Bench, Breakdown, open_bench
-from studio.bots.rig.steering import Steering, find_steering
-from studio.util.failures import describe_failure
+from studio.background.channel import Channel
+from studio.bots.rig.simulation import Rig, SimulationFailed, open_rig
+from studio.bots.rig.steering import find_steering
 
 _FRAME_SECONDS = 0.03
 _STILL = 1e-3  # m/s and rad/s: slower than this, with the motors off, there is nothing to simulate
@@ -22,13 +17,15 @@ _STILL = 1e-3  # m/s and rad/s: slower than this, with the motors off, there is 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
+    """The model to draw, and the names of its motors."""
+
     model_xml: str
     motors: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`centre` is that of mass, in the frame of `qpos`. `pace` is simulated over real time, at most 1."""
+    """The robot's state. `centre` is that of mass, in the frame of `qpos`. `pace` is simulated over real time, ≤ 1."""
 
     qpos: Floats
     centre: Floats
@@ -36,101 +33,75 @@ class Reading:
     turn_rate: float
     spans: Floats
     pace: float
-    trouble: str
+    error: str
 
 
 @dataclass(frozen=True)
 class Restart:
+    """The command to start again: on the platform or, if `held`, in the air."""
+
     held: bool
 
 
-class Session:
-    """Connect to the events, then `start`. After `stop` nothing more is reported."""
+def drive_by_hand(robot_xml: str, channel: Channel, *, held: bool) -> None:
+    """A `StreamingJob` that sends a `Setup`, the `Steering` and a `Reading` for each frame, until it is stopped.
 
-    def __init__(self, post: Post) -> None:
-        self.set_up: Event[Setup] = Event()
-        self.steering_found: Event[Steering] = Event()
-        self.read: Event[Reading] = Event()
-        self.failed: Event[str] = Event()
-        self._relay = Relay(post, self._receive, self._finish)
-
-    def start(self, executor: Executor, robot_xml: str, *, held: bool) -> None:
-        self._relay.start(executor, partial(_run, robot_xml, held))
-
-    def order(self, order: Floats | Restart) -> None:
-        """A command for each motor, which holds until the next, or a fresh start. This never waits."""
-        self._relay.send(order, type(order).__name__)
-
-    def stop(self) -> None:
-        self._relay.hang_up()
-
-    def _receive(self, message: Setup | Steering | Reading) -> None:
-        match message:
-            case Setup():
-                self.set_up.emit(message)
-            case Steering():
-                self.steering_found.emit(message)
-            case Reading():
-                self.read.emit(message)
-
-    def _finish(self, future: Future[None]) -> None:
-        if error := future.exception():
-            self.failed.emit(describe_failure(error))
-
-
-def _run(robot_xml: str, held: bool, pipe: Connection) -> None:
-    with open_bench(robot_xml) as bench:
-        pipe.send(Setup(bench.xml, bench.motors))
-        loop = _Loop(bench, pipe)
-        loop.obey(Restart(held))
-        pipe.send(find_steering(robot_xml))
+    It takes a `Restart`, or an array with a command for each motor, which holds until the next.
+    """
+    with open_rig(robot_xml) as rig:
+        channel.send(Setup(rig.xml, rig.motors))
+        loop = _Loop(rig, channel)
+        loop.apply(Restart(held))
+        channel.send(find_steering(robot_xml))
         loop.run()
 
 
 class _Loop:
-    def __init__(self, bench: Bench, pipe: Connection) -> None:
-        self._bench, self._pipe = bench, pipe
-        self._commands = np.zeros(len(bench.motors))
-        self._trouble, self._pace = "", 1.0
+    def __init__(self, rig: Rig, channel: Channel) -> None:
+        self._rig, self._channel = rig, channel
+        self._commands = np.zeros(len(rig.motors))
+        self._error = ""
+        self._pace = 1.0
 
     def run(self) -> None:
-        """Until the window hangs up, which makes the pipe raise."""
+        """Simulates frame after frame until the job is stopped, which makes the channel raise."""
         due = time.monotonic()
         while True:
-            while self._pipe.poll(None if self._idle else max(0.0, due - time.monotonic())):
-                self.obey(self._pipe.recv())
-            due = time.monotonic() + _FRAME_SECONDS
-            self._advance(due)
+            command = self._channel.receive(None if self._idle else max(0.0, due - time.monotonic()))
+            if command is None:
+                due = time.monotonic() + _FRAME_SECONDS
+                self._advance(due)
+            else:
+                self.apply(command)
 
-    def obey(self, order: Floats | Restart) -> None:
-        if not isinstance(order, Restart):
-            self._commands = order
+    def apply(self, command: Floats | Restart) -> None:
+        if not isinstance(command, Restart):
+            self._commands = command
             return
-        self._trouble = ""
+        self._error = ""
         try:
-            self._bench.reset(held=order.held)
-        except Breakdown as breakdown:
-            self._trouble = str(breakdown)
+            self._rig.reset(held=command.held)
+        except SimulationFailed as failure:
+            self._error = str(failure)
         self._report()
 
     @property
     def _idle(self) -> bool:
-        return bool(self._trouble) or not (self._commands.any() or np.abs(self._bench.data.qvel).max() > _STILL)
+        return bool(self._error) or not (self._commands.any() or np.abs(self._rig.data.qvel).max() > _STILL)
 
     def _advance(self, due: float) -> None:
-        """One frame's worth, or as much as there is time for."""
+        """Simulates one frame, or as much of it as there is time for."""
         simulated = 0.0
         try:
             while simulated < _FRAME_SECONDS - 1e-9 and (not simulated or time.monotonic() < due):
-                self._bench.step(self._commands)
+                self._rig.step(self._commands)
                 simulated += GAME.control_dt
-        except Breakdown as breakdown:
-            self._trouble = str(breakdown)
+        except SimulationFailed as failure:
+            self._error = str(failure)
         self._pace += 0.1 * (simulated / (_FRAME_SECONDS + max(0.0, time.monotonic() - due)) - self._pace)
         self._report()
 
     def _report(self) -> None:
-        bench = self._bench
-        motion = (float(np.linalg.norm(bench.velocity)), bench.turn_rate)
-        pose = (bench.data.qpos, bench.data.subtree_com[bench.root])
-        self._pipe.send(Reading(*pose, *motion, bench.spans, self._pace, self._trouble))
+        rig = self._rig
+        centre, speed = rig.data.subtree_com[rig.root], float(np.linalg.norm(rig.velocity))
+        self._channel.send(Reading(rig.data.qpos, centre, speed, rig.turn_rate, rig.spans, self._pace, self._error))

@@ -1,1 +1,1 @@
-"""Testing a bot: qualifying, gauntlets, comparisons, its versions, and the debugger."""
+"""Testing a bot: qualification, gauntlets and comparisons."""

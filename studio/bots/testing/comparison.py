@@ -1,4 +1,4 @@
-"""Is this version better? Paired games until the sequential test knows."""
+"""The test of whether one version is better than another: paired games, until a sequential test decides."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from engine.match.game import Game
 from engine.tournament.schedules import FIRST_SEED
 from engine.tournament.sequential import Evidence, SequentialTest, Verdict
 from studio.bots.testing.games import GameRunner, Schedule, in_both_colours, in_order
-from studio.bots.testing.plans import Bout, Comparison, Report, Tone
+from studio.bots.testing.plans import Comparison, GameSummary, Report, Tone
 
 _HEADINGS: dict[Verdict, tuple[str, Tone]] = {
     Verdict.BETTER: ("Better", "good"),
@@ -20,26 +20,27 @@ _HEADINGS: dict[Verdict, tuple[str, Tone]] = {
 }
 
 
-def compare(plan: Comparison, venue: GameRunner, start: Report) -> Iterator[Report]:
-    """Only an unbroken run of games from the first counts, so the order in which they finish changes nothing."""
+def compare(plan: Comparison, runner: GameRunner, start: Report) -> Iterator[Report]:
+    """Yields reports up to the verdict. Games count only in scheduled order, however they happen to finish."""
     if plan.bot.digest == plan.old.digest:
         raise InputError("The two versions are the same text, so there is nothing to compare.")
     if plan.bot.name == plan.old.name:
         name = plan.bot.name
         plan = replace(plan, bot=replace(plan.bot, name=f"new {name}"), old=replace(plan.old, name=f"old {name}"))
-    schedule, size = _schedule(plan), 4 if plan.opponents else 2
-    for bouts in venue.play(schedule):
-        unbroken = [bouts[index] for index in takewhile(bouts.__contains__, count())]
+    schedule = _schedule(plan)
+    size = 4 if plan.opponents else 2
+    for games in runner.play(schedule):
+        unbroken = [games[index] for index in takewhile(games.__contains__, count())]
         groups = (unbroken[first : first + size] for first in range(0, len(unbroken) - size + 1, size))
         evidence = SequentialTest().judge([*map(_difference, groups)], cycle=len(plan.opponents) or 1)
-        if evidence.verdict != Verdict.UNDECIDED or len(bouts) == len(schedule):
+        if evidence.verdict != Verdict.UNDECIDED or len(games) == len(schedule):
             heading, tone = _HEADINGS[evidence.verdict]
             used = tuple(unbroken[: evidence.observations * size])
             summary = f"{heading} after {len(used)} games: {_gap(plan, evidence)}"
-            yield replace(start, summary=summary, tone=tone, bouts=used, scheduled=len(schedule), evidence=evidence)
+            yield replace(start, summary=summary, tone=tone, games=used, scheduled=len(schedule), evidence=evidence)
             return
-        so_far = _gap(plan, evidence) if evidence.observations else "it stops as soon as it knows."
-        yield replace(start, summary=f"{len(bouts)} games so far: {so_far}", bouts=in_order(bouts))
+        so_far = _gap(plan, evidence) if evidence.observations else "it stops as soon as the result is clear."
+        yield replace(start, summary=f"{len(games)} games so far: {so_far}", games=in_order(games))
 
 
 def _schedule(plan: Comparison) -> Schedule:
@@ -51,8 +52,8 @@ def _schedule(plan: Comparison) -> Schedule:
     return schedule
 
 
-def _difference(group: Sequence[Bout]) -> float:
-    """The new version's two games, then the old one's. Head to head, they are the same two games."""
+def _difference(group: Sequence[GameSummary]) -> float:
+    """The new version's score in its two games, less the old one's. Head to head, those are the same two games."""
     new = (group[0].score + group[1].score) / 2
     old = (group[2].score + group[3].score) / 2 if len(group) == 4 else 1 - new
     return new - old

@@ -14,7 +14,7 @@ from engine.match.game import Game, Settings
 from engine.match.identity import game_key
 from engine.verify import verify_bot
 from studio.background.pool import Control, Failure, Pool, run_jobs
-from studio.bots.testing.plans import Bout
+from studio.bots.testing.plans import GameSummary
 from studio.games.cache import play_stored
 from studio.store.database import Store
 from studio.store.games import find_game, stored_result
@@ -22,8 +22,8 @@ from studio.store.games import find_game, stored_result
 Schedule = Sequence[tuple[Game, Side]]  # with the side under test
 
 
-class TrialFailed(ArenaError):
-    """The fault is ours, so there is no verdict."""
+class NoVerdict(ArenaError):
+    """The test failed through our own fault, so it has no verdict."""
 
     def __init__(self, failure: Failure) -> None:
         super().__init__(f"The test failed on our side, so it has no verdict. Run it again. {failure.message}")
@@ -31,6 +31,8 @@ class TrialFailed(ArenaError):
 
 @dataclass(frozen=True)
 class GameRunner:
+    """Checks bots and plays games on a pool, unless the store has them already."""
+
     store: Store
     pool: Pool
     control: Control
@@ -41,46 +43,46 @@ class GameRunner:
         found = {}
         for index, outcome in run_jobs(self.pool, checks, self.control):
             if isinstance(outcome, Failure):
-                raise TrialFailed(outcome)
+                raise NoVerdict(outcome)
             found[index] = outcome
         return [found[index] for index in range(len(bots))]
 
-    def play(self, schedule: Schedule) -> Iterator[dict[int, Bout]]:
-        """The bouts so far by place in the schedule: first all that are stored, then again after every game.
+    def play(self, schedule: Schedule) -> Iterator[dict[int, GameSummary]]:
+        """Yields the finished games by place in the schedule: first all that are stored, then again after every game.
 
-        So a reader who knows enough from the store starts no game at all.
+        So a caller that learns enough from the store starts no game at all.
         """
-        bouts, unplayed = {}, []
+        games, unplayed = {}, []
         for index, (game, side) in enumerate(schedule):
             self.control.check()
             if stored := find_game(self.store, game_key(game)):
-                bouts[index] = bout_of(self.store, stored, game, side)
+                games[index] = summarise_game(self.store, stored, game, side)
             else:
                 unplayed.append((index, game))
-        yield bouts
+        yield games
         for index, played, _ in play_stored(self.store, self.pool, unplayed, self.control):
             if isinstance(played, Failure):
-                raise TrialFailed(played)
-            bouts[index] = bout_of(self.store, played, *schedule[index])
-            yield bouts
+                raise NoVerdict(played)
+            games[index] = summarise_game(self.store, played, *schedule[index])
+            yield games
 
 
-def bout_of(store: Store, game_id: int, game: Game, side: Side) -> Bout:
-    names, result = (game.red.name, game.blue.name), stored_result(store, game_id)
-    sentence = explain(result, *names)
-    return Bout(game_id, *names, side, game.seed, result.winner, sentence)
+def summarise_game(store: Store, game_id: int, game: Game, side: Side) -> GameSummary:
+    result = stored_result(store, game_id)
+    red, blue = game.red.name, game.blue.name
+    return GameSummary(game_id, red, blue, side, game.seed, result.winner, explain(result, red, blue))
 
 
 def in_both_colours(bot: Bot, opponent: Bot, seed: int, max_t: int, settings: Settings) -> Schedule:
     return (Game(bot, opponent, seed, max_t, settings), "red"), (Game(opponent, bot, seed, max_t, settings), "blue")
 
 
-def in_order(bouts: dict[int, Bout]) -> tuple[Bout, ...]:
-    return tuple(bouts[index] for index in sorted(bouts))
+def in_order(games: dict[int, GameSummary]) -> tuple[GameSummary, ...]:
+    return tuple(games[index] for index in sorted(games))
 
 
-def record_of(bouts: Sequence[Bout]) -> str:
-    counts = Counter(bout.score for bout in bouts)
+def tally(games: Sequence[GameSummary]) -> str:
+    counts = Counter(game.score for game in games)
     return f"{counts[1.0]} won, {counts[0.5]} drawn, {counts[0.0]} lost"
 
 

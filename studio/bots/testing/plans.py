@@ -19,6 +19,8 @@ Tone = Literal["good", "bad", "neutral"]
 
 @dataclass(frozen=True)
 class Qualifier:
+    """A plan to play the qualifying rounds against the block."""
+
     bot: Bot
     layouts: int = len(GAME.qualification_seeds)
     settings: Settings = field(default_factory=Settings)
@@ -26,7 +28,7 @@ class Qualifier:
 
 @dataclass(frozen=True)
 class Gauntlet:
-    """Each opponent on each seed, in both colours."""
+    """A plan to play each opponent on each seed, in both colours."""
 
     bot: Bot
     opponents: tuple[Bot, ...]
@@ -37,7 +39,7 @@ class Gauntlet:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Is `bot` better than `old`? They play each other or, given opponents, the same games against those."""
+    """A plan to learn if `bot` is better than `old`. They play each other or, given opponents, both play those."""
 
     bot: Bot
     old: Bot
@@ -50,8 +52,8 @@ class Comparison:
 Plan = Qualifier | Gauntlet | Comparison
 
 
-class Bout(NamedTuple):
-    """A stored game, seen from the `side` under test."""
+class GameSummary(NamedTuple):
+    """The outcome of a stored game, seen from the `side` under test. `game` is its id."""
 
     game: int
     red: str
@@ -76,12 +78,12 @@ class Bout(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """How a test stands. `bouts` are in the order scheduled; `scheduled` is the most that there can be."""
+    """How a test stands. `games` are in the order scheduled; `scheduled` is the most that there can be."""
 
     title: str
     summary: str
     tone: Tone = "neutral"
-    bouts: tuple[Bout, ...] = ()
+    games: tuple[GameSummary, ...] = ()
     scheduled: int = 0
     findings: tuple[Finding, ...] = ()
     evidence: Evidence | None = None
@@ -89,16 +91,20 @@ class Report:
 
 @dataclass(frozen=True)
 class Version:
-    """A design's texts as they were tested. `number` counts from 1 within the design."""
+    """A bot's texts as they were tested. `number` counts from 1 for each bot."""
 
     number: int
     digest: str
-    kept: str  # UTC, in ISO 8601
-    trials: tuple[tuple[int, Report], ...]  # ids and reports without their bouts, newest first
+    created: str  # UTC, in ISO 8601
+    tests: tuple[tuple[int, Report], ...]  # ids and reports without their games, newest first
 
     @property
     def name(self) -> str:
         return f"v{self.number}"
+
+    @property
+    def reports(self) -> list[Report]:
+        return [report for _, report in self.tests]
 
 
 def title_of(plan: Plan) -> str:

@@ -10,7 +10,8 @@ from studio.bots.editing.document import Texts, texts_of
 Kind = Literal["heading", "same", "removed", "added", "blank"]
 
 MAX_LINES = 2000
-_CONTEXT, _LONGEST_LINE = 3, 400
+_CONTEXT = 3
+_MAX_LINE_LENGTH = 400
 
 
 class Line(NamedTuple):
@@ -20,7 +21,7 @@ class Line(NamedTuple):
 
 
 class Diff(NamedTuple):
-    """`old` and `new` are as long as each other, to be read side by side."""
+    """The lines of a diff in two forms. `old` and `new` are as long as each other, to be read side by side."""
 
     old: list[Line]
     new: list[Line]
@@ -32,7 +33,7 @@ def diff(old: Bot, new: Bot) -> Diff:
 
 
 def diff_texts(old: Texts, new: Texts) -> Diff:
-    """Each has the same files, in the same order."""
+    """Compares two sets of texts, which have the same files in the same order."""
     result = Diff([], [], [])
     for (file, before), after in zip(old.items(), new.values(), strict=True):
         _add_file(result, file, before.split("\n"), after.split("\n"))
@@ -56,8 +57,9 @@ def _shortened(lines: list[Line]) -> list[Line]:
 
 def _add_file(result: Diff, file: str, before: list[str], after: list[str]) -> None:
     hunks = [] if before == after else list(SequenceMatcher(None, before, after).get_grouped_opcodes(_CONTEXT))
-    for lines in result if not hunks else ():
-        lines.append(Line("heading", f"{file}: no change"))
+    if not hunks:
+        for lines in result:
+            lines.append(Line("heading", f"{file}: no change"))
     for hunk in hunks:
         for lines in result:
             lines.append(Line("heading", f"{file}, line {hunk[0][3] + 1}"))
@@ -72,4 +74,4 @@ def _add_file(result: Diff, file: str, before: list[str], after: list[str]) -> N
 
 
 def _cut(line: str) -> str:
-    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "…"
+    return line if len(line) <= _MAX_LINE_LENGTH else line[:_MAX_LINE_LENGTH] + "…"

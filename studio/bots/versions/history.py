@@ -1,8 +1,8 @@
-"""Every tested version of a design, with its results."""
+"""The SQL that stores each tested version of a bot, with its results."""
 
 import json
 from collections import defaultdict
-from dataclasses import astuple, replace
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from engine.bot import Bot
@@ -10,8 +10,8 @@ from engine.findings import Finding
 from engine.match.game import Game, Played
 from engine.match.recording import Recording
 from engine.match.result import Result
-from studio.bots.testing.games import bout_of
-from studio.bots.testing.plans import Bout, Report, Tone, Version
+from studio.bots.testing.games import summarise_game
+from studio.bots.testing.plans import GameSummary, Report, Tone, Version
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import save_game, stored_game, stored_recording
@@ -19,73 +19,84 @@ from studio.store.games import save_game, stored_game, stored_recording
 _TONES: dict[str, Tone] = {"red": "good", "blue": "bad", "tie": "neutral"}
 
 
-class KeptGame(NamedTuple):
+class StoredGame(NamedTuple):
+    """A game from the store, with its bots named as they were in the test."""
+
     game: Game
     result: Result
-    recording: Recording | None  # None if it was dropped
+    recording: Recording | None  # None if it was deleted to save space
 
 
 class History:
-    """A `design` is the reference of the bot's entry in the library."""
+    """Reads and writes versions and their tests. A `design` is the reference of a bot's entry in the library."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def keep(self, design: str, bot: Bot) -> int:
-        """Returns the version's number. The same texts are the same version."""
+    def add_version(self, design: str, bot: Bot) -> int:
+        """Stores a version, and returns its number. The same texts are the same version."""
         version = self._version_id(design, bot)
         return int(self._store.value("SELECT count(*) FROM versions WHERE design = ? AND id <= ?", design, version))
 
-    def keep_trial(self, design: str, bot: Bot, report: Report) -> None:
-        """A test that is repeated with the same outcome moves to the top, and is not listed twice."""
-        bouts, findings = json.dumps(report.bouts), json.dumps([*map(astuple, report.findings)])
+    def add_test(self, design: str, bot: Bot, report: Report) -> None:
+        """Stores a test's report. A repeat with the same outcome moves to the top, and is not listed twice."""
+        games = [game._asdict() for game in report.games]
         with self._store.transaction():
-            identity = (self._version_id(design, bot), report.title, report.summary, bouts)
-            next_id = self._store.value("SELECT coalesce(max(id), 0) + 1 FROM trials")
-            self._store.write("DELETE FROM trials WHERE (version, title, summary, bouts) = (?, ?, ?, ?)", *identity)
-            self._store.write(
-                "INSERT INTO trials (id, version, title, summary, bouts, tone, findings) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                *(next_id, *identity, report.tone, findings),
-            )
+            row = {
+                "id": self._store.value("SELECT coalesce(max(id), 0) + 1 FROM trials"),
+                "version": self._version_id(design, bot),
+                "title": report.title,
+                "summary": report.summary,
+                "tone": report.tone,
+                "bouts": json.dumps(games),
+                "findings": json.dumps([asdict(finding) for finding in report.findings]),
+            }
+            alike = "SELECT id, bouts FROM trials WHERE (version, title, summary) = (?, ?, ?)"
+            for test, stored in self._store.rows(alike, row["version"], report.title, report.summary):
+                if json.loads(stored) == games:  # Not by text, since SQLite and Python space JSON differently.
+                    self._store.write("DELETE FROM trials WHERE id = ?", test)
+            self._store.write(f"INSERT INTO trials ({', '.join(row)}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row.values())
 
-    def keep_run(self, design: str, game: Game, played: Played) -> None:
-        """A single game, with the design as red."""
+    def add_run(self, design: str, game: Game, played: Played) -> None:
+        """Stores a single game, with the design as red, as a test."""
         game_id = save_game(self._store, game, played.result, played.recording.to_bytes())
-        bout = bout_of(self._store, game_id, game, "red")
-        self.keep_trial(
-            design, game.red, Report(f"Run on seed {game.seed}", bout.sentence, _TONES[bout.winner], (bout,))
-        )
+        summary = summarise_game(self._store, game_id, game, "red")
+        report = Report(f"Run on seed {game.seed}", summary.sentence, _TONES[summary.winner], games=(summary,))
+        self.add_test(design, game.red, report)
 
     def move(self, design: str, to: str) -> None:
-        """The design has been saved in another place."""
+        """Gives a design's versions to another reference, as when a bot is renamed."""
         self._store.write("UPDATE OR IGNORE versions SET design = ? WHERE design = ?", to, design)
 
     def versions(self, design: str) -> list[Version]:
-        """Newest first."""
-        trials = defaultdict(list)
-        for version, trial, *heading in self._store.rows(
+        """A design's versions, newest first."""
+        tests = defaultdict(list)
+        for version, test, title, summary, tone in self._store.rows(
             "SELECT version, trials.id, title, summary, tone FROM trials JOIN versions ON versions.id = version "
             "WHERE design = ? ORDER BY trials.id DESC",
             design,
         ):
-            trials[version].append((trial, Report(*heading)))
+            tests[version].append((test, Report(title, summary, tone)))
         rows = self._store.rows("SELECT id, bot, kept FROM versions WHERE design = ? ORDER BY id", design)
-        return [Version(number, bot, kept, tuple(trials[key])) for number, (key, bot, kept) in enumerate(rows, 1)][::-1]
+        return [Version(number, bot, kept, tuple(tests[key])) for number, (key, bot, kept) in enumerate(rows, 1)][::-1]
 
     def bot(self, version: Version) -> Bot:
         return stored_bot(self._store, version.digest, version.name)
 
-    def report(self, trial: int) -> Report:
-        ((title, summary, tone, bouts, findings),) = self._store.rows(
-            "SELECT title, summary, tone, bouts, findings FROM trials WHERE id = ?", trial
-        )
-        found = tuple(Finding(*each) for each in json.loads(findings))
-        return Report(title, summary, tone, tuple(Bout(*each) for each in json.loads(bouts)), findings=found)
+    def report(self, test: int) -> Report:
+        """A stored test's whole report, by its id."""
+        from pydantic import TypeAdapter  # Slow to import, and `arena qualify` uses this module without it.
 
-    def replay(self, bout: Bout) -> KeptGame:
-        game, result, _ = stored_game(self._store, bout.game)
-        named = replace(game, red=replace(game.red, name=bout.red), blue=replace(game.blue, name=bout.blue))
-        return KeptGame(named, result, stored_recording(self._store, bout.game, (bout.red, bout.blue)))
+        query = "SELECT title, summary, tone, bouts, findings FROM trials WHERE id = ?"
+        ((title, summary, tone, games, findings),) = self._store.rows(query, test)
+        games = TypeAdapter(tuple[GameSummary, ...]).validate_python(json.loads(games))
+        findings = TypeAdapter(tuple[Finding, ...]).validate_python(json.loads(findings))
+        return Report(title, summary, tone, games=games, findings=findings)
+
+    def replay(self, summary: GameSummary) -> StoredGame:
+        game, result, _ = stored_game(self._store, summary.game)
+        named = replace(game, red=replace(game.red, name=summary.red), blue=replace(game.blue, name=summary.blue))
+        return StoredGame(named, result, stored_recording(self._store, summary.game, (summary.red, summary.blue)))
 
     def _version_id(self, design: str, bot: Bot) -> int:
         with self._store.transaction():

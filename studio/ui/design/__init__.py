@@ -1,1 +1,1 @@
-"""The page where bots are written and tried."""
+"""The Design page, where bots are written and tested. `page.py` joins the tools, each of which has a package."""

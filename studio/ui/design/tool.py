@@ -1,25 +1,30 @@
-"""One area of the Design page's work."""
-
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+"""The base class of the Design page's tools."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
-if TYPE_CHECKING:
-    from studio.ui.design.page import DesignPage
+from studio.bots.editing.document import Document
+from studio.ui.services import Services
 
 
 class Tool(QObject):
-    """Adds its own tabs to the page's cards, and connects to the page's parts."""
+    """One feature of the page. Its constructor takes the widgets and events that it works with, and adds its tabs.
 
-    def __init__(self, page: "DesignPage") -> None:
-        super().__init__(page)
-        self.page = page
+    `parent` is only the Qt owner of its shortcuts and dialogs.
+    """
 
-    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
-        """Commands by menu title, such as "&Body". None is a separator."""
-        return {}
+    def __init__(self, parent: QWidget, services: Services) -> None:
+        super().__init__(parent)
+        self.menus: dict[str, list[QAction | None]] = {}  # commands by menu title, such as "&Body"; None separates
+        self._parent, self._services, self._workspace = parent, services, services.workspace
+        self._announce = services.announced.emit
+
+    @property
+    def _document(self) -> Document:
+        """The bot on show. There always is one once the page has begun."""
+        assert self._workspace.current
+        return self._workspace.current
 
     def shut_down(self) -> None:
-        """The window is closing."""
+        """Stops the tool's work, because the window is closing."""

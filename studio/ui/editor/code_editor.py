@@ -35,7 +35,7 @@ SEVERITIES = {
     "repair": ("information-outline", "muted"),
 }
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
-_CAUSE_CHARACTERS = 2000  # how far from the start of its line a finding's cause is looked for
+_MAX_CAUSE_DISTANCE = 2000  # how far from the start of its line a finding's cause is looked for
 _MAX_MATCHES_SHOWN = 300
 
 
@@ -56,13 +56,13 @@ class CodeEditor(TextEditor):
         self.setTabStopDistance(indent * self.fontMetrics().horizontalAdvance(" "))
         self.edited.connect(self._follow_text)
         self.viewport().setMouseTracking(True)
-        self.verticalScrollBar().valueChanged.connect(lambda: self._matches and self._decorate())
+        self.verticalScrollBar().valueChanged.connect(lambda: self._decorate() if self._matches else None)
         self.cursorPositionChanged.connect(self._decorate)
         self.updateRequest.connect(lambda *_: self._gutter.update())
         self.setPlainText(text)
 
     def set_findings(self, findings: Sequence[Finding]) -> None:
-        """Markers move with their lines until the next call."""
+        """Marks findings. The markers move with their lines until the next call."""
         worst_last = sorted(findings, key=lambda finding: -list(SEVERITIES).index(finding.severity))
         self._marks = list(map(self._mark, worst_last))
         self._decorate()
@@ -79,7 +79,7 @@ class CodeEditor(TextEditor):
         return found
 
     def findings_at(self, place: QTextCursor) -> list[Finding]:
-        """Those whose cause it touches or, if there are none, those of its line. The worst is first."""
+        """The findings whose cause the cursor touches or, if there are none, those of its line. The worst is first."""
         marks = self._marks[::-1]
         touched = [
             each for each in marks if each.cause.selectionStart() <= place.position() <= each.cause.selectionEnd()
@@ -138,7 +138,7 @@ class CodeEditor(TextEditor):
         point = self.viewport().mapFromGlobal(event.globalPos())
         place = self.cursorForPosition(point)
         text = "\n\n".join(f"{finding.message} ({finding.rule})" for finding in self.findings_at(place))
-        QToolTip.showText(event.globalPos(), text and tooltip(text), self)
+        QToolTip.showText(event.globalPos(), tooltip(text) if text else "", self)
         # The nearest gap between characters may lie on either side of the mouse.
         to_the_left = point.x() < self.cursorRect(place).x()
         if point.x() >= 0 and (not place.atBlockStart() if to_the_left else not place.atBlockEnd()):
@@ -152,9 +152,9 @@ class CodeEditor(TextEditor):
     def _mark(self, finding: Finding) -> "_Mark":
         line = self._line_cursor(finding.line)
         start = line.block().position()
-        first = max(start - _CAUSE_CHARACTERS, 0) if finding.rule == "xml" else start
+        first = max(start - _MAX_CAUSE_DISTANCE, 0) if finding.rule == "xml" else start
         above = self.between(first, start).selectedText()
-        text = (above + self.between(start, start + _CAUSE_CHARACTERS).selectedText()).replace("\u2029", "\n")
+        text = (above + self.between(start, start + _MAX_CAUSE_DISTANCE).selectedText()).replace("\u2029", "\n")
         span = cause(finding, text, len(above))
         return _Mark(finding, line, self.between(*(first + qt_length(text[:at]) for at in span)) if span else line)
 
@@ -172,7 +172,7 @@ class CodeEditor(TextEditor):
         return cursor
 
     def _matches_in_view(self) -> Sequence[tuple[int, int]]:
-        """Or that a taller window would show. Each that is tinted costs the laying out of its line."""
+        """The matches that a window as tall as the screen would show. Tinting one costs the layout of its line."""
         top, lines = self.firstVisibleBlock(), self.screen().size().height() // self.fontMetrics().height()
         below = self.document().findBlockByNumber(top.blockNumber() + lines)
         end = bisect_left(self._matches, (below.position(), 0)) if below.isValid() else None

@@ -38,7 +38,7 @@ _COLOURS = {
 
 
 def qt_length(text: str) -> int:
-    """Qt counts UTF-16 units."""
+    """A text's length as Qt counts it, in UTF-16 units."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -17,7 +17,7 @@ def break_line(cursor: QTextCursor, indent: int) -> None:
 
 
 def shift(cursor: QTextCursor, spaces: int) -> None:
-    """Move the selected lines right, or left if `spaces` is negative. With no selection, Tab goes to the next stop."""
+    """Moves the selected lines right, or left if `spaces` is negative. With no selection, Tab goes to the next stop."""
     if spaces > 0 and not cursor.hasSelection():
         cursor.insertText(" " * (spaces - cursor.positionInBlock() % spaces))
         return

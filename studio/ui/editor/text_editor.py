@@ -10,7 +10,7 @@ from studio.ui.editor.highlighter import qt_length
 
 
 class TextEditor(QPlainTextEdit):
-    """Offsets count the characters of `text`, where Qt's positions count UTF-16 units."""
+    """A plain text editor. Offsets count the characters of `text`, where Qt's positions count UTF-16 units."""
 
     edited = Signal(str)
 
@@ -21,7 +21,7 @@ class TextEditor(QPlainTextEdit):
         self.textChanged.connect(self._notice_change)
 
     def offset(self, position: int | None = None) -> int:
-        """Of one of Qt's positions, by default the cursor's."""
+        """The offset of one of Qt's positions, by default the cursor's."""
         position = self.textCursor().position() if position is None else position
         head = self.text[:position]
         return (
@@ -40,7 +40,7 @@ class TextEditor(QPlainTextEdit):
         return cursor
 
     def replace_text(self, text: str) -> None:
-        """As one small edit that can be undone. A cursor inside that edit keeps its line and column."""
+        """Replaces the text by one small edit that can be undone. A cursor inside it keeps its line and column."""
         if text == self.text:
             return
         head = _shared_start(self.text, text)

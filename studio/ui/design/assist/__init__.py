@@ -1,1 +1,1 @@
-"""Completion, help, quick fixes and notes."""
+"""Help in the editors: completion, find and replace, quick fixes and the rules reference."""

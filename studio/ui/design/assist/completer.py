@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from studio.bots.assist.advisor import Advisor, Place
-from studio.bots.assist.suggestions import Offer, narrowed
+from studio.bots.assist.advisor import Advisor, TextPosition
+from studio.bots.assist.suggestions import Completions, matching
 from studio.ui.design.assist.popup import ROWS, Popup
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.widgets.basic import timer, tooltip
@@ -20,7 +20,7 @@ _WORD = re.compile(r"""["']?\w*""")
 
 
 class Completer(QObject):
-    """Asks as a word is typed, and narrows the answer itself while that word goes on."""
+    """Asks the advisor for suggestions as a word is typed, and filters them itself while that word goes on."""
 
     def __init__(self, parent: QWidget, advisor: Advisor) -> None:
         super().__init__(parent)
@@ -29,13 +29,13 @@ class Completer(QObject):
         self._editor: CodeEditor | None = None
         self._file = self._opens = ""
         self._wanted = self._asked = False
-        self._offer: Offer | None = None
+        self._answer: Completions | None = None
         self._pause = timer(self, 30, self._ask)
         self.popup.clicked.connect(self._accept)
         self.popup.highlighted.connect(self._ask_help)
 
     def attach(self, editor: CodeEditor | None, file: str = "", opens: str = "") -> None:
-        """`opens` holds the characters, beyond those of words, after which suggestions come unasked."""
+        """Serves this editor. `opens` holds the characters, beyond those of words, that open the suggestions."""
         self.dismiss()
         if self._editor:
             self._editor.removeEventFilter(self)
@@ -56,7 +56,7 @@ class Completer(QObject):
         self._pause.start()
 
     def dismiss(self) -> None:
-        self._offer, self._wanted = None, False
+        self._answer, self._wanted = None, False
         self._pause.stop()
         self.popup.hide()
 
@@ -83,8 +83,8 @@ class Completer(QObject):
         return True
 
     def _typed(self, text: str) -> None:
-        """After every key. `text` is what it wrote, a backspace, or empty."""
-        if self._offer and text and self._word() is not None and self._show():
+        """Updates the suggestions after every key. `text` is what it wrote, a backspace, or empty."""
+        if self._answer and text and self._word() is not None and self._show():
             return
         wanted = text.isalnum() or text == "_" or (text and text in self._opens) or (text == "\b" and self._wanted)
         self.dismiss()
@@ -96,51 +96,50 @@ class Completer(QObject):
 
     def _ask(self) -> None:
         if self._editor:
-            place = Place(self._file, self._editor.text, self._editor.offset())
+            place = TextPosition(self._file, self._editor.text, self._editor.offset())
             self._advisor.complete(place, partial(self._answered, self._editor, place))
 
-    def _answered(self, editor: CodeEditor, place: Place, offer: Offer | None) -> None:
-        """A slow answer still counts if the word that it is for is still being typed."""
-        if offer and self._wanted and editor is self._editor and editor.text.startswith(place.text[: offer.start]):
-            self._offer = offer
+    def _answered(self, editor: CodeEditor, place: TextPosition, answer: Completions | None) -> None:
+        """Shows an answer. A slow one still counts if the word that it is for is still being typed."""
+        if answer and self._wanted and editor is self._editor and editor.text.startswith(place.text[: answer.start]):
+            self._answer = answer
             if self._word() is None or not self._show():
-                self._offer = None
+                self._answer = None
 
     def _word(self) -> str | None:
-        """What stands between the offer's start and the cursor, unless the cursor has left that word."""
-        if not (self._editor and self._offer) or self._editor.offset() < self._offer.start:
+        """The text between the completions' start and the cursor, unless the cursor has left that word."""
+        if not (self._editor and self._answer) or self._editor.offset() < self._answer.start:
             return None
-        word = self._editor.text[self._offer.start : self._editor.offset()]
+        word = self._editor.text[self._answer.start : self._editor.offset()]
         return word if _WORD.fullmatch(word) else None
 
     def _show(self) -> bool:
-        assert self._editor and self._offer
+        assert self._editor and self._answer
         word = self._word() or ""
-        suggestions = narrowed(self._offer.suggestions, word) if word or self._asked or self._offer.eager else []
+        suggestions = matching(self._answer.suggestions, word) if word or self._asked or self._answer.eager else []
         if not suggestions or word[:1] in ('"', "'"):  # Inside a string, the question is another one.
             return False
-        corner = self._editor.cursorRect(self._editor.span(self._offer.start, self._offer.start))
-        self.popup.offer(
-            suggestions, QRect(self._editor.viewport().mapTo(self._parent, corner.topLeft()), corner.size())
-        )
+        corner = self._editor.cursorRect(self._editor.span(self._answer.start, self._answer.start))
+        anchor = QRect(self._editor.viewport().mapTo(self._parent, corner.topLeft()), corner.size())
+        self.popup.show_suggestions(suggestions, anchor)
         return True
 
     def _ask_help(self) -> None:
-        """Help on a library's name is costly, so it is fetched only for the one chosen."""
+        """Fetches help on the highlighted suggestion alone, since help on a library's name is costly."""
         chosen = self.popup.current
 
         def show(text: str) -> None:
             if self.popup.isVisible() and self.popup.current == chosen:
                 self.popup.show_help(text)
 
-        if self._editor and self._offer and not chosen.help:
-            text, start = self._editor.text, self._offer.start
+        if self._editor and self._answer and not chosen.help:
+            text, start = self._editor.text, self._answer.start
             completed = f"{text[:start]}{chosen.label} {text[self._end() :]}"
-            self._advisor.describe(Place(self._file, completed, start), show)
+            self._advisor.describe(TextPosition(self._file, completed, start), show)
 
     def _end(self) -> int:
-        assert self._editor and self._offer
-        rest = re.compile(self._offer.rest).match(self._editor.text, self._editor.offset())
+        assert self._editor and self._answer
+        rest = re.compile(self._answer.rest).match(self._editor.text, self._editor.offset())
         assert rest
         return rest.end()
 
@@ -148,10 +147,10 @@ class Completer(QObject):
         if self._word() is None:  # Something else changed the text meanwhile.
             self.dismiss()
             return
-        assert self._editor and self._offer
+        assert self._editor and self._answer
         editor, chosen, end = self._editor, self.popup.current, self._end()
         before, inside, after = chosen.tail.partition("|")
-        cursor = editor.span(self._offer.start, end)
+        cursor = editor.span(self._answer.start, end)
         self.dismiss()
         cursor.beginEditBlock()
         cursor.insertText(chosen.label + before + after)
@@ -170,4 +169,4 @@ class Completer(QObject):
                 QToolTip.showText(point, tooltip("\n\n".join(filter(None, (findings, text)))), editor)
 
         if editor:
-            self._advisor.describe(Place(self._file, editor.text, offset), show)
+            self._advisor.describe(TextPosition(self._file, editor.text, offset), show)

@@ -18,7 +18,7 @@ _Option = QRegularExpression.PatternOption
 
 
 class FindBar(QWidget):
-    """Qt's expressions are used because they give up on a runaway pattern, where Python's would hang the window."""
+    """The find bar. It uses Qt's regular expressions, which give up on a runaway pattern where Python's would hang."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class FindBar(QWidget):
             self.hide()
 
     def begin(self, *, replacing: bool) -> None:
-        """A selection within one line becomes what to find."""
+        """Opens the bar. A selection within one line becomes what to find."""
         if self._editor:
             selected = self._editor.textCursor().selectedText()
             self._replacing.setVisible(replacing)
@@ -79,14 +79,15 @@ class FindBar(QWidget):
         self.hide()
 
     def step(self, direction: int) -> None:
-        """Select the next match or, with −1, the one before. The ends of the text join."""
+        """Selects the next match or, with −1, the one before, wrapping round at the ends of the text."""
         if self._editor:
             self.show()
             self._search()
             cursor = self._editor.textCursor()
             place = (cursor.selectionStart(), cursor.selectionEnd())
             index = bisect_left(self._found, place)
-            self._select(index - 1 if direction < 0 else index + (self._found[index : index + 1] == [place]))
+            following = index + 1 if self._found[index : index + 1] == [place] else index
+            self._select(index - 1 if direction < 0 else following)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -146,14 +147,17 @@ class FindBar(QWidget):
         return self._found.index(place) if place in self._found else None
 
     def _show_count(self) -> None:
-        index, total = self._selected_match(), f"{len(self._found)}{'+' * (len(self._found) == _MAX_COUNTED)}"
+        index = self._selected_match()
+        total = f"{_MAX_COUNTED}+" if len(self._found) == _MAX_COUNTED else len(self._found)
         if self._found:
             self.count.setText(f"{total} found" if index is None else f"{index + 1} of {total}")
+        elif self.query.text():
+            self.count.setText("None" if self._pattern().isValid() else "Bad pattern")
         else:
-            self.count.setText(self.query.text() and ("None" if self._pattern().isValid() else "Bad pattern"))
+            self.count.clear()
 
     def _replace_one(self) -> None:
-        """The first press selects a match, if none is."""
+        """Replaces the selected match, if there is one, and selects the next."""
         self._search()
         if (index := self._selected_match()) is not None:
             self._replace(list(islice(self._matches(), index, index + 1)))
@@ -161,7 +165,8 @@ class FindBar(QWidget):
 
     def _replace_all(self) -> None:
         if self._replacing.isVisible():
-            self._replace(matches := list(self._matches()))
+            matches = list(self._matches())
+            self._replace(matches)
             self._search()
             self._stale.stop()
             self.count.setText(f"{len(matches)} replaced")

@@ -16,7 +16,7 @@ _LOOK = "Popup { background: palette(base); border: 1px solid palette(link); bor
 
 
 class Popup(QFrame):
-    """It lies over the window and never takes the keyboard, so typing goes on in the editor."""
+    """The suggestion list. It lies over the window and never takes the keyboard, so typing goes on in the editor."""
 
     highlighted = Signal()
     clicked = Signal()
@@ -45,8 +45,8 @@ class Popup(QFrame):
     def current(self) -> Suggestion:
         return self.suggestions[self.list.currentRow()]
 
-    def offer(self, suggestions: Sequence[Suggestion], anchor: QRect) -> None:
-        """`anchor` is the start of the word, in the parent's coordinates."""
+    def show_suggestions(self, suggestions: Sequence[Suggestion], anchor: QRect) -> None:
+        """Opens the list at `anchor`, the start of the word in the parent's coordinates."""
         self.suggestions, self._anchor = suggestions[:_MAX_LISTED], anchor
         self.list.blockSignals(True)
         self.list.clear()

@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextTable
-from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QWidget
 
 from engine.reference.manual import observation_sections, rules_sections
 from engine.reference.sections import RULE_QUERY, Section, markdown, search
+from studio.ui.dialogs import Dialog
 from studio.ui.widgets.basic import action, column, row, timer
 from studio.ui.widgets.markdown_view import MarkdownView
 
@@ -13,7 +14,7 @@ _COLUMN_SHARES = {2: (24, 76), 3: (31, 23, 46)}
 _EVEN_SHARES = (22, 39, 39)
 
 
-class Reference(QDialog):
+class Reference(Dialog):
     """Shows the section chosen on the left or, while there is a query, whatever matches it in all of them."""
 
     def __init__(self, parent: QWidget) -> None:

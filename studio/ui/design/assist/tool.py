@@ -1,15 +1,16 @@
 """Gives the editors completion, help, find and replace, quick fixes and the rules reference."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.findings import Finding
+from studio.background.events import Event
 from studio.bots.assist import comments
 from studio.bots.assist.advisor import Advisor
 from studio.bots.assist.fixes import Fix
@@ -17,55 +18,51 @@ from studio.bots.editing.preview import Preview
 from studio.ui import theme
 from studio.ui.design.assist.completer import Completer
 from studio.ui.design.assist.find_bar import FindBar
+from studio.ui.design.editing.editors import Editors
+from studio.ui.design.editing.problems import Problems
 from studio.ui.design.tool import Tool
 from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.services import Services
 from studio.ui.widgets.basic import action, timer
 
 if TYPE_CHECKING:
     from studio.ui.design.assist.reference import Reference
-    from studio.ui.design.page import DesignPage
 
 # For each file: the characters that open the suggestions, and how lines become comments.
 _LANGUAGES = {ROBOT_FILE: ("</ \"'", comments.toggle_xml), CONTROLLER_FILE: (".[\"'", comments.toggle_python)}
-_REST_MILLISECONDS = 250
+_MARK_DELAY_MILLISECONDS = 250
 
 
 class AssistTool(Tool):
-    def __init__(self, page: "DesignPage") -> None:
-        super().__init__(page)
-        self._advisor = Advisor(page.workspace, page.services.post)
-        self.completer, self.find = Completer(page, self._advisor), FindBar()
-        self.fix_menu = QMenu(page)
+    def __init__(
+        self, parent: QWidget, services: Services, previewed: Event[Preview], editors: Editors, problems: Problems
+    ) -> None:
+        super().__init__(parent, services)
+        self._editors, self._problems = editors, problems
+        self._advisor = Advisor(self._workspace, services.executors, self._show_failure)
+        self.completer, self.find = Completer(parent, self._advisor), FindBar()
+        self.fix_menu = QMenu(parent)
+        self.reference: Reference | None = None  # while it is open
         self._checked: Preview | None = None
-        self._rest = timer(self, _REST_MILLISECONDS, self._mark_fixable)
-        page.editors.body.insertWidget(1, self.find)
-        page.editors.shown.connect(self._attach)
-        page.editors.escaped.connect(self.find.dismiss)
-        page.previewer.ready.connect(self._note_findings)
-        page.problems.fix_wanted.connect(lambda finding, point: self._offer_fixes([finding], point))
-        page.problems.rule_wanted.connect(self._show_rule)
-        self._advisor.failed.connect(page.services.announced.emit)
-        self._menus = self._make_menus()
-
-    @cached_property
-    def reference(self) -> "Reference":
-        from studio.ui.design.assist.reference import Reference
-
-        return Reference(self.page)
-
-    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
-        return self._menus
+        self._mark_delay = timer(self, _MARK_DELAY_MILLISECONDS, self._mark_fixable)
+        self.menus = self._make_menus()
+        editors.body.insertWidget(1, self.find)
+        editors.shown.connect(self._attach)
+        editors.escaped.connect(self.find.dismiss)
+        previewed.connect(self._note_findings)
+        problems.fix_wanted.connect(lambda finding, point: self._offer_fixes([finding], point))
+        problems.rule_wanted.connect(self._show_rule)
 
     def shut_down(self) -> None:
-        self._rest.stop()
+        self._mark_delay.stop()
         self.completer.dismiss()
         self._advisor.close()
 
     def _make_menus(self) -> dict[str, list[QAction | None]]:
-        command, find = partial(action, self.page), self.find
+        command, find = partial(action, self._parent), self.find
 
-        def in_code(run: Callable[[CodeEditor], object]) -> Callable[[], object]:
-            return lambda: (editor := self.page.editors.code) and run(editor)
+        def in_code(run: Callable[[CodeEditor], None]) -> Callable[[], None]:
+            return lambda: run(self._editors.code) if self._editors.code else None
 
         return {
             "&Edit": [
@@ -79,11 +76,11 @@ class AssistTool(Tool):
                 command("&Quick fix…", self._quick_fix, "Ctrl+.", "lightbulb-on-outline"),
                 command("Toggle co&mment", in_code(self._toggle_comment), "Ctrl+/"),
             ],
-            "&Help": [command("&Rules reference", lambda: self.reference.begin(), "F1", "book-open-variant")],
+            "&Help": [command("&Rules reference", self._show_rule, "F1", "book-open-variant")],
         }
 
     def _attach(self) -> None:
-        editor, file = self.page.editors.code, self.page.editors.file
+        editor, file = self._editors.code, self._editors.file
         self.find.attach(editor)
         self.completer.attach(editor, file, _LANGUAGES[file][0] if editor else "")
         if file == CONTROLLER_FILE:
@@ -95,7 +92,7 @@ class AssistTool(Tool):
 
     def _go_to_line(self, editor: CodeEditor) -> None:
         here, last = editor.textCursor().blockNumber() + 1, editor.blockCount()
-        line, chosen = QInputDialog.getInt(self.page, "Go to line", f"Line, from 1 to {last}:", here, 1, last)
+        line, chosen = QInputDialog.getInt(self._parent, "Go to line", f"Line, from 1 to {last}:", here, 1, last)
         if chosen:
             editor.go_to_line(line)
 
@@ -104,7 +101,7 @@ class AssistTool(Tool):
         first = document.findBlock(selection.selectionStart())
         last = document.findBlock(selection.selectionEnd() - selection.hasSelection())
         start, end = editor.offset(first.position()), editor.offset(last.position() + last.length() - 1)
-        lines = _LANGUAGES[self.page.editors.file][1](editor.text[start:end])
+        lines = _LANGUAGES[self._editors.file][1](editor.text[start:end])
         had_selection = selection.hasSelection()
         editor.replace_text(editor.text[:start] + lines + editor.text[end:])
         if had_selection:
@@ -112,14 +109,14 @@ class AssistTool(Tool):
 
     def _note_findings(self, preview: Preview) -> None:
         self._checked = preview
-        self._rest.start()
+        self._mark_delay.start()
 
     def _mark_fixable(self) -> None:
         if checked := self._checked:
-            self._advisor.fixes("marks", checked.bot.xml, checked.findings, self.page.problems.set_fixable)
+            self._advisor.fixes("marks", checked.bot.xml, checked.findings, self._problems.set_fixable)
 
     def _quick_fix(self) -> None:
-        problems, editor = self.page.problems, self.page.editors.code
+        problems, editor = self._problems, self._editors.code
         if problems.hasFocus():
             problems.ask_for_fix()
         elif editor:
@@ -128,7 +125,7 @@ class AssistTool(Tool):
 
     def _offer_fixes(self, findings: Sequence[Finding], point: QPoint) -> None:
         if not findings:
-            self.page.services.announced.emit("There is no problem on this line.")
+            self._announce("There is no problem on this line.")
         elif self._checked and self._is_current(xml := self._checked.bot.xml):
             self._advisor.fixes("menu", xml, findings, partial(self._show_fixes, findings, point))
 
@@ -137,24 +134,33 @@ class AssistTool(Tool):
         menu.clear()
         for title, fix in {fix.title: fix for finding in findings for fix in fixes.get(finding, ())}.items():
             bulb = theme.icon("lightbulb-on-outline", "warning")
-            menu.addAction(bulb, title.replace("&", "&&"), partial(self._advisor.mend, fix, partial(self._apply, fix)))
+            apply = partial(self._advisor.fixed_text, fix, partial(self._apply, fix))
+            menu.addAction(bulb, title.replace("&", "&&"), apply)
         menu.addSeparator()
         for rule in dict.fromkeys(finding.rule for finding in findings):
             menu.addAction(theme.icon("book-open-variant"), f"Read the rule: {rule}", partial(self._show_rule, rule))
         menu.popup(point)
         menu.setActiveAction(next(each for each in menu.actions() if not each.isSeparator()))
 
-    def _apply(self, fix: Fix, mended: str) -> None:
-        if self._is_current(fix.scene.text):
-            self.page.editors.show_file(ROBOT_FILE)
-            self.page.editors.editor(ROBOT_FILE).replace_text(mended)
+    def _apply(self, fix: Fix, fixed: str) -> None:
+        if self._is_current(fix.context.text):
+            self._editors.show_file(ROBOT_FILE)
+            self._editors.editor(ROBOT_FILE).replace_text(fixed)
 
     def _is_current(self, xml: str) -> bool:
-        """A fix made for older text would undo what was typed since."""
-        document = self.page.workspace.current
-        if not (current := document is not None and document.texts[ROBOT_FILE] == xml):
-            self.page.services.announced.emit("The text is still being checked. Try again in a moment.")
+        """Whether this is still the editor's text. A fix made for older text would undo what was typed since."""
+        current = self._document.texts[ROBOT_FILE] == xml
+        if not current:
+            self._announce("The text is still being checked. Try again in a moment.")
         return current
 
-    def _show_rule(self, rule: str) -> None:
+    def _show_failure(self, message: str) -> None:
+        self._announce(f"The editor's help failed. {message}")
+
+    def _show_rule(self, rule: str = "") -> None:
+        from studio.ui.design.assist.reference import Reference
+
+        if not self.reference:
+            self.reference = Reference(self._parent)
+            self.reference.finished.connect(lambda: setattr(self, "reference", None))
         self.reference.begin(rule)

@@ -1,4 +1,4 @@
-"""The buttons that float over the picture, and the banner that offers to mend the controller."""
+"""The buttons that float over the picture, and the banner that offers to update the controller."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
-from studio.bots.body.workbench import Workbench
+from studio.bots.body.view_model import BodyViewModel
 from studio.ui.widgets.basic import STRETCH, action, column, label, push_button, row, tool_button
 
 
 def button_row(commands: Sequence[QAction | None]) -> QWidget:
-    """None is a gap. A command that has a menu opens it."""
+    """A row of buttons, in which None is a gap. A command that has a menu opens it."""
     bar, buttons = QFrame(), row(margins=(3, 3, 3, 3), spacing=1)
     for command in commands:
         if command:
@@ -29,14 +29,14 @@ def float_over(picture: QWidget, bar: QWidget) -> None:
     picture.setLayout(column(STRETCH, row(bar, STRETCH), margins=(8, 8, 8, 8)))
 
 
-class OfferBanner(QWidget):
-    def __init__(self, bench: Workbench, show_controller: Callable[[], None]) -> None:
+class ControllerBanner(QWidget):
+    def __init__(self, model: BodyViewModel, show_controller: Callable[[], None]) -> None:
         super().__init__()
-        self._bench, self.message = bench, label(wrap=True)
+        self._model, self.message = model, label(wrap=True)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.update_controller = push_button("Update controller", bench.accept_offer, "primary")
+        self.update_controller = push_button("Update controller", model.apply_update, "primary")
         self.open_controller = push_button("Open controller", show_controller)
-        dismiss = tool_button(action(self, "Dismiss", bench.dismiss_offer, glyph="close"))
+        dismiss = tool_button(action(self, "Dismiss", model.dismiss_update, glyph="close"))
         banner = QFrame()
         banner.setProperty("role", "banner")
         banner.setLayout(line := row(self.message, self.update_controller, self.open_controller, dismiss))
@@ -44,11 +44,11 @@ class OfferBanner(QWidget):
         line.setStretch(0, 1)
         self.setLayout(column(banner, margins=(6, 4, 6, 4)))
         self.hide()
-        bench.offer_changed.connect(self._show_offer)
+        model.update_changed.connect(self._show_update)
 
-    def _show_offer(self) -> None:
-        if offer := self._bench.offer:
-            self.message.setText(offer.message)
-            self.update_controller.setVisible(offer.controller is not None)
-            self.open_controller.setVisible(offer.controller is None)
-        self.setVisible(offer is not None)
+    def _show_update(self) -> None:
+        if update := self._model.update:
+            self.message.setText(update.message)
+            self.update_controller.setVisible(update.controller is not None)
+            self.open_controller.setVisible(update.controller is None)
+        self.setVisible(update is not None)

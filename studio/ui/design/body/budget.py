@@ -1,22 +1,12 @@
-"""What the robot has spent and has to spare: mass, room, balance and ground clearance."""
+"""The Budget tab: the robot's mass, size, balance and ground clearance against the limits."""
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFormLayout,
-    QFrame,
-    QHeaderView,
-    QLabel,
-    QScrollArea,
-    QSizePolicy,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QFormLayout, QFrame, QHeaderView, QLabel, QScrollArea, QSizePolicy, QTableView, QWidget
 
-from studio.bots.body.budget import FACTS, Weighed, facts, heaviest_first
+from studio.bots.body.budget import FACTS, PartMass, facts, heaviest_first
 from studio.bots.body.references import names_within
-from studio.bots.body.workbench import Workbench
+from studio.bots.body.view_model import BodyViewModel
 from studio.ui import theme
 from studio.ui.widgets.basic import STRETCH, column, label, push_button, row, tooltip
 
@@ -25,13 +15,13 @@ _TOP = QModelIndex()
 
 
 class _Masses(QAbstractTableModel):
-    """Only the rows in sight are ever asked for."""
+    """The table model of the parts' masses. Qt asks it only for the rows in view."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.rows: list[Weighed] = []
+        self.rows: list[PartMass] = []
 
-    def fill(self, rows: list[Weighed]) -> None:
+    def fill(self, rows: list[PartMass]) -> None:
         if rows and len(rows) == len(self.rows):  # Keeps the place that the user has scrolled to.
             self.rows = rows
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, 1))
@@ -49,18 +39,19 @@ class _Masses(QAbstractTableModel):
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         part, place = self.rows[index.row()], index.column()
         if role == Qt.ItemDataRole.DisplayRole:
-            return f"{part.mass_kg:.2f} kg" if place else part.name[1] + " (motor)" * (part.stuff == "motor")
+            name = f"{part.name[1]} (motor)" if part.material == "motor" else part.name[1]
+            return f"{part.mass_kg:.2f} kg" if place else name
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(f"{part.name[1]}: {part.stuff}, {part.mass_kg:.4f} kg")
+            return tooltip(f"{part.name[1]}: {part.material}, {part.mass_kg:.4f} kg")
         if role == Qt.ItemDataRole.TextAlignmentRole and place:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
 
 
 class Budget(QWidget):
-    def __init__(self, bench: Workbench, fill: QAction) -> None:
+    def __init__(self, model: BodyViewModel, fill: QAction) -> None:
         super().__init__()
-        self._bench, self._masses = bench, _Masses(self)
+        self._model, self._masses = model, _Masses(self)
         self.facts: dict[str, QLabel] = {title: label(wrap=True) for title in FACTS}
         self.fill = push_button(fill.iconText(), fill.trigger)
         self.table = self._make_table()
@@ -69,16 +60,16 @@ class Budget(QWidget):
             value.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             form.addRow(label(title, "muted"), value)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        sheet, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        content, scroller = QWidget(), QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
-        sheet.setLayout(column(form, STRETCH))
-        scroller.setWidget(sheet)
-        for widget in (sheet, scroller.viewport()):
+        content.setLayout(column(form, STRETCH))
+        scroller.setWidget(content)
+        for widget in (content, scroller.viewport()):
             widget.setAutoFillBackground(False)
         self.setLayout(both := row(scroller, column(self.table, self.fill, spacing=4), margins=(14, 6, 8, 2)))
         both.setStretch(0, 3)
         both.setStretch(1, 2)
-        bench.rebuilt.connect(self._fill)
+        model.rebuilt.connect(self._fill)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._fill()
@@ -93,8 +84,8 @@ class Budget(QWidget):
         table.setModel(self._masses)
         table.setAccessibleName("Mass of each part")
         table.setMinimumHeight(20)
-        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.setSelectionBehavior(table.SelectionBehavior.SelectRows)
+        table.setSelectionMode(table.SelectionMode.SingleSelection)
         across, down, metrics = table.horizontalHeader(), table.verticalHeader(), self.fontMetrics()
         for header in (across, down):
             header.hide()
@@ -108,8 +99,8 @@ class Budget(QWidget):
     def _fill(self) -> None:
         if not self.isVisible():
             return
-        preview = self._bench.preview
-        if self._bench.is_current and not preview:  # The check of the last edit is on its way.
+        preview = self._model.preview
+        if self._model.is_current and not preview:  # The check of the last edit is on its way.
             return
         found = facts(preview) if preview else {}
         for title, value in self.facts.items():
@@ -119,5 +110,5 @@ class Budget(QWidget):
         self._masses.fill(heaviest_first(preview.body.masses) if preview and preview.body.masses else [])
 
     def _choose(self, index: QModelIndex) -> None:
-        if assembly := self._bench.assembly:
-            self._bench.choose(names_within([assembly.source.root]).get(self._masses.rows[index.row()].name))
+        if assembly := self._model.assembly:
+            self._model.choose(names_within([assembly.source.root]).get(self._masses.rows[index.row()].name))

@@ -7,18 +7,18 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import ArenaError
-from studio.bots.body.frames import written
+from studio.bots.body.frames import format_numbers
 from studio.bots.body.properties import Property, properties, read_number
-from studio.bots.body.workbench import Workbench
+from studio.bots.body.view_model import BodyViewModel
 from studio.ui.widgets.basic import STRETCH, Choice, column, label, row
 
 _EMPTY = "Click a part in the picture, the tree or robot.xml to change it here."
-_WIDEST = 4000
+_MAX_WIDTH = 4000
 _HISTORY = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class Box(QLineEdit):
-    """Up and Down step a number, ten times as far with Shift. Escape puts back what was there."""
+    """A field of the inspector. Up and Down step a number, ten times as far with Shift, and Escape restores it."""
 
     committed = Signal()
 
@@ -30,14 +30,14 @@ class Box(QLineEdit):
         self.editingFinished.connect(self._commit)
 
     def show_value(self, text: str) -> None:
-        """What the user is typing is left alone."""
+        """Shows a value, unless the user is typing another."""
         if not (self.hasFocus() and self.isModified()) and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
         self._shown = text
 
     def event(self, event: QEvent) -> bool:
-        """Undo is the editor's once a value is entered, and a command such as Save or Run enters it first."""
+        """Leaves Undo to the editor once a value is entered, and enters the value before a command such as Save."""
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
             return super().event(event)
         if self.text() != self._shown or not any(map(event.matches, _HISTORY)):
@@ -50,7 +50,7 @@ class Box(QLineEdit):
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if direction and self._step:
             step = self._step * (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-            self.setText(written([read_number(self._shown or "0") + direction * step]))
+            self.setText(format_numbers([read_number(self._shown or "0") + direction * step]))
             self._commit()
         elif event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
@@ -65,50 +65,52 @@ class Box(QLineEdit):
 
 
 class Inspector(QScrollArea):
-    """`fields` holds the boxes of each property. They are kept from one edit to the next, and the focus with them."""
+    """The form of the selected part. Its `fields` are kept from one edit to the next, and the focus with them."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, model: BodyViewModel) -> None:
         super().__init__(widgetResizable=True)
-        self._bench = bench
+        self._model = model
         self._layout: list[tuple[str, int, tuple[str, ...]]] | None = None
         self.fields: dict[str, list[Box | Choice]] = {}
         self._titles: dict[str, QLabel] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)
-        bench.rebuilt.connect(lambda: self.setEnabled(bench.is_current))
-        bench.selection_changed.connect(self._fill)
+        model.rebuilt.connect(lambda: self.setEnabled(model.is_current))
+        model.selection_changed.connect(self._fill)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._fill()
 
     def _fill(self) -> None:
-        assembly, node = self._bench.assembly, self._bench.selected
+        assembly, node = self._model.assembly, self._model.selected
         if not self.isVisible():
             return
-        sheet = properties(assembly, node) if assembly and node else []
-        layout = [(entry.key, len(entry.values), entry.choices) for entry in sheet]
+        entries = properties(assembly, node) if assembly and node else []
+        layout = [(entry.key, len(entry.values), entry.choices) for entry in entries]
         if layout != self._layout:
             self._layout = layout
-            self._build(sheet)
-        for entry in sheet:
-            self._titles[entry.key].setText(entry.title + " · inherited" * entry.inherited)
+            self._build(entries)
+        for entry in entries:
+            self._titles[entry.key].setText(f"{entry.title} · inherited" if entry.inherited else entry.title)
             for field, value in zip(self.fields[entry.key], entry.values, strict=True):
                 if isinstance(field, Box):
                     field.show_value(value)
                 else:
                     field.setCurrentIndex(field.findText(value))
 
-    def _build(self, sheet: list[Property]) -> None:
+    def _build(self, entries: list[Property]) -> None:
         if old := self.takeWidget():
             for box in old.findChildren(Box):  # Losing the focus must not write into the part now selected.
                 box.blockSignals(True)
             old.deleteLater()
-        self.fields = {entry.key: [self._field(entry) for _ in entry.values] for entry in sheet}
-        self._titles = {entry.key: label(role="muted") for entry in sheet}
-        form = column(*[label(_EMPTY, "muted", wrap=True)] * (not sheet), margins=(4, 0, 4, 4), spacing=5)
+        self.fields = {entry.key: [self._field(entry) for _ in entry.values] for entry in entries}
+        self._titles = {entry.key: label(role="muted") for entry in entries}
+        form = column(margins=(4, 0, 4, 4), spacing=5)
+        if not entries:
+            form.addWidget(label(_EMPTY, "muted", wrap=True))
         pair = row(spacing=3)  # Two choices share a line.
-        for entry in sheet:
+        for entry in entries:
             title, fields = self._titles[entry.key], self.fields[entry.key]
             title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             lines = [row(*fields[first : first + 3], spacing=3) for first in range(0, len(fields), 3)]
@@ -128,7 +130,7 @@ class Inspector(QScrollArea):
             box.committed.connect(commit)
             return box
         choice = Choice(entry.title, 60)
-        choice.setMaximumWidth(_WIDEST)
+        choice.setMaximumWidth(_MAX_WIDTH)
         choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         choice.setStyleSheet("QComboBox { padding: 2px 5px }")
         choice.addItems(entry.choices)
@@ -138,14 +140,13 @@ class Inspector(QScrollArea):
     def _commit(self, key: str) -> None:
         values = [field.text().strip() if isinstance(field, Box) else field.currentText() for field in self.fields[key]]
         try:
-            self._bench.set_property(key, values)
+            self._model.set_property(key, values)
         except ArenaError as error:
-            self._bench.announced.emit(str(error))
+            self._model.announced.emit(str(error))
             self._fill()
 
 
 def _is_command(event: QKeyEvent) -> bool:
     with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-    return Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12 or (
-        with_control and Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
-    )
+    is_letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+    return Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12 or (with_control and is_letter)

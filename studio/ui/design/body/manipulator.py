@@ -5,38 +5,38 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from studio.bots.body.frames import carried
+from studio.bots.body.frames import transformed
 from studio.bots.body.handles import LEVEL, Drag, Gizmo, Handle, Mode, Snap, handled_part
-from studio.bots.body.workbench import Workbench
+from studio.bots.body.view_model import BodyViewModel
 from studio.games.scene import Emphasis
 from studio.ui import theme
-from studio.ui.design.body.drawing import distance_to_line, draw_arrowhead, draw_dot, pen, polygon
-from studio.ui.design.body.marks import SelectionMarks
+from studio.ui.design.body.overlays import SelectionMarks
+from studio.ui.design.body.shapes import distance_to_line, draw_arrowhead, draw_dot, pen, polygon
 from studio.ui.viewer.viewport import Project, Viewport, draw_tag
 
 _ARROW_PIXELS, _GRAB_PIXELS = 72, 8
 _COLOURS = ("#f0555f", "#55cc6a", "#4f9dff", "#ffffff")  # X, Y, Z and the level handle
-_HOT = "#ffd75e"
+_HOVERED = "#ffd75e"
 
 
 class Manipulator(QObject):
     """Watches the viewport's events, and lets through those that steer the camera."""
 
-    def __init__(self, viewport: Viewport, bench: Workbench) -> None:
+    def __init__(self, viewport: Viewport, model: BodyViewModel) -> None:
         super().__init__(viewport)
-        self._viewport, self._bench, self._marks = viewport, bench, SelectionMarks(bench)
+        self._viewport, self._model, self._marks = viewport, model, SelectionMarks(model)
         self.mode: Mode = "move"
         self.snap = Snap()
         self.drag: Drag | None = None
         self._gizmo: Gizmo | None = None
-        self._hot: int | None = None
+        self._hovered: int | None = None
         self._pressed: QPointF | None = None  # Forgotten once the pointer has moved too far for a click.
         self._grabbed = False
         viewport.setMouseTracking(True)
         viewport.installEventFilter(self)
         viewport.overlays += [self._marks.paint, self._paint]
-        bench.rebuilt.connect(self.refresh)
-        bench.selection_changed.connect(self.refresh)
+        model.rebuilt.connect(self.refresh)
+        model.selection_changed.connect(self.refresh)
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
@@ -49,26 +49,27 @@ class Manipulator(QObject):
         return self._gizmo.handles(height * _ARROW_PIXELS / self._viewport.height()) if height > 0 else []
 
     def refresh(self) -> None:
-        """Any drag is abandoned."""
-        bench, assembly, node = self._bench, self._bench.assembly, self._bench.selected
-        self._gizmo = self.drag = self._hot = None
+        """Rebuilds the handles and the highlight for the selected part, and abandons any drag."""
+        model, assembly, node = self._model, self._model.assembly, self._model.selected
+        self._gizmo = self.drag = self._hovered = None
         self._marks.refresh()
-        if assembly and node and bench.is_drawn and (part := handled_part(assembly, node, self.mode)):
-            self._gizmo = Gizmo(assembly, part, self.mode, bench.world_frame(assembly.parents[part]))
-        self._viewport.emphasise(Emphasis(self._selected_geoms() if bench.is_drawn else ()))
+        if assembly and node and model.is_drawn and (part := handled_part(assembly, node, self.mode)):
+            self._gizmo = Gizmo(assembly, part, self.mode, model.world_frame(assembly.parents[part]))
+        self._viewport.emphasise(Emphasis(self._selected_geoms() if model.is_drawn else ()))
         self._viewport.update()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         kinds = QEvent.Type
         if isinstance(event, QKeyEvent):
             return event.type() == kinds.KeyPress and event.key() == Qt.Key.Key_Escape and self._escape()
-        if isinstance(event, QMouseEvent):
-            handlers = {kinds.MouseMove: self._move, kinds.MouseButtonRelease: self._release}
-            return handlers.get(event.type(), self._press)(event)
-        return False
+        if not isinstance(event, QMouseEvent):
+            return False
+        if event.type() == kinds.MouseMove:
+            return self._move(event)
+        return self._release(event) if event.type() == kinds.MouseButtonRelease else self._press(event)
 
     def _selected_geoms(self) -> tuple[int, ...]:
-        assembly, node = self._bench.assembly, self._bench.selected
+        assembly, node = self._model.assembly, self._model.selected
         chosen = set(assembly.geoms_of(node)) if assembly and node else set()
         return tuple(index for index, geom in enumerate(assembly.geoms) if geom in chosen) if assembly else ()
 
@@ -79,9 +80,9 @@ class Manipulator(QObject):
     def _press(self, event: QMouseEvent) -> bool:
         if self._grabbed or event.button() != Qt.MouseButton.LeftButton:
             return self._grabbed
-        self._pressed, self._hot = event.position(), self._handle_at(event.position())
-        if self._gizmo and self._hot is not None and self._bench.is_current:
-            self.drag = Drag(self._gizmo, self.handles()[self._hot], self._viewport.ray(event.position()))
+        self._pressed, self._hovered = event.position(), self._handle_at(event.position())
+        if self._gizmo and self._hovered is not None and self._model.is_current:
+            self.drag = Drag(self._gizmo, self.handles()[self._hovered], self._viewport.ray(event.position()))
             self._grabbed = True
         return self._grabbed
 
@@ -92,14 +93,14 @@ class Manipulator(QObject):
                 return True
             self._pressed = None
         if drag := self.drag:
-            held_off = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            drag.pull(viewport.ray(place), Snap() if held_off else self.snap)
+            unsnapped = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            drag.pull(viewport.ray(place), Snap() if unsnapped else self.snap)
             self._marks.motion = drag.motion
             carries = drag.gizmo.node.tag in ("body", "geom")
             viewport.emphasise(Emphasis(viewport.emphasis.geoms, drag.motion if carries else None))
             viewport.update()
-        elif not event.buttons() and (hot := self._handle_at(place)) != self._hot:
-            self._hot = hot
+        elif not event.buttons() and (hovered := self._handle_at(place)) != self._hovered:
+            self._hovered = hovered
             viewport.update()
         return self._grabbed
 
@@ -108,33 +109,33 @@ class Manipulator(QObject):
             return self._grabbed
         drag, clicked = self.drag, self._pressed is not None and not self._grabbed
         self.drag, self._pressed, self._grabbed = None, None, False
-        if drag and drag.changed and self._bench.is_current:
+        if drag and drag.changed and self._model.is_current:
             self._gizmo = None  # Until the check has placed the part anew.
-            self._bench.replace_text(drag.text())
+            self._model.replace_text(drag.text())
         elif drag:
             self.refresh()
-        elif clicked and self._bench.is_drawn:
+        elif clicked and self._model.is_drawn:
             self._viewport.pick(event.position(), self._picked)
         return False
 
     def _picked(self, geom: int | None) -> None:
-        if assembly := self._bench.assembly:
-            self._bench.choose(assembly.geoms[geom] if geom is not None and geom < len(assembly.geoms) else None)
+        if assembly := self._model.assembly:
+            self._model.choose(assembly.geoms[geom] if geom is not None and geom < len(assembly.geoms) else None)
 
     def _escape(self) -> bool:
         if self.drag:
             self.refresh()
         else:
-            self._bench.choose(None)
+            self._model.choose(None)
         return True
 
     def _paint(self, painter: QPainter, project: Project) -> None:
         drag = self.drag
         for index, handle in enumerate(self.handles()):
-            if drag and index != self._hot:
+            if drag and index != self._hovered:
                 continue
-            pixels = project(carried(drag.motion, handle.points) if drag else handle.points)
-            colour = _HOT if index == self._hot else _COLOURS[handle.axis]
+            pixels = project(transformed(drag.motion, handle.points) if drag else handle.points)
+            colour = _HOVERED if index == self._hovered else _COLOURS[handle.axis]
             for stroke in (pen(QColor(0, 0, 0, 110), 4.5), pen(colour, 2.5)):
                 painter.setPen(stroke)
                 painter.drawPolyline(polygon(pixels))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.robot.node import Node
-from studio.bots.body.workbench import Workbench
+from studio.bots.body.view_model import BodyViewModel
 from studio.ui import theme
 
 _GLYPHS = {
@@ -23,11 +23,11 @@ _MAX_UNFOLDED = 300  # In a longer tree only the root starts unfolded.
 
 
 class PartTree(QTreeWidget):
-    """Rows change only while it shows, and only where the parts did, so folds and scrolling outlive an edit."""
+    """The tree of parts. Rows change only while it shows, and only where parts did, so folds and scrolling stay."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, model: BodyViewModel) -> None:
         super().__init__()
-        self._bench = bench
+        self._model = model
         self._items: dict[Node, QTreeWidgetItem] = {}
         self._children: dict[Node | None, list[Node]] = {}
         self.setHeaderHidden(True)
@@ -38,8 +38,8 @@ class PartTree(QTreeWidget):
         self.setMinimumHeight(90)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.currentItemChanged.connect(self._choose)
-        bench.rebuilt.connect(self._fill)
-        bench.selection_changed.connect(self._show_selection)
+        model.rebuilt.connect(self._fill)
+        model.selection_changed.connect(self._show_selection)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._fill()
@@ -54,7 +54,7 @@ class PartTree(QTreeWidget):
     def _fill(self) -> None:
         if not self.isVisible():
             return
-        assembly, old_items, old_children = self._bench.assembly, self._items, self._children
+        assembly, old_items, old_children = self._model.assembly, self._items, self._children
         self._items, self._children = {}, {}
         if assembly:
             for node in assembly.parts:
@@ -70,7 +70,7 @@ class PartTree(QTreeWidget):
                         old_items[old].setText(0, _title(new))
                     if old in old_children or new in self._children:
                         pending.append((old_items[old], old, new))
-        self.setEnabled(self._bench.is_current)
+        self.setEnabled(self._model.is_current)
 
     def _match(self, item: QTreeWidgetItem, old: list[Node], new: list[Node]) -> list[tuple[Node, Node]]:
         """Replaces the children of `item` between those that stay at its two ends, and pairs those off."""
@@ -99,12 +99,12 @@ class PartTree(QTreeWidget):
 
     def _show_selection(self) -> None:
         if self.isVisible():
-            item = self._items.get(self._bench.selected) if self._bench.selected else None
+            item = self._items.get(self._model.selected) if self._model.selected else None
             with QSignalBlocker(self):
                 self.setCurrentIndex(self.indexFromItem(item) if item else self.rootIndex())
 
     def _choose(self, chosen: QTreeWidgetItem | None) -> None:
-        self._bench.choose(next((node for node, item in self._items.items() if item is chosen), None))
+        self._model.choose(next((node for node, item in self._items.items() if item is chosen), None))
 
 
 def _title(node: Node) -> str:
@@ -112,12 +112,12 @@ def _title(node: Node) -> str:
 
 
 def _alike(old: list[Node], new: list[Node]) -> int:
-    """How many at the start are of the same kind and name."""
+    """How many parts at the start of both lists are of the same kind and name."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((row for row, (a, b) in pairs if (a.tag, _title(a)) != (b.tag, _title(b))), min(len(old), len(new)))
 
 
 @cache
 def _icon(tag: str, _colours: theme.Colours) -> QIcon:
-    """A fixed picture, since thousands of rows may show it."""
+    """A kind of part's icon as a fixed picture, since thousands of rows may show it."""
     return QIcon(theme.icon(*_GLYPHS.get(tag, _TENDON)).pixmap(16))

@@ -1,34 +1,24 @@
-"""A profile on squared paper, drawn with the mouse."""
+"""The grid on which a profile is drawn with the mouse."""
 
 import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPolygonF,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.util.arrays import Floats
-from studio.bots.meshes.profile import FARTHEST, MAX_POINTS, SWEEPS, Point, Profile, distances_to_edges
+from studio.bots.meshes.profile import MAX_COORDINATE, MAX_POINTS, SWEEPS, Point, Profile, distances_to_edges
 from studio.ui import theme
 
 _GRAB = 9  # pixels
 _GRID_STEPS = (0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0)
-_LEAST_GRID, _LEAST_LABEL = 12, 48  # pixels between lines
+_MIN_GRID, _MIN_LABEL = 12, 48  # pixels between lines
 _FLIP = np.array([1, -1])
 
 
 class Canvas(QWidget):
-    """`snap` is in metres. `selected` indexes `points`."""
+    """Edits a profile's `points`. `selected` indexes them, and `snap` is in metres."""
 
     edited = Signal()
     selection_changed = Signal()
@@ -93,7 +83,7 @@ class Canvas(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         factor, under = 0.999 ** event.angleDelta().y(), self._place(event.position())
-        if 0.01 < factor * self._span.max() < 4 * FARTHEST:
+        if 0.01 < factor * self._span.max() < 4 * MAX_COORDINATE:
             self._centre, self._span = under + (self._centre - under) * factor, self._span * factor
             self.update()
 
@@ -109,13 +99,13 @@ class Canvas(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().panel))
-            self._paint_paper(painter)
+            self._paint_grid(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_profile(painter)
 
     @property
     def _scale(self) -> float:
-        """Pixels a metre."""
+        """The zoom, in pixels a metre."""
         return float(min((self.width(), self.height()) / self._span))
 
     def _place(self, pixel: QPointF) -> Floats:
@@ -123,7 +113,12 @@ class Canvas(QWidget):
         return np.asarray(self._centre + _FLIP * (offset.x(), offset.y()) / self._scale)
 
     def _snapped(self, pixel: QPointF) -> Point:
-        x, y = (np.round(self._place(pixel) / self.snap) * self.snap).round(6).clip(-FARTHEST, FARTHEST).tolist()
+        x, y = (
+            (np.round(self._place(pixel) / self.snap) * self.snap)
+            .round(6)
+            .clip(-MAX_COORDINATE, MAX_COORDINATE)
+            .tolist()
+        )
         return (max(x, 0.0) if self.sweep.revolves else x) + 0, y + 0
 
     def _point_at(self, pixel: QPointF) -> int | None:
@@ -131,7 +126,7 @@ class Canvas(QWidget):
         return int(gaps.argmin()) if len(gaps) and gaps.min() <= _GRAB else None
 
     def _add(self, pixel: QPointF) -> None:
-        """On the line that was clicked, or else after the selected point."""
+        """Adds a point on the line that was clicked, or else after the selected point."""
         after = len(self.points) - 1 if self.selected is None else self.selected
         if len(self.points) > 2:
             gaps = distances_to_edges(self._place(pixel)[None], np.array(self.points))[0] * self._scale
@@ -159,18 +154,18 @@ class Canvas(QWidget):
         self._select(selected)
         self.edited.emit()
 
-    def _paint_paper(self, painter: QPainter) -> None:
+    def _paint_grid(self, painter: QPainter) -> None:
         colours, area = theme.colours(), QRectF(self.rect())
         low, high = self._place(area.bottomLeft()), self._place(area.topRight())
-        for least, colour in ((_LEAST_GRID, colours.raised), (_LEAST_LABEL, colours.border)):
-            step = next((step for step in _GRID_STEPS if step * self._scale >= least), FARTHEST)
+        for least, colour in ((_MIN_GRID, colours.raised), (_MIN_LABEL, colours.border)):
+            step = next((step for step in _GRID_STEPS if step * self._scale >= least), MAX_COORDINATE)
             for axis in range(2):
                 for index in range(math.ceil(low[axis] / step), math.floor(high[axis] / step) + 1):
                     at = self.pixel((index * step, index * step))
                     ends = (0, at.y(), area.width(), at.y()) if axis else (at.x(), 0, at.x(), area.height())
                     painter.setPen(QColor(colour if index else colours.muted))
                     painter.drawLine(QLineF(*ends))
-                    if least == _LEAST_LABEL and (36 < at.y() < area.height() - 20 if axis else at.x() > 36):
+                    if least == _MIN_LABEL and (36 < at.y() < area.height() - 20 if axis else at.x() > 36):
                         painter.setPen(QColor(colours.muted))
                         corner = QPointF(4, at.y() - 3) if axis else QPointF(at.x() + 3, area.height() - 5)
                         painter.drawText(corner, f"{1000 * index * step:g}")
@@ -184,7 +179,7 @@ class Canvas(QWidget):
         ink = QColor(colours.error if self.faulty and len(corners) > 2 else colours.accent)
         painter.setPen(QPen(ink, 2))
         painter.setBrush(QColor(ink.red(), ink.green(), ink.blue(), 50))
-        painter.drawPolygon(QPolygonF(corners))
+        painter.drawPolygon(corners)
         for index, corner in enumerate(corners):
             painter.setPen(QPen(ink, 2))
             painter.setBrush(ink if index == self.selected else QColor(colours.panel))

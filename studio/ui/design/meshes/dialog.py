@@ -1,48 +1,66 @@
 """The dialog that makes a mesh and shows it on the robot before it is inserted."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
-from studio.background.latest import Latest
-from studio.bots.meshes.draft import MAX_FACES_BLUNTED, Draft, make_draft
-from studio.bots.meshes.profile import Profile, outline
-from studio.bots.meshes.recipe import PLACES, Recipe, name_from
+from studio.background.task import Task
+from studio.bots.meshes.mesh_preview import MAX_FACES_BLUNTED, MeshPreview, preview_mesh
+from studio.bots.meshes.profile import PRESETS, Profile, outline
+from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, name_from
 from studio.games.camera import Camera
 from studio.ui import theme
 from studio.ui.design.meshes.sources import FilePage, ProfilePage, choice
+from studio.ui.dialogs import Dialog
 from studio.ui.services import Services
 from studio.ui.viewer.viewport import Viewport
 from studio.ui.widgets.basic import STRETCH, Card, column, label, push_button, row, timer
 
 _PAUSE_MILLISECONDS = 60
-_EDGES = {"Blunt by 1 mm to cure a ghost": True, "Keep as they are": False}
+_EDGES = {"Blunt by 1 mm to avoid a ghost": True, "Keep as they are": False}
 _WORKING = "Building the mesh…"
 
 
-class MeshDialog(QDialog):
-    """It keeps its settings from one use to the next. `draft` is set only while it matches them."""
+class MeshForm(NamedTuple):
+    """All that is entered in the dialog, so that the next one can open as the last was left."""
+
+    profile: Profile = PRESETS["Wedge"]
+    file: MeshFile | None = None
+    tab: int = 0
+    name: str = ""
+    options: tuple[str, ...] = ()  # the texts of the drop-down lists
+
+
+class MeshDialog(Dialog):
+    """Builds a mesh for the robot in `robot_text`. `preview` is set only while it matches what is entered."""
 
     chosen = Signal(object)  # a MeshPart
 
-    def __init__(self, parent: QWidget, services: Services) -> None:
+    def __init__(
+        self, parent: QWidget, services: Services, viewport: Viewport, robot_text: str, form: MeshForm
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add a mesh")
-        self.draft: Draft | None = None
-        self._robot_text, self._framed = "", False
+        self.preview: MeshPreview | None = None
+        self.viewport, self._robot_text = viewport, robot_text
+        self._framed = False
         self._pause = timer(self, _PAUSE_MILLISECONDS, self._build)
-        self._builder: Latest[Draft] = Latest(services.games, services.post)
-        self.profile, self.file = ProfilePage(), FilePage()
+        self._task = self.own(Task(services.games, services.post, self._show_error, latest_wins=True))
+        self.profile, self.file = ProfilePage(form.profile), FilePage(form.file.path if form.file else None)
         self.sources = Card({"Draw a profile": self.profile, "Import a file": self.file})
-        self.viewport = Viewport(services)
-        self.name = QLineEdit(maxLength=60)
+        self.sources.tabs.setCurrentIndex(form.tab)
+        self.name = QLineEdit(form.name, maxLength=60)
         self.name.setAccessibleName("Name")
         self.material = choice("Material", 124, MATERIALS, self._changed, Recipe.material)
         self.place = choice("Where it goes on the robot", 124, PLACES, self._changed)
         self.blunt = choice("Sharp edges can make MuJoCo collide with empty space", 254, _EDGES, self._changed)
+        self._options = [*self.profile.options, *self.file.options, self.material, self.place, self.blunt]
+        for option, text in zip(self._options, form.options, strict=False):
+            option.setCurrentText(text)
         self.facts, self.verdict = label(role="strong", wrap=True), label(wrap=True)
         self.insert = push_button("Insert", self._insert, "primary")
         self._lay_out()
@@ -50,16 +68,18 @@ class MeshDialog(QDialog):
             signal.connect(self._changed)
         self.sources.tabs.currentChanged.connect(self._changed)
         self.viewport.reset_asked.connect(self._frame)
-        self._builder.ready.connect(self._show_draft)
-        self._builder.failed.connect(self._refuse)
         self.finished.connect(self._pause.stop)
-
-    def open_for(self, robot_text: str) -> None:
-        self._robot_text, self._framed = robot_text, False
         self.viewport.clear(_WORKING)
-        self._changed()
-        self.open()
+        self.viewport.show()
         self.profile.canvas.setFocus()
+        self._changed()
+
+    @property
+    def form(self) -> MeshForm:
+        options = tuple(option.currentText() for option in self._options)
+        return MeshForm(
+            self.profile.shape, self.file.shape, self.sources.tabs.currentIndex(), self.name.text(), options
+        )
 
     def _lay_out(self) -> None:
         cancel = push_button("Cancel", self.reject)
@@ -77,9 +97,9 @@ class MeshDialog(QDialog):
         self.resize(1060, 600)
 
     def _changed(self) -> None:
-        self.draft = None
+        self.preview = None
         self.insert.setEnabled(False)
-        self._builder.forget()
+        self._task.cancel()
         self._pause.start()
 
     def _build(self) -> None:
@@ -87,15 +107,16 @@ class MeshDialog(QDialog):
         shape = self.profile.shape if drawn else self.file.shape
         if shape is None:
             self.viewport.clear("Choose a file to see it on the robot.")
-            self._say("", "", "muted")
+            self._show_verdict("", "", "muted")
             return
         if isinstance(shape, Profile) and not self._check(shape):
             return
         stem = shape.path.stem if not isinstance(shape, Profile) else self.profile.preset.currentText()
-        self.name.setPlaceholderText(name := name_from(stem))
-        settings = (self.material.currentText(), self.place.currentText(), _EDGES[self.blunt.currentText()])
-        self._builder.request(partial(make_draft, self._robot_text, Recipe(shape, self.name.text() or name, *settings)))
-        self._say(self.facts.text(), _WORKING, "muted")
+        self.name.setPlaceholderText(name_from(stem))
+        name, blunt = self.name.text() or name_from(stem), _EDGES[self.blunt.currentText()]
+        recipe = Recipe(shape, name, self.material.currentText(), self.place.currentText(), blunt)
+        self._task.run(partial(preview_mesh, self._robot_text, recipe), self._show_preview)
+        self._show_verdict(self.facts.text(), _WORKING, "muted")
 
     def _check(self, profile: Profile) -> bool:
         canvas = self.profile.canvas
@@ -104,47 +125,50 @@ class MeshDialog(QDialog):
             outline(profile)
         except InputError as fault:
             canvas.faulty = True
-            self._refuse(str(fault))
+            self._show_error(str(fault))
         canvas.update()
         return not canvas.faulty
 
-    def _refuse(self, reason: str) -> None:
+    def _show_error(self, reason: str) -> None:
         self.viewport.clear("Nothing to show yet.")
-        self._say("", reason, "error")
+        self._show_verdict("", reason, "error")
 
-    def _show_draft(self, draft: Draft) -> None:
-        self.draft = draft
+    def _show_preview(self, preview: MeshPreview) -> None:
+        self.preview = preview
         self.insert.setEnabled(True)
         if not self._framed:
             self._frame()
-        self.viewport.show_pose(draft.scene, draft.pose.qpos)
-        size = " × ".join(f"{span:.3f}" for span in draft.size_m)
-        facts = f"{size} m  ·  {1000 * draft.volume_m3:.3g} litres  ·  {draft.faces:,} faces\n{draft.mass_kg:.2f} kg"
-        if draft.robot_mass_kg is not None:
-            facts += f", which brings the robot to {draft.robot_mass_kg:.1f} of {BUILD.max_mass:g} kg"
-        warnings = [*self._ghost_warning(draft), *(finding.message for finding in draft.broken[:1])]
-        clean = "Sharp edges were blunted, so there is no ghost surface." if draft.blunted else "No ghost surface."
-        self._say(facts, " ".join(warnings) or clean, "warning" if warnings else "good")
+        self.viewport.show_pose(preview.scene, preview.pose.qpos)
+        size = " × ".join(f"{span:.3f}" for span in preview.size_m)
+        facts = (
+            f"{size} m  ·  {1000 * preview.volume_m3:.3g} litres  ·  {preview.faces:,} faces\n{preview.mass_kg:.2f} kg"
+        )
+        if preview.robot_mass_kg is not None:
+            facts += f", which brings the robot to {preview.robot_mass_kg:.1f} of {BUILD.max_mass:g} kg"
+        warnings = [*self._ghost_warning(preview), *(finding.message for finding in preview.broken[:1])]
+        clean = "Sharp edges were blunted, so there is no ghost surface." if preview.blunted else "No ghost surface."
+        self._show_verdict(facts, " ".join(warnings) or clean, "warning" if warnings else "good")
 
-    def _ghost_warning(self, draft: Draft) -> list[str]:
-        if not draft.ghost_m:
+    def _ghost_warning(self, preview: MeshPreview) -> list[str]:
+        if not preview.ghost_m:
             return []
-        warning = f"Ghost surface: it is solid up to {100 * draft.ghost_m:.0f} cm outside the mesh, shown in pink."
-        if _EDGES[self.blunt.currentText()] and not draft.blunted:
+        warning = f"Ghost surface: it is solid up to {100 * preview.ghost_m:.0f} cm outside the mesh, shown in pink."
+        if _EDGES[self.blunt.currentText()] and not preview.blunted:
             warning += f" Over {MAX_FACES_BLUNTED:,} faces are too many to blunt here, so chamfer its sharp edges."
         return [warning]
 
-    def _say(self, facts: str, verdict: str, colour: str) -> None:
+    def _show_verdict(self, facts: str, verdict: str, colour: str) -> None:
         self.facts.setText(facts)
         self.verdict.setText(verdict)
         self.verdict.setStyleSheet(f"color: {getattr(theme.colours(), colour)}")
 
     def _frame(self) -> None:
-        if self.draft:
-            self._framed, pose = True, self.draft.pose
+        if self.preview:
+            self._framed = True
+            pose = self.preview.pose
             self.viewport.look(Camera().framing(pose.centre, 0.85 * pose.radius, self.viewport.aspect))
 
     def _insert(self) -> None:
-        if self.draft:
+        if self.preview:
             self.accept()
-            self.chosen.emit(self.draft.part)
+            self.chosen.emit(self.preview.part)

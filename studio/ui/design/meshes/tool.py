@@ -1,53 +1,56 @@
-"""New meshes, and the overlay that shows where they really collide."""
+"""Adds the mesh dialog, and the overlay that shows where meshes really collide, to the Design page."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from engine.bot import ROBOT_FILE
-from studio.background.latest import Latest
+from studio.background.events import Event
+from studio.background.task import Task
 from studio.bots.body.source import Source
 from studio.bots.editing.document import Document
 from studio.bots.editing.preview import Preview
-from studio.bots.meshes.insertion import MeshPart, inserted
+from studio.bots.meshes.insertion import MeshPart, insert_mesh
 from studio.bots.meshes.overlay import overlay
 from studio.ui import dialogs
+from studio.ui.design.editing.editors import Editors
 from studio.ui.design.tool import Tool
-from studio.ui.widgets.basic import action
+from studio.ui.services import Services
+from studio.ui.viewer.robot_view import RobotView
+from studio.ui.viewer.viewport import Viewport
+from studio.ui.widgets.basic import Card, action
 
 if TYPE_CHECKING:
-    from studio.ui.design.meshes.dialog import MeshDialog
-    from studio.ui.design.page import DesignPage
+    from studio.ui.design.meshes.dialog import MeshDialog, MeshForm
 
 _DECORATION = "collision surfaces"
 
 
 class MeshTool(Tool):
-    def __init__(self, page: "DesignPage") -> None:
-        super().__init__(page)
-        services = page.services
-        self.add = action(page, "Draw or import a &mesh…", self._open_dialog, "Ctrl+Shift+M", "vector-polygon")
-        self.show_surfaces = action(page, "Show &collision surfaces", self._toggle_surfaces)
+    def __init__(
+        self,
+        parent: QWidget,
+        services: Services,
+        previewed: Event[Preview],
+        editors: Editors,
+        robot: RobotView,
+        views: Card,
+    ) -> None:
+        super().__init__(parent, services)
+        self._editors, self._robot, self._views = editors, robot, views
+        self.add = action(parent, "Draw or import a &mesh…", self._open_dialog, "Ctrl+Shift+M", "vector-polygon")
+        self.show_surfaces = action(parent, "Show &collision surfaces", self._toggle_surfaces)
         self.show_surfaces.setCheckable(True)
+        self.menus = {"&Body": [self.add, self.show_surfaces]}
+        self.dialog: MeshDialog | None = None  # while it is open
+        self._last_form: MeshForm | None = None
+        # Lent to each dialog in turn, because the renderer never frees what it makes for a viewport.
+        self._viewport: Viewport | None = None
         self._preview: Preview | None = None
-        self._painter: Latest[str] = Latest(services.games, services.post)
-        self._painter.ready.connect(partial(page.robot.set_decoration, _DECORATION))
-        self._painter.failed.connect(services.announced.emit)
-        page.previewer.ready.connect(self._previewed)
-        page.workspace.switched.connect(self._switched)
-
-    def menus(self) -> Mapping[str, Sequence[QAction | None]]:
-        return {"&Body": [self.add, self.show_surfaces]}
-
-    @cached_property
-    def dialog(self) -> "MeshDialog":
-        from studio.ui.design.meshes.dialog import MeshDialog
-
-        made = MeshDialog(self.page, self.page.services)
-        made.chosen.connect(self._insert)
-        return made
+        self._task = Task(services.games, services.post, self._announce, latest_wins=True)
+        previewed.connect(self._previewed)
+        self._workspace.switched.connect(self._switched)
 
     @property
     def _has_meshes(self) -> bool:
@@ -66,8 +69,8 @@ class MeshTool(Tool):
     def _toggle_surfaces(self) -> None:
         self._draw_surfaces()
         if self.show_surfaces.isChecked():
-            self.page.views.show_page(self.page.robot)
-            self.page.services.announced.emit(
+            self._views.show_page(self._robot)
+            self._announce(
                 "Collision surfaces are green where they follow their mesh, and pink where they have a ghost."
                 if self._has_meshes
                 else "This robot has no meshes. Boxes, spheres and the like collide exactly as they look."
@@ -75,21 +78,32 @@ class MeshTool(Tool):
 
     def _draw_surfaces(self) -> None:
         if self.show_surfaces.isChecked() and self._has_meshes and self._preview and self._preview.pose:
-            self._painter.request(partial(overlay, self._preview.pose))
+            self._task.run(partial(overlay, self._preview.pose), partial(self._robot.set_decoration, _DECORATION))
         else:
-            self._painter.forget()
-            self.page.robot.set_decoration(_DECORATION, "")
+            self._task.cancel()
+            self._robot.set_decoration(_DECORATION, "")
 
     def _open_dialog(self) -> None:
-        if document := self.page.workspace.current:
-            self.dialog.open_for(document.texts[ROBOT_FILE])
+        from studio.ui.design.meshes.dialog import MeshDialog, MeshForm
+
+        self._viewport = self._viewport or Viewport(self._services)
+        text, form = self._document.texts[ROBOT_FILE], self._last_form or MeshForm()
+        self.dialog = MeshDialog(self._parent, self._services, self._viewport, text, form)
+        self.dialog.chosen.connect(self._insert)
+        self.dialog.finished.connect(self._dialog_closed)
+        self.dialog.open()
+
+    def _dialog_closed(self) -> None:
+        assert self.dialog
+        self.dialog.viewport.setParent(self._parent)
+        self.dialog.viewport.hide()
+        self._last_form = self.dialog.form
+        self.dialog = None
 
     def _insert(self, part: MeshPart) -> None:
-        if document := self.page.workspace.current:
-            with dialogs.reporting(self.page):
-                text, name = inserted(document.texts[ROBOT_FILE], part)
-                document.edit(ROBOT_FILE, text)
-                self.page.editors.go_to(
-                    ROBOT_FILE, next(node.line for node in Source(text).elements if node.get("name") == name)
-                )
-                self.page.services.announced.emit(f"Added {name} to the root body.")
+        with dialogs.reporting(self._parent):
+            text, name = insert_mesh(self._document.texts[ROBOT_FILE], part)
+            self._document.edit(ROBOT_FILE, text)
+            line = next(node.line for node in Source(text).elements if node.get("name") == name)
+            self._editors.go_to(ROBOT_FILE, line)
+            self._announce(f"Added {name} to the root body.")

@@ -1,1 +1,1 @@
-"""The test rig."""
+"""The Rig tab, where a robot is driven by hand and measured."""

@@ -18,7 +18,7 @@ _KNOB = 6  # pixels of radius
 
 
 class MotorSlider(QSlider):
-    """Its bar shows the whole command, to which the keys add."""
+    """One motor's slider. Its bar shows the whole command, to which the driving keys add."""
 
     def __init__(self, motor: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -72,7 +72,7 @@ class Motors(QScrollArea):
 
     @property
     def values(self) -> Floats:
-        """For every motor."""
+        """Each motor's command from its slider, or 0 if it has none."""
         values = [slider.value() / _STEPS for slider in self.sliders]
         return np.array(values + [0.0] * (len(self._names) - len(values)))
 
@@ -114,6 +114,6 @@ class Figures(QWidget):
         self.note.setText(" ".join(report.notes))
         self.note.setVisible(bool(report.notes))
 
-    def say(self, text: str) -> None:
-        """In place of a report."""
+    def show_note(self, text: str) -> None:
+        """Shows a sentence in place of a report."""
         self.show_report(DriveReport(notes=[text] if text else []))

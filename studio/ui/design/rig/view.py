@@ -1,4 +1,4 @@
-"""The robot on the rig. It is simulated only while it can be seen."""
+"""The Rig tab's picture and controls. The robot is simulated only while it can be seen."""
 
 from functools import partial
 
@@ -8,13 +8,14 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QPainter, QShowEve
 from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
-from studio.background.latest import Latest
+from studio.background.streaming_job import StreamingJob
+from studio.background.task import Task
 from studio.background.workers import Workers
 from studio.bots.editing.preview import Preview
 from studio.bots.rig import floor
-from studio.bots.rig.bench import drivable_xml
-from studio.bots.rig.drive import DriveReport, run_test_drive
-from studio.bots.rig.session import Reading, Restart, Session, Setup
+from studio.bots.rig.drive import run_test_drive
+from studio.bots.rig.session import Reading, Restart, Setup, drive_by_hand
+from studio.bots.rig.simulation import drivable_xml
 from studio.bots.rig.steering import Steering
 from studio.games.camera import Camera
 from studio.ui import theme
@@ -31,6 +32,7 @@ _DRIVING_KEYS: dict[int, tuple[int, int]] = {  # throttle, and turn to the left
     **dict.fromkeys((_KEY.Key_D, _KEY.Key_Right), (0, -1)),
 }
 _BEHIND = Camera(azimuth=35, elevation=-24)
+_MAX_IDLE_SECONDS = 120
 _SLOW = 0.85  # of real time
 
 
@@ -43,14 +45,13 @@ class RigView(QWidget):
         self.reset = push_button("Reset", self._restart)
         self.reading: Reading | None = None
         self.steering: Steering | None = None
-        self._services, self._worker = services, Workers(1)  # Its own, so that it never queues behind games.
-        self._session: Session | None = None
+        self._services = services
+        self._worker = Workers(1, _MAX_IDLE_SECONDS)  # Its own, so that it never queues behind games.
+        self._job = StreamingJob[None](services.post)
         self._preview: Preview | None = None
         self._scene, self._tested = "", ""
         self._keys: set[int] = set()
-        self._tester: Latest[DriveReport] = Latest(services.games, services.post)
-        self._tester.ready.connect(self.figures.show_report)
-        self._tester.failed.connect(self.figures.say)
+        self._test_drive = Task(services.games, services.post, self.figures.show_note, latest_wins=True)
         self.motors.moved.connect(self._command)
         self.held.activated.connect(self._restart)
         self.viewport.reset_asked.connect(self._frame)
@@ -58,21 +59,21 @@ class RigView(QWidget):
         self._lay_out()
 
     def set_preview(self, preview: Preview | None) -> None:
-        """None while another bot is coming."""
+        """Takes the latest check, or None while another bot is being opened."""
         same = preview and self._preview and drivable_xml(preview.body) == drivable_xml(self._preview.body)
         self._preview = preview
         if not same and self.isVisible():
             self._start()
 
     def shut_down(self) -> None:
-        self._stop()
+        self._job.abandon()
         self._worker.shutdown(cancel_futures=True)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._start()
 
     def hideEvent(self, _event: QHideEvent) -> None:
-        self._stop()
+        self._job.abandon()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _DRIVING_KEYS:
@@ -108,52 +109,46 @@ class RigView(QWidget):
         whole.setStretch(0, 1)
 
     def _start(self) -> None:
-        self._stop()
+        self._job.abandon()
         self.motors.set_motors(())
         xml = drivable_xml(self._preview.body) if self._preview else None
         broken = self._preview and not xml
-        self.viewport.clear("Mend the errors in robot.xml to test it here." if broken else "Setting up the rig…")
+        self.viewport.clear("Fix the errors in robot.xml to test it here." if broken else "Setting up the rig…")
         if (xml or "") != self._tested:
             self._test(xml or "")
         if xml:
-            self._session = session = Session(self._services.post)
-            session.set_up.connect(self._set_up)
-            session.steering_found.connect(self._steer)
-            session.read.connect(self._read)
-            session.failed.connect(self._fail)
-            session.start(self._worker, xml, held=bool(self.held.currentIndex()))
+            self._job = StreamingJob(self._services.post)
+            self._job.received.connect(self._receive)
+            self._job.ended.connect(self._ended)
+            self._job.start(partial(drive_by_hand, xml, held=bool(self.held.currentIndex())), self._worker)
 
     def _test(self, xml: str) -> None:
         self._tested = xml
-        self._tester.forget()
-        self.figures.say("Test driving…" if xml else "")
+        self._test_drive.cancel()
+        self.figures.show_note("Test driving…" if xml else "")
         if xml:
-            self._tester.request(partial(run_test_drive, xml))
+            self._test_drive.run(partial(run_test_drive, xml), self.figures.show_report)
 
-    def _stop(self) -> None:
-        if self._session:
-            self._session.stop()
-        self._session = self.reading = self.steering = None
+    def _ended(self) -> None:
+        self.reading = self.steering = None
+        if self._job.failure:
+            self.viewport.clear(self._job.failure)
 
-    def _fail(self, reason: str) -> None:
-        self._stop()
-        self.viewport.clear(reason)
-
-    def _set_up(self, setup: Setup) -> None:
-        self._scene = floor.on_floor(setup.model_xml)
-        self.motors.set_motors(setup.motors)
-        self._frame()
-
-    def _steer(self, steering: Steering) -> None:
-        self.steering = steering
-        self._command()
-
-    def _read(self, reading: Reading) -> None:
-        self.reading, viewport = reading, self.viewport
-        # The camera and the pose must change in one picture, or the robot would shake.
-        viewport.camera = viewport.camera.aimed(reading.centre + floor.OFFSET)
-        viewport.show_pose(self._scene, floor.shown(reading.qpos))
-        viewport.set_notice(reading.trouble)
+    def _receive(self, message: Setup | Steering | Reading) -> None:
+        match message:
+            case Setup():
+                self._scene = floor.on_floor(message.model_xml)
+                self.motors.set_motors(message.motors)
+                self._frame()
+            case Steering():
+                self.steering = message
+                self._command()
+            case Reading():
+                self.reading = message
+                # The camera and the pose must change in one picture, or the robot would shake.
+                self.viewport.camera = self.viewport.camera.aimed(message.centre + floor.OFFSET)
+                self.viewport.show_pose(self._scene, floor.shown(message.qpos))
+                self.viewport.set_notice(message.error)
 
     def _frame(self) -> None:
         if self._preview and (pose := self._preview.pose):
@@ -162,20 +157,20 @@ class RigView(QWidget):
     def _restart(self) -> None:
         self.motors.switch_off()
         self.setFocus()
-        if self._session:
-            self._session.order(Restart(bool(self.held.currentIndex())))
+        if self._job.running:
+            self._job.send(Restart(held=bool(self.held.currentIndex())), kind="restart")
         else:
             self._start()
 
     def _command(self) -> None:
-        if self._session and self.steering:
+        if self.steering:
             throttle, turn = np.sign(np.sum([(0, 0), *(_DRIVING_KEYS[key] for key in self._keys)], axis=0))
             commands = np.clip(self.motors.values + self.steering.commands(throttle, turn), -1, 1)
             self.motors.show_commands(commands)
-            self._session.order(commands)
+            self._job.send(commands, kind="motors")
 
     def _paint_readings(self, painter: QPainter, _project: Project) -> None:
-        if (reading := self.reading) and not reading.trouble:
+        if (reading := self.reading) and not reading.error:
             dark, width = theme.DARK, self.viewport.width()
             spans = " × ".join(f"{span:.2f}" for span in reading.spans)
             text = f"{reading.speed:.2f} m/s  ·  {reading.turn_rate:z.2f} rad/s  ·  {spans} m"
@@ -190,6 +185,6 @@ class RigView(QWidget):
             return "Trying the motors…"
         if reading.pace < _SLOW:
             return f"Running at {reading.pace:.0%} of real time"
-        if self.steering.obstacle:
+        if self.steering.problem:
             return "It cannot drive. Try the sliders."
         return "Drive with W A S D or the arrows" if self.hasFocus() else "Click here to drive"

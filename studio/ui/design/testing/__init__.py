@@ -1,1 +1,1 @@
-"""Debugging, testing and comparing versions."""
+"""The Tests tab: qualification, gauntlets and comparisons."""

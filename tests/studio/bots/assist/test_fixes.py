@@ -12,8 +12,8 @@ from engine.robot.rule_list import BODY_RULES
 from engine.sandbox.static import check_controller
 from studio.bots.assist.causes import cause
 from studio.bots.assist.comments import toggle_python, toggle_xml
+from studio.bots.assist.fixers import FIXERS
 from studio.bots.assist.fixes import find_fixes
-from studio.bots.assist.remedies import REMEDIES
 from tests.engine.robot.mjcf import cable, compiled, mesh, robot
 
 HULL = 'type="box" size=".25 .25 .05" material="aluminum"'
@@ -90,7 +90,7 @@ def test_each_fix_removes_its_finding_and_adds_none(rule, xml):
 
 
 def test_every_rule_with_a_remedy_is_real_and_tried():
-    assert REMEDIES.keys() <= BODY_RULES.keys() & {"description", *(rule for rule, _ in BROKEN)}
+    assert FIXERS.keys() <= BODY_RULES.keys() & {"description", *(rule for rule, _ in BROKEN)}
 
 
 def test_a_fix_touches_only_its_cause():

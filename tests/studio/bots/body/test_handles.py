@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from studio.bots.body.frames import carried
+from studio.bots.body.frames import transformed
 from studio.bots.body.handles import Drag, Gizmo, Snap, handled_part
 from studio.games.camera import Camera
 from tests.studio.bots.body.robots import (
@@ -36,7 +36,7 @@ def test_the_text_puts_a_dragged_part_where_the_drag_showed_it(seed, mode):
         drag, point = grab(text, kind, name, mode, seed % 3)
         drag.pull(towards(point + random.uniform(-0.1, 0.1, 3)), Snap())
         assert drag.changed
-        expected = carried(drag.motion, shape(*compiled(text), geom))
+        expected = transformed(drag.motion, shape(*compiled(text), geom))
         assert_same_points(shape(*compiled(drag.text()), geom), expected)
         assert [len(lines) for lines in line_changes(text, drag.text())] == [1, 1]
 
@@ -48,7 +48,7 @@ def test_a_resized_part_is_as_large_as_the_drag_showed(seed):
     drag.pull(towards(2 * point - drag.handle.points[0]), Snap())
     assert drag.changed
     after, before = compiled(drag.text()), compiled(text)
-    assert_same_points(shape(*after, "shape0"), carried(drag.motion, shape(*before, "shape0")))
+    assert_same_points(shape(*after, "shape0"), transformed(drag.motion, shape(*before, "shape0")))
     assert_same_points(shape(*after, "shape1"), shape(*before, "shape1"))
 
 

@@ -1,18 +1,14 @@
-import json
-
 import mujoco
 import numpy as np
 import pytest
-import typer
 
 from engine.arena.arena import Arena
 from engine.arena.simulation import Simulation
 from engine.match.game import BLOCK, robot_of
 from engine.robot.body import verify_body
-from studio.bots.rig.bench import open_bench
 from studio.bots.rig.drive import run_test_drive
+from studio.bots.rig.simulation import open_rig
 from studio.bots.rig.steering import find_steering
-from studio.cli.inspect import inspect
 from tests.support.bots import named, rover
 
 RUBBER_GRIP = 1.6 * 9.81  # m/s²
@@ -50,16 +46,16 @@ def test_the_rig_drives_as_a_game_does_though_it_moves_the_robot_back():
     arena.start_qpos[arena.teams[1].qpos.start :][:2] = 0, 5
     game = Simulation(arena)
     game.settle()
-    with open_bench(robot.xml) as bench:
-        bench.reset()
-        start = bench.centre[0] - bench.data.qpos[0]
+    with open_rig(robot.xml) as rig:
+        rig.reset()
+        start = rig.centre[0] - rig.data.qpos[0]
         for tick in range(170):
             game.ctrl[:] = tick >= 50
             game.advance()
         for _ in range(120):
-            bench.step(1)
-        assert abs(bench.data.qpos[0]) < 2.1
-        assert bench.centre[0] - start == pytest.approx(game.data.qpos[0] + 4, rel=0.01)
+            rig.step(1)
+        assert abs(rig.data.qpos[0]) < 2.1
+        assert rig.centre[0] - start == pytest.approx(game.data.qpos[0] + 4, rel=0.01)
 
 
 @pytest.mark.parametrize(
@@ -105,39 +101,10 @@ def test_a_bot_that_blows_up_says_so():
 
 
 def test_a_held_robot_stays_put_while_its_wheels_spin_freely():
-    with open_bench(body(rover())) as bench:
-        bench.reset(held=True)
-        start = bench.data.qpos[:7].copy()
+    with open_rig(body(rover())) as rig:
+        rig.reset(held=True)
+        start = rig.data.qpos[:7].copy()
         for _ in range(100):
-            bench.step([1, -0.5])
-        assert bench.data.qpos[:7] == pytest.approx(start, abs=1e-6)
-        assert bench.data.qvel[6:] == pytest.approx(np.array([20, -10]), rel=0.01)
-
-
-def inspected(capsys, bot, **options):
-    with pytest.raises(typer.Exit) as ending:
-        inspect(str(bot), **options)
-    return ending.value.exit_code, capsys.readouterr().out
-
-
-def test_inspect_weighs_measures_and_drives_a_lone_xml_file(tmp_path, capsys):
-    (path := tmp_path / "rover.xml").write_text(rover().xml)
-    status, output = inspected(capsys, path, as_json=True)
-    found = json.loads(output)
-    assert status == 0
-    assert sum(each["mass_kg"] for each in found["parts"] + found["motors"]) == pytest.approx(found["mass_kg"])
-    assert found["extents_m"] == pytest.approx([0.7, 0.9, 0.3])
-    assert found["drive"]["top_speed_m_s"] == pytest.approx(3, rel=0.05)
-    assert f"{found['drive']['top_speed_m_s']:.2f} m/s" in inspected(capsys, path)[1]
-
-
-def test_inspect_drives_a_bot_that_is_too_heavy_but_not_one_that_is_broken(tmp_path, capsys):
-    (heavy := tmp_path / "heavy.xml").write_text(
-        rover().xml.replace('"0.1" material="steel"', '"0.3" pos="0 0 0.2" material="steel"')
-    )
-    (broken := tmp_path / "broken.xml").write_text(rover().xml.replace("<freejoint/>", ""))
-    status, output = inspected(capsys, heavy)
-    assert status == 1 and "Forward: left +1" in output and "[mass]" in output
-    status, output = inspected(capsys, broken)
-    assert status == 1 and "cannot be driven" in output and "[root]" in output
-    assert "no motors" in inspected(capsys, "block")[1]
+            rig.step([1, -0.5])
+        assert rig.data.qpos[:7] == pytest.approx(start, abs=1e-6)
+        assert rig.data.qvel[6:] == pytest.approx(np.array([20, -10]), rel=0.01)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QOpenGLContext
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QLabel
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.errors import InputError
@@ -12,7 +12,6 @@ from engine.export import write_bot
 from engine.robot.files import load_bot
 from studio.ui import theme
 from studio.ui.pages.page import Page, PageEntry
-from studio.ui.widgets.basic import timer
 from studio.ui.window import MainWindow
 
 CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
@@ -86,36 +85,6 @@ def test_closing_asks_saves_a_copy_leaves_no_process_and_is_remembered(qtbot, la
     assert again.editors.active.text.startswith("<!-- mine -->")
 
 
-def test_typing_survives_a_crash(qtbot, launch, arena_home):
-    qtbot.keyClicks(launch("low-wedge").editors.active, "<!-- mine -->")
-    qtbot.waitUntil(lambda: any(arena_home.glob("drafts/*.json")))
-    assert launch().editors.active.text.startswith("<!-- mine -->")
-
-
-def test_a_new_bot_reloads_outside_changes_and_asks_when_both_changed(qtbot, page, answer):
-    answer("ant")
-    qtbot.keyClick(page.editors.active, Qt.Key.Key_N, CTRL)
-    editor, path = page.editors.active, Path(page.window().services.workspace.current.entry.reference, ROBOT_FILE)
-    assert path.parent.name == "ant"
-    path.write_text(first := editor.text + "<!-- 1 -->")
-    qtbot.waitUntil(lambda: editor.text == first)
-    qtbot.keyClicks(editor, " ")
-    path.write_text(second := first + "<!-- 2 -->")
-    qtbot.waitUntil(page.editors.conflict.isVisible)
-    qtbot.mouseClick(page.editors.take_theirs, LEFT)
-    assert editor.text == second
-    editor.undo()
-    assert editor.text == " " + first
-
-
-def test_export_writes_a_zip_that_loads(qtbot, page, choose_path, tmp_path):
-    path = tmp_path / "entry 1.2.zip"
-    choose_path(str(path).removesuffix(".zip"))
-    page.sending.export.trigger()
-    qtbot.waitUntil(path.exists)
-    assert load_bot(path).controller == load_bot("pusher").controller
-
-
 def test_a_name_is_never_read_as_markup(launch, tmp_path):
     write_bot(load_bot("pusher"), folder := tmp_path / "<h1>big")
     labels = [label for label in launch(str(folder)).window().findChildren(QLabel) if "<h1>" in label.text()]
@@ -152,34 +121,6 @@ def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, pag
     qtbot.waitUntil(lambda: not page.problems.findings, timeout=60_000)
 
 
-def test_a_refused_name_stays_in_the_dialog_with_the_reason(qtbot, page):
-    seen = []
-
-    def type_names():
-        if dialog := QApplication.activeModalWidget():
-            seen.append((dialog.textValue(), dialog.labelText()))
-            dialog.setTextValue("ant" if seen[1:] else "ant!")
-            dialog.accept()
-
-    (typist := timer(page, 10, type_names, repeat=True)).start()
-    page.files.new.trigger()
-    typist.stop()
-    assert seen[1][0] == "ant!" and "letters, digits" in seen[1][1] and page.workspace.current.entry.name == "ant"
-
-
-def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_start(qtbot, page, answer):
-    qtbot.keyClicks(page.editors.active, "<!-- mine -->")
-    digest, pages = page.workspace.current.bot.digest, page.parentWidget()
-    answer("Save")
-    qtbot.keyClick(page.editors.active, Qt.Key.Key_T, CTRL)
-    qtbot.waitUntil(lambda: bool(getattr(pages.currentWidget(), "setup", None)), timeout=60_000)
-    tournaments = pages.currentWidget()
-    qtbot.waitUntil(tournaments.setup.start.isEnabled, timeout=60_000)
-    assert digest in [each.bot.digest for each in tournaments.setup.field.submissions]
-    tournaments.setup.reject()
-    tournaments.shut_down()
-
-
 def test_opponents_of_one_name_are_told_apart(page):
     page.workspace.create("pusher")
-    assert all(page.run_bar.opponent.findText(f"pusher ({shelf})") > 0 for shelf in ("own", "sample"))
+    assert all(page.game.run_bar.opponent.findText(f"pusher ({shelf})") > 0 for shelf in ("own", "sample"))

@@ -1,0 +1,46 @@
+"""Noticing that motors were added or removed, and that controller.py must follow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from studio.bots.body.controller_commands import with_motors
+
+
+@dataclass(frozen=True)
+class ControllerUpdate:
+    """What the controller must change. `controller` is its new text, if there is a safe way to write that."""
+
+    message: str
+    controller: str | None
+
+
+class MotorWatch:
+    """Compares the robot's motors with those that it had when the controller last suited it."""
+
+    def __init__(self, motors: Sequence[str]) -> None:
+        self._known = list(motors)
+        self._models: dict[str, str] = {}
+
+    def learn(self, models: Mapping[str, str]) -> None:
+        """Notes, for each new motor, the one whose command suits it, which may itself be new."""
+        self._models |= {new: old if old in self._known else self._models.get(old, old) for new, old in models.items()}
+
+    def needed_update(self, motors: Sequence[str], controller: str) -> ControllerUpdate | None:
+        def is_named(name: str) -> bool:
+            return f'"{name}"' in controller or f"'{name}'" in controller
+
+        known, present = set(self._known), set(motors)
+        added = [name for name in motors if name not in known and not is_named(name)]
+        removed = [name for name in self._known if name not in present and is_named(name)]
+        if not (added or removed):
+            return None
+        models = {name: model if (model := self._models.get(name)) in known else None for name in added}
+        needs = [f"command {_listed(added)}"] if added else []
+        if removed:
+            needs.append(f"stop commanding {_listed(removed)}")
+        message = f"The controller must {' and '.join(needs)}, or it loses at once."
+        return ControllerUpdate(message, with_motors(controller, models, removed))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -1,0 +1,1 @@
+"""The list of bots, and the File menu's commands."""

@@ -1,0 +1,92 @@
+"""The list of bots down the side of the page."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
+
+from studio.bots.editing.library import Entry, Shelf
+from studio.bots.editing.workspace import Workspace
+from studio.ui import dialogs, theme
+from studio.ui.widgets.basic import STRETCH, column, row, tool_button, tooltip
+
+_SHELVES: dict[Shelf, tuple[str, str]] = {
+    "own": ("MY BOTS", "robot-outline"),
+    "opened": ("OPENED", "folder-outline"),
+    "sample": ("SAMPLES", "cube-outline"),
+}
+
+
+class BotList(QWidget):
+    def __init__(self, workspace: Workspace, commands: Sequence[QAction], menu: Sequence[QAction | None]) -> None:
+        """Shows `commands` as buttons. `menu` is the open bot's context menu, and None in it is a separator."""
+        super().__init__()
+        self._workspace = workspace
+        self._entries: dict[int, Entry] = {}
+        self.list, self.menu = QListWidget(), QMenu(self)
+        for command in menu:
+            self.menu.addAction(command or self.menu.addSeparator())
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setAccessibleName("Bots")
+        self.list.setMinimumWidth(130)
+        self.setLayout(
+            column(
+                row(*map(tool_button, commands), STRETCH, margins=(0, 4, 0, 0), spacing=2),
+                self.list,
+                margins=(6, 0, 6, 0),
+            )
+        )
+        # Queued, because opening a bot refills the list that is still handling the click.
+        self.list.currentRowChanged.connect(self._open, Qt.ConnectionType.QueuedConnection)
+        workspace.changed.connect(self._fill)
+        self._fill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._fill()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Shows the menu for the bot under the mouse, which the press has already opened."""
+        if self.list.indexAt(self.list.viewport().mapFromGlobal(event.globalPos())).row() in self._entries:
+            self.menu.popup(event.globalPos())
+
+    def _open(self, index: int) -> None:
+        if index in self._entries:
+            with dialogs.reporting(self):
+                self._workspace.open(self._entries[index])
+            self._fill()
+
+    def _fill(self) -> None:
+        workspace, scrolled = self._workspace, self.list.verticalScrollBar().value()
+        entries, unsaved = workspace.entries(), {document.entry for document in workspace.unsaved()}
+        self.list.blockSignals(True)
+        self.list.clear()
+        self._entries.clear()
+        for shelf, (heading, glyph) in _SHELVES.items():
+            shelved = [entry for entry in entries if entry.shelf == shelf]
+            if shelved or shelf == "own":
+                self._add_note(heading, heading=True)
+            if not shelved and shelf == "own":
+                self._add_note("Press + to start one", heading=False)
+            icons = theme.icon(glyph), theme.icon(glyph, "accent")
+            for entry in shelved:
+                current = workspace.current is not None and entry == workspace.current.entry
+                self._entries[self.list.count()] = entry
+                item = QListWidgetItem(icons[current], entry.name + (" •" if entry in unsaved else ""), self.list)
+                item.setToolTip(tooltip(entry.reference))
+                if current:
+                    self.list.setCurrentItem(item)
+        self.list.verticalScrollBar().setValue(scrolled)
+        self.list.blockSignals(False)
+
+    def _add_note(self, text: str, *, heading: bool) -> None:
+        item = QListWidgetItem(text, self.list)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        if heading:
+            font = self.font()
+            font.setPointSizeF(0.82 * font.pointSizeF())
+            font.setBold(True)
+            item.setFont(font)
+            item.setSizeHint(QSize(0, 36))
+            item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)

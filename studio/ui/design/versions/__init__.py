@@ -1,0 +1,1 @@
+"""The Versions tab, and the comparison of two versions' texts."""

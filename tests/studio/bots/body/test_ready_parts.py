@@ -1,0 +1,50 @@
+import mujoco
+import pytest
+
+from engine.util.mjcf_compiler import compile_mjcf
+from studio.bots.body.assembly import Assembly
+from studio.bots.body.ready_parts import READY_PARTS, add_part
+from studio.bots.editing.preview import body_report, measured_body
+from tests.studio.bots.body.robots import TEMPLATE, line_changes, rules_broken
+from tests.support.paths import SAMPLES, bot_folder
+
+TEXTS = {
+    name: (bot_folder(name) / "robot.xml").read_text()
+    for name in [*(bot.name for bot in SAMPLES.iterdir()), "cable-crab"]
+}
+
+
+@pytest.mark.parametrize("name", sorted(TEXTS))
+def test_each_ready_part_fits_without_a_new_warning_and_changes_no_old_line(name):
+    text = TEXTS[name]
+    for kind in READY_PARTS:
+        outcome = add_part(Assembly(text), kind)
+        assert rules_broken(outcome.text) <= rules_broken(text), outcome.message
+        assert line_changes(text, outcome.text)[0] == []
+        assert measured_body(outcome.text)[1].floor == pytest.approx(measured_body(text)[1].floor, abs=5e-4)
+
+
+def test_all_the_ready_parts_fit_on_the_template_twice_over():
+    text = TEMPLATE
+    for kind in [*READY_PARTS] * 2:
+        text = add_part(Assembly(text), kind).text
+    assert rules_broken(text) == set()
+
+
+@pytest.mark.parametrize("axis", ["0 1 0", "0 -1 0"])
+def test_new_wheels_stand_on_the_ground_and_roll_as_the_old_ones_do(axis):
+    outcome = add_part(Assembly(TEMPLATE.replace(' axis="0 1 0"', f' axis="{axis}"')), "driven wheel pair")
+    report, stance = measured_body(outcome.text)
+    model = compile_mjcf(report.xml)
+    assert outcome.models == {"drive_left": "left", "drive_right": "right"}
+    assert {"tyre_left_2", "tyre_right_2"} < set(stance.feet)
+    assert model.joint("axle_left_2").axis == pytest.approx(model.joint("axle_left").axis)
+    assert model.actuator("drive_left").gear[0] / model.joint("axle_left_2").damping[0] == pytest.approx(20)
+
+
+def test_a_positive_command_raises_the_lifter():
+    model = compile_mjcf(body_report(add_part(Assembly(TEMPLATE), "lifter").text).xml)
+    model.opt.gravity[:], data = 0, mujoco.MjData(model)
+    data.actuator("lift").ctrl = 1
+    mujoco.mj_step(model, data, 200)
+    assert data.geom("lifter_blade").xpos[2] > data.body("lifter").xpos[2] + 0.05

@@ -1,0 +1,36 @@
+import json
+
+import pytest
+import typer
+
+from studio.cli.inspect import inspect
+from tests.support.bots import rover
+
+
+def inspected(capsys, bot, **options):
+    with pytest.raises(typer.Exit) as ending:
+        inspect(str(bot), **options)
+    return ending.value.exit_code, capsys.readouterr().out
+
+
+def test_inspect_weighs_measures_and_drives_a_lone_xml_file(tmp_path, capsys):
+    (path := tmp_path / "rover.xml").write_text(rover().xml)
+    status, output = inspected(capsys, path, as_json=True)
+    found = json.loads(output)
+    assert status == 0
+    assert sum(each["mass_kg"] for each in found["parts"] + found["motors"]) == pytest.approx(found["mass_kg"])
+    assert found["extents_m"] == pytest.approx([0.7, 0.9, 0.3])
+    assert found["drive"]["top_speed_m_s"] == pytest.approx(3, rel=0.05)
+    assert f"{found['drive']['top_speed_m_s']:.2f} m/s" in inspected(capsys, path)[1]
+
+
+def test_inspect_drives_a_bot_that_is_too_heavy_but_not_one_that_is_broken(tmp_path, capsys):
+    (heavy := tmp_path / "heavy.xml").write_text(
+        rover().xml.replace('"0.1" material="steel"', '"0.3" pos="0 0 0.2" material="steel"')
+    )
+    (broken := tmp_path / "broken.xml").write_text(rover().xml.replace("<freejoint/>", ""))
+    status, output = inspected(capsys, heavy)
+    assert status == 1 and "Forward: left +1" in output and "[mass]" in output
+    status, output = inspected(capsys, broken)
+    assert status == 1 and "cannot be driven" in output and "[root]" in output
+    assert "no motors" in inspected(capsys, "block")[1]
