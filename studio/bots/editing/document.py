@@ -81,7 +81,7 @@ class Document:
 
     @property
     def saves_in_place(self) -> bool:
-        return self.entry.shelf == "own" or bool(self.entry.files())
+        return self.entry.origin == "own" or bool(self.entry.files())
 
     def edit(self, file: str, text: str) -> None:
         if text != self.texts[file]:

@@ -29,7 +29,8 @@ class Drafts:
             # A second studio may have recovered the draft and then dropped it.
             if self._written.get(document) != (document.entry, document.texts) or not path.exists():
                 texts = {"saved": document.saved, "texts": document.texts, "missing": sorted(document.missing)}
-                write_json(path, {"entry": vars(document.entry), **texts})
+                entry = {"reference": document.entry.reference, "shelf": document.entry.origin}
+                write_json(path, {"entry": entry, **texts})
                 self._written[document] = document.entry, dict(document.texts)
         for document in self._paths.keys() - unsaved:
             try:
@@ -44,7 +45,8 @@ class Drafts:
         for path in sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns):
             try:
                 draft = json.loads(path.read_bytes())
-                document = Document(Entry(**draft["entry"]), _texts(draft["saved"]))
+                entry = Entry(draft["entry"]["reference"], origin=draft["entry"]["shelf"])
+                document = Document(entry, _texts(draft["saved"]))
                 document.texts, document.missing = _texts(draft["texts"]), set(draft.get("missing", ()))
             except (OSError, ValueError, KeyError, TypeError) as error:
                 log.warning("Cannot recover %s: %r", path, error)

@@ -21,7 +21,7 @@ from studio.util.home import write_json
 
 log = logging.getLogger(__name__)
 
-Shelf = Literal["own", "opened", "sample"]
+Origin = Literal["own", "opened", "sample"]
 
 _SAMPLES = Path(str(files("resources"))).resolve() / "bots"
 _MAX_RECENT = 10
@@ -33,7 +33,7 @@ class Entry:
     """A bot in the library. `reference` is a sample's name or an absolute path."""
 
     reference: str
-    shelf: Shelf
+    origin: Origin
 
     @property
     def name(self) -> str:
@@ -41,7 +41,7 @@ class Entry:
 
     @property
     def path(self) -> Path:
-        return _SAMPLES / self.reference if self.shelf == "sample" else Path(self.reference)
+        return _SAMPLES / self.reference if self.origin == "sample" else Path(self.reference)
 
     def load(self) -> Bot:
         return load_bot(self.path)
@@ -55,7 +55,7 @@ class Entry:
 
     def named(self, *names: str) -> list[Path]:
         """The files of the bot's own folder with these names, in any letter case."""
-        found = [] if self.shelf == "sample" else self.path.glob("*")
+        found = [] if self.origin == "sample" else self.path.glob("*")
         return sorted(path for path in found if path.name.lower() in names)
 
 
@@ -105,7 +105,7 @@ class Library:
         return next(name for name in names if not self._is_taken(name))
 
     def remember(self, entry: Entry) -> None:
-        if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
+        if entry.origin == "opened" and entry.reference not in (recent := self._recent()):
             self._keep_recent([entry.reference, *recent][:_MAX_RECENT])
 
     def forget(self, entry: Entry) -> None:

@@ -75,7 +75,7 @@ class Workspace:
 
     def copy_name(self, document: Document) -> str:
         name = document.entry.name
-        return self.library.unused_name(f"my-{name}" if document.entry.shelf == "sample" else name)
+        return self.library.unused_name(f"my-{name}" if document.entry.origin == "sample" else name)
 
     def save(self, document: Document) -> None:
         """Saves a bot. A sample or a zip is left as it is: the document becomes a bot of the user's own."""

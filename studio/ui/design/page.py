@@ -183,7 +183,7 @@ class DesignPage(Page):
             elif document.saves_in_place:
                 self._state.setText("Unsaved changes" if document.modified else "Saved")
             else:
-                kind = "Sample" if document.entry.shelf == "sample" else "Read only"
+                kind = "Sample" if document.entry.origin == "sample" else "Read only"
                 self._state.setText(f"{kind}. Saving makes your own copy.")
 
     def _make_room(self) -> None:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from studio.bots.editing.library import Entry, Shelf
+from studio.bots.editing.library import Entry, Origin
 from studio.bots.editing.workspace import Workspace
 from studio.ui import dialogs, theme
 from studio.ui.widgets.basic import STRETCH, column, row, tool_button, tooltip
 
-_SHELVES: dict[Shelf, tuple[str, str]] = {
+_ORIGINS: dict[Origin, tuple[str, str]] = {
     "own": ("MY BOTS", "robot-outline"),
     "opened": ("OPENED", "folder-outline"),
     "sample": ("SAMPLES", "cube-outline"),
@@ -63,14 +63,14 @@ class BotList(QWidget):
         self.list.blockSignals(True)
         self.list.clear()
         self._entries.clear()
-        for shelf, (heading, glyph) in _SHELVES.items():
-            shelved = [entry for entry in entries if entry.shelf == shelf]
-            if shelved or shelf == "own":
+        for origin, (heading, glyph) in _ORIGINS.items():
+            listed = [entry for entry in entries if entry.origin == origin]
+            if listed or origin == "own":
                 self._add_note(heading, heading=True)
-            if not shelved and shelf == "own":
+            if not listed and origin == "own":
                 self._add_note("Press + to start one", heading=False)
             icons = theme.icon(glyph), theme.icon(glyph, "accent")
-            for entry in shelved:
+            for entry in listed:
                 current = workspace.current is not None and entry == workspace.current.entry
                 self._entries[self.list.count()] = entry
                 item = QListWidgetItem(icons[current], entry.name + (" •" if entry in unsaved else ""), self.list)

@@ -68,9 +68,9 @@ class FileActions(Tool):
     def _enable(self) -> None:
         if document := self._workspace.current:
             self.revert.setEnabled(document.modified)
-            self.rename.setEnabled(document.entry.shelf == "own")
+            self.rename.setEnabled(document.entry.origin == "own")
             for command in (self.remove, self.show_folder):
-                command.setEnabled(document.entry.shelf != "sample")
+                command.setEnabled(document.entry.origin != "sample")
 
     def _new(self) -> None:
         dialogs.ask_name(self._parent, "New bot", self._workspace.library.unused_name("my-bot"), self._workspace.create)
@@ -86,7 +86,7 @@ class FileActions(Tool):
 
     def _remove(self) -> None:
         document, entry = self._document, self._document.entry
-        own = entry.shelf == "own"
+        own = entry.origin == "own"
         loss = " Its unsaved changes will be lost." if document.modified else ""
         question = f"Move {entry.name} to the trash?" if own else f"Take {entry.name} off the list? Its files stay."
         if dialogs.ask(self._parent, question + loss, "Remove"):

@@ -100,5 +100,5 @@ class RunBar(QWidget):
 
 def _title(entry: Entry, names: Counter[str]) -> str:
     """An opponent's name, with where it lives if another bot has the same name."""
-    place = entry.path.parent.name if entry.shelf == "opened" else entry.shelf
+    place = entry.path.parent.name if entry.origin == "opened" else entry.origin
     return f"{entry.name} ({place})" if names[entry.name] > 1 else entry.name

@@ -19,7 +19,7 @@ _COMPARISON = (
     "The two versions play each other, in both colours on every seed, until it is clear which is better. "
     "Tick opponents to have both play those instead."
 )
-_SHELVES = {"own": "yours", "opened": "opened", "sample": "sample"}
+_ORIGINS = {"own": "yours", "opened": "opened", "sample": "sample"}
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,10 @@ class OpponentsDialog(Dialog):
 
     def _make_list(self) -> Rows:
         opponent_list = Rows("Opponents", (280,), muted_column=1)
-        samples = [entry.reference for entry in self._entries if entry.shelf == "sample" and not self._comparing]
+        samples = [entry.reference for entry in self._entries if entry.origin == "sample" and not self._comparing]
         ticked = str(self._settings.value(self._key, "\n".join(samples))).split("\n")
         for entry in self._entries:
-            item = QTreeWidgetItem(opponent_list, [entry.name, _SHELVES[entry.shelf]])
+            item = QTreeWidgetItem(opponent_list, [entry.name, _ORIGINS[entry.origin]])
             item.setCheckState(0, Qt.CheckState.Checked if entry.reference in ticked else Qt.CheckState.Unchecked)
         return opponent_list
 

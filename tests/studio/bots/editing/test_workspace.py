@@ -38,7 +38,7 @@ def test_saving_a_sample_makes_a_copy_and_leaves_the_sample(workspace):
         assert document.bot == original
         append(document, ROBOT_FILE, "<!-- mine -->")
         workspace.save(document)
-        assert (document.entry.name, document.entry.shelf, document.modified) == (expected, "own", False)
+        assert (document.entry.name, document.entry.origin, document.modified) == (expected, "own", False)
         assert load_bot(document.entry.reference).xml.endswith("<!-- mine -->")
     assert load_bot("pusher") == original
 
@@ -179,7 +179,7 @@ def test_closing_an_opened_bot_takes_it_off_the_list_and_leaves_its_files(worksp
     append(document, ROBOT_FILE, "<!-- mine -->")
     workspace.keep_drafts()
     workspace.close(document)
-    assert document.entry not in Workspace(arena_home).entries() and workspace.current.entry.shelf == "sample"
+    assert document.entry not in Workspace(arena_home).entries() and workspace.current.entry.origin == "sample"
     assert load_bot(folder).xml == load_bot("pusher").xml
 
 

@@ -123,4 +123,4 @@ def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, pag
 
 def test_opponents_of_one_name_are_told_apart(page):
     page.workspace.create("pusher")
-    assert all(page.game.run_bar.opponent.findText(f"pusher ({shelf})") > 0 for shelf in ("own", "sample"))
+    assert all(page.game.run_bar.opponent.findText(f"pusher ({origin})") > 0 for origin in ("own", "sample"))
