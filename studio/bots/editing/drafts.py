@@ -1,4 +1,4 @@
-"""Copies of unsaved text, from which it comes back after a crash."""
+"""Drafts: copies of unsaved text on disk, from which it is recovered after a crash."""
 
 import json
 import logging
@@ -22,14 +22,15 @@ class Drafts:
         self._written: dict[Document, tuple[Entry, Texts]] = {}
 
     def keep(self, documents: Iterable[Document]) -> None:
-        """Leave a draft for each of these that has unsaved text, and for no other document of this studio."""
+        """Leaves a draft for each of these that has unsaved text, and for no other document of this window."""
         unsaved = [document for document in documents if document.modified]
         for document in unsaved:
             path = self._paths.setdefault(document, self._folder / f"{uuid.uuid4().hex}.json")
             # A second studio may have recovered the draft and then dropped it.
             if self._written.get(document) != (document.entry, document.texts) or not path.exists():
                 texts = {"saved": document.saved, "texts": document.texts, "missing": sorted(document.missing)}
-                write_json(path, {"entry": vars(document.entry), **texts})
+                entry = {"reference": document.entry.reference, "shelf": document.entry.origin}
+                write_json(path, {"entry": entry, **texts})
                 self._written[document] = document.entry, dict(document.texts)
         for document in self._paths.keys() - unsaved:
             try:
@@ -39,12 +40,13 @@ class Drafts:
             self._written.pop(document, None)
 
     def recover(self) -> list[Document]:
-        """The newest draft of each bot. Older ones stay on disk and come back at a later start."""
+        """Returns the newest draft of each bot. Older ones stay on disk and come back at a later start."""
         documents: dict[Entry, Document] = {}
         for path in sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns):
             try:
                 draft = json.loads(path.read_bytes())
-                document = Document(Entry(**draft["entry"]), _texts(draft["saved"]))
+                entry = Entry(draft["entry"]["reference"], origin=draft["entry"]["shelf"])
+                document = Document(entry, _texts(draft["saved"]))
                 document.texts, document.missing = _texts(draft["texts"]), set(draft.get("missing", ()))
             except (OSError, ValueError, KeyError, TypeError) as error:
                 log.warning("Cannot recover %s: %r", path, error)

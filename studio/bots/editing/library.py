@@ -1,4 +1,4 @@
-"""The bots on offer: the user's own, those opened lately, and the samples."""
+"""The library: the user's own bots, those opened recently, and the samples."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ from studio.util.home import write_json
 
 log = logging.getLogger(__name__)
 
-Shelf = Literal["own", "opened", "sample"]
+Origin = Literal["own", "opened", "sample"]
 
 _SAMPLES = Path(str(files("resources"))).resolve() / "bots"
 _MAX_RECENT = 10
@@ -30,10 +30,10 @@ _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
 @dataclass(frozen=True)
 class Entry:
-    """`reference` is a sample's name or an absolute path."""
+    """A bot in the library. `reference` is a sample's name or an absolute path."""
 
     reference: str
-    shelf: Shelf
+    origin: Origin
 
     @property
     def name(self) -> str:
@@ -41,7 +41,7 @@ class Entry:
 
     @property
     def path(self) -> Path:
-        return _SAMPLES / self.reference if self.shelf == "sample" else Path(self.reference)
+        return _SAMPLES / self.reference if self.origin == "sample" else Path(self.reference)
 
     def load(self) -> Bot:
         return load_bot(self.path)
@@ -55,12 +55,12 @@ class Entry:
 
     def named(self, *names: str) -> list[Path]:
         """The files of the bot's own folder with these names, in any letter case."""
-        found = [] if self.shelf == "sample" else self.path.glob("*")
+        found = [] if self.origin == "sample" else self.path.glob("*")
         return sorted(path for path in found if path.name.lower() in names)
 
 
 class Library:
-    """An open bot keeps its name even if its files were deleted, since its text is then the only copy."""
+    """Lists, adds and renames bots. An open bot keeps its name if its files are gone: its text is the only copy."""
 
     def __init__(self, home: Path, is_open: Callable[[Path], bool] = lambda _path: False) -> None:
         self._is_open = is_open
@@ -85,14 +85,14 @@ class Library:
         return Entry(str(path), "own" if path.parent == self.folder and path.is_dir() else "opened")
 
     def add(self, bot: Bot, notes: bytes = b"") -> Entry:
-        """Write a new bot of the user's own."""
-        entry = self._vacancy(bot.name)
+        """Writes a new bot of the user's own."""
+        entry = self._new_entry(bot.name)
         write_bot(bot, entry.path, notes)
         return entry
 
     def rename(self, entry: Entry, name: str) -> Entry:
-        """Of a bot of the user's own."""
-        renamed = self._vacancy(name)
+        """Renames a bot of the user's own, and returns its new entry."""
+        renamed = self._new_entry(name)
         try:
             entry.path.rename(renamed.path)
         except OSError as error:
@@ -105,14 +105,14 @@ class Library:
         return next(name for name in names if not self._is_taken(name))
 
     def remember(self, entry: Entry) -> None:
-        if entry.shelf == "opened" and entry.reference not in (recent := self._recent()):
+        if entry.origin == "opened" and entry.reference not in (recent := self._recent()):
             self._keep_recent([entry.reference, *recent][:_MAX_RECENT])
 
     def forget(self, entry: Entry) -> None:
         if entry.reference in (recent := self._recent()):
             self._keep_recent([each for each in recent if each != entry.reference])
 
-    def _vacancy(self, name: str) -> Entry:
+    def _new_entry(self, name: str) -> Entry:
         # Combining accents and the vowel signs of Hindi or Thai are no letters to `re`.
         letters = "".join(each for each in name if not unicodedata.category(each).startswith("M"))
         if not _NAME.fullmatch(letters) or name.lower().endswith(".zip"):
@@ -122,7 +122,7 @@ class Library:
         return Entry(str(self.folder / name), "own")
 
     def _is_taken(self, name: str) -> bool:
-        """A first save that failed leaves a folder with nothing to see in it."""
+        """Whether a name is in use. A folder without visible files, as a failed first save leaves, does not count."""
         path = self.folder / name
         return self._is_open(path) or path.is_file() or any(path.glob("[!.]*"))
 
