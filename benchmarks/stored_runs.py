@@ -1,4 +1,4 @@
-"""Runs that no model ever made: a study, a run that is about to end, and a policy launch."""
+"""Made-up stored runs for the benchmarks: a study, a run that is about to end, and a policy launch."""
 
 import json
 import random
@@ -16,13 +16,15 @@ from engine.tasks.registry import tasks
 from engine.tasks.results import Measurement
 from engine.tasks.statistics.scores import ScoredRun
 from harnesses.design.contract import Revision
+from harnesses.design.registry import REFINEMENT
 from harnesses.llm.client import RequestRecord
 from harnesses.llm.conversation import REPLAYS_KEY
 from harnesses.llm.files import Model
 from harnesses.llm.prices import Usage
 from harnesses.policy.contract import Lesson, PolicyAttempt, Stop
-from studio.experiments import calls
-from studio.experiments.design.plans import Caps, RunPlan
+from studio.experiments.common import calls
+from studio.experiments.common.plans import Caps
+from studio.experiments.design.plans import RunPlan
 from studio.experiments.design.revisions import save_revision
 from studio.experiments.design.runs import create_run, finish_run, list_runs
 from studio.experiments.design.studies import save_study
@@ -43,7 +45,7 @@ _POLICY_CALLS = 3 * MAX_ATTEMPTS
 
 
 def store_study(store: Store, file: Path, bots: Sequence[Bot], revisions: int) -> None:
-    """Its runs have finished, each with another of `bots` as its artifact. The run after them has all its replies."""
+    """Stores a study whose runs have finished, each with another of `bots`, and a lone run that has all its replies."""
     for name in "abc":
         file.with_stem(name).write_text(json.dumps(_SETTINGS))
     file.write_text(json.dumps({"models": ["a.yaml", "b.yaml", "c.yaml"], "calls": revisions, "cap_usd": 0}))
@@ -53,19 +55,20 @@ def store_study(store: Store, file: Path, bots: Sequence[Bot], revisions: int) -
         for index, run in enumerate(runs):
             _design(store, run.id, [bots[(index + step) % len(bots)] for step in range(revisions)])
             finish_run(store, run.id, 1, "")
-        _design(store, create_run(store, RunPlan("vgh", plan.models[0], plan.options, _NOTHING)), bots[:revisions])
+        lone = create_run(store, RunPlan(REFINEMENT.name, plan.models[0], plan.options, _NOTHING))
+        _design(store, lone, bots[:revisions])
 
 
 def store_launch(store: Store, models: int) -> None:
-    """Finished, with three repeats of every task."""
-    lot, authors = random.Random(SEED), [Model(f"model-{number}", _SETTINGS) for number in range(models)]
-    skill = {author.name: lot.gauss(0, 1) for author in authors}
+    """Stores a finished launch, with three repeats of every task."""
+    chance, authors = random.Random(SEED), [Model(f"model-{number}", _SETTINGS) for number in range(models)]
+    skill = {author.name: chance.gauss(0, 1) for author in authors}
     playable = tuple(name for name, task in tasks().items() if not task.unavailable)
-    launch = create_launch(store, LaunchPlan(tuple(authors), playable, run_caps=_NOTHING), tasks())
+    launch = create_launch(store, LaunchPlan(models=tuple(authors), tasks=playable, run_caps=_NOTHING), tasks())
     with store.transaction():
         for run in runs.list_policy_runs(store, launch):
             _converse(store, run.id, [(_PROSE * 5, _PROSE * 5)] * _POLICY_CALLS)
-            scores = [lot.gauss(10 + skill[run.author] + number / 6, 1) for number in range(MAX_ATTEMPTS)]
+            scores = [chance.gauss(10 + skill[run.author] + number / 6, 1) for number in range(MAX_ATTEMPTS)]
             for number, score in enumerate(scores, 1):
                 policy, report = f"GAIN = {score}\n" * 40, json.dumps({"self_score": score})
                 runs.save_attempt(store, run.id, PolicyAttempt(number, 3 * number, _PROSE, policy, "", report))

@@ -1,4 +1,4 @@
-"""What a harness is given, and what it gives back.
+"""The interface between a design harness and the studio: the `Run` that it gets, and the `Revision`s that it makes.
 
 A harness is a deterministic function of its `Run`. Whatever costs money or cannot be repeated goes through `ask` or
 `once`, which remember their answers. So resuming a run is calling the harness again.
@@ -17,15 +17,17 @@ from engine.robot.body import BodyReport
 from engine.rules import GAME
 from harnesses.llm.conversation import Conversation
 
-Kind = Literal["sh", "vgh", "dlh"]
+Kind = str  # a harness's name in the registry
 Status = Literal["truncated", "refused", "unreadable", "invalid", "unqualified", "qualified"]
 
 
 @dataclass(frozen=True)
 class Options:
+    """A run's options. The registry says which harnesses take a ledger, a start and sparring."""
+
     calls: int = 10
-    ledger: bool = False  # refinement only; otherwise each prompt shows just the previous revision
-    start: Bot | None = None  # refinement only
+    ledger: bool = False  # without one, each prompt shows just the previous revision
+    start: Bot | None = None  # the bot to refine
     sparring: tuple[Bot, ...] = ()  # opponents whose games become feedback, which the competition does not give
     max_t: int = GAME.match_ticks  # of selection, sparring and lab games
 
@@ -47,7 +49,7 @@ class Revision:
 
 
 class Run(Conversation, Protocol):
-    """A conversation about designing a bot."""
+    """One model's conversation about designing a bot, with methods to check bots and play games."""
 
     @property
     def options(self) -> Options: ...
@@ -56,10 +58,10 @@ class Run(Conversation, Protocol):
     def settings(self) -> Settings: ...
 
     def verify(self, bot: Bot) -> BodyReport:
-        """The whole check, probe included."""
+        """Checks a bot against every rule, the probe included."""
 
     def results(self, games: Sequence[Game]) -> list[Result]:
-        """Plays those that are not stored, on all cores."""
+        """The games' results. Those that are not stored yet are played, on all cores."""
 
     def played(self, game: Game) -> Played: ...
 
@@ -67,7 +69,7 @@ class Run(Conversation, Protocol):
         """Runs a picklable job of ours, never a model's code, on a worker."""
 
     def keep(self, revision: Revision) -> None:
-        """Replaces an earlier one of the same number."""
+        """Stores a revision, in place of an earlier one of the same number."""
 
 
 # Returns the final artifact, if any is eligible.

@@ -13,6 +13,7 @@ from harnesses.design.design_call import Attempt, attempt
 from harnesses.design.evaluation import evaluate
 from harnesses.design.feedback import NAME_CHARACTERS, outcome
 from harnesses.design.ledger import best_of, ledger
+from harnesses.design.registry import REFINEMENT
 from harnesses.design.reply_parser import Design
 from harnesses.design.selection import select_refinement
 from harnesses.llm.conversation import REPLAYS_KEY
@@ -23,13 +24,13 @@ _FILE_CHARACTERS = 100_000
 
 
 def refine(run: Run) -> Revision | None:
-    """A bot given to start from is shown to the model, but is not its work, and so never the artifact."""
+    """Has the model revise its bot call by call, and returns the best revision. A starting bot is never that."""
     options = run.options
     history = [_given(run, options.start)] if options.start else []
     prompt = _ledger_prompt if options.ledger else _previous_only_prompt
     for call in range(1, options.calls + 1):
         asked = prompt(run, call, history)
-        history.append(attempt(run, "vgh", call, asked, scores=options.ledger, sparring=options.sparring))
+        history.append(attempt(run, REFINEMENT.name, call, asked, scores=options.ledger, sparring=options.sparring))
     own = [each for each in history if each.number]
     if options.ledger:
         best = best_of(own)
@@ -38,10 +39,11 @@ def refine(run: Run) -> Revision | None:
 
 
 def most_telling(rounds: Sequence[Result]) -> int:
-    """The index of a loss, else a draw, else the longest win. The lowest seed breaks ties."""
+    """The index of the round to show: a loss, else a draw, else the longest win. The lowest seed breaks ties."""
 
     def order(result: Result) -> tuple[int, int, int]:
-        return ("loss", "draw", "win").index(outcome(result)), -result.ticks * (result.winner == "red"), result.seed
+        ticks_to_win = result.ticks if result.winner == "red" else 0
+        return ("loss", "draw", "win").index(outcome(result)), -ticks_to_win, result.seed
 
     return rounds.index(min(rounds, key=order))
 
@@ -55,7 +57,7 @@ def worst(rounds: Sequence[Result]) -> list[int]:
 def _given(run: Run, bot: Bot) -> Attempt:
     run.tell("Verifying and qualifying the bot to start from")
     evaluation = evaluate(run, bot, scores=run.options.ledger, sparring=run.options.sparring)
-    return Attempt(0, "vgh", Design(clipped(bot.name, NAME_CHARACTERS), {}, bot), evaluation)
+    return Attempt(0, REFINEMENT.name, Design(clipped(bot.name, NAME_CHARACTERS), {}, bot), evaluation)
 
 
 def _previous_only_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
@@ -79,7 +81,7 @@ def _ledger_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
 def _shared_values(
     run: Run, call: int, history: Sequence[Attempt], replays: Callable[[Attempt], list[str]]
 ) -> dict[str, Any]:
-    """A reply without a bot leaves the last bot on show, so that the model does not lose its work."""
+    """The values that both prompts use. After a reply with no bot they show the last bot, so no work is lost."""
     last = next((each for each in reversed(history) if each.design.bot), None)
     return {
         "call": call,

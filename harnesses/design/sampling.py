@@ -6,6 +6,7 @@ from threading import Event
 from harnesses.design.brief import brief
 from harnesses.design.contract import Revision, Run
 from harnesses.design.design_call import attempt
+from harnesses.design.registry import SAMPLING
 from harnesses.design.selection import select_sample
 from harnesses.parsing.headings import SECTIONS
 
@@ -14,12 +15,15 @@ _MAX_AT_ONCE = 32
 
 
 def sample(run: Run) -> Revision | None:
-    """After an error no further sample is begun, and those under way finish, since they are being paid for."""
+    """Asks for all the samples at once, and returns the best.
+
+    After an error no further sample is begun, and those under way finish, since they are being paid for.
+    """
     prompt, stopped = brief(SECTIONS), Event()
 
     def draw(call: int) -> Revision | None:
         try:
-            return None if stopped.is_set() else attempt(run, "sh", call, prompt).revision
+            return None if stopped.is_set() else attempt(run, SAMPLING.name, call, prompt).revision
         except BaseException:
             stopped.set()
             raise

@@ -1,1 +1,1 @@
-"""What the Models and Policies pages share: the language models on offer, and following the jobs that call them."""
+"""Experiments: sets of runs in which language models design bots (studies) or write policies (launches)."""

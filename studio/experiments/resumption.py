@@ -1,45 +1,44 @@
-"""Taking a stopped study, launch or run up again, with new caps and the models as they now are."""
+"""Resuming a stopped experiment of any kind, with new caps and its models as their files now have them."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic
 
-from harnesses.llm.files import Model
-from studio.experiments.design.estimate import StudyEstimate
-from studio.experiments.design.plans import Caps, RunPlan, StudyPlan, model_identity
-from studio.experiments.design.runs import revise_run
-from studio.experiments.design.studies import save_study
-from studio.experiments.model_library import saved_version
-from studio.experiments.policy.launches import revise_launch
-from studio.experiments.policy.plans import LaunchPlan
-from studio.experiments.queries import Key
+from studio.experiments.common.estimate import Estimate
+from studio.experiments.common.model_library import current_version
+from studio.experiments.common.plans import PlannedRun
+from studio.experiments.common.records import Experiment, ExperimentKey, SomePlan
+from studio.experiments.kinds import kind_of
 from studio.store.database import Store
 
 
-class Resumption(NamedTuple):
-    plan: StudyPlan | RunPlan | LaunchPlan
-    estimate: StudyEstimate | None  # a study's
-    models: list[Model]  # those that still have calls to make
+@dataclass(frozen=True)
+class Resumption(Generic[SomePlan]):
+    """What resuming an experiment would do. Its plan may be replaced, to change the caps, before it is applied."""
 
-    def with_caps(self, run_caps: Caps, study_usd: float | None) -> "Resumption":
-        if isinstance(self.plan, RunPlan):
-            return self._replace(plan=replace(self.plan, caps=run_caps))
-        if isinstance(self.plan, LaunchPlan):
-            return self._replace(plan=replace(self.plan, run_caps=run_caps, cap_usd=study_usd))
-        plan = replace(self.plan, run_caps=run_caps, cap_usd=study_usd)
-        return self._replace(plan=plan, estimate=self.estimate and replace(self.estimate, plan=plan))
+    experiment: Experiment[SomePlan]
+    plan: SomePlan
+    finished: set[tuple[int, str, str]]  # the repeat, job and author of each run that has finished
+    estimate: Estimate | None = None
+
+    @property
+    def due(self) -> list[PlannedRun]:
+        """The runs that are still to finish."""
+        return [run for run in self.plan.runs() if (run.repeat, run.job, run.model.name) not in self.finished]
 
 
-def revise(store: Store, key: Key, plan: StudyPlan | RunPlan | LaunchPlan) -> Key:
-    if isinstance(plan, RunPlan):
-        revise_run(store, key.id, plan)
-    elif isinstance(plan, LaunchPlan):
-        revise_launch(store, key.id, plan)
-    else:
-        save_study(store, plan)
+def plan_resumption(store: Store, key: ExperimentKey) -> Resumption[Any]:
+    """Works out what is left to do. It changes nothing."""
+    kind = kind_of(store, key)
+    experiment = kind.get(store, key.id)
+    finished = {(run.repeat, run.job, run.author) for run in kind.list_runs(store, key.id) if run.state == "finished"}
+    models = {run.model for run in Resumption(experiment, experiment.plan, finished).due}
+    plan = experiment.plan.with_models(map(current_version, models))
+    return Resumption(experiment, plan, finished, kind.estimate(store, plan) if kind.estimate else None)
+
+
+def apply_resumption(store: Store, resumption: Resumption[Any]) -> ExperimentKey:
+    """Stores the changed plan, and returns the key for the scheduler to start."""
+    key = resumption.experiment.key
+    if revise := kind_of(store, key).revise:
+        revise(store, key.id, resumption.plan)
     return key
-
-
-def as_now(model: Model) -> Model:
-    """With the address, key, prices and output cap that the user has since given it, if it is otherwise the same."""
-    saved = saved_version(model)
-    return saved if saved and model_identity(saved) == model_identity(model) else model

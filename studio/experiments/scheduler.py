@@ -1,65 +1,51 @@
-"""Runs, studies and launches in the background, on one pool of workers, for the window and the command line."""
+"""The scheduler, which runs experiments of every kind on one pool of workers, for the window and the command line."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from engine.errors import ArenaError
+from engine.util.text import storable
 from harnesses.llm.budget import Budget
 from harnesses.llm.files import Model
-from harnesses.llm.keys import MaySendKey
-from studio.background.pool import Control
+from studio.background.pool import Cancelled, Control
 from studio.background.workers import Workers
-from studio.experiments.calls import Spending
-from studio.experiments.cores import Cores
-from studio.experiments.design.execution import run_to_the_end, under_way
-from studio.experiments.design.plans import Caps
-from studio.experiments.design.rounds import play_rounds
-from studio.experiments.design.runs import RunRecord, get_run, list_runs, require_alone
-from studio.experiments.design.stored_run import RUNS_AT_ONCE, Means
-from studio.experiments.design.studies import get_study
-from studio.experiments.key_consent import Consent
-from studio.experiments.live_status import Live
-from studio.experiments.policy.launches import frozen_tasks, get_launch
-from studio.experiments.policy.runs import is_policy_run, list_policy_runs
+from studio.experiments.common.cores import QUEUEING, Cores
+from studio.experiments.common.kind import MAX_RUNS_AT_ONCE, ExperimentKind, Resources
+from studio.experiments.common.live_status import LiveStatus
+from studio.experiments.common.plans import Plan
+from studio.experiments.common.records import STOPPED, ExperimentKey
+from studio.experiments.kinds import kind_of
 from studio.store.database import Store
 from studio.store.locks import claimed, set_state
+from studio.util.failures import describe_failure
 
-CLOSING_SECONDS = 20  # An attempt that is not accounted for by then is charged its worst case.
-
-Work = Callable[[Means, Live], None]
+CLOSING_SECONDS = 20  # A request that is not accounted for by then is charged its worst case.
 
 
 @dataclass
-class ActiveWork:
-    """A run, study or launch in hand. `control` pauses, resumes and cancels it; a cancelled one can be started again.
+class ActiveExperiment:
+    """An experiment that has been started. `control` pauses, resumes and cancels it.
 
     While paused, calls and games in flight finish and no others start. `done` holds the error that suspended it.
     """
 
     control: Control = field(default_factory=Control)
-    live: Live = field(default_factory=Live)
+    live: LiveStatus = field(default_factory=LiveStatus)
     done: Future[None] = field(default_factory=Future)
 
 
 class Scheduler:
-    """Nothing here blocks but `close`. Poll `live`, and the store for everything else.
+    """Runs each experiment and each of its runs on a thread. Only `close` blocks; poll `live_runs` and the store."""
 
-    `ask` is called on a run's thread, and must block until the user has said whether a key may go to a host.
-    `sandboxed` is for people's policies. Models' code is always confined.
-    """
-
-    def __init__(self, ask: MaySendKey, workers: int | None = None, *, sandboxed: bool = True) -> None:
-        self.runs: dict[int, ActiveWork] = {}  # the latest task of each that was started by itself
-        self.studies: dict[int, ActiveWork] = {}
-        self.launches: dict[int, ActiveWork] = {}
-        self._ask, self._pool = ask, Workers(workers)
+    def __init__(self, workers: int | None = None) -> None:
+        self.active: dict[ExperimentKey, ActiveExperiment] = {}  # the latest start of each
+        self._pool = Workers(workers)
         self._cores = Cores(self._pool.count)
-        self._sandboxed = sandboxed
-        self._live: dict[int, Live] = {}
+        self._live_runs: dict[int, LiveStatus] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -67,112 +53,106 @@ class Scheduler:
     def __exit__(self, *_details: object) -> None:
         self.close()
 
-    def start_run(self, run: int, models: Iterable[Model] = ()) -> ActiveWork:
-        """Starts or resumes it. `models` is needed only for a typed key that is in no file."""
-        return self._start(self.runs, run, partial(self._lone_run, run, list(models)))
+    def start(self, key: ExperimentKey, models: Sequence[Model] = (), *, sandboxed: bool = True) -> ActiveExperiment:
+        """Starts or resumes an experiment, unless it is already under way.
 
-    def start_study(self, study: int, models: Iterable[Model] = ()) -> ActiveWork:
-        return self._start(self.studies, study, partial(self._study, study, list(models)))
-
-    def start_launch(self, launch: int, models: Iterable[Model] = ()) -> ActiveWork:
-        return self._start(self.launches, launch, partial(self._launch, launch, list(models)))
-
-    def lives(self) -> dict[int, Live]:
-        """Of every run under way."""
-        return self._live.copy()
-
-    def close(self) -> None:
-        """Cancels everything, and waits for the attempts in flight to be accounted for."""
-        tasks = [*self.runs.values(), *self.studies.values(), *self.launches.values()]
-        for task in tasks:
-            task.control.cancelled.set()
-        wait([task.done for task in tasks], CLOSING_SECONDS)
-        self._pool.shutdown(cancel_futures=True)
-
-    def _start(self, tasks: dict[int, ActiveWork], number: int, work: Work) -> ActiveWork:
-        if number in tasks and not tasks[number].done.done():
-            return tasks[number]
-        task = tasks[number] = ActiveWork()
+        `models` is needed only for a typed key that is in no file. `sandboxed` applies only to a person's policies.
+        """
+        if key in self.active and not self.active[key].done.done():
+            return self.active[key]
+        active = self.active[key] = ActiveExperiment()
+        resources = Resources(self._pool, active.control, self._cores, sandboxed=sandboxed)
 
         def perform() -> None:
             try:
-                work(Means(self._pool, task.control, Consent(self._ask), self._cores), task.live)
+                with Store() as store:
+                    self._run_experiment(store, key, models, resources, active.live)
             except BaseException as error:
-                task.done.set_exception(error)
+                active.done.set_exception(error)
             else:
-                task.done.set_result(None)
+                active.done.set_result(None)
 
         threading.Thread(target=perform, daemon=True).start()
-        return task
+        return active
 
-    def _lone_run(self, run: int, models: list[Model], means: Means, live: Live) -> None:
-        with Store() as store:
-            if is_policy_run(store, run):
-                from studio.experiments.policy.execution import measure_submissions
+    def live_runs(self) -> dict[int, LiveStatus]:
+        """The status of every run under way."""
+        return self._live_runs.copy()
 
-                work: Work = partial(measure_submissions, run, self._sandboxed)
-            else:
-                require_alone(store, record := get_run(store, run))
-                work = _designing(record, models)
-        self._run(run, work, means, live)
+    def progress(self, store: Store, key: ExperimentKey) -> tuple[str, int, int]:
+        """A line on what a started experiment is doing, and how much is done of how much."""
+        kind, activity = kind_of(store, key), self.active[key].live.activity
+        if key.table == "runs":
+            (run,) = kind.list_runs(store, key.id)
+            return f"Run {run.id}: {activity} ({run.spent})", *run.progress
+        now, live_runs = kind.get(store, key.id), sorted(self.live_runs().items())
+        doing = next((f"Run {run}: {live.activity}" for run, live in live_runs if live.activity != QUEUEING), activity)
+        return f"{now.finished} of {now.plan.size} runs done ({now.spent}). {doing}", now.finished, now.plan.size
 
-    def _run(self, run: int, work: Work, means: Means, live: Live) -> None:
-        means.control.check()
-        self._live[run] = live
-        try:
-            work(means, live)
-        finally:
-            del self._live[run]
+    def close(self) -> None:
+        """Cancels everything, and waits for the requests in flight to be accounted for."""
+        for active in self.active.values():
+            active.control.cancelled.set()
+        wait([active.done for active in self.active.values()], CLOSING_SECONDS)
+        self._pool.shutdown(cancel_futures=True)
 
-    def _study(self, number: int, models: list[Model], means: Means, live: Live) -> None:
-        """The rounds wait for all the runs, or a provider's failure would count."""
-        with Store() as store:
-            title = f"The study '{get_study(store, number).plan.name}'"
-            with claimed(store, "studies", number, title), under_way(store, "studies", number, means.control):
-                study, runs = get_study(store, number), list_runs(store, number)
-                means = _capped(means, study.plan.caps, study.spent, "study")
-                live.activity = "Designing"
-                due = {run.id: _designing(run, models) for run in runs if run.state != "finished"}
-                self._all_runs(due, f"the study's {len(runs)}", means)
-                play_rounds(store, study, means, partial(setattr, live, "activity"))
-                set_state(store, "studies", number, "finished")
+    def _run_experiment(
+        self, store: Store, key: ExperimentKey, models: Sequence[Model], resources: Resources, live: LiveStatus
+    ) -> None:
+        kind = kind_of(store, key)
+        experiment = kind.get(store, key.id)
+        if key.table == "runs":  # The run's own row holds the lock, the state and the caps.
+            return self._run_one(kind, key.id, _with_typed_keys(experiment.plan, models), resources, live)
+        with claimed(store, *key, experiment.name), _marked_running(store, key, resources.control):
+            experiment = kind.get(store, key.id)  # It may have been revised before it was claimed.
+            plan, charged = _with_typed_keys(experiment.plan, models), experiment.spent.charged
+            budget = Budget(plan.caps.usd, plan.caps.tokens, None, charged.usd, charged.tokens, plan.noun)
+            live.activity = kind.activity
+            due = [run.id for run in kind.list_runs(store, key.id) if run.state != "finished"]
+            self._run_all(kind, due, plan, replace(resources, budget=budget))
+            if kind.conclude:  # Only now, or a provider's failure would count against a model.
+                kind.conclude(store, key.id, resources, live)
+            set_state(store, *key, "finished")
 
-    def _launch(self, number: int, models: list[Model], means: Means, live: Live) -> None:
-        from studio.experiments.policy.execution import author_to_the_end
-
-        with Store() as store, claimed(store, "launches", number, f"Launch {number}"):
-            launch, frozen = get_launch(store, number), frozen_tasks(store, number)
-            plan = replace(launch.plan, models=tuple(_as_typed(model, models) for model in launch.plan.models))
-            with under_way(store, "launches", number, means.control):
-                live.activity = "Writing policies"
-                due: dict[int, Work] = {
-                    run.id: partial(author_to_the_end, run.id, plan, frozen[run.task])
-                    for run in list_policy_runs(store, number)
-                    if run.state != "finished"
-                }
-                self._all_runs(due, f"the launch's {plan.size}", _capped(means, plan.caps, launch.spent, "launch"))
-                set_state(store, "launches", number, "finished")
-
-    def _all_runs(self, due: dict[int, Work], whole: str, means: Means) -> None:
-        """One run's trouble stops no other."""
-        with ThreadPoolExecutor(RUNS_AT_ONCE) as threads:
-            futures = [threads.submit(self._run, run, work, means, Live()) for run, work in due.items()]
-        troubles = [error for future in futures if (error := future.exception())]
-        for error in troubles:
+    def _run_all(self, kind: ExperimentKind[Any], runs: list[int], plan: Plan, resources: Resources) -> None:
+        """Runs them side by side, and raises at the end if any was suspended. One run's failure stops no other."""
+        with ThreadPoolExecutor(MAX_RUNS_AT_ONCE) as threads:
+            futures = [threads.submit(self._run_one, kind, run, plan, resources, LiveStatus()) for run in runs]
+        errors = list(filter(None, map(Future.exception, futures)))
+        for error in errors:
             if not isinstance(error, ArenaError):
                 raise error
-        if troubles:
-            reasons = list(dict.fromkeys(map(str, troubles)))[:3]
-            raise ArenaError("\n".join([f"{len(troubles)} of {whole} runs are suspended.", *reasons]))
+        if errors:
+            reasons = list(dict.fromkeys(map(str, errors)))[:3]
+            heading = f"{len(errors)} of the {plan.noun}'s {plan.size} runs are suspended."
+            raise ArenaError("\n".join([heading, *reasons]))
+
+    def _run_one(self, kind: ExperimentKind[Any], run: int, plan: Plan, resources: Resources, live: LiveStatus) -> None:
+        resources.control.check()
+        self._live_runs[run] = live
+        try:
+            with Store() as store, claimed(store, "runs", run, f"Run {run}"):
+                if store.value("SELECT state FROM runs WHERE id = ?", run) != "finished":
+                    with _marked_running(store, ExperimentKey("runs", run), resources.control):
+                        kind.perform_run(store, run, plan, resources, live)
+        finally:
+            del self._live_runs[run]
 
 
-def _designing(run: RunRecord, models: list[Model]) -> Work:
-    return partial(run_to_the_end, run.id, model=_as_typed(run.plan.model, models))
+@contextmanager
+def _marked_running(store: Store, key: ExperimentKey, control: Control) -> Iterator[None]:
+    """Marks an experiment or run as running, and as suspended with the reason if the block raises."""
+    set_state(store, *key, "running")
+    try:
+        yield
+    except Exception as error:
+        if control.cancelled.is_set():
+            set_state(store, *key, "suspended", STOPPED)
+            raise Cancelled("Stopped. Finished calls and games are kept; run it again to resume.") from error
+        set_state(store, *key, "suspended", storable(describe_failure(error)))
+        raise
 
 
-def _as_typed(stored: Model, models: list[Model]) -> Model:
-    return next((each for each in models if each == stored), stored)
-
-
-def _capped(means: Means, caps: Caps, spent: Spending, title: str) -> Means:
-    return replace(means, budget=Budget(caps.usd, caps.tokens, None, spent.charged.usd, spent.charged.tokens, title))
+def _with_typed_keys(plan: Plan, models: Sequence[Model]) -> Plan:
+    """A stored model equals the one that it was stored from, but lacks its typed key."""
+    return plan.with_models(model for model in models if model in plan.models)

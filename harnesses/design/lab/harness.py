@@ -15,7 +15,7 @@ from harnesses.workspace.commands import require_bubblewrap
 
 
 def design_lab(run: Run) -> Revision | None:
-    """Raises NoBubblewrap before any call is made."""
+    """Runs the model's turns, and returns the best bot that it saved. Raises NoBubblewrap before any call."""
     require_bubblewrap()
     lab = Lab(run, fresh_workspace(run.folder / "lab", Caps()), VIEW, TOOLS)
     results: list[str] = []

@@ -69,9 +69,9 @@ def evaluate(
             measured = measure(pool, Control(), task, source, seeds, episodes, 0, progress, sandboxed=not no_sandbox)
     finally:
         pool.shutdown(cancel_futures=True)  # Episodes after a fault may still be running.
-    for number, outcome in list(enumerate(measured.outcomes, 1))[-1 if measured.fault else 0 :][:1]:
-        if outcome.output:
-            tell(f"Episode {number} printed:\n{outcome.output.rstrip()}")
+    number = len(measured.outcomes) if measured.fault else 1  # The episode with the fault, or else the first.
+    if measured.outcomes and measured.outcomes[number - 1].output:
+        tell(f"Episode {number} printed:\n{measured.outcomes[number - 1].output.rstrip()}")
     if as_json:
         print_json(_fields(measured) | {"seeds": seeds})
     else:
@@ -115,5 +115,5 @@ def _fields(measured: "Measurement") -> dict[str, Any]:
         "steps": sum(outcome.steps for outcome in outcomes),
         "scores": [outcome.score for outcome in outcomes if not outcome.fault],
         "by_opponent": scores_by_opponent(measured),
-        "fault": measured.fault and asdict(measured.fault) | {"opponent": opponent},
+        "fault": asdict(measured.fault) | {"opponent": opponent} if measured.fault else None,
     }

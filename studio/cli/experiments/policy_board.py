@@ -36,17 +36,17 @@ def board(
     duels = found.board.head_to_head(*versus) if versus else []
     comparison = compare_with_file(found.board, against) if against else None
     if as_json:
-        asked = {"versus": [duel._asdict() for duel in duels], "against": comparison and asdict(comparison)}
+        asked = {"versus": [duel._asdict() for duel in duels], "against": asdict(comparison) if comparison else None}
         return print_json(found.to_json() | asked)
     print_board(found)
     if versus:
         show("\nTask by task")
-        print_table(("Task", *versus), ((each.task, *map(figure, each[1:3])) for each in duels), {"Task"})
+        print_table(("Task", *versus), ((each.task, *map(format_number, each[1:3])) for each in duels), {"Task"})
     if comparison:
         show(f"\n{describe_comparison(comparison, str(against))}")
 
 
-def figure(value: float | None, form: str = ",.6g") -> str:
+def format_number(value: float | None, form: str = ",.6g") -> str:
     return "" if value is None else format(value, form)
 
 
@@ -60,17 +60,10 @@ def print_board(found: "Leaderboard") -> None:
         filled = [heading for heading in rows[0] if any(row[heading] not in ("", None) for row in rows)]
         print_table(filled, ([row[heading] for heading in filled] for row in rows), {"Author"})
         _print_tasks(board)
-    remarks = [
-        "No run here has a score yet. `arena policy run` and `submit` make some." * (not board.standings),
-        *ranking_caveats(board),
-        *found.notes,
-        *(
-            f"Ranked apart: {each.title.lower()} ({runs})."
-            for each, runs in found.divisions.items()
-            if each != found.division
-        ),
-    ]
-    show("\n".join(filter(None, remarks)))
+    remarks = [] if board.standings else ["No run here has a score yet. `arena policy run` and `submit` make some."]
+    others = {division: runs for division, runs in found.divisions.items() if division != found.division}
+    apart = [f"Ranked apart: {division.title.lower()} ({runs})." for division, runs in others.items()]
+    show("\n".join([*remarks, *ranking_caveats(board), *found.notes, *apart]))
 
 
 def _standing(standing: "Standing") -> dict[str, Any]:
@@ -78,26 +71,21 @@ def _standing(standing: "Standing") -> dict[str, Any]:
     return {
         "Rank": z.rank,
         "Author": standing.author,
-        "z": figure(z.value, ".2f"),
-        "95%": z.rank and f"{z.low:.2f} to {z.high:.2f}",
-        "Ranks": z.rank and f"{z.best_rank} to {z.worst_rank}",
-        "Percentile": figure(standing.percentile.value, ".0f"),
+        "z": format_number(z.value, ".2f"),
+        "95%": f"{z.low:.2f} to {z.high:.2f}" if z.rank else None,
+        "Ranks": f"{z.best_rank} to {z.worst_rank}" if z.rank else None,
+        "Percentile": format_number(standing.percentile.value, ".0f"),
         "Runs": standing.runs,
         "Floored": standing.floored or None,
-        "$ a run": figure(standing.cost_usd, ",.2f"),
-        "SLOC": figure(standing.sloc),
+        "$ a run": format_number(standing.cost_usd, ",.2f"),
+        "SLOC": format_number(standing.sloc),
     }
 
 
 def _print_tasks(board: "Board") -> None:
     show("")
-    rows = (
-        (
-            each.task,
-            len(each.points),
-            figure(each.floor),
-            *((figure(best.score), best.author, best.run) if best else ()),
-        )
-        for each, best in ((each, each.best) for each in board.tasks)
-    )
+    rows = []
+    for task in board.tasks:
+        best = (format_number(task.best.score), task.best.author, task.best.run) if task.best else ()
+        rows.append((task.task, len(task.points), format_number(task.floor), *best))
     print_table(("Task", "Runs", "Floor", "Best", "By", "In run"), rows, {"Task", "By"})

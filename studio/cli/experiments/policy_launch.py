@@ -1,4 +1,4 @@
-"""`arena policy run` and `submit`: making attempts."""
+"""`arena policy run` and `submit`: having models write policies, and entering a person's."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +9,15 @@ import typer
 from engine.errors import ArenaError, InputError
 from studio.cli.experiments.policy_board import print_board
 from studio.cli.experiments.policy_runs import print_run, print_runs
-from studio.cli.experiments.run_monitor import AllowHost, agrees, directing, follow
+from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
 from studio.cli.options import Json, WorkerCount, those_given
 from studio.cli.output import print_json, show, tell
+from studio.util.formatting import counted
 
 if TYPE_CHECKING:
     from engine.tasks.task import Task
     from studio.experiments.policy.launches import Launch
     from studio.experiments.policy.plans import LaunchPlan
-    from studio.experiments.scheduler import Scheduler
     from studio.store.database import Store
 
 Unconfined = Annotated[
@@ -29,8 +29,8 @@ def run(
     model: Annotated[list[str] | None, typer.Option(help="A model file, a roster or a preset. Repeatable.")] = None,
     task: Annotated[list[str] | None, typer.Option(help="A task, several with commas, or all. Repeatable.")] = None,
     repeats: Annotated[int | None, typer.Option(help="Runs of each model on each task. By default 3.")] = None,
-    attempts: Annotated[int | None, typer.Option(help="In each run. By default 12.")] = None,
-    minutes: Annotated[float | None, typer.Option(help="Of each run's tools and evaluations. By default 30.")] = None,
+    attempts: Annotated[int | None, typer.Option(help="Attempts in each run. By default 12.")] = None,
+    minutes: Annotated[float | None, typer.Option(help="A run's time for its tools. By default 30.")] = None,
     unshielded: Annotated[
         bool, typer.Option("--unshielded", help="Let authors read the task's code. Ranked apart.")
     ] = False,
@@ -38,25 +38,31 @@ def run(
     cap: Annotated[float | None, typer.Option(metavar="USD", help="The most to spend in all.")] = None,
     run_cap: Annotated[float | None, typer.Option(metavar="USD", help="The most for a run. By default 25.")] = None,
     token_cap: Annotated[int | None, typer.Option(help="A run's cap if the price is unknown.")] = None,
-    resume: Annotated[int | None, typer.Option(metavar="LAUNCH", help="Go on with this launch.")] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Launch anew, though the same was launched before.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Agree to the spending cap without being asked.")] = False,
+    resume: Annotated[int | None, typer.Option(metavar="LAUNCH", help="Resume this launch.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Launch again, even if the same was launched.")] = False,
+    yes: Yes = False,
     allow_host: AllowHost = None,
     workers: WorkerCount = None,
     as_json: Json = False,
 ) -> None:
     """Have models write policies for tasks, and rank them. The same command again resumes."""
-    from studio.experiments.policy.creation import launch, plan_resumption, prepare_launch
-    from studio.experiments.policy.launches import get_launch, latest_launch, revise_launch
+    from studio.experiments.common.records import ExperimentKey
+    from studio.experiments.policy.creation import launch, prepare_launch
+    from studio.experiments.policy.launches import latest_launch
+    from studio.experiments.resumption import apply_resumption, plan_resumption
     from studio.store.database import Store
 
     if fresh and resume is not None:
         raise InputError("Give --resume or --fresh, not both.")
-    terms = those_given(attempts=attempts, seconds=minutes and minutes * 60, shielded=False if unshielded else None)
-    fields = _cells(model, task) | those_given(repeats=repeats, lessons=False if no_lessons else None)
+    seconds = None if minutes is None else minutes * 60
+    terms = those_given(attempts=attempts, seconds=seconds, shielded=False if unshielded else None)
+    fields = _models_and_tasks(model, task) | those_given(repeats=repeats, lessons=False if no_lessons else None)
     with Store() as store:
-        plan = _plan(None if resume is None else plan_resumption(store, resume)[0], fields, terms)
-        begun = get_launch(store, resume) if resume is not None else None if fresh else latest_launch(store, plan)
+        resumption = None if resume is None else plan_resumption(store, ExperimentKey("launches", resume))
+        plan = _plan(resumption.plan if resumption else None, fields, terms)
+        if not (resumption or fresh) and (same := latest_launch(store, plan)):
+            resumption = plan_resumption(store, same.key)
+        begun = resumption.experiment if resumption else None
         if begun and begun.state == "finished" and begun.plan.identity == plan.identity:
             tell(f"Launch {begun.id} has already finished. To run it all again, use --fresh.")
             return _report(store, begun.id, None, as_json)
@@ -65,12 +71,10 @@ def run(
         plan = replace(plan, run_caps=run_caps, cap_usd=capped.cap_usd if cap is None else cap)
         plan = plan if begun else prepare_launch(store, plan)
         _agree(plan, begun, yes or cap is not None)
-        with directing(plan.models, allow_host or [], workers, workspaces=True) as director:
-            if begun:
-                revise_launch(store, begun.id, plan)
-            number = begun.id if begun else launch(store, plan).id
-            trouble = _await(store, director, number, plan)
-        return _report(store, number, trouble, as_json)
+        resumption = replace(resumption, plan=plan) if resumption else None
+        check_ready(plan, resumption.due if resumption else plan.runs(), allow_host)
+        key = apply_resumption(store, resumption) if resumption else launch(store, plan)
+        return _report(store, key.id, run_experiment(store, key, plan.models, workers), as_json)
 
 
 def submit(
@@ -87,27 +91,23 @@ def submit(
     from engine.robot.files import source_text
     from studio.experiments.policy import creation
     from studio.experiments.policy.results import read_run
-    from studio.experiments.scheduler import Scheduler
     from studio.store.database import Store
 
-    texts = (
-        read_policy(creation.playable(task), policy),
-        source_text(read_file(analysis), str(analysis)) if analysis else "",
-    )
-    with Store() as store, Scheduler(lambda *_: False, workers, sandboxed=not no_sandbox) as director:
-        number = creation.submit(store, author, task, *texts).id
-        work = director.start_run(number)
-        follow(work, lambda: (work.live.activity, 0, 1))
-        work.done.result()
-        details = read_run(store, number)
+    source = read_policy(creation.playable(task), policy)
+    notes = source_text(read_file(analysis), str(analysis)) if analysis else ""
+    with Store() as store:
+        key = creation.submit(store, author, task, source, notes)
+        if error := run_experiment(store, key, (), workers, sandboxed=not no_sandbox):
+            raise error
+        details = read_run(store, key.id)
     print_run(details, as_json)
     measured = details.attempts[-1].measured
     raise typer.Exit(1 if measured and measured.fault else 0)
 
 
-def _cells(models: list[str] | None, names: list[str] | None) -> dict[str, Any]:
+def _models_and_tasks(models: list[str] | None, names: list[str] | None) -> dict[str, Any]:
     from engine.tasks.registry import find_task, obstacle, tasks
-    from studio.experiments.design.study_file import find_models
+    from studio.experiments.common.model_library import find_models
 
     wanted = [name for each in names or [] for name in each.replace(",", " ").split()]
     if [name.lower() for name in wanted] == ["all"]:
@@ -117,7 +117,7 @@ def _cells(models: list[str] | None, names: list[str] | None) -> dict[str, Any]:
 
 
 def _plan(begun: "LaunchPlan | None", fields: dict[str, Any], terms: dict[str, Any]) -> "LaunchPlan":
-    """What is left out is as the launch began, or else the default."""
+    """The plan that the options give. What they leave out is as the launch began, or else the default."""
     from studio.experiments.policy.plans import LaunchPlan
 
     if not (begun or fields.keys() >= {"models", "tasks"}):
@@ -129,53 +129,34 @@ def _plan(begun: "LaunchPlan | None", fields: dict[str, Any], terms: dict[str, A
 def _agree(plan: "LaunchPlan", begun: "Launch | None", agreed: bool) -> None:
     if begun:
         tell(f"Resuming launch {begun.id}: {begun.finished} of {plan.size} runs are finished ({begun.spent}).")
-    question = f"Spend up to ${plan.caps.usd:,.2f} on {plan.size:,} run{'s' * (plan.size > 1)}?"
+    question = f"Spend up to ${plan.caps.usd:,.2f} on {counted(plan.size, 'run')}?"
     if not (agreed or (begun and plan.caps.usd <= begun.plan.caps.usd) or agrees(question, "--yes or --cap USD")):
         raise InputError("Nothing was started.")
 
 
-def _await(store: "Store", director: "Scheduler", number: int, plan: "LaunchPlan") -> ArenaError | None:
-    """Returns what suspended the launch, if anything did."""
-    from studio.experiments.cores import QUEUEING
-    from studio.experiments.policy.launches import get_launch
-
-    def status() -> tuple[str, int, int]:
-        now = get_launch(store, number)
-        lives = sorted(director.lives().items())
-        doing = next((f" Run {run}: {live.activity}" for run, live in lives if live.activity != QUEUEING), "")
-        return f"{now.finished} of {plan.size} runs done ({now.spent}).{doing}", now.finished, plan.size
-
-    follow(work := director.start_launch(number, plan.models), status)
-    try:
-        work.done.result()
-    except ArenaError as error:
-        if get_launch(store, number).state != "suspended":
-            raise
-        return error
-    return None
-
-
-def _report(store: "Store", number: int, trouble: ArenaError | None, as_json: bool) -> None:
-    from studio.experiments.policy.launches import get_launch
+def _report(store: "Store", number: int, error: ArenaError | None, as_json: bool) -> None:
+    from studio.experiments.policy.launches import get_launch, launch_summary
     from studio.experiments.policy.results import read_board
     from studio.experiments.policy.runs import list_policy_runs
 
     launch, runs = get_launch(store, number), list_policy_runs(store, number)
     board, failure = read_board(store, launch=number), {}
-    if trouble:
-        tell(message := f"{trouble}\nNothing is lost: the same command, or --resume {number}, goes on with the launch.")
+    if error:
+        message = f"{error}\nNothing is lost: the same command, or --resume {number}, resumes the launch."
+        tell(message)
         failure = {"ok": False, "error": message}
     if as_json:
-        print_json(launch.to_json() | {"runs": [each.to_json() for each in runs], "board": board.to_json()} | failure)
+        results = {"runs": [each.to_json() for each in runs], "board": board.to_json()}
+        print_json(launch_summary(launch) | results | failure)
     else:
         print_runs(runs)
         print_board(board)
         show(f"Launch {number} is {launch.state}. Spent: {launch.spent}.")
-    raise typer.Exit(2 if trouble else 0)
+    raise typer.Exit(2 if error else 0)
 
 
 def read_policy(task: "Task", reference: str) -> str:
-    """A path that exists wins over a word."""
+    """The source of a policy file or folder, or of the task's starter or sample. An existing path wins over a word."""
     from engine.robot.containers import read_file
     from engine.robot.files import source_text
     from engine.sandbox.child import POLICY_FILE

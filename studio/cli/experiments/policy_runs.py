@@ -1,4 +1,4 @@
-"""`arena policy runs`, `show`, `export` and `lessons`: looking into what authors left."""
+"""`arena policy runs`, `show`, `export` and `lessons`: reading stored policy runs and their lessons."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from studio.cli.experiments.policy_board import figure
+from studio.cli.experiments.policy_board import format_number
 from studio.cli.experiments.runs import Number, show_call
 from studio.cli.options import Force, Json
 from studio.cli.output import print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
-    from studio.experiments.policy.results import AttemptLine, RunDetails
+    from studio.experiments.policy.results import AttemptDetails, RunDetails
     from studio.experiments.policy.runs import PolicyRecord
 
 
@@ -22,7 +22,7 @@ def runs(
     launch: Annotated[int | None, typer.Option(help="List only this launch's.")] = None, as_json: Json = False
 ) -> None:
     """List the policy runs, models' and people's."""
-    from studio.experiments.policy.launches import get_launch, list_launches
+    from studio.experiments.policy.launches import get_launch, launch_summary, list_launches
     from studio.experiments.policy.runs import list_policy_runs
     from studio.store.database import Store
 
@@ -30,9 +30,7 @@ def runs(
         launches = list_launches(store) if launch is None else [get_launch(store, launch)]
         found = list_policy_runs(store, launch)
     if as_json:
-        return print_json(
-            {"launches": [each.to_json() for each in launches], "runs": [each.to_json() for each in found]}
-        )
+        return print_json({"launches": list(map(launch_summary, launches)), "runs": [each.to_json() for each in found]})
     print_runs(found)
 
 
@@ -103,50 +101,45 @@ def lessons(
 
 def print_runs(found: Sequence["PolicyRecord"]) -> None:
     headings = ("Run", "Launch", "Author", "Task", "State", "Attempts", "Champion", "Score", "Spent")
-    rows = (
-        (
-            *(run.id, run.launch, run.author, run.task, run.state, run.attempts),
-            *(run.champion or (run.result and "floor"), figure(run.score), run.launch and run.spent),
-        )
-        for run in found
-    )
+    rows = []
+    for run in found:
+        champion = run.champion or ("floor" if run.result else None)
+        score, spent = format_number(run.score), run.spent if run.launch else None
+        rows.append((run.id, run.launch, run.author, run.task, run.state, run.attempts, champion, score, spent))
     print_table(headings, rows, {"Author", "Task", "State"})
 
 
 def print_run(details: "RunDetails", as_json: bool) -> None:
     if as_json:
         return print_json(details.to_json())
-    run = details.record
-    rows = (
-        (
-            *(each.files.number, figure(each.measured.score if each.measured else None), figure(each.self_score)),
-            *(each.self_report, each.sloc, _remark(each)),
-        )
-        for each in details.attempts
-    )
+    run, rows = details.record, []
+    for each in details.attempts:
+        scores = map(format_number, (each.measured.score if each.measured else None, each.self_score))
+        rows.append((each.files.number, *scores, each.self_report, each.sloc, _remark(each)))
     print_table(("Attempt", "Measured", "Claimed", "Claim", "SLOC", "Remarks"), rows, {"Claim", "Remarks"})
     lines = [f"Run {run.id}, by {run.author} on {run.task}, is {run.state}. {run.reason}".strip()]
     if run.stop:
         lines.append(f"It stopped after {run.stop.calls} calls ({run.stop.why}). {run.stop.reason} Spent: {run.spent}.")
     if run.result:
         source = f"attempt {run.champion}" if run.champion else "the random floor, since no attempt has a score"
-        lines.append(f"Its score is {figure(run.score)}, from {source}.")
+        lines.append(f"Its score is {format_number(run.score)}, from {source}.")
     show("\n".join(lines))
 
 
-def _remark(line: "AttemptLine") -> str:
+def _remark(attempt: "AttemptDetails") -> str:
     from engine.tasks.descriptions import describe_fault
 
-    if not (measured := line.measured):
+    measured = attempt.measured
+    if not measured:
         return "Not measured yet"
-    return "\n".join([*([describe_fault(measured.fault)] if measured.fault else []), *measured.flags])
+    return "\n".join([describe_fault(measured.fault), *measured.flags] if measured.fault else measured.flags)
 
 
-def _print_attempt(line: "AttemptLine", as_json: bool) -> None:
+def _print_attempt(attempt: "AttemptDetails", as_json: bool) -> None:
     from harnesses.policy.state import FILES
 
     if as_json:
-        return print_json(asdict(line))
-    files = line.files
+        return print_json(asdict(attempt))
+    files = attempt.files
     for name, text in zip(FILES, (files.analysis, files.policy, files.trials, files.self_report), strict=True):
         show(f"--- {name}\n{text}")

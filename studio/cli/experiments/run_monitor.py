@@ -1,22 +1,24 @@
-"""What the commands that call models share: asking the user, and following the work."""
+"""What the commands that run experiments share: asking the user first, and showing progress."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from concurrent.futures import wait
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.errors import InputError
+from engine.errors import ArenaError, InputError
 from studio.cli.output import plain, tell
 
 if TYPE_CHECKING:
     from harnesses.llm.files import Model
-    from studio.experiments.scheduler import ActiveWork, Scheduler
+    from studio.experiments.common.plans import Plan, PlannedRun
+    from studio.experiments.common.records import ExperimentKey
+    from studio.store.database import Store
 
 _REPORT_SECONDS = 0.25
 
+Yes = Annotated[bool, typer.Option("--yes", help="Agree to the spending cap without being asked.")]
 AllowHost = Annotated[
     list[str] | None,
     typer.Option(help="Let a model's key go to this host, which is not its provider's. This is remembered."),
@@ -29,37 +31,43 @@ def agrees(question: str, option: str) -> bool:
     return typer.confirm(plain(question), err=True)
 
 
-@contextmanager
-def directing(
-    models: Iterable["Model"], allowed: Iterable[str], workers: int | None, *, workspaces: bool
-) -> Iterator["Scheduler"]:
-    """First settles whatever would stop one of the runs at once, so that nothing is spent on the others."""
-    from harnesses.llm.keys import key_for
-    from harnesses.workspace.commands import require_bubblewrap
-    from studio.experiments.key_consent import Consent
+def check_ready(plan: "Plan", due: Sequence["PlannedRun"], allowed_hosts: Iterable[str] | None) -> None:
+    """Raises whatever would stop one of the runs at once. It asks before a key may go to an unfamiliar host."""
+    from studio.experiments.common.key_consent import has_consent, save_consent
+    from studio.experiments.common.readiness import require_ready
+
+    hosts = {host.lower() for host in allowed_hosts or ()}
+
+    def may_send_key(key_name: str, host: str) -> bool:
+        question = f"Send {key_name} to {host}, which is not its provider?"
+        agreed = has_consent(key_name, host) or host in hosts or agrees(question, f"--allow-host {host}")
+        if agreed:
+            save_consent((key_name, host))
+        return agreed
+
+    require_ready(plan, due, may_send_key)
+
+
+def run_experiment(
+    store: "Store", key: "ExperimentKey", models: Sequence["Model"], workers: int | None, *, sandboxed: bool = True
+) -> ArenaError | None:
+    """Runs an experiment to its end with a progress bar. Returns the error that suspended it, if one did."""
+    from studio.cli.progress import progress_bar
+    from studio.experiments.kinds import kind_of
     from studio.experiments.scheduler import Scheduler
 
-    hosts = {host.lower() for host in allowed}
-
-    def ask(key_name: str, host: str) -> bool:
-        return host in hosts or agrees(f"Send {key_name} to {host}, which is not its provider?", f"--allow-host {host}")
-
-    if workspaces:
-        require_bubblewrap()
-    for model in dict.fromkeys(models):
-        key_for(model, Consent(ask))
-    with Scheduler(ask, workers) as director:
-        yield director
-
-
-def follow(task: "ActiveWork", status: Callable[[], tuple[str, int, int]]) -> None:
-    """Shows `status`, which is a description, the work done and the total, until the task ends."""
-    from studio.cli.progress import progress_bar
-
-    with progress_bar() as report:
+    with Scheduler(workers) as scheduler, progress_bar() as report:
+        active = scheduler.start(key, models, sandboxed=sandboxed)
         try:
-            while not wait([task.done], _REPORT_SECONDS).done:
-                report(*status())
+            while not wait([active.done], _REPORT_SECONDS).done:
+                report(*scheduler.progress(store, key))
         except KeyboardInterrupt:
             tell("Stopping. Finished calls and games are kept, and the same command resumes.")
             raise
+    try:
+        active.done.result()
+    except ArenaError as error:
+        if kind_of(store, key).get(store, key.id).state != "suspended":
+            raise
+        return error
+    return None

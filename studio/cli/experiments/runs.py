@@ -1,4 +1,4 @@
-"""`arena runs`: looking into the runs of design harnesses."""
+"""`arena runs`: listing, showing and exporting design runs."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -43,22 +43,21 @@ def list_all(as_json: Json = False) -> None:
 def show_one(
     run: Number,
     call: Annotated[
-        int | None, typer.Option(help="Print this call's prompt, attempts, reply and tool results.")
+        int | None, typer.Option(help="Print this call's prompt, requests, reply and tool results.")
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Show a run's revisions, or one of its calls."""
-    from studio.experiments.design.outcome import failure_of
+    from studio.experiments.design.outcome import failure_of, run_document
     from studio.experiments.design.revisions import list_revisions
     from studio.experiments.design.runs import get_run
-    from studio.publishing.study import run_document
     from studio.store.database import Store
 
     with Store() as store:
         record = get_run(store, run)
         if call is not None:
             return show_call(store, run, call, as_json)
-        document, revisions = run_document(store, record), [each.revision for each in list_revisions(store, run)]
+        document, revisions = run_document(store, record), list_revisions(store, run)
     if as_json:
         return print_json(document)
     rows = (
@@ -76,12 +75,11 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a run to a folder. If it has an artifact, the folder is that bot."""
-    from studio.experiments.design.runs import get_run
     from studio.publishing.study import export_run
     from studio.store.database import Store
 
     with Store() as store:
-        report_files(export_run(store, get_run(store, run), folder, overwrite=force), as_json)
+        report_files(export_run(store, run, folder, overwrite=force), as_json)
 
 
 def describe(run: "RunRecord", summary: dict[str, Any]) -> str:
@@ -89,7 +87,7 @@ def describe(run: "RunRecord", summary: dict[str, Any]) -> str:
         f"Run {run.id} ({run.plan.model.name}, {run.plan.harness}) is {run.state}. Calls: {run.calls}; {run.spent}."
     ]
     if run.spent.unsettled and run.state != "running":
-        lines.append(f"Attempts cut off by a crash, which may have been billed too: {run.spent.unsettled}.")
+        lines.append(f"Requests cut off by a crash, which may have been billed too: {run.spent.unsettled}.")
     if summary["artifact"]:
         lines.append(f"Artifact: {_artifact(summary)}. `arena runs export {run.id} FOLDER` writes its files.")
     elif run.reason:
@@ -103,7 +101,7 @@ def _artifact(summary: dict[str, Any]) -> str:
 
 
 def show_call(store: "Store", run: int, number: int, as_json: bool) -> None:
-    from studio.experiments.calls import endings, find_call
+    from studio.experiments.common.calls import endings, find_call
 
     call = find_call(store, run, number)
     if call is None:
@@ -111,9 +109,9 @@ def show_call(store: "Store", run: int, number: int, as_json: bool) -> None:
     if as_json:
         return print_json(call.to_json())
     show(f"--- Prompt\n{call.prompt}")
-    for attempt in call.attempts:
-        used = f"{attempt.usage.input:,} tokens in, {attempt.usage.output:,} out, {attempt.seconds:.1f} s"
-        show(f"--- Attempt {attempt.number}: {attempt.outcome}; {used}. {attempt.error}")
+    for request in call.requests:
+        used = f"{request.usage.input:,} tokens in, {request.usage.output:,} out, {request.seconds:.1f} s"
+        show(f"--- Request {request.number}: {request.outcome}; {used}. {request.error}")
     if call.reply:
         show(f"--- Reply\n{call.reply.text}")
     for key, value in call.tool_results.items():

@@ -1,4 +1,4 @@
-"""Taking a model's bot among the user's own."""
+"""Copying a model's bot into the user's own library."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,8 +9,8 @@ from engine.errors import InputError
 from studio.bots.editing.library import Entry, Library
 
 
-def adopt(library: Library, bot: Bot, notes: DesignNotes) -> Entry:
-    """An earlier copy serves if it is unchanged. Its controller gains no trust: a model wrote it."""
+def copy_to_library(library: Library, bot: Bot, notes: DesignNotes) -> Entry:
+    """Adds a copy, unless an unchanged one is already there. Its controller is not trusted: a model wrote it."""
     name = library.unused_name(bot.name)
     for entry in library.entries():
         if entry.shelf == "own" and entry.name.startswith(name.rpartition("-")[0] or name):

@@ -1,16 +1,16 @@
-"""What came of a run, and why its designs failed."""
+"""The outcome of a design run: its artifact, which is its final bot, or why its designs failed."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from engine.findings import errors
 from harnesses.design.contract import Revision
-from studio.experiments.design.revisions import list_revisions
+from studio.experiments.design.revisions import list_revisions, revisions_with_games
 from studio.experiments.design.runs import RunRecord
 from studio.store.database import Store
 
-STOPPED = "Stopped."  # the stored reason when the user suspended it
 _FAILURES = {
     "truncated": "the reply was cut off at the output limit",
     "refused": "the model refused",
@@ -21,14 +21,14 @@ _FAILURES = {
 
 
 def failure_of(revision: Revision) -> str | None:
-    """In words that are the same for all that failed alike. None if it qualified."""
+    """Why a revision failed, in the same words for all that failed alike. None if it qualified."""
     if revision.status == "invalid" and (broken := errors(revision.findings)):
         return f"{broken[0].file} broke the rule '{broken[0].rule}'"
     return _FAILURES.get(revision.status)
 
 
 def why_no_artifact(revisions: Sequence[Revision], endings: Sequence[str | None]) -> str:
-    """`endings` are those of the run's calls."""
+    """Says why a run has no artifact, given its revisions and how its calls ended."""
     if revisions:
         counts = Counter(filter(None, map(failure_of, revisions)))
         return " ".join(["No design was eligible.", *_tally(counts, len(revisions))])
@@ -36,7 +36,7 @@ def why_no_artifact(revisions: Sequence[Revision], endings: Sequence[str | None]
 
 
 def lost_turns(endings: Iterable[str | None]) -> list[str]:
-    """Why each of a lab's cut-off or refused replies ran nothing. They leave no revision to tell of it."""
+    """Why each cut-off or refused reply ran no tool. Such turns leave no revision that would say so."""
     return [_FAILURES[ending] for ending in endings if ending in _FAILURES]
 
 
@@ -45,16 +45,29 @@ def artifact_among(run: RunRecord, revisions: Iterable[Revision]) -> Revision | 
 
 
 def artifact_of(store: Store, run: RunRecord) -> Revision | None:
-    return artifact_among(run, (each.revision for each in list_revisions(store, run.id)))
+    return artifact_among(run, list_revisions(store, run.id))
 
 
 def run_summary(store: Store, run: RunRecord) -> dict[str, Any]:
+    """A run as one row of plain values."""
     artifact, plan = artifact_of(store, run), run.plan
     chosen = None
     if artifact and artifact.bot:
         chosen = {"name": artifact.bot.name, "qualified": artifact.status == "qualified", "revision": artifact.number}
     what = {"run": run.id, "model": plan.model.name, "harness": plan.harness, "state": run.state, "calls": run.calls}
     return what | run.spent.to_json() | {"artifact": chosen, "reason": run.reason}
+
+
+def run_document(store: Store, run: RunRecord) -> dict[str, object]:
+    """Everything about a run but its transcript and its bots' texts."""
+    plan, options = run.plan, run.plan.options
+    bots = {"start": options.start.name if options.start else None, "sparring": [bot.name for bot in options.sparring]}
+    revisions = [
+        asdict(each) | {"bot": each.bot.name if each.bot else None, "games": [game.game for game in games]}
+        for each, games in revisions_with_games(store, run.id)
+    ]
+    terms = {"model_settings": plan.model.settings, "options": vars(options) | bots, "caps": asdict(plan.caps)}
+    return run_summary(store, run) | {"created": run.created} | terms | {"revisions": revisions}
 
 
 def _tally(counts: Counter[str], total: int) -> list[str]:

@@ -1,118 +1,100 @@
-"""What a run or a study is to do, and how much it may spend."""
+"""The plans of a design run and of a study."""
 
-import hashlib
-import json
-import math
-from collections import Counter
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from engine.errors import InputError
 from engine.match.game import Settings
-from harnesses.design.contract import Kind, Options
-from harnesses.llm.budget import DEFAULT_TOKENS, DEFAULT_USD
+from harnesses.design.contract import Options
+from harnesses.design.registry import HARNESSES, find_harness
 from harnesses.llm.files import Model
-from harnesses.llm.settings import OUTPUT_CAPS, PRICES
+from studio.experiments.common.plans import Caps, Plan, PlannedRun, fixed_settings, identity_of
 
-HARNESS_TITLES: dict[Kind, str] = {"sh": "Sampling", "vgh": "Verifier-Grounded Refinement", "dlh": "Design Lab"}
 MAX_CALLS = 1000
 MAX_RUNS = 2000
-
-# These may change in the middle of a run: how a model is reached and billed, and the output cap, which a suspended
-# run may advise lowering.
-_ADJUSTABLE = {"api_base", "api_key", "timeout", "num_retries", "max_parallel_requests", *PRICES, *OUTPUT_CAPS}
-
-
-def model_identity(model: Model) -> str:
-    """The same however it is reached and billed."""
-    return hashlib.sha256(json.dumps([model.name, _fixed_settings(model)], sort_keys=True).encode()).hexdigest()
-
-
-def _fixed_settings(model: Model) -> dict[str, object]:
-    return {key: value for key, value in model.settings.items() if key not in _ADJUSTABLE}
-
-
-@dataclass(frozen=True)
-class Caps:
-    """A model with no known price is held to `tokens` instead."""
-
-    usd: float = DEFAULT_USD
-    tokens: int = DEFAULT_TOKENS
-
-    def __post_init__(self) -> None:
-        if not (0 <= self.usd < math.inf and self.tokens >= 0):
-            raise InputError("A cap must be a finite number, 0 or more.")
 
 
 @dataclass(frozen=True)
 class RunPlan:
-    harness: Kind
+    """One model in one harness."""
+
+    harness: str
     model: Model
     options: Options = field(default_factory=Options)
     caps: Caps = field(default_factory=Caps)
     settings: Settings = field(default_factory=Settings)
 
     def __post_init__(self) -> None:
-        if not 1 <= self.options.calls <= MAX_CALLS:
-            raise InputError(f"A run takes from 1 to {MAX_CALLS:,} calls.")
-        if self.harness != "vgh" and (self.options.ledger or self.options.start):
-            raise InputError("Only refinement (vgh) keeps a ledger or starts from a bot.")
-        if self.harness == "sh" and self.options.sparring:
-            raise InputError("Sampling (sh) gives the model no feedback, so it cannot spar.")
+        _check_options(self.options, [self.harness])
 
     @property
     def identity(self) -> str:
-        """The same for plans that would put the same questions to the same model."""
-        options = self.options
-        model = _fixed_settings(self.model)
-        bots = [bot and bot.digest for bot in (options.start, *options.sparring)]
-        facts = [self.harness, self.model.name, model, options.calls, options.ledger, options.max_t, bots]
-        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+        """A hash that is the same for plans that would put the same questions to the same model."""
+        options, model = self.options, self.model
+        bots = [bot.digest if bot else None for bot in (options.start, *options.sparring)]
+        return identity_of(
+            self.harness, model.name, fixed_settings(model), options.calls, options.ledger, options.max_t, bots
+        )
+
+    def as_experiment(self) -> "StudyPlan":
+        """The plan of an experiment that has only this run."""
+        return StudyPlan(
+            name="One run",
+            models=(self.model,),
+            harnesses=(self.harness,),
+            repeats=1,
+            options=self.options,
+            run_caps=self.caps,
+            settings=self.settings,
+        )
 
 
-@dataclass(frozen=True)
-class StudyPlan:
-    """Each harness takes the `options` that it has a use for. `cap_usd` is by default the sum of the runs' caps."""
+@dataclass(frozen=True, kw_only=True)
+class StudyPlan(Plan):
+    """Models × harnesses × repeats. Each harness takes the `options` that it has a use for."""
+
+    noun = "study"
+    jobs_noun = "harnesses"
+    max_runs = MAX_RUNS
 
     name: str
-    models: tuple[Model, ...]
-    harnesses: tuple[Kind, ...] = tuple(HARNESS_TITLES)
-    repeats: int = 3
+    harnesses: tuple[str, ...] = field(default_factory=lambda: tuple(HARNESSES))
     options: Options = field(default_factory=Options)
-    run_caps: Caps = field(default_factory=Caps)
-    cap_usd: float | None = None
     settings: Settings = field(default_factory=Settings)
 
     def __post_init__(self) -> None:
         if not self.name.strip() or not self.name.isprintable():
             raise InputError("A study needs a name, on one line and with no invisible characters or joined emoji.")
-        for kind, names in (("models", [model.name for model in self.models]), ("harnesses", list(self.harnesses))):
-            if repeated := [name for name, count in Counter(names).items() if count > 1]:
-                raise InputError(f"The study's {kind} include {repeated[0]} twice.")
-        if not 1 <= self.size <= MAX_RUNS:
-            raise InputError(f"A study takes from 1 to {MAX_RUNS:,} runs: models × harnesses × repeats.")
-        options = self.options
-        if "vgh" not in self.harnesses and (options.ledger or options.start):
-            raise InputError("Only refinement (vgh) keeps a ledger or starts from a bot, and the study leaves it out.")
-        if self.harnesses == ("sh",) and options.sparring:
-            raise InputError("Sampling (sh) gives the model no feedback, so it cannot spar.")
-        _ = self.caps, self._run(self.models[0], self.harnesses[0])  # Each checks itself.
+        super().__post_init__()
+        _check_options(self.options, self.harnesses)
 
     @property
-    def size(self) -> int:
-        return len(self.models) * len(self.harnesses) * self.repeats
+    def jobs(self) -> tuple[str, ...]:
+        return self.harnesses
 
     @property
-    def caps(self) -> Caps:
-        usd = self.run_caps.usd * self.size if self.cap_usd is None else self.cap_usd
-        return Caps(usd, self.run_caps.tokens * self.size)
+    def sandboxed(self) -> bool:
+        return self.settings.sandboxed
 
-    def runs(self) -> list[tuple[RunPlan, int]]:
-        """With their repeat, from 1. First repeats come first, so that a study cut short is still balanced."""
-        cells = product(range(1, self.repeats + 1), self.harnesses, self.models)
-        return [(self._run(model, harness), repeat) for repeat, harness, model in cells]
+    def needs_workspace(self, job: str) -> bool:
+        return HARNESSES[job].needs_workspace
 
-    def _run(self, model: Model, harness: Kind) -> RunPlan:
-        given = self.options
-        options = Options(given.calls, sparring=() if harness == "sh" else given.sparring, max_t=given.max_t)
-        return RunPlan(harness, model, given if harness == "vgh" else options, self.run_caps, self.settings)
+    def run_plan(self, run: PlannedRun) -> RunPlan:
+        harness, options = HARNESSES[run.job], self.options
+        if not harness.refines:
+            options = replace(options, ledger=False, start=None)
+        if not harness.spars:
+            options = replace(options, sparring=())
+        return RunPlan(run.job, run.model, options, self.run_caps, self.settings)
+
+
+def _check_options(options: Options, names: Sequence[str]) -> None:
+    """Raises unless each option is taken by one of these harnesses."""
+    chosen = list(map(find_harness, names))
+    if not 1 <= options.calls <= MAX_CALLS:
+        raise InputError(f"A run takes from 1 to {MAX_CALLS:,} calls.")
+    if (options.ledger or options.start) and not any(each.refines for each in chosen):
+        able = " or ".join(f"{each.short_title.lower()} ({each.name})" for each in HARNESSES.values() if each.refines)
+        raise InputError(f"Only {able} keeps a ledger or starts from a bot. Choose it, or drop that option.")
+    if options.sparring and not any(each.spars for each in chosen):
+        raise InputError(f"{chosen[0].title} ({chosen[0].name}) gives the model no feedback, so it cannot spar.")

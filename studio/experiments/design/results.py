@@ -8,11 +8,12 @@ from typing import Any
 
 from engine.tournament.ratings import Rating
 from harnesses.design.contract import Revision
-from studio.experiments.calls import Spending, endings
+from harnesses.design.registry import HARNESSES
+from studio.experiments.common.calls import Spending, endings
 from studio.experiments.design.outcome import artifact_among, failure_of, lost_turns
 from studio.experiments.design.revisions import list_revisions
 from studio.experiments.design.runs import RunRecord, list_runs
-from studio.experiments.design.studies import StudyRecord
+from studio.experiments.design.studies import Study, get_study
 from studio.experiments.design.traits import Traits, traits_of
 from studio.store.database import Store
 from studio.tournaments.formats import CHAMPIONS, MAIN, STAGE_TITLES, TOP_THREE
@@ -24,23 +25,11 @@ Row = dict[str, Any]
 
 _WHO = ("model", "harness")
 _RATING = ("elo", "low", "high", "games")
+_QUALIFIED = ("runs", "qualified_runs", "designs", "qualification_rate")
 # Each table's title and columns.
 TABLES = {
     "champions": ("Champion Round", ("place", *_WHO, "run", "artifact", *_RATING)),
-    "cells": (
-        "By model and harness",
-        (
-            *_WHO,
-            "mean_elo",
-            "best_elo",
-            "runs",
-            "qualified_runs",
-            "designs",
-            "qualification_rate",
-            "cost_usd",
-            "tokens",
-        ),
-    ),
+    "cells": ("By model and harness", (*_WHO, "mean_elo", "best_elo", *_QUALIFIED, "cost_usd", "tokens")),
     "runs": (
         "Runs",
         ("run", *_WHO, "repeat", "state", "artifact", "qualified", *_RATING, "cost_usd", "tokens", "reason"),
@@ -61,13 +50,13 @@ class Results:
     A cell's cost and tokens are the mean of its finished runs; `runs` sets each run's cost against its Elo.
     """
 
-    study: StudyRecord
+    study: Study
     tables: dict[str, list[Row]]
     notes: list[str]
 
     def to_json(self) -> dict[str, Any]:
         study = self.study
-        head = {"study": study.plan.name, "state": study.state, "reason": study.reason, **study.spent.to_json()}
+        head = {"study": study.name, "state": study.state, "reason": study.reason, **study.spent.to_json()}
         tournaments = {"top_three": study.top_three, "champions": study.champions}
         return head | {"cap_usd": study.plan.caps.usd, "tournaments": tournaments, "notes": self.notes} | self.tables
 
@@ -92,21 +81,19 @@ class _Entry:
             "state": run.state,
             "reason": run.reason,
             **run.spent.to_json(),
-            "artifact": artifact and artifact.bot and artifact.bot.name,
+            "artifact": artifact.bot.name if artifact and artifact.bot else None,
             "qualified": artifact is not None and artifact.status == "qualified",
             **(asdict(self.rating) if self.rating else {}),
         }
 
 
-def study_results(store: Store, study: StudyRecord) -> Results:
-    """Compiles each artifact and resamples the ratings, so keep it off the window's thread."""
-    runs = list_runs(store, study.id)
+def study_results(store: Store, number: int) -> Results:
+    """Works out a study's tables. This compiles each artifact and resamples the ratings, so it is slow."""
+    study, runs = get_study(store, number), list_runs(store, number)
     titles = {run.title for run in runs}
     ratings, notes = _ratings(store, study.top_three, MAIN, titles)
     finals, final_notes = _ratings(store, study.champions, CHAMPIONS, titles)
-    entries = [
-        _Entry(run, [each.revision for each in list_revisions(store, run.id)], ratings.get(run.title)) for run in runs
-    ]
+    entries = [_Entry(run, list_revisions(store, run.id), ratings.get(run.title)) for run in runs]
     entries.sort(key=lambda entry: _best_first(entry.rating.elo if entry.rating else None))
     cells = defaultdict(list)
     for entry in entries:
@@ -135,13 +122,13 @@ def _ratings(
 ) -> tuple[dict[str, Rating], list[str]]:
     if tournament is None:
         return {}, []
-    sheet = read_stage(store, get_tournament(store, tournament), stage).among(titles)
-    table, guests = standings(sheet), sum(entrant.name not in titles for entrant in sheet.entrants)
+    played = read_stage(store, get_tournament(store, tournament), stage).among(titles)
+    table, guests = standings(played), sum(entrant.name not in titles for entrant in played.entrants)
     left_out = [f"Bots added since, whose games are left out here: {guests:,}."] if guests else []
     return {row.rating.name: row.rating for row in table.rows}, [*table.notes, *left_out]
 
 
-def _notes(study: StudyRecord) -> list[str]:
+def _notes(study: Study) -> list[str]:
     if study.state != "finished":
         return ["Provisional: the study has not finished."]
     if not study.top_three:
@@ -168,7 +155,7 @@ def _cell(entries: list[_Entry]) -> Row:
 
 def _failures(store: Store, entries: list[_Entry]) -> list[Row]:
     counts = Counter(reason for entry in entries for design in entry.revisions if (reason := failure_of(design)))
-    if entries[0].run.plan.harness == "dlh":
+    if HARNESSES[entries[0].run.plan.harness].counts_turns:
         counts.update(reason for entry in entries for reason in lost_turns(endings(store, entry.run.id)))
     return [entries[0].row() | {"reason": reason, "designs": count} for reason, count in counts.most_common()]
 

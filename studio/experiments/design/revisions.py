@@ -1,66 +1,63 @@
-"""What a run designed."""
+"""The stored revisions of a design run: each bot that it made, and how that did."""
 
-import json
-from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
 
 from engine.design_notes import DesignNotes
 from engine.findings import Finding
 from engine.match.identity import game_key
 from engine.util.text import storable
 from harnesses.design.contract import Revision
+from studio.experiments.common.stored_json import from_json, to_json
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import find_game
 
 
-class Bout(NamedTuple):
+@dataclass(frozen=True)
+class RevisionGame:
     """A stored game, and the names that it was played under."""
 
     game: int
-    names: tuple[str, str]
+    red: str
+    blue: str
 
 
-class StoredRevision(NamedTuple):
-    """`bouts` stands in for the revision's `games`, which are left empty."""
-
-    revision: Revision
-    bouts: tuple[Bout, ...]
+@dataclass(frozen=True)
+class _Details:
+    name: str | None  # the bot's
+    notes: DesignNotes
+    rationale: str = ""
+    feedback: str = ""
+    findings: tuple[Finding, ...] = ()
+    bouts: tuple[RevisionGame, ...] = ()  # its games, under their stored name
 
 
 def save_revision(store: Store, run: int, revision: Revision) -> None:
     bot = revision.bot
+    name, digest = (bot.name, bot.digest) if bot else (None, None)
     played = ((find_game(store, game_key(game)), game) for game in revision.games)
-    details = {
-        "name": bot and bot.name,
-        "notes": asdict(revision.notes),
-        "rationale": revision.rationale,
-        "feedback": revision.feedback,
-        "findings": [asdict(finding) for finding in revision.findings],
-        "bouts": [(number, game.red.name, game.blue.name) for number, game in played if number],
-    }
+    games = tuple(RevisionGame(number, game.red.name, game.blue.name) for number, game in played if number)
+    details = to_json(_Details(name, revision.notes, revision.rationale, revision.feedback, revision.findings, games))
     with store.transaction():
         if bot:
             save_bot(store, replace(bot, name=storable(bot.name)), revision.notes)
-        store.write(
-            "INSERT OR REPLACE INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(run, revision.number, revision.call, revision.status, revision.score),
-            *(bot and bot.digest, json.dumps(details)),
-        )
+        sql = "INSERT OR REPLACE INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
+        store.write(sql, run, revision.number, revision.call, revision.status, revision.score, digest, details)
 
 
-def list_revisions(store: Store, run: int) -> list[StoredRevision]:
-    """In order."""
+def list_revisions(store: Store, run: int) -> list[Revision]:
+    """A run's revisions in order. Their `games` are left empty; `revisions_with_games` names those."""
+    return [revision for revision, _ in revisions_with_games(store, run)]
+
+
+def revisions_with_games(store: Store, run: int) -> list[tuple[Revision, tuple[RevisionGame, ...]]]:
     sql = "SELECT number, call, status, score, bot, details FROM revisions WHERE run = ? ORDER BY number"
-    return [_revision(store, *row) for row in store.rows(sql, run)]
-
-
-def _revision(store: Store, number: int, call: int, status: Any, score: float, bot: str, text: str) -> StoredRevision:
-    details = json.loads(text)
-    revision = Revision(
-        *(number, call, status, stored_bot(store, bot, details["name"]) if bot else None),
-        *(DesignNotes(**details["notes"]), details["rationale"], details["feedback"]),
-        findings=tuple(Finding(**finding) for finding in details["findings"]),
-        score=score,
-    )
-    return StoredRevision(revision, tuple(Bout(game, (red, blue)) for game, red, blue in details["bouts"]))
+    found = []
+    for number, call, status, score, digest, text in store.rows(sql, run):
+        details = from_json(_Details, text)
+        bot = stored_bot(store, digest, details.name) if digest else None
+        revision = Revision(
+            number, call, status, bot, details.notes, details.rationale, details.feedback, details.findings, score=score
+        )
+        found.append((revision, details.bouts))
+    return found

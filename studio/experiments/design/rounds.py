@@ -1,15 +1,15 @@
 """A study's top-three round and Champion Round, as ordinary tournaments."""
 
-from collections.abc import Callable
 from itertools import chain, count
 
 from engine.errors import ArenaError
 from engine.tournament.ratings import rate
 from engine.tournament.schedules import best_of_groups
+from studio.experiments.common.kind import Resources
+from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.design.outcome import artifact_of
 from studio.experiments.design.runs import list_runs
-from studio.experiments.design.stored_run import Means
-from studio.experiments.design.studies import StudyRecord
+from studio.experiments.design.studies import Study, get_study
 from studio.store.database import Store
 from studio.tournaments.entry import enter
 from studio.tournaments.formats import CHAMPIONS, STAGE_TITLES, TOP_THREE, Format
@@ -24,27 +24,28 @@ _COLUMNS = {TOP_THREE: "top_three", CHAMPIONS: "champions"}
 _FORMATS = {TOP_THREE: Format.ROUND_ROBIN, CHAMPIONS: Format.STAGED}
 
 
-def play_rounds(store: Store, study: StudyRecord, means: Means, tell: Callable[[str], None]) -> None:
-    """A round with fewer than two entrants is left out."""
+def play_rounds(store: Store, number: int, resources: Resources, live: LiveStatus) -> None:
+    """Plays or resumes a study's two rounds. A round with fewer than two entrants is left out."""
+    study = get_study(store, number)
 
     def play(stage: str, name: str | None, field: list[Submission]) -> Stage:
         def report(progress: Progress) -> None:
-            tell(f"{STAGE_TITLES[stage]}: {progress.done:,} of {progress.total:,}")
+            live.activity = f"{STAGE_TITLES[stage]}: {progress.done:,} of {progress.total:,}"
 
         tournament = get_tournament(store, name or _create(store, study, stage, field))
-        Runner(store, tournament, means.pool, report, means.control).run()
-        sheet = read_stage(store, tournament)
-        if not is_finished(store, sheet):
+        Runner(store, tournament, resources.pool, report, resources.control).run()
+        played = read_stage(store, tournament)
+        if not is_finished(store, played):
             raise ArenaError(f"Some games of '{tournament.name}' failed on our side. Resume to try them again.")
-        return sheet
+        return played
 
     winners = _qualified_winners(store, study)
     if len(winners) < 2:
         return
-    sheet = play(TOP_THREE, study.top_three, list(winners.values()))
-    standing = (entrant for index, entrant in enumerate(sheet.entrants) if index not in sheet.excluded)
+    played = play(TOP_THREE, study.top_three, list(winners.values()))
+    standing = (entrant for index, entrant in enumerate(played.entrants) if index not in played.excluded)
     models = {entrant.name: entrant.group for entrant in standing if entrant.name in winners}
-    champions = best_of_groups(rate(sheet.among(winners).outcomes(), resamples=0), models, 1)
+    champions = best_of_groups(rate(played.among(winners).outcomes(), resamples=0), models, 1)
     finals = study.champions
     if finals and _entered(store, finals) & winners.keys() != set(champions):  # A ruling has changed who goes through.
         store.write("UPDATE studies SET champions = NULL WHERE id = ?", study.id)
@@ -57,7 +58,7 @@ def _entered(store: Store, tournament: str) -> set[str]:
     return {entrant.name for entrant in list_entrants(store, get_tournament(store, tournament))}
 
 
-def _qualified_winners(store: Store, study: StudyRecord) -> dict[str, Submission]:
+def _qualified_winners(store: Store, study: Study) -> dict[str, Submission]:
     winners = {}
     for run in list_runs(store, study.id):
         artifact = artifact_of(store, run)
@@ -66,7 +67,7 @@ def _qualified_winners(store: Store, study: StudyRecord) -> dict[str, Submission
     return winners
 
 
-def _create(store: Store, study: StudyRecord, stage: str, field: list[Submission]) -> str:
+def _create(store: Store, study: Study, stage: str, field: list[Submission]) -> str:
     plan = study.plan
     wanted = f"{plan.name}: {STAGE_TITLES[stage]}"
     names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))

@@ -1,53 +1,46 @@
-"""Plans as JSON, with their bots in the store."""
+"""Design plans as JSON. Their bots are kept in the store's table of bots, and named by digest."""
 
 import json
-from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from engine.bot import Bot
-from harnesses.design.contract import Options
+from engine.match.game import Settings
 from harnesses.llm.files import Model
-from studio.experiments.design.plans import Caps, RunPlan, StudyPlan
+from studio.experiments.common.stored_json import fields_of, from_fields, to_json
+from studio.experiments.design.plans import RunPlan, StudyPlan
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json
 
 
-def run_plan_to_json(store: Store, plan: RunPlan) -> str:
-    own = {"harness": plan.harness, "model": plan.model.to_json(), "caps": asdict(plan.caps)}
-    return json.dumps(own | _shared(store, plan))
+def plan_to_json(store: Store, plan: RunPlan | StudyPlan) -> str:
+    return to_json(plan, partial(_encode, store))
 
 
 def run_plan_from_json(store: Store, text: str) -> RunPlan:
-    plan = json.loads(text)
-    model, settings = Model.from_json(plan["model"]), settings_from_json(plan["settings"])
-    return RunPlan(plan["harness"], model, _options(store, plan), Caps(**plan["caps"]), settings)
-
-
-def study_plan_to_json(store: Store, plan: StudyPlan) -> str:
-    cells = {"models": [model.to_json() for model in plan.models], "harnesses": plan.harnesses, "repeats": plan.repeats}
-    return json.dumps(cells | {"run_caps": asdict(plan.run_caps), "cap_usd": plan.cap_usd} | _shared(store, plan))
+    fields = _decode(store, text)
+    return from_fields(RunPlan, fields | {"model": Model.from_json(fields["model"])})
 
 
 def study_plan_from_json(store: Store, name: str, text: str) -> StudyPlan:
-    plan = json.loads(text)
-    return StudyPlan(
-        *(name, tuple(map(Model.from_json, plan["models"])), tuple(plan["harnesses"]), plan["repeats"]),
-        *(_options(store, plan), Caps(**plan["run_caps"]), plan["cap_usd"], settings_from_json(plan["settings"])),
-    )
+    fields = _decode(store, text)
+    return from_fields(StudyPlan, fields | {"name": name, "models": list(map(Model.from_json, fields["models"]))})
 
 
-def _shared(store: Store, plan: RunPlan | StudyPlan) -> dict[str, Any]:
-    def saved(bot: Bot) -> tuple[str, str]:
-        save_bot(store, bot)
-        return bot.digest, bot.name
-
-    options = plan.options
-    bots = {"start": options.start and saved(options.start), "sparring": list(map(saved, options.sparring))}
-    return {"options": vars(options) | bots, "settings": settings_to_json(plan.settings)}
+def _encode(store: Store, value: object) -> object:
+    if isinstance(value, Bot):
+        save_bot(store, value)
+        return {"digest": value.digest, "name": value.name}
+    return settings_to_json(value) if isinstance(value, Settings) else fields_of(value)
 
 
-def _options(store: Store, plan: dict[str, Any]) -> Options:
-    given = plan["options"]
-    start = given["start"] and stored_bot(store, *given["start"])
-    return Options(**given | {"start": start, "sparring": tuple(stored_bot(store, *bot) for bot in given["sparring"])})
+def _decode(store: Store, text: str) -> dict[str, Any]:
+    fields: dict[str, Any] = json.loads(text)
+    options = fields.get("options", {})
+    if start := options.get("start"):
+        options["start"] = stored_bot(store, start["digest"], start["name"])
+    options["sparring"] = [stored_bot(store, bot["digest"], bot["name"]) for bot in options.get("sparring", ())]
+    if "settings" in fields:
+        fields["settings"] = settings_from_json(fields["settings"])
+    return fields

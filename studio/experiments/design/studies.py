@@ -1,24 +1,21 @@
-"""Studies, and which runs belong to them."""
+"""The stored studies, and which runs belong to them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from engine.errors import InputError
-from studio.experiments.calls import Spending, study_spending
+from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
 from studio.experiments.design.plans import StudyPlan
-from studio.experiments.design.stored_plans import run_plan_to_json, study_plan_from_json, study_plan_to_json
+from studio.experiments.design.stored_plans import plan_to_json, study_plan_from_json
 from studio.store.database import Store
-from studio.store.locks import State, claimed, set_state, true_state
+from studio.store.locks import claimed, set_state
 
 
-class StudyRecord(NamedTuple):
-    id: int
-    plan: StudyPlan
-    state: State
-    reason: str  # why it is suspended
+@dataclass(frozen=True)
+class Study(Experiment[StudyPlan]):
+    """An experiment in which models design bots, which then play two tournaments."""
+
     top_three: str | None  # its tournaments' names, once they exist
     champions: str | None
-    created: str  # UTC
-    spent: Spending  # by withdrawn runs too
 
 
 def save_study(store: Store, plan: StudyPlan) -> int:
@@ -26,53 +23,50 @@ def save_study(store: Store, plan: StudyPlan) -> int:
 
     Runs that the plan no longer calls for are withdrawn and kept, and come back if a later plan does call for them.
     """
-    text = study_plan_to_json(store, plan)
+    text = plan_to_json(store, plan)
     store.write("INSERT OR IGNORE INTO studies (name, plan) VALUES (?, ?)", plan.name, text)
     study: int = store.value("SELECT id FROM studies WHERE name = ?", plan.name)
-    field = "SELECT id FROM runs WHERE study = ? AND NOT withdrawn ORDER BY id"
+    runs = [(run.repeat, plan.run_plan(run)) for run in plan.runs()]
+    members = "SELECT id FROM runs WHERE study = ? AND NOT withdrawn ORDER BY id"
     with claimed(store, "studies", study, f"The study '{plan.name}'"), store.transaction():
-        before = store.rows(field, study)
+        before = store.rows(members, study)
         store.write("UPDATE studies SET plan = ? WHERE id = ?", text, study)
         store.write("UPDATE runs SET withdrawn = 1 WHERE study = ?", study)
         store.write_many(
             "INSERT INTO runs (study, identity, repeat, plan) VALUES (?, ?, ?, ?) "
             "ON CONFLICT (study, identity, repeat) DO UPDATE SET plan = excluded.plan, withdrawn = 0",
-            [(study, run.identity, repeat, run_plan_to_json(store, run)) for run, repeat in plan.runs()],
+            [(study, run.identity, repeat, plan_to_json(store, run)) for repeat, run in runs],
         )
-        if store.rows(field, study) != before:
+        if store.rows(members, study) != before:
             store.write("UPDATE studies SET top_three = NULL, champions = NULL WHERE id = ?", study)
             set_state(store, "studies", study, "waiting")
     return study
 
 
-def list_studies(store: Store) -> list[StudyRecord]:
-    """Oldest first."""
+def list_studies(store: Store) -> list[Study]:
+    """All studies, oldest first."""
     return _studies(store, "1")
 
 
-def get_study(store: Store, study: int) -> StudyRecord:
+def get_study(store: Store, study: int) -> Study:
     return _studies(store, "id = ?", study)[0]
 
 
-def find_study(store: Store, name: str) -> StudyRecord | None:
+def find_study(store: Store, name: str) -> Study | None:
     return next(iter(_studies(store, "name = ?", name)), None)
 
 
-def named_study(store: Store, name: str) -> StudyRecord:
+def named_study(store: Store, name: str) -> Study:
     if study := find_study(store, name):
         return study
-    names = ", ".join(each.plan.name for each in list_studies(store)) or "none yet"
+    names = ", ".join(each.name for each in list_studies(store)) or "none yet"
     raise InputError(f"There is no study named '{name}'. The studies are: {names}.")
 
 
-def finished_runs(store: Store, study: int) -> int:
-    return int(store.value("SELECT count(*) FROM runs WHERE study = ? AND NOT withdrawn AND state = 'finished'", study))
-
-
-def _studies(store: Store, condition: str, *parameters: object) -> list[StudyRecord]:
-    sql = f"SELECT id, name, plan, state, reason, top_three, champions, created FROM studies WHERE {condition}"
+def _studies(store: Store, condition: str, *parameters: object) -> list[Study]:
+    sql = f"SELECT id, name, plan, top_three, champions FROM studies WHERE {condition} ORDER BY id"
     studies = []
-    for study, name, text, stored, *rest in store.rows(f"{sql} ORDER BY id", *parameters):
-        plan, state = study_plan_from_json(store, name, text), true_state(store, "studies", study, stored)
-        studies.append(StudyRecord._make((study, plan, state, *rest, study_spending(store, study))))
+    for study, name, text, top_three, champions in store.rows(sql, *parameters):
+        record = read_experiment(store, ExperimentKey("studies", study), name, study_plan_from_json(store, name, text))
+        studies.append(Study(**vars(record), top_three=top_three, champions=champions))
     return studies

@@ -1,7 +1,6 @@
-"""Study files. Paths in one count from its own folder."""
+"""Reading a study's plan from a YAML file. Paths in the file count from its own folder."""
 
 import math
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +11,12 @@ from engine.errors import InputError
 from engine.robot.files import load_bot
 from engine.robot.finding_list import did_you_mean
 from engine.rules import GAME
-from harnesses.design.contract import Kind, Options
-from harnesses.llm.files import Model, load_models, presets
+from harnesses.design.contract import Options
+from harnesses.design.registry import HARNESSES, find_harness
 from harnesses.llm.safe_yaml import read_yaml
-from studio.experiments.design.plans import HARNESS_TITLES, MAX_CALLS, MAX_RUNS, Caps, StudyPlan
+from studio.experiments.common.model_library import find_models, path_from
+from studio.experiments.common.plans import Caps
+from studio.experiments.design.plans import MAX_CALLS, MAX_RUNS, StudyPlan
 
 Item = TypeVar("Item")
 
@@ -31,19 +32,9 @@ _NUMBERS = {
 KEYS = ("name", "models", "harnesses", *_NUMBERS, "ledger", "from", "spar")
 
 
-def find_models(reference: str, folder: Path = Path()) -> list[Model]:
-    """Those of a model file or a roster, or else the preset of that name."""
-    path, known = _path(reference, folder), {model.name: model for model in presets()}
-    if path.suffix.lower() in (".yaml", ".yml") or path.is_file():
-        return load_models(path)
-    if reference in known:
-        return [known[reference]]
-    raise InputError(f"'{reference}' is neither a model file nor a preset. The presets are: {', '.join(known)}.")
-
-
 def read_study(path: Path) -> StudyPlan:
     given = read_yaml(path)
-    with _blaming(str(path)):
+    with _errors_prefixed(str(path)):
         return _plan(_checked(given), path)
 
 
@@ -76,13 +67,13 @@ def _plan(given: dict[str, Any], path: Path) -> StudyPlan:
     def each(key: str, read: Callable[[str], Item]) -> tuple[Item, ...]:
         value = given.get(key, [])
         names = value if isinstance(value, list) else [value]
-        with _blaming(key):
+        with _errors_prefixed(key):
             if not all(isinstance(name, str) for name in names):
                 raise InputError("give a name or a path, or a list of them.")
             return tuple(read(name.strip()) for name in names)
 
     def bot(reference: str) -> Bot:
-        beside = _path(reference, path.parent)
+        beside = path_from(path.parent, reference)
         return load_bot(beside if beside.exists() else reference)
 
     models = tuple(model for found in each("models", lambda name: find_models(name, path.parent)) for model in found)
@@ -99,7 +90,7 @@ def _plan(given: dict[str, Any], path: Path) -> StudyPlan:
     return StudyPlan(
         name=" ".join(given.get("name", path.stem).split()),
         models=models,
-        harnesses=each("harnesses", harness_named) if "harnesses" in given else StudyPlan.harnesses,
+        harnesses=each("harnesses", lambda name: find_harness(name).name) if "harnesses" in given else tuple(HARNESSES),
         repeats=int(given.get("repeats", StudyPlan.repeats)),
         options=options,
         run_caps=Caps(given.get("run_cap_usd", Caps.usd), int(given.get("run_token_cap", Caps.tokens))),
@@ -107,19 +98,8 @@ def _plan(given: dict[str, Any], path: Path) -> StudyPlan:
     )
 
 
-def harness_named(name: str) -> Kind:
-    for kind in HARNESS_TITLES:
-        if kind == name.lower():
-            return kind
-    raise InputError(f"There is no harness '{name}'. The harnesses are: {', '.join(HARNESS_TITLES)}.")
-
-
-def _path(reference: str, folder: Path) -> Path:
-    return folder / os.path.expanduser(reference.replace("\\", "/"))  # noqa: PTH111  Path's raises on a stranger's ~name.
-
-
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _errors_prefixed(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

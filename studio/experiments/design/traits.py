@@ -30,7 +30,7 @@ class Traits:
 
 @lru_cache(maxsize=4096)
 def traits_of(bot: Bot) -> Traits | None:
-    """None if its body breaks the rules."""
+    """Measures a bot's traits. None if its body breaks the rules."""
     report = verify_body(bot.xml)
     if report.robot is None or report.mass_kg is None:
         return None
@@ -42,7 +42,7 @@ def traits_of(bot: Bot) -> Traits | None:
 
 
 def _wheels(model: mujoco.MjModel) -> set[int]:
-    """Their joints."""
+    """The joints of a body's wheels."""
     data = starting_pose(model)
     lowest = {}
     for joint in np.flatnonzero(model.jnt_limited == 0).tolist():

@@ -1,1 +1,1 @@
-"""The policy bench without its widgets."""
+"""Language models and people writing policies: launches, runs, measurements, lessons and leaderboards."""

@@ -1,4 +1,4 @@
-"""Planning runs. The `Key` that comes back is for `Host.order`, and its id for a `Director`."""
+"""Creating launches, and adding a person's attempts. The scheduler starts either by the key that is returned."""
 
 from dataclasses import replace
 
@@ -6,22 +6,18 @@ from engine.errors import InputError
 from engine.tasks.registry import find_task, require_playable
 from engine.tasks.task import Task
 from engine.util.text import storable
-from harnesses.llm.files import Model
-from harnesses.llm.keys import key_for
 from harnesses.policy.contract import PolicyAttempt
 from harnesses.policy.finish_tools import FILE_CHARACTERS
-from harnesses.workspace.commands import require_bubblewrap
-from studio.experiments.policy.launches import create_launch, get_launch, require_own_names
+from studio.experiments.common.readiness import require_ready
+from studio.experiments.common.records import ExperimentKey
+from studio.experiments.policy.launches import create_launch, require_own_names
 from studio.experiments.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
 from studio.experiments.policy.runs import (
     create_policy_run,
     get_policy_run,
-    kept_attempts,
-    list_policy_runs,
+    list_attempts,
     save_attempt,
 )
-from studio.experiments.queries import Key
-from studio.experiments.resumption import as_now
 from studio.store.database import Store
 from studio.store.locks import set_state
 
@@ -34,29 +30,19 @@ def playable(name: str) -> Task:
 
 
 def prepare_launch(store: Store, plan: LaunchPlan) -> LaunchPlan:
-    """Raises what would stop it at once, and spells its tasks as the table does. Stores nothing."""
+    """The plan with its tasks' proper names. Raises what would stop it at once, and stores nothing."""
     plan = replace(plan, tasks=tuple(playable(name).name for name in plan.tasks))
     require_own_names(store, plan)
-    require_bubblewrap()
-    for model in plan.models:
-        key_for(model, lambda *_: True)
+    require_ready(plan, plan.runs())
     return plan
 
 
-def launch(store: Store, plan: LaunchPlan) -> Key:
-    """Freezes a prepared plan with its tasks' tags and the lessons approved so far."""
-    return Key("launches", create_launch(store, plan, {name: playable(name) for name in plan.tasks}))
+def launch(store: Store, plan: LaunchPlan) -> ExperimentKey:
+    """Stores a prepared plan as a launch."""
+    return ExperimentKey("launches", create_launch(store, plan, {name: playable(name) for name in plan.tasks}))
 
 
-def plan_resumption(store: Store, number: int) -> tuple[LaunchPlan, list[Model]]:
-    """The plan with its models as they now are, for `revise_launch`, and those of them that have calls to make."""
-    plan = get_launch(store, number).plan
-    plan = replace(plan, models=tuple(map(as_now, plan.models)))
-    due = {run.author for run in list_policy_runs(store, number) if run.state != "finished"}
-    return plan, [model for model in plan.models if model.name in due]
-
-
-def submit(store: Store, name: str, task_name: str, policy: str, analysis: str = "") -> Key:
+def submit(store: Store, name: str, task_name: str, policy: str, analysis: str = "") -> ExperimentKey:
     """Adds an attempt to this person's run on the task, and begins one if need be. Starting the run measures it.
 
     The same again, while it is not yet measured, adds nothing.
@@ -73,7 +59,7 @@ def submit(store: Store, name: str, task_name: str, policy: str, analysis: str =
         sql = "SELECT run FROM policy_runs WHERE launch IS NULL AND author = ? AND task = ? AND tag = ?"
         run = store.value(sql, author, task.name, task.tag)
         run = run or create_policy_run(store, author, task, None, "", 1, shielded=False)
-        made, state = kept_attempts(store, run), get_policy_run(store, run).state
+        made, state = list_attempts(store, run), get_policy_run(store, run).state
         attempt = PolicyAttempt(len(made) + 1, 0, storable(analysis), storable(policy), "", "")
         if state == "finished" or made[-1:] != [replace(attempt, number=len(made))]:
             if attempt.number > MAX_ATTEMPTS:
@@ -81,7 +67,7 @@ def submit(store: Store, name: str, task_name: str, policy: str, analysis: str =
             save_attempt(store, run, attempt)
         if state != "running":
             set_state(store, "runs", run, "waiting")
-    return Key("runs", run)
+    return ExperimentKey("runs", run)
 
 
 def _spelled_as_before(store: Store, author: str) -> str:

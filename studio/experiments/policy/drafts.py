@@ -14,17 +14,19 @@ from studio.util.home import write_json
 _CURRENT = "current.json"
 
 
-class Earlier(NamedTuple):
+class EarlierDraft(NamedTuple):
+    """A text that was set aside when another replaced it."""
+
     replaced: float  # seconds since the epoch
     path: Path
 
     def read(self) -> tuple[str, bool]:
-        """Its text, and whether that was trusted."""
+        """Reads its text, and whether that was trusted."""
         return _parse(self.path)
 
 
 class Draft:
-    """`trusted` says that it may run without a sandbox: nothing in it is a stranger's, or the user has agreed."""
+    """A policy as it is being written. It is `trusted` to run unconfined if it is the user's own, or they agree."""
 
     def __init__(self, home: Path, task: str, starter: str) -> None:
         self._path = home / "policy-drafts" / task / _CURRENT
@@ -39,7 +41,7 @@ class Draft:
         self._kept, self._given = (self.text, self.trusted), starter
 
     def keep(self) -> None:
-        """What another window has written meanwhile is set aside first."""
+        """Writes the draft to disk. What another window has written meanwhile is set aside first."""
         if (self.text, self.trusted) != self._kept:
             if self._path.exists() and (found := read_file(self._path)) != self._on_disk:
                 write_files({self._unused_path(): found})
@@ -47,7 +49,7 @@ class Draft:
             self._kept, self._on_disk = (self.text, self.trusted), read_file(self._path)
 
     def replace(self, text: str, *, trusted: bool) -> None:
-        """Trust once lost stays lost, since Undo can bring a stranger's text back."""
+        """Sets the text aside for another. Lost trust stays lost, since Undo can bring a stranger's text back."""
         if text != self.text:
             if self.text.strip() and self.text != self._given:
                 write_json(self._unused_path(), [self.text, self.trusted])
@@ -55,10 +57,10 @@ class Draft:
             self.trusted &= trusted
             self.keep()
 
-    def earlier(self) -> list[Earlier]:
-        """Newest first."""
+    def earlier(self) -> list[EarlierDraft]:
+        """The texts that were set aside, newest first."""
         paths = (path for path in self._path.parent.glob("*.json") if path.stem.isdecimal())
-        return sorted((Earlier(int(path.stem) / 1e9, path) for path in paths), reverse=True)
+        return sorted((EarlierDraft(int(path.stem) / 1e9, path) for path in paths), reverse=True)
 
     def _unused_path(self) -> Path:
         return self._path.with_stem(str(time.time_ns()))

@@ -1,4 +1,4 @@
-"""Taking one policy run to its end, from wherever it stands."""
+"""The work of one policy run, from wherever it stands to its end."""
 
 import json
 
@@ -9,84 +9,95 @@ from engine.tasks.task import Task
 from engine.util.text import storable
 from harnesses.llm.errors import BadKey, CapReached, ProviderFailure
 from harnesses.policy.contract import Lesson, MeasuredAttempt
-from harnesses.policy.harness import write_policies
-from harnesses.policy.lessons import collect_lessons
-from studio.experiments.cores import Share
-from studio.experiments.design.execution import under_way
-from studio.experiments.design.stored_run import Means
-from studio.experiments.live_status import Live
+from studio.background.pool import Control, Pool
+from studio.experiments.common.cores import CoreShare
+from studio.experiments.common.kind import Resources
+from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.policy.creation import playable
-from studio.experiments.policy.launches import Frozen
+from studio.experiments.policy.launches import FrozenTask, frozen_tasks
 from studio.experiments.policy.lessons import propose_lessons
 from studio.experiments.policy.measurement import measure, random_floor
-from studio.experiments.policy.plans import LaunchPlan
-from studio.experiments.policy.runs import PolicyRecord, get_policy_run, kept_attempts, save_result, save_stop
+from studio.experiments.policy.plans import LaunchPlan, PersonPlan
+from studio.experiments.policy.runs import PolicyRecord, get_policy_run, list_attempts, save_result, save_stop
 from studio.experiments.policy.stored_measurements import find_floor, find_measurement, save_floor, save_measurement
 from studio.experiments.policy.stored_run import StoredPolicyRun
 from studio.store.database import Store
-from studio.store.locks import claimed, set_state
+from studio.store.locks import set_state
 
 
-def author_to_the_end(run: int, plan: LaunchPlan, frozen: Frozen, means: Means, live: Live) -> None:
-    """Blocks, and raises whatever suspends it. The score is stored before lessons are asked for, and outlasts that."""
-    with Store() as store, claimed(store, "runs", run, f"Run {run}"), under_way(store, "runs", run, means.control):
-        record = get_policy_run(store, run)
-        task = _as_frozen(record, frozen)
-        conversation = StoredPolicyRun(record, task, plan, frozen.lessons, means, live)
-        if (stop := record.stop) is None:
-            save_stop(store, run, stop := write_policies(conversation))
-        measured = _score(store, run, task, means, live)
-        lessons: list[Lesson] = []
-        try:
-            lessons, remark = collect_lessons(conversation, task, measured, stop.calls + 1) if plan.lessons else [], ""
-        except (BadKey, CapReached, ProviderFailure) as error:
-            remark = storable(f"No lessons were collected. {error}")
-        with store.transaction():
-            propose_lessons(store, run, lessons)
-            set_state(store, "runs", run, "finished", remark)
+def write_and_measure(store: Store, run: int, plan: LaunchPlan, resources: Resources, live: LiveStatus) -> None:
+    """Has a model write its policies, scores them, and asks for lessons. The score stands even if that last fails."""
+    from harnesses.policy.harness import write_policies  # Only the scheduler's process needs these.
+    from harnesses.policy.lessons import collect_lessons
+
+    record = get_policy_run(store, run)
+    assert record.launch
+    frozen = frozen_tasks(store, record.launch)[record.task]
+    task = _as_frozen(record, frozen)
+    conversation = StoredPolicyRun(record, task, plan, frozen.lessons, resources, live)
+    stop = record.stop or write_policies(conversation)
+    save_stop(store, run, stop)
+    measured = _score(store, run, task, resources, live, sandboxed=True)
+    lessons: list[Lesson] = []
+    remark = ""
+    try:
+        if plan.lessons:
+            lessons = collect_lessons(conversation, task, measured, stop.calls + 1)
+    except (BadKey, CapReached, ProviderFailure) as error:
+        remark = storable(f"No lessons were collected. {error}")
+    with store.transaction():
+        propose_lessons(store, run, lessons)
+        set_state(store, "runs", run, "finished", remark)
 
 
-def measure_submissions(run: int, sandboxed: bool, means: Means, live: Live) -> None:
+def measure_submissions(store: Store, run: int, _plan: PersonPlan, resources: Resources, live: LiveStatus) -> None:
     """Scores a person's run as it now stands, with whatever is submitted meanwhile."""
-    with Store() as store:
-        if launch := get_policy_run(store, run).launch:
-            raise InputError(f"Run {run} belongs to launch {launch}, and counts against its cap. Resume the launch.")
-        with claimed(store, "runs", run, f"Run {run}"), under_way(store, "runs", run, means.control):
-            task = _as_frozen(get_policy_run(store, run), None)
-            while True:
-                measured = _score(store, run, task, means, live, sandboxed)
-                with store.transaction():
-                    if len(measured) == len(kept_attempts(store, run)):
-                        return set_state(store, "runs", run, "finished")
+    task = _as_frozen(get_policy_run(store, run), None)
+    while True:
+        measured = _score(store, run, task, resources, live, sandboxed=resources.sandboxed)
+        with store.transaction():
+            if len(measured) == len(list_attempts(store, run)):
+                return set_state(store, "runs", run, "finished")
 
 
-def _as_frozen(record: PolicyRecord, frozen: Frozen | None) -> Task:
+def stored_floor(store: Store, pool: Pool, control: Control, task: Task) -> float:
+    """The task's random floor, which is measured and stored the first time."""
+    floor = find_floor(store, task.tag)
+    if floor is None:
+        floor = random_floor(pool, control, task)
+        save_floor(store, task.tag, floor)
+    return floor
+
+
+def _as_frozen(record: PolicyRecord, frozen: FrozenTask | None) -> Task:
+    """The run's task. Raises if its protocol has changed since the run was created."""
     task = playable(record.task)
     if task.tag != record.tag:
         now = json.loads(json.dumps(task.protocol))
         changed = [key for key, value in now.items() if frozen and frozen.protocol.get(key) != value]
+        where = f", in its {', '.join(changed)}" if changed else ""
         raise InputError(
             f"The protocol of {task.name} has changed since this was planned, from tag {record.tag} to {task.tag}"
-            f"{', in its ' * bool(changed)}{', '.join(changed)}. Scores under the two do not compare. Start afresh."
+            f"{where}. Scores under the two do not compare. Start afresh."
         )
     return task
 
 
 def _score(
-    store: Store, run: int, task: Task, means: Means, live: Live, sandboxed: bool = True
+    store: Store, run: int, task: Task, resources: Resources, live: LiveStatus, *, sandboxed: bool
 ) -> list[MeasuredAttempt]:
-    share, attempts, scores = Share(means.cores, means.control, live), kept_attempts(store, run), []
+    share = CoreShare(resources.cores, resources.control, live)
+    attempts, scores = list_attempts(store, run), []
     for attempt in attempts:
         live.activity = f"Measuring attempt {attempt.number} of {len(attempts)}"
-        with share.turn(means.pool) as turn:
+        with share.turn(resources.pool) as turn:
             found = find_measurement(store, task.name, task.tag, attempt.policy) or save_measurement(
                 store, attempt.policy, measure(turn, turn, task, attempt.policy, "measurement", sandboxed=sandboxed)
             )
         scores.append(found.score)
     live.activity = "Measuring the random floor"
-    with share.turn(means.pool) as turn:
-        if (floor := find_floor(store, task.tag)) is None:
-            save_floor(store, task.tag, floor := random_floor(turn, turn, task))
+    with share.turn(resources.pool) as turn:
+        floor = stored_floor(store, turn, turn, task)
     record = get_policy_run(store, run)
     if not (record.result and list(record.result.attempts) == scores):
         cost, why = record.spent.usd if record.launch else None, record.stop.why if record.stop else ""

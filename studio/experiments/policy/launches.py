@@ -1,56 +1,44 @@
-"""Launches of policy runs, each frozen before any call."""
+"""The stored launches: experiments in which models write policies."""
 
 import json
 from collections.abc import Container, Mapping
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from engine.errors import InputError
 from engine.tasks.task import Task
 from harnesses.llm.files import Model
 from harnesses.policy.contract import Terms
-from studio.experiments.calls import Spending, launch_spending
-from studio.experiments.design.plans import Caps, model_identity
+from studio.experiments.common.plans import model_identity
+from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
+from studio.experiments.common.stored_json import from_fields, to_json
 from studio.experiments.policy.lessons import approved_lessons
 from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import create_policy_run
 from studio.store.database import Store
-from studio.store.locks import State, claimed, true_state
+from studio.store.locks import claimed
+
+Launch = Experiment[LaunchPlan]
 
 
-class Launch(NamedTuple):
-    id: int
-    plan: LaunchPlan
-    state: State
-    reason: str  # why it is suspended
-    created: str  # UTC
-    finished: int  # of its runs
-    spent: Spending
-
-    def to_json(self) -> dict[str, Any]:
-        plan = self.plan
-        head = {"launch": self.id, "state": self.state, "reason": self.reason, "created": self.created}
-        what = {"models": [model.name for model in plan.models], "tasks": plan.tasks, "repeats": plan.repeats}
-        counts = {"shielded": plan.terms.shielded, "finished": self.finished, "cap_usd": plan.caps.usd}
-        return head | what | counts | self.spent.to_json()
-
-
-class Frozen(NamedTuple):
-    """What held for one task when the launch was planned."""
+@dataclass(frozen=True)
+class FrozenTask:
+    """A task's protocol and approved lessons, as they were when the launch was created."""
 
     protocol: dict[str, Any]
     lessons: list[str]
 
 
 def create_launch(store: Store, plan: LaunchPlan, tasks: Mapping[str, Task]) -> int:
+    """Stores the launch and its runs, frozen with its tasks' tags and the lessons approved so far."""
     with store.transaction():
         require_own_names(store, plan)
         frozen = {
-            task.name: Frozen(task.protocol, approved_lessons(store, task.name) if plan.lessons else [])
+            task.name: FrozenTask(task.protocol, approved_lessons(store, task.name) if plan.lessons else [])
             for task in tasks.values()
         }
         sql = "INSERT INTO launches (identity, plan, frozen) VALUES (?, ?, ?)"
-        launch = store.write(sql, plan.identity, _to_json(plan), json.dumps(frozen))
+        launch = store.write(sql, plan.identity, to_json(plan), to_json(frozen))
         for repeat, name, model in plan.runs():
             create_policy_run(
                 store, model.name, tasks[name], launch, model_identity(model), repeat, shielded=plan.terms.shielded
@@ -59,7 +47,7 @@ def create_launch(store: Store, plan: LaunchPlan, tasks: Mapping[str, Task]) -> 
 
 
 def require_own_names(store: Store, plan: LaunchPlan) -> None:
-    """A leaderboard knows a model by its name, so that must go on meaning one thing."""
+    """Raises if a model has the name of another that has run, since a leaderboard knows a model by its name."""
     sql = "SELECT DISTINCT author, identity FROM policy_runs JOIN runs ON id = run "
     used = dict(store.rows(sql + "WHERE EXISTS (SELECT 1 FROM calls WHERE calls.run = id AND ending IS NOT NULL)"))
     for model in plan.models:
@@ -71,16 +59,16 @@ def require_own_names(store: Store, plan: LaunchPlan) -> None:
 
 
 def revise_launch(store: Store, launch: int, plan: LaunchPlan) -> None:
-    """Changes its caps, or how its models are reached. Takes effect when it is next started."""
+    """Changes a launch's caps, or how its models are reached. This takes effect when it is next started."""
     if get_launch(store, launch).plan.identity != plan.identity:
         raise InputError(f"Launch {launch} began with other models, tasks or terms. Keep to those, or start afresh.")
     with claimed(store, "launches", launch, f"Launch {launch}"):
-        store.write("UPDATE launches SET plan = ? WHERE id = ?", _to_json(plan), launch)
+        store.write("UPDATE launches SET plan = ? WHERE id = ?", to_json(plan), launch)
 
 
-def frozen_tasks(store: Store, launch: int) -> dict[str, Frozen]:
+def frozen_tasks(store: Store, launch: int) -> dict[str, FrozenTask]:
     frozen = json.loads(store.value("SELECT frozen FROM launches WHERE id = ?", launch))
-    return {task: Frozen(*fields) for task, fields in frozen.items()}
+    return {task: from_fields(FrozenTask, fields) for task, fields in frozen.items()}
 
 
 def launch_terms(store: Store, launches: Container[int]) -> set[Terms]:
@@ -88,7 +76,7 @@ def launch_terms(store: Store, launches: Container[int]) -> set[Terms]:
 
 
 def list_launches(store: Store) -> list[Launch]:
-    """Oldest first."""
+    """All launches, oldest first."""
     return _launches(store, "1")
 
 
@@ -103,24 +91,22 @@ def latest_launch(store: Store, plan: LaunchPlan) -> Launch | None:
     return found[-1] if found else None
 
 
+def launch_summary(launch: Launch) -> dict[str, Any]:
+    """A launch as one row of plain values."""
+    plan = launch.plan
+    head = {"launch": launch.id, "state": launch.state, "reason": launch.reason, "created": launch.created}
+    what = {"models": [model.name for model in plan.models], "tasks": plan.tasks, "repeats": plan.repeats}
+    counts = {"shielded": plan.terms.shielded, "finished": launch.finished, "cap_usd": plan.caps.usd}
+    return head | what | counts | launch.spent.to_json()
+
+
 def _launches(store: Store, condition: str, *parameters: object) -> list[Launch]:
-    done = "SELECT count(*) FROM policy_runs JOIN runs ON runs.id = run WHERE launch = launches.id AND runs.state = ?"
-    sql = f"SELECT id, plan, state, reason, created, ({done}) FROM launches WHERE {condition} ORDER BY id"
     return [
-        Launch._make(
-            (number, _plan(plan), true_state(store, "launches", number, state), *rest, launch_spending(store, number))
-        )
-        for number, plan, state, *rest in store.rows(sql, "finished", *parameters)
+        read_experiment(store, ExperimentKey("launches", launch), f"Launch {launch}", _plan(text))
+        for launch, text in store.rows(f"SELECT id, plan FROM launches WHERE {condition} ORDER BY id", *parameters)
     ]
 
 
-def _to_json(plan: LaunchPlan) -> str:
-    models = [model.to_json() for model in plan.models]
-    return json.dumps(vars(plan) | {"models": models, "terms": asdict(plan.terms), "run_caps": asdict(plan.run_caps)})
-
-
 def _plan(text: str) -> LaunchPlan:
-    plan = json.loads(text)
-    terms = Terms(**plan["terms"] | {"lessons": tuple(plan["terms"]["lessons"])})
-    cells = {"models": tuple(map(Model.from_json, plan["models"])), "tasks": tuple(plan["tasks"])}
-    return LaunchPlan(**plan | cells | {"terms": terms, "run_caps": Caps(**plan["run_caps"])})
+    fields = json.loads(text)
+    return from_fields(LaunchPlan, fields | {"models": list(map(Model.from_json, fields["models"]))})

@@ -1,12 +1,12 @@
-"""Lessons that runs propose, and what a person has made of each."""
+"""The lessons that runs propose for later runs, and whether a person has approved each."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import InputError
 from harnesses.policy.contract import Lesson
+from studio.experiments.common.stored_json import from_json, to_json
 from studio.store.database import Store
 
 Judgement = Literal["proposed", "approved", "rejected"]
@@ -25,29 +25,29 @@ class StoredLesson(NamedTuple):
 
 
 def propose_lessons(store: Store, run: int, lessons: Iterable[Lesson]) -> None:
-    rows = [(run, json.dumps(asdict(lesson))) for lesson in lessons]
+    rows = [(run, to_json(lesson)) for lesson in lessons]
     store.write_many("INSERT INTO lessons (run, details) VALUES (?, ?)", rows)
 
 
 def judge_lesson(store: Store, lesson: int, state: Judgement) -> None:
-    """Counts for launches that are planned from now on."""
+    """Approves or rejects a lesson. This counts for launches that are created from now on."""
     if not (0 < lesson < 2**63 and store.rows("UPDATE lessons SET state = ? WHERE id = ? RETURNING id", state, lesson)):
         raise InputError(f"There is no lesson {lesson}. `arena policy lessons` shows those there are.")
 
 
 def list_lessons(store: Store, state: Judgement | None = None) -> list[StoredLesson]:
-    """Oldest first."""
+    """All lessons, or those in one state, oldest first."""
     sql = (
         "SELECT id, run, author, state, shielded, details FROM lessons JOIN policy_runs USING (run) "
         "WHERE state = coalesce(?, state) ORDER BY id"
     )
     return [
-        StoredLesson._make((*head, bool(shielded), Lesson(**json.loads(details))))
-        for *head, shielded, details in store.rows(sql, state)
+        StoredLesson(number, run, author, judged, bool(shielded), from_json(Lesson, details))
+        for number, run, author, judged, shielded, details in store.rows(sql, state)
     ]
 
 
 def approved_lessons(store: Store, task: str) -> list[str]:
-    """As an author on this task reads them."""
+    """The approved lessons' texts, as an author on this task reads them."""
     lessons = (each.lesson for each in list_lessons(store, "approved"))
     return list(dict.fromkeys(lesson.text for lesson in lessons if lesson.task == task or not lesson.scoped))

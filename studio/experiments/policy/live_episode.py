@@ -1,11 +1,10 @@
-"""An episode that a worker plays and draws while its pictures gather here."""
+"""An episode that a worker plays and draws while the window shows it."""
 
 import io
 import math
 import time
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from functools import partial
-from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +15,17 @@ from engine.tasks.imports import check_imports
 from engine.tasks.registry import require_playable
 from engine.tasks.results import Outcome
 from engine.tasks.task import Episode, Task
+from studio.background.channel import Channel
 from studio.background.events import Event, Post
-from studio.background.relay import Relay
-from studio.util.failures import describe_failure
+from studio.background.streaming_job import StreamingJob
 
 _BATCH_SECONDS = 0.03
-_SHOWN_SEATS = 8
+_MAX_SEATS = 8
 _MAX_FRAMES_A_SECOND = 30  # Drawing costs far more than stepping.
 
 
 class Frame(NamedTuple):
-    """The world after a step. Step 0 is the start."""
+    """The environment after a step. Step 0 is the start."""
 
     picture: bytes  # PNG
     step: int
@@ -40,89 +39,76 @@ class _Batch(NamedTuple):
     frame_seconds: float
 
 
-class Film:
-    """Connect to the events, then `start`. `ended` comes exactly once, and nothing comes after it.
+class LiveEpisode(StreamingJob[Outcome]):
+    """A job that plays one episode, and whose `frames` grow as it goes. Connect to the events, then `play`.
 
-    By then `outcome` is set, or `failure` is, or neither if it was stopped. The frames are evenly spaced steps, and
-    the last. A policy that the import check refuses has none.
+    The frames are evenly spaced steps, and the last. A policy that the import check refuses has none.
     """
 
     def __init__(self, post: Post) -> None:
+        super().__init__(post)
         self.frames: list[Frame] = []
-        self.frame_seconds, self.running, self.failure = 0.0, True, ""
-        self.outcome: Outcome | None = None
+        self.frame_seconds = 0.0
         self.began: Event[[]] = Event()  # The first frame has come.
-        self.ended: Event[[]] = Event()
-        self._relay = Relay(post, self._receive, self._finish)
+        self.received.connect(self._add_frames)
 
-    def start(self, executor: Executor, task: Task, source: str, episode: Episode, *, sandboxed: bool = True) -> None:
-        self._relay.start(executor, partial(_shoot, task, source, episode, sandboxed))
+    def play(self, executor: Executor, task: Task, source: str, episode: Episode, *, sandboxed: bool = True) -> None:
+        self.start(partial(_play, task, source, episode, sandboxed), executor)
 
-    def stop(self) -> None:
-        if self.running:
-            self.running = False
-            self._relay.hang_up()
-            self.ended.emit()
-
-    def _receive(self, batch: _Batch) -> None:
-        first, self.frame_seconds = not self.frames, batch.frame_seconds
+    def _add_frames(self, batch: _Batch) -> None:
+        first = not self.frames
         self.frames += batch.frames
+        self.frame_seconds = batch.frame_seconds
         if first:
             self.began.emit()
 
-    def _finish(self, future: Future[Outcome]) -> None:
-        if error := future.exception():
-            self.failure = describe_failure(error)
-        else:
-            self.outcome = future.result()
-        self.stop()
-
 
 class _Sender:
-    """The worker's side. Once the other end is closed, sending raises and so stops the episode."""
+    """Draws and sends the frames, in the worker. Once the job is abandoned, sending raises and stops the episode."""
 
-    def __init__(self, world: Environment, pipe: Connection) -> None:
-        self._world, self._pipe, self._due = world, pipe, 0.0
-        self._stride = math.ceil(round(world.steps_a_second) / _MAX_FRAMES_A_SECOND)
+    def __init__(self, environment: Environment, channel: Channel) -> None:
+        self._environment, self._channel, self._due = environment, channel, 0.0
+        self._stride = math.ceil(round(environment.steps_a_second) / _MAX_FRAMES_A_SECOND)
         self._frames: list[Frame] = []
         self._skipped: Step | None = None
 
     def see(self, step: Step) -> None:
-        # A step without actions is a fault's, and is drawn now because the world may then be replayed.
+        # A step without actions is a fault's, and is drawn now because the environment may then be replayed.
         self._skipped = step if step.actions and step.number % self._stride else None
         if not self._skipped:
-            self._frames.append(_frame(self._world, step))
+            self._frames.append(_frame(self._environment, step))
         if time.monotonic() >= self._due:
             self._send()
 
     def finish(self) -> None:
         if self._skipped:
-            self._frames.append(_frame(self._world, self._skipped))
+            self._frames.append(_frame(self._environment, self._skipped))
         self._send()
 
     def _send(self) -> None:
-        self._pipe.send(_Batch(self._frames, self._stride / self._world.steps_a_second))
+        self._channel.send(_Batch(self._frames, self._stride / self._environment.steps_a_second))
         self._frames, self._due = [], time.monotonic() + _BATCH_SECONDS
 
 
-def _shoot(task: Task, source: str, episode: Episode, sandboxed: bool, pipe: Connection) -> Outcome:
+def _play(task: Task, source: str, episode: Episode, sandboxed: bool, channel: Channel) -> Outcome:
     require_playable(task)
     text, fault, _ = check_imports(source)
     if fault:
         return Outcome(episode, 0.0, 0, 0.0, fault)
-    with warm_environment(task) as world:
-        world.reset(episode)
-        (sender := _Sender(world, pipe)).see(Step(0, {}, {}, 0.0, 0.0))
-        outcome = play(world, task, text, episode, sandboxed, sender.see, pipe.poll)
+    with warm_environment(task) as environment:
+        environment.reset(episode)
+        sender = _Sender(environment, channel)
+        sender.see(Step(0, {}, {}, 0.0, 0.0))
+        outcome = play(environment, task, text, episode, sandboxed, sender.see, channel.control.cancelled.is_set)
         sender.finish()
     return outcome
 
 
-def _frame(world: Environment, step: Step) -> Frame:
+def _frame(environment: Environment, step: Step) -> Frame:
     from PIL import Image
 
     picture = io.BytesIO()
-    Image.fromarray(world.picture()).save(picture, "PNG", compress_level=1)
-    actions = [str(np.round(action, 2).tolist()) for action in list(step.actions.values())[:_SHOWN_SEATS]]
-    more = ", …" * (len(step.actions) > _SHOWN_SEATS)
+    Image.fromarray(environment.picture()).save(picture, "PNG", compress_level=1)
+    actions = [str(np.round(action, 2).tolist()) for action in list(step.actions.values())[:_MAX_SEATS]]
+    more = ", …" if len(step.actions) > _MAX_SEATS else ""
     return Frame(picture.getvalue(), step.number, step.reward, step.score, ", ".join(actions) + more)

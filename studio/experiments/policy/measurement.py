@@ -40,7 +40,10 @@ def measure(
     *,
     sandboxed: bool = True,
 ) -> Measurement:
-    """Of the block's first `episodes`. The first `traces` have a trace. Our own failures raise SandboxFailure."""
+    """Scores a policy on the block's first `episodes`, and traces the first `traces`.
+
+    A failure that is ours, and not the policy's, raises SandboxFailure.
+    """
     require_playable(task)
     planned = task.episodes(block)
     if episodes is not None and not 1 <= episodes <= len(planned):
@@ -66,7 +69,7 @@ def random_floor(pool: Pool, control: Control, task: Task) -> float:
     return fmean(_play_all(pool, control, task, planned * task.floor_rounds, each, lambda _done, _total: None))
 
 
-def or_raise(value: Value | Failure) -> Value:
+def _or_raise(value: Value | Failure) -> Value:
     if isinstance(value, Failure):
         raise SandboxFailure(f"An episode could not be played, through no fault of the policy. {value.message}")
     return value
@@ -75,7 +78,7 @@ def or_raise(value: Value | Failure) -> Value:
 def _play_all(
     pool: Pool, control: Control, task: Task, episodes: Sequence[Episode], each: Play[Value], on_progress: Progress
 ) -> list[Value]:
-    """In order, up to the first fault. Once one is known, no later episode starts and none is waited for."""
+    """Plays the episodes up to the first fault. Once one is known, no later episode starts or is waited for."""
     played: dict[int, Value] = {}
     end, size = len(episodes), 1
 
@@ -89,12 +92,13 @@ def _play_all(
     for start, result in run_jobs(pool, batches(), control):
         if start >= end:
             continue
-        values, seconds = or_raise(result)
+        values, seconds = _or_raise(result)
         played.update(enumerate(values, start))
         size = min(4 * size, int(_BATCH_SECONDS * len(values) / max(seconds, 1e-6))) or 1
         if _has_fault(values[-1]):
             end = start + len(values)
-        on_progress(done := sum(index < end for index in played), len(episodes))
+        done = sum(index < end for index in played)
+        on_progress(done, len(episodes))
         if done == end:
             break
     return [played[index] for index in range(end)]
@@ -102,10 +106,10 @@ def _play_all(
 
 def _play_batch(task: Task, each: Play[Value], start: int, episodes: Sequence[Episode]) -> tuple[list[Value], float]:
     values = []
-    with warm_environment(task) as world:
+    with warm_environment(task) as environment:
         started = time.perf_counter()
         for index, episode in enumerate(episodes, start):
-            values.append(each(world, index, episode))
+            values.append(each(environment, index, episode))
             if _has_fault(values[-1]):
                 break
     return values, time.perf_counter() - started
@@ -120,15 +124,15 @@ def _play_policy(
     text: str,
     sandboxed: bool,
     traces: int,
-    line: Connection,
-    world: Environment,
+    pipe: Connection,
+    environment: Environment,
     index: int,
     episode: Episode,
 ) -> Outcome:
     trace = Trace()
-    outcome = play(world, task, text, episode, sandboxed, trace.see if index < traces else None, line.poll)
+    outcome = play(environment, task, text, episode, sandboxed, trace.see if index < traces else None, pipe.poll)
     return replace(outcome, trace=trace.text())
 
 
-def _play_floor(episodes_a_round: int, world: Environment, index: int, episode: Episode) -> float:
-    return play_at_random(world, episode, index // episodes_a_round)
+def _play_floor(episodes_a_round: int, environment: Environment, index: int, episode: Episode) -> float:
+    return play_at_random(environment, episode, index // episodes_a_round)

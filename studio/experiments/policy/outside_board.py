@@ -19,7 +19,7 @@ _UNITS = re.compile(r"[\s'’%]")
 
 
 def compare_with_file(board: Board, path: Path) -> Comparison:
-    """By the ranking's z. Names match whatever their letter case and spacing."""
+    """Compares the board's order by z with a file's. Names match whatever their letter case and spacing."""
     here = {standing.author: standing.z.value for standing in board.standings}
     ours = {loosely(name): name for name in here}
     there = read_leaderboard(path)
@@ -27,17 +27,18 @@ def compare_with_file(board: Board, path: Path) -> Comparison:
 
 
 def describe_comparison(found: Comparison, name: str) -> str:
-    """It names those left out, since a name that is spelled differently there is the usual cause."""
+    """Words a comparison, and names the models left out, since a different spelling is the usual cause."""
     tau = "undefined" if found.tau is None else f"{found.tau:.3f}"
     lines = [f"Kendall's τ with {name} is {tau}, over the {len(found.shared)} models that both have."]
     for where, names in (("here", found.only_here), ("there", found.only_there)):
-        more = f" and {len(names) - _MAX_NAMED:,} more" * (len(names) > _MAX_NAMED)
-        lines += [f"Only {where}: {', '.join(names[:_MAX_NAMED])}{more}."] * bool(names)
+        more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
+        if names:
+            lines.append(f"Only {where}: {', '.join(names[:_MAX_NAMED])}{more}.")
     return "\n".join(lines)
 
 
 def read_leaderboard(path: Path) -> dict[str, float]:
-    """The table has the columns model and score, where more is better. A model with an empty score is left out."""
+    """Reads a table with the columns model and score, where more is better. Rows with no score are left out."""
     try:
         return _numbers(_cells(read_text(path)))
     except InputError as error:
@@ -68,7 +69,7 @@ def _cells(text: str) -> dict[str, tuple[int, str]]:
 
 
 def _numbers(cells: dict[str, tuple[int, str]]) -> dict[str, float]:
-    """The whole column has one decimal mark. If either would do, both must give the same order."""
+    """Reads the scores with one decimal mark for all. If either mark would do, both must give the same order."""
     readings = [{name: _number(cell, *marks) for name, (_, cell) in cells.items()} for marks in (".,", ",.")]
     whole = [reading for reading in readings if not any(map(math.isnan, reading.values()))]
     if not whole:
@@ -84,7 +85,7 @@ def _numbers(cells: dict[str, tuple[int, str]]) -> dict[str, float]:
 
 
 def _number(cell: str, decimal: str, thousands: str) -> float:
-    """NaN if it is none."""
+    """A cell's number, or NaN if it holds none."""
     text = _UNITS.sub("", loosely(cell)).replace("−", "-")
     if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{decimal}\d+)?", text):
         text = text.replace(thousands, "")

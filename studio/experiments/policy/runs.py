@@ -1,6 +1,5 @@
-"""Runs of an author on a task, and their attempts."""
+"""The stored policy runs, each of one author on one task, and their attempts."""
 
-import json
 from dataclasses import asdict, astuple
 from typing import Any, NamedTuple
 
@@ -8,7 +7,10 @@ from engine.errors import InputError
 from engine.tasks.statistics.scores import ScoredRun
 from engine.tasks.task import Task
 from harnesses.policy.contract import PolicyAttempt, Stop
-from studio.experiments.calls import Spending, spending
+from studio.experiments.common.calls import Spending, spending
+from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
+from studio.experiments.common.stored_json import from_json, to_json
+from studio.experiments.policy.plans import PERSON, PersonPlan
 from studio.store.database import Store
 from studio.store.locks import State, true_state
 
@@ -36,12 +38,12 @@ class PolicyRecord(NamedTuple):
 
     @property
     def champion(self) -> int | None:
-        """An attempt's number. A run that has a score and no champion was given the floor."""
+        """The number of its best attempt. A run that has a score and no champion was given the floor."""
         return self.result.champion if self.result else None
 
     def to_json(self) -> dict[str, Any]:
         plain = {key: value for key, value in self._asdict().items() if key not in ("id", "result", "spent")}
-        outcome = {"stop": self.stop and asdict(self.stop), "score": self.score, "champion": self.champion}
+        outcome = {"stop": asdict(self.stop) if self.stop else None, "score": self.score, "champion": self.champion}
         return {"run": self.id} | plain | outcome | self.spent.to_json()
 
 
@@ -66,29 +68,43 @@ def get_policy_run(store: Store, run: int) -> PolicyRecord:
 
 
 def list_policy_runs(store: Store, launch: int | None = None) -> list[PolicyRecord]:
-    """Oldest first: all, or one launch's."""
+    """All policy runs, or one launch's, oldest first."""
     return _runs(store, "1") if launch is None else _runs(store, "launch = ?", launch)
 
 
-def people_runs(store: Store) -> list[PolicyRecord]:
-    """Oldest first."""
-    return _runs(store, "launch IS NULL")
+def get_person_run(store: Store, run: int) -> Experiment[PersonPlan]:
+    """A person's run, as an experiment of one run."""
+    record = get_policy_run(store, run)
+    if record.launch:
+        raise InputError(f"Run {run} belongs to launch {record.launch}, and counts against its cap. Resume the launch.")
+    name = f"{record.author.removesuffix(PERSON)}: {record.task}"
+    return read_experiment(store, ExperimentKey("runs", run), name, PersonPlan(models=()))
+
+
+def list_person_runs(store: Store) -> list[Experiment[PersonPlan]]:
+    return [get_person_run(store, run) for (run,) in store.rows("SELECT run FROM policy_runs WHERE launch IS NULL")]
+
+
+def experiment_of(store: Store, run: int) -> ExperimentKey:
+    """The launch that a run belongs to, or the run itself if it is a person's."""
+    launch = get_policy_run(store, run).launch
+    return ExperimentKey("launches", launch) if launch else ExperimentKey("runs", run)
 
 
 def save_stop(store: Store, run: int, stop: Stop) -> None:
-    store.write("UPDATE policy_runs SET stop = ? WHERE run = ?", json.dumps(astuple(stop)), run)
+    store.write("UPDATE policy_runs SET stop = ? WHERE run = ?", to_json(stop), run)
 
 
 def save_result(store: Store, result: ScoredRun) -> None:
-    store.write("UPDATE policy_runs SET result = ? WHERE run = ?", json.dumps(result), result.run)
+    store.write("UPDATE policy_runs SET result = ? WHERE run = ?", to_json(result._asdict()), result.run)
 
 
 def save_attempt(store: Store, run: int, attempt: PolicyAttempt) -> None:
     store.write("INSERT OR REPLACE INTO policy_attempts VALUES (?, ?, ?, ?, ?, ?, ?)", run, *astuple(attempt))
 
 
-def kept_attempts(store: Store, run: int) -> list[PolicyAttempt]:
-    """In order."""
+def list_attempts(store: Store, run: int) -> list[PolicyAttempt]:
+    """A run's attempts, in order."""
     sql = "SELECT number, call, analysis, policy, trials, self_report FROM policy_attempts WHERE run = ? ORDER BY 1"
     return [PolicyAttempt(*row) for row in store.rows(sql, run)]
 
@@ -96,13 +112,10 @@ def kept_attempts(store: Store, run: int) -> list[PolicyAttempt]:
 def champions(store: Store, task: str, most: int) -> dict[str, str]:
     """The policies of the task's latest runs that have one, by author and run."""
     sql = "SELECT result FROM policy_runs WHERE task = ? AND result IS NOT NULL ORDER BY run DESC"
-    results = [result for (text,) in store.rows(sql, task) if (result := result_from_json(text)).champion]
+    results = [from_json(ScoredRun, text) for (text,) in store.rows(sql, task)]
+    latest = [result for result in results if result.champion][:most]
     sql = "SELECT policy FROM policy_attempts WHERE run = ? AND number = ?"
-    return {f"{each.author} run {each.run}": store.value(sql, each.run, each.champion) for each in results[:most]}
-
-
-def result_from_json(text: str) -> ScoredRun:
-    return ScoredRun(*json.loads(text))
+    return {f"{each.author} run {each.run}": store.value(sql, each.run, each.champion) for each in latest}
 
 
 def _runs(store: Store, condition: str, *parameters: object) -> list[PolicyRecord]:
@@ -112,8 +125,13 @@ def _runs(store: Store, condition: str, *parameters: object) -> list[PolicyRecor
         f"FROM policy_runs JOIN runs ON id = run WHERE {condition} ORDER BY id"
     )
     records = []
-    for run, state, stop, result, *rest in store.rows(sql, *parameters):
-        ending = stop and Stop(*json.loads(stop)), result and result_from_json(result)
-        record = PolicyRecord._make((run, true_state(store, "runs", run, state), *ending, *rest, spending(store, run)))
-        records.append(record._replace(shielded=bool(record.shielded)))
+    for row in store.rows(sql, *parameters):
+        fields = dict(zip(PolicyRecord._fields, row, strict=False))
+        fields |= {
+            "state": true_state(store, "runs", fields["id"], fields["state"]),
+            "stop": from_json(Stop, fields["stop"]) if fields["stop"] else None,
+            "result": from_json(ScoredRun, fields["result"]) if fields["result"] else None,
+            "shielded": bool(fields["shielded"]),
+        }
+        records.append(PolicyRecord(**fields, spent=spending(store, fields["id"])))
     return records

@@ -1,10 +1,10 @@
 """Policies' scores on the measurement seeds, and tasks' floors. Each is worked out once under a tag."""
 
 import hashlib
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from engine.tasks.results import Fault, Measurement
+from studio.experiments.common.stored_json import from_json, to_json
 from studio.store.database import Store
 
 
@@ -21,16 +21,16 @@ class Measured:
 
 
 def save_measurement(store: Store, source: str, found: Measurement) -> Measured:
-    """Returns the one that stands, which is the first if two runs measured the same source at once."""
+    """Stores a measurement and returns the stored one, which is the first if two runs measured the same source."""
     measured = Measured(found.score, found.low, found.high, len(found.outcomes), found.fault, list(found.flags))
     sql = "INSERT INTO measurements VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET details = details RETURNING details"
-    return _measured(store.value(sql, found.task, found.tag, _digest(source), json.dumps(asdict(measured))))
+    return from_json(Measured, store.value(sql, found.task, found.tag, _digest(source), to_json(measured)))
 
 
 def find_measurement(store: Store, task: str, tag: str, source: str) -> Measured | None:
     sql = "SELECT details FROM measurements WHERE task = ? AND tag = ? AND digest = ?"
     text = store.value(sql, task, tag, _digest(source))
-    return _measured(text) if text else None
+    return from_json(Measured, text) if text else None
 
 
 def save_floor(store: Store, tag: str, score: float) -> None:
@@ -40,11 +40,6 @@ def save_floor(store: Store, tag: str, score: float) -> None:
 def find_floor(store: Store, tag: str) -> float | None:
     score: float | None = store.value("SELECT score FROM floors WHERE tag = ?", tag)
     return score
-
-
-def _measured(text: str) -> Measured:
-    fields = json.loads(text)
-    return Measured(**fields | {"fault": fields["fault"] and Fault(**fields["fault"])})
 
 
 def _digest(source: str) -> str:

@@ -1,4 +1,4 @@
-"""The `PolicyRun` that an author is given: a model, the store, and its turn on the cores."""
+"""The studio's implementation of the `PolicyRun` that the policy harness is given."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -8,30 +8,36 @@ from engine.tasks.results import Measurement
 from engine.tasks.task import Task
 from harnesses.policy.contract import PolicyAttempt
 from harnesses.policy.transcript import TURN_START
-from studio.experiments import calls
-from studio.experiments.cores import OutOfTime, Share
-from studio.experiments.design.stored_run import Means, StoredConversation
-from studio.experiments.live_status import Live
+from studio.experiments.common import calls
+from studio.experiments.common.conversation import StoredConversation
+from studio.experiments.common.cores import CoreShare, OutOfTime
+from studio.experiments.common.kind import Resources
+from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.policy.measurement import measure
 from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import PolicyRecord, champions, save_attempt
 from studio.store.database import Store
 
-_EARLIER_POLICIES = 50
+_MAX_EARLIER_POLICIES = 50
 
 
 class StoredPolicyRun(StoredConversation):
-    """For one thread. Its tools hold a core, its evaluations all, and waiting for the model none."""
+    """One model's policy run, for one thread. Its tools hold a core, its evaluations all, and its calls none."""
 
     _seam = TURN_START
 
     def __init__(
-        self, record: PolicyRecord, task: Task, plan: LaunchPlan, lessons: list[str], means: Means, live: Live
+        self,
+        record: PolicyRecord,
+        task: Task,
+        plan: LaunchPlan,
+        lessons: list[str],
+        resources: Resources,
+        live: LiveStatus,
     ) -> None:
-        model = next(model for model in plan.models if model.name == record.author)
-        super().__init__(record.id, model, plan.run_caps, record.spent, means, live)
+        super().__init__(record.id, plan.model_named(record.author), plan.run_caps, resources, live)
         self.task, self.terms = task, replace(plan.terms, lessons=(*plan.terms.lessons, *lessons))
-        self._share = Share(means.cores, means.control, live)
+        self._share = CoreShare(resources.cores, resources.control, live)
         self._last_prompt = (0, "")
 
     @contextmanager
@@ -50,7 +56,7 @@ class StoredPolicyRun(StoredConversation):
 
     def earlier_policies(self) -> Mapping[str, str]:
         with Store() as store:
-            return champions(store, self.task.name, _EARLIER_POLICIES)
+            return champions(store, self.task.name, _MAX_EARLIER_POLICIES)
 
     def evaluate(self, source: str, episodes: int | None, traces: int, seconds: float) -> Measurement | None:
         with suppress(OutOfTime), self._share.turn(self._pool, seconds) as turn:

@@ -1,4 +1,4 @@
-"""The tasks as the page lists them."""
+"""The policy tasks, as the Policies page lists them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from harnesses.workspace.commands import require_bubblewrap
 
 
 class Listing(NamedTuple):
-    """An unavailable task has no brief, starter or sample."""
+    """A task with its texts, and why it cannot be played here. An unavailable task has no texts."""
 
     task: Task
     obstacle: str
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
 
 
 def list_tasks() -> list[Listing]:
-    """By title, with the unavailable last."""
+    """Every task by title, with the unavailable last."""
     given = samples()
     listings = (
         Listing(task, obstacle(task))
@@ -40,7 +40,7 @@ def list_tasks() -> list[Listing]:
 
 
 def can_confine_policies() -> bool:
-    """Starts a sandbox to find out."""
+    """Whether policies can be sandboxed here. It starts a sandbox to find out."""
     try:
         require_bubblewrap()
     except NoBubblewrap:
@@ -48,14 +48,13 @@ def can_confine_policies() -> bool:
     return kernel_sandbox_available()
 
 
-def search(listings: Sequence[Listing], query: str) -> list[Listing]:
-    """Those that have every word in their name, title, library, kind or badge."""
+def search_tasks(listings: Sequence[Listing], query: str) -> list[Listing]:
+    """The tasks that have every word of the query in their name, title, library, kind or badge."""
 
     def matches(listing: Listing) -> bool:
         task = listing.task
-        text = " ".join(
-            (task.name, task.title, task.library, task.kind, listing.badge, "sample" * bool(listing.sample))
-        )
+        text = f"{task.name} {task.title} {task.library} {task.kind} {listing.badge}"
+        text += " sample" if listing.sample else ""
         return all(word in text.casefold() for word in query.casefold().split())
 
     return list(filter(matches, listings))

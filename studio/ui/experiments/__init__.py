@@ -1,1 +1,1 @@
-"""Choosing models, agreeing to what they may cost, and following their work, on any page that calls them."""
+"""The Models and Policies pages, and the widgets that they share. The shared modules import neither page."""

@@ -1,4 +1,4 @@
-"""Ticking models, and picking bots."""
+"""Widgets for choosing models, tasks and bots."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,19 +9,16 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from harnesses.llm.files import Model
 from studio.bots.editing.library import Entry
+from studio.experiments.common.model_library import ModelEntry
+from studio.experiments.view_models.catalogue import Catalogue
 from studio.ui import theme
-from studio.ui.experiments.catalogue import Catalogue, key_cell
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
-_COLUMNS = (
-    Column("Model", 160),
-    Column("Price", 145, tip="For a million tokens"),
-    Column("Key"),
-)
+_COLUMNS = (Column("Model", 160), Column("Price", 145, tip="For a million tokens"), Column("Key"))
 
 
-class Ticks(Table):
-    """A click, Space or Enter ticks a row."""
+class Checklist(Table):
+    """A table whose rows are ticked by a click, Space or Enter."""
 
     changed = Signal()
 
@@ -31,8 +28,8 @@ class Ticks(Table):
         self._rows: Sequence[tuple[str, Row]] = ()
         self.opened.connect(self._toggle)
 
-    def offer(self, rows: Sequence[tuple[str, Row]]) -> None:
-        """Each has the name that it is ticked by, which is empty if it cannot be."""
+    def set_rows(self, rows: Sequence[tuple[str, Row]]) -> None:
+        """Shows the rows. Each comes with the name that it is ticked by, which is empty if it cannot be."""
         self._rows = rows
 
         def cells(index: int) -> Row:
@@ -51,30 +48,30 @@ class Ticks(Table):
 
     def _toggle(self, index: int) -> None:
         self.ticked ^= {self._rows[index][0]} - {""}
-        self.offer(self._rows)
+        self.set_rows(self._rows)
 
 
-class ModelChoice(Ticks):
+class ModelChoice(Checklist):
     def __init__(self, catalogue: Catalogue) -> None:
         super().__init__("Models to compare", _COLUMNS, "Reading the models…")
         self._catalogue = catalogue
-        catalogue.changed.connect(self._show)
-        self._show()
+        self.refresh()
 
     @property
     def chosen(self) -> tuple[Model, ...]:
-        return tuple(each.model for each in self._catalogue.offers if each.model and each.name in self.ticked)
+        return tuple(each.model for each in self._catalogue.entries if each.model and each.name in self.ticked)
 
-    def _show(self) -> None:
-        self.offer(
-            [
-                (each.name if each.model else "", (each.name, Cell(each.price or "Unknown", "muted"), key_cell(each)))
-                for each in self._catalogue.offers
-            ]
-        )
+    def refresh(self) -> None:
+        rows = []
+        for entry in self._catalogue.entries:
+            cells = entry.name, Cell(entry.price or "Unknown", "muted"), key_cell(entry)
+            rows.append((entry.name if entry.model else "", cells))
+        self.set_rows(rows)
 
 
 class BotChoice(QPushButton):
+    """A button with a menu for picking one bot, or several."""
+
     def __init__(self, purpose: str, nothing: str, library: Sequence[Entry], *, several: bool = True) -> None:
         super().__init__(nothing)
         self.setAccessibleName(purpose)
@@ -83,7 +80,8 @@ class BotChoice(QPushButton):
         theme.set_icon(self, "chevron-down")
         self._nothing, self._several = nothing, several
         self._entries: list[Entry] = []
-        self.setMenu(menu := QMenu(self))
+        menu = QMenu(self)
+        self.setMenu(menu)
         self._ticks = {
             entry: menu.addAction(entry.name.replace("&", "&&"), partial(self._toggle, entry)) for entry in library
         }
@@ -102,3 +100,10 @@ class BotChoice(QPushButton):
         text = f"{'Against' if self._several else 'From'} {', '.join(each.name for each in self._entries)}"
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 50)
         self.setText(text.replace("&", "&&") if self._entries else self._nothing)
+
+
+def key_cell(entry: ModelEntry) -> Cell:
+    """Where a model's key comes from, coloured by whether the model can be called."""
+    if entry.ready:
+        return Cell(entry.key, "muted")
+    return Cell(entry.key, "warning" if entry.model else "error")

@@ -1,14 +1,15 @@
-"""What the user must agree to before a model is called."""
+"""The questions that the user must answer before a model is called."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.match.game import Settings
 from harnesses.llm.files import Model
-from studio.background.chores import Chores
-from studio.experiments.connection_test import Question, allow, open_questions
+from studio.background.task import Task
+from studio.experiments.common.key_consent import save_consent
+from studio.experiments.common.plans import Plan
+from studio.experiments.common.readiness import consents_needed
 from studio.ui import dialogs
 
 _SEND_KEY = (
@@ -21,27 +22,15 @@ _NO_SANDBOX = (
 )
 
 
-def may_run_models_code(parent: QWidget, settings: Settings) -> bool:
-    return settings.sandboxed or bool(dialogs.ask(parent, _NO_SANDBOX, "Run without a sandbox"))
+def may_run_models_code(parent: QWidget, plan: Plan) -> bool:
+    return plan.sandboxed or bool(dialogs.ask(parent, _NO_SANDBOX, "Run without a sandbox"))
 
 
-def with_consent(
-    parent: QWidget,
-    chores: Chores,
-    models: Sequence[Model],
-    then: Callable[[], object],
-    otherwise: Callable[[], object] = lambda: None,
-) -> None:
-    """Calls `then` once each model's key may go where it would be sent."""
+def with_consent(parent: QWidget, task: Task, models: Collection[Model], then: Callable[[], object]) -> None:
+    """Calls `then` once each model's key may go where it would be sent, asking the user if need be."""
 
-    def fail(message: str) -> None:
-        otherwise()
-        dialogs.tell(parent, message)
+    def ask(questions: list[tuple[str, str]]) -> None:
+        if all(dialogs.ask(parent, _SEND_KEY.format(*each), "Send it") for each in questions):
+            task.run(partial(save_consent, *questions), lambda _: then())
 
-    def ask(questions: list[Question]) -> None:
-        if parent.isVisible() and all(dialogs.ask(parent, _SEND_KEY.format(*each), "Send it") for each in questions):
-            chores.run(lambda _: allow(questions), lambda _: then(), fail)
-        else:
-            otherwise()
-
-    chores.run_in_process(partial(open_questions, models), ask, fail)
+    task.run(partial(consents_needed, models), ask)

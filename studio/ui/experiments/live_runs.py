@@ -1,71 +1,84 @@
-"""A study's or a launch's runs as they go, with the chosen one's reply as it is written."""
+"""The Runs tab: an experiment's runs as they go, with the chosen one's reply as it is written."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from studio.experiments.view_model import JobDesk, Line
+from studio.background.streaming_job import JobState
+from studio.experiments.common.records import RunRow
+from studio.experiments.view_models.experiments import ExperimentsViewModel
 from studio.ui.experiments.states import STATES
 from studio.ui.widgets.basic import column, label, push_button, row, splitter
 from studio.ui.widgets.plain_text import PlainText
 from studio.ui.widgets.record_table import Field
 from studio.ui.widgets.table import Cell, Column, Row, Table
+from studio.util.formatting import dollars
 
-_LAST_COLUMNS = (Column("State", 100), Column("Remark"))
+_LAST_FIELDS: Sequence[Field[RunRow]] = (
+    (Column("Tokens", 92, numeric=True), lambda run: f"{run.spent.tokens:,}"),
+    (Column("Cost", 84, numeric=True), lambda run: dollars(run.spent.usd)),
+)
 
 
-class LiveRuns(QWidget, Generic[Line]):
-    """`work` names what a run makes, such as revisions."""
+class LiveRuns(QWidget):
+    """A table of runs above the chosen one's reply. `work` names what a run makes, such as revisions."""
 
-    revisions_asked = Signal()
+    details_asked = Signal()
 
     def __init__(
-        self, desk: JobDesk[Line, Any], fields: Sequence[Field[Line]], title: Callable[[Line], str], work: str
+        self,
+        view_model: ExperimentsViewModel[Any],
+        fields: Sequence[Field[RunRow]],
+        title: Callable[[RunRow], str],
+        work: str,
     ) -> None:
         super().__init__()
-        self._desk, self._fields, self._title = desk, fields, title
-        self.table = Table("Runs", [*(each for each, _ in fields), *_LAST_COLUMNS], "Reading the runs…")
+        self._view_model, self._fields, self._title = view_model, (*fields, *_LAST_FIELDS), title
+        columns = [*(each for each, _ in self._fields), Column("State", 100), Column("Remark")]
+        self.table = Table("Runs", columns, "Reading the runs…")
         self.stream = PlainText("The reply", follow=True)
         self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.revisions = push_button(f"See its {work}", self.revisions_asked.emit)
-        (top := row(self.heading, self.revisions, margins=(4, 0, 0, 0))).setStretch(0, 1)
+        self.details = push_button(f"See its {work}", self.details_asked.emit)
+        top = row(self.heading, self.details, margins=(4, 0, 0, 0))
+        top.setStretch(0, 1)
         self.reason.setIndent(4)
-        (below := QWidget()).setLayout(column(top, self.reason, self.stream, spacing=4))
+        below = QWidget()
+        below.setLayout(column(top, self.reason, self.stream, spacing=4))
         halves = splitter(f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
         self.setLayout(column(halves, margins=(12, 0, 12, 4)))
         self.table.picked.connect(self._pick)
-        self.table.doubleClicked.connect(self.revisions_asked)
+        self.table.doubleClicked.connect(self.details_asked)
 
     def refresh(self) -> None:
-        desk, runs, run = self._desk, self._desk.runs.value or [], self._desk.run
+        runs, run = self._view_model.runs.value or [], self._view_model.run
         self.table.fill(len(runs), lambda index: self._row(runs[index]), runs.index(run) if run else None)
-        self.revisions.setEnabled(run is not None)
+        self.details.setEnabled(run is not None)
         self.reason.setText(run.remark if run else "")
         self.reason.setVisible(bool(run and run.remark and self._needs_explaining(run)))
-        streams = desk.host.report.streams.get(run.id, {}) if run else {}
+        streams = self._view_model.scheduler.report.streams.get(run.id, {}) if run else {}
         call = next((call for call, text in streams.items() if text), None)
         if run and call:
-            others = f", with {len(streams) - 1} more under way" * (len(streams) > 1)
+            others = f", with {len(streams) - 1} more under way" if len(streams) > 1 else ""
             self.heading.setText(f"{self._title(run)}: writing reply {call}{others}")
             self.stream.show_text(streams[call])
         else:
-            last = desk.history.value.last_reply if desk.history.value else ""
-            self.heading.setText(self._title(run) + ": its latest reply" * bool(last) if run else "")
-            self.stream.show_text(last, "Waiting for the model. Some think for many minutes first." * bool(streams))
+            last, title = self._view_model.last_reply.value or "", self._title(run) if run else ""
+            self.heading.setText(f"{title}: its latest reply" if last else title)
+            self.stream.show_text(last, "Waiting for the model. Some think for many minutes first." if streams else "")
 
-    def _needs_explaining(self, run: Line) -> bool:
+    def _needs_explaining(self, run: RunRow) -> bool:
         return True
 
     def _pick(self) -> None:
-        if self._desk.runs.value and self.table.selected is not None:
-            self._desk.choose_run(self._desk.runs.value[self.table.selected].id)
+        if self._view_model.runs.value and self.table.selected is not None:
+            self._view_model.choose_run(self._view_model.runs.value[self.table.selected].id)
 
-    def _row(self, run: Line) -> Row:
-        host = self._desk.host
-        activity = host.report.runs.get(run.id)
-        paused = activity and self._desk.key and host.orders.get(self._desk.key) == "pause"
+    def _row(self, run: RunRow) -> Row:
+        scheduler, key = self._view_model.scheduler, self._view_model.key
+        activity = scheduler.report.runs.get(run.id)
+        paused = activity and key and scheduler.states.get(key) is JobState.PAUSED
         state = Cell("Paused", "warning") if paused else STATES[run.state]
         return *(cell(run) for _, cell in self._fields), state, Cell(activity or run.remark, "muted")

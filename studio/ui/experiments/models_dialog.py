@@ -1,39 +1,41 @@
-"""Adding and editing models, giving them keys, and testing that they answer."""
+"""The dialog for adding and editing models, giving them keys, and testing that they answer."""
 
 from functools import partial
 
 from pygments.lexers.data import YamlLexer
-from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QWidget
 
 from harnesses.llm.files import Model, parse_model, preset_texts
 from harnesses.llm.keys import save_key
-from studio.experiments.connection_test import try_model
-from studio.experiments.model_library import LOCAL_SERVER, Offer, import_models, remove_model, save_model
+from studio.background.task import Task
+from studio.experiments.common.model_library import LOCAL_SERVER, ModelEntry, import_models, remove_model, save_model
+from studio.experiments.common.readiness import try_model
+from studio.experiments.view_models.catalogue import Catalogue
 from studio.ui import dialogs, theme
 from studio.ui.editor.code_editor import CodeEditor
-from studio.ui.experiments.catalogue import Catalogue, key_cell
+from studio.ui.experiments.choices import key_cell
 from studio.ui.experiments.consent import with_consent
+from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, card, column, form, label, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
 _COLUMNS = (Column("Model"), Column("From", 70))
-_HINT = "The competition's format. Keys and comments are never saved."
+_HINT = "Settings in the competition's format. Keys and comments are never saved."
 _KEY_LEFT_OUT = "The key typed into {} was not saved. Set the variable shown, or put the key in the keyring."
 
 
-class ModelsDialog(QDialog):
-    def __init__(self, parent: QWidget, catalogue: Catalogue) -> None:
+class ModelsDialog(dialogs.Dialog):
+    def __init__(self, parent: QWidget, services: Services, catalogue: Catalogue) -> None:
         super().__init__(parent)
         self._catalogue, self._chosen, self._saved = catalogue, "", ("", "")
+        self._task = self.own(Task(services.executors.processes, services.post, partial(dialogs.tell, self)))
         self._calling = False
         self.table = Table("Models", _COLUMNS, "Reading the models…")
         self.name, self.editor = QLineEdit(maxLength=80), CodeEditor("", YamlLexer(), indent=2)
         self.editor.setAccessibleName("The model's settings")
         self.price, self.key, self.outcome = label(wrap=True), label(wrap=True), label(wrap=True)
-        self.add_file, self.add_server = (
-            push_button("Add file…", self._import),
-            push_button("Local server", self._draft),
-        )
+        self.add_file = push_button("Add file…", self._import)
+        self.add_server = push_button("Local server", self._draft)
         self.remove, self.save = push_button("Remove", self._remove), push_button("Save", self._save, "primary")
         self.keyring = push_button("Put a key in the keyring…", self._ask_key)
         self.test = push_button("Test connection", self._test)
@@ -43,17 +45,16 @@ class ModelsDialog(QDialog):
         self.table.picked.connect(self._pick)
         self.name.textChanged.connect(self._enable)
         self.editor.edited.connect(self._enable)
-        catalogue.changed.connect(self._list)
+        self.listen(catalogue.changed, self._list)
         self._list()
 
     def reject(self) -> None:
         if self._may_leave():
-            self._edit(*self._saved)
             super().reject()
 
     @property
-    def _offer(self) -> Offer | None:
-        return next((each for each in self._catalogue.offers if each.name == self._chosen), None)
+    def _entry(self) -> ModelEntry | None:
+        return next((each for each in self._catalogue.entries if each.name == self._chosen), None)
 
     @property
     def _modified(self) -> bool:
@@ -61,25 +62,29 @@ class ModelsDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Models")
-        (listing := card(self.table)).setMinimumWidth(320)
+        listing = card(self.table)
+        listing.setMinimumWidth(320)
         left = column(listing, row(self.add_file, self.add_server, STRETCH, self.remove), spacing=8)
         facts = form(("Price", self.price), ("Key", self.key))
         buttons = row(self.keyring, self.test, STRETCH, self.close_button, self.save)
         parts = form(("Name", self.name)), card(self.editor), label(_HINT, "muted"), facts, self.outcome, buttons
-        (right := column(*parts, spacing=8)).setStretch(1, 1)
-        self.setLayout(whole := row(left, right, margins=(18, 18, 18, 14), spacing=20))
+        right = column(*parts, spacing=8)
+        right.setStretch(1, 1)
+        whole = row(left, right, margins=(18, 18, 18, 14), spacing=20)
+        self.setLayout(whole)
         whole.setStretch(1, 1)
         self.resize(960, 540)
         for button in (self.add_file, self.add_server, self.remove, self.keyring, self.test, self.close_button):
             button.setAutoDefault(False)
 
     def _list(self) -> None:
-        offers = self._catalogue.offers
-        if offers and not self._modified:
-            self._chosen = (offer := self._offer or offers[0]).name
-            self._edit(offer.name, offer.text)
-        index = next((index for index, each in enumerate(offers) if each.name == self._chosen), None)
-        self.table.fill(len(offers), lambda index: _row(offers[index]), index)
+        entries = self._catalogue.entries
+        if entries and not self._modified:
+            entry = self._entry or entries[0]
+            self._chosen = entry.name
+            self._edit(entry.name, entry.text)
+        index = next((index for index, each in enumerate(entries) if each.name == self._chosen), None)
+        self.table.fill(len(entries), lambda index: _row(entries[index]), index)
         self._enable()
 
     def _edit(self, name: str, text: str) -> None:
@@ -89,15 +94,15 @@ class ModelsDialog(QDialog):
             self.editor.setPlainText(text)
 
     def _enable(self) -> None:
-        offer = None if self._modified else self._offer
-        model = offer.model if offer else None
+        entry = None if self._modified else self._entry
+        model = entry.model if entry else None
         self.save.setEnabled(self._modified)
-        self.remove.setEnabled(bool(offer and offer.own))
+        self.remove.setEnabled(bool(entry and entry.own))
         self.test.setEnabled(model is not None and not self._calling)
         self.keyring.setEnabled(bool(model and model.key_variable))
-        price = f"{offer.price}, for a million tokens" if offer and offer.price else "Unknown, so a token cap holds it"
+        price = f"{entry.price}, for a million tokens" if entry and entry.price else "Unknown, so the token cap applies"
         self.price.setText(price if model else "–")
-        _colour(self.key, key_cell(offer) if offer else Cell("Save it to see its key and to test it.", "muted"))
+        _colour(self.key, key_cell(entry) if entry else Cell("Save it to see its key and to test it.", "muted"))
 
     def _may_leave(self) -> bool:
         return not self._modified or bool(dialogs.ask(self, f"Discard your changes to {self.name.text()}?", "Discard"))
@@ -109,7 +114,7 @@ class ModelsDialog(QDialog):
 
     def _pick(self) -> None:
         if (index := self.table.selected) is not None and self._may_leave():
-            self._choose(self._catalogue.offers[index].name)
+            self._choose(self._catalogue.entries[index].name)
         self._list()
 
     def _draft(self) -> None:
@@ -128,10 +133,7 @@ class ModelsDialog(QDialog):
 
     def _import(self) -> None:
         if self._may_leave() and (path := dialogs.ask_path(self, "Add a model or a roster", "YAML (*.yaml *.yml)")):
-            tell = partial(dialogs.tell, self)
-            self._catalogue.chores.run_in_process(
-                partial(import_models, path), lambda names: self._show_saved(*names), tell
-            )
+            self._task.run(partial(import_models, path), lambda names: self._show_saved(*names))
 
     def _show_saved(self, names: list[str], keyed: list[str]) -> None:
         self._choose(names[0])
@@ -146,24 +148,20 @@ class ModelsDialog(QDialog):
                 self._catalogue.reload()
 
     def _ask_key(self) -> None:
-        assert self._offer and self._offer.model
-        variable = str(self._offer.model.key_variable)
+        assert self._entry and self._entry.model
+        variable = str(self._entry.model.key_variable)
         question = f"The key for the system keyring to keep as {variable}:"
         key, agreed = QInputDialog.getText(self, "Put a key in the keyring", question, QLineEdit.EchoMode.Password)
         if agreed and key.strip():
-            self._catalogue.chores.run_in_process(
-                partial(save_key, variable, key),
-                self._show_key_kept,
-                partial(self._say, "error"),
-            )
+            self._task.run(partial(save_key, variable, key), self._show_key_kept, partial(self._say, "error"))
 
     def _show_key_kept(self, _: None) -> None:
         self._say("good", "The key is in the keyring.")
         self._catalogue.reload()
 
     def _test(self) -> None:
-        assert self._offer and self._offer.model
-        with_consent(self, self._catalogue.chores, [self._offer.model], partial(self._call, self._offer.model))
+        assert self._entry and self._entry.model
+        with_consent(self, self._task, [self._entry.model], partial(self._call, self._entry.model))
 
     def _call(self, model: Model) -> None:
         def show(colour: str, text: str) -> None:
@@ -175,14 +173,14 @@ class ModelsDialog(QDialog):
         self._calling = True
         self._enable()
         self._say("muted", f"Calling {model.endpoint.host}…")
-        self._catalogue.chores.run_in_process(partial(try_model, model), partial(show, "good"), partial(show, "error"))
+        self._task.run(partial(try_model, model), partial(show, "good"), partial(show, "error"))
 
     def _say(self, colour: str, text: str) -> None:
         _colour(self.outcome, Cell(text, colour))
 
 
-def _row(offer: Offer) -> Row:
-    return Cell(offer.name, "text" if offer.model else "error"), Cell("Yours" if offer.own else "Preset", "muted")
+def _row(entry: ModelEntry) -> Row:
+    return Cell(entry.name, "text" if entry.model else "error"), Cell("Yours" if entry.own else "Preset", "muted")
 
 
 def _colour(target: QLabel, cell: Cell) -> None:

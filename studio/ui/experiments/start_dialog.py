@@ -1,78 +1,92 @@
-"""What the dialogs that set models to work share."""
+"""The base of the dialogs that set up a study or a launch."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, Generic
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from engine.errors import InputError
-from harnesses.llm.files import Model
-from studio.experiments.queries import Key
-from studio.store.database import Store
+from studio.background.task import Task
+from studio.experiments.common.plans import Plan
+from studio.experiments.common.records import ExperimentKey, SomePlan
+from studio.experiments.view_models.catalogue import Catalogue
+from studio.store.database import Store, with_store
 from studio.ui import dialogs
-from studio.ui.experiments.catalogue import Catalogue
+from studio.ui.experiments.budget import BudgetFields
 from studio.ui.experiments.choices import ModelChoice
-from studio.ui.experiments.consent import with_consent
+from studio.ui.experiments.consent import may_run_models_code, with_consent
+from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, card, column, form, label, push_button, row
-
-Plan = TypeVar("Plan")
+from studio.ui.widgets.number_boxes import whole_box
 
 _WIDTH = 250
 
 
-class StartDialog(QDialog):
-    created = Signal(object)  # a Key
+class StartDialog(dialogs.Dialog, Generic[SomePlan]):
+    """Has the parts of any plan: models, repeats and caps. It confirms the plan, asks for consent, and stores it."""
+
+    created = Signal(object)  # an ExperimentKey
     models_asked = Signal()
 
-    def __init__(self, parent: QWidget, catalogue: Catalogue) -> None:
+    def __init__(
+        self, parent: QWidget, services: Services, catalogue: Catalogue, job: str, budget: BudgetFields
+    ) -> None:
         super().__init__(parent)
-        self._chores, self._busy = catalogue.chores, False
-        self.models = ModelChoice(catalogue)
+        self._task = Task(services.executors.processes, services.post, partial(dialogs.tell, self))
+        self.listen(self._task.changed, self._review)
+        self.own(self._task)  # If the user cancels while the plan is being stored, it is kept but not started.
+        self.models, self.budget = ModelChoice(catalogue), budget
+        self.repeats = whole_box(Plan.repeats, 1, 100, f" for each model and {job}")
         self.estimate, self.start = label(role="muted", wrap=True), push_button("Start…", self._prepare)
         self.edit_models = push_button("Models and keys…", self.models_asked.emit)
-        self.finished.connect(lambda _: self.models.blockSignals(True))
+        self.listen(catalogue.changed, self.models.refresh)
+        for change in (self.models.changed, self.repeats.valueChanged):
+            change.connect(lambda *_: self._review())
 
-    def _review(self) -> None:
-        """Shows what the plan comes to, and whether it can start."""
+    def _plan(self, **shared: Any) -> SomePlan:
+        """Builds the plan from the dialog's own fields and those that all plans have. Raises InputError."""
+        raise NotImplementedError
+
+    def _describe(self, plan: SomePlan) -> None:
+        """Shows what the plan comes to."""
         raise NotImplementedError
 
     def _prepare(self) -> None:
+        """Checks the plan in the background, and then calls `_confirm`."""
         raise NotImplementedError
 
-    def _checked(self, plan: Callable[[], Plan]) -> Plan | None:
-        """None if it cannot be made, and the dialog then says why."""
+    def _current_plan(self) -> SomePlan:
+        return self._plan(models=self.models.chosen, repeats=self.repeats.value(), **self.budget.plan_fields)
+
+    def _review(self) -> None:
         try:
-            return plan()
+            plan = self._current_plan()
         except InputError as error:
             self.estimate.setText(str(error))
             self.start.setEnabled(False)
-            return None
+        else:
+            self.budget.set_size(plan.size)
+            self.start.setEnabled(not self._task.busy)
+            self._describe(plan)
 
     def _arrange(self, rows: Sequence[tuple[str, QWidget]], *beside: QLayout) -> None:
         for _, control in rows:
             control.setFixedWidth(_WIDTH)
         models = column(row(label("Models", "muted"), STRETCH, self.edit_models), card(self.models), spacing=8)
-        (body := row(form(*rows), models, *beside, spacing=20)).setStretch(1, 1)
-        (foot := row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)).setStretch(0, 100)
+        body = row(form(*rows), models, *beside, spacing=20)
+        body.setStretch(1, 1)
+        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)
+        foot.setStretch(0, 100)
         self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
         self.start.setDefault(True)
 
-    def _create(self, models: Sequence[Model], store_plan: Callable[[Store], Key]) -> None:
-        create = partial(self._chores.run_apart, store_plan, self._finish, self._refuse)
-        with_consent(self, self._chores, models, create, partial(self._set_busy, False))
+    def _confirm(self, plan: SomePlan, question: str, create: Callable[[Store, SomePlan], ExperimentKey]) -> None:
+        if dialogs.ask(self, question, "Start") and may_run_models_code(self, plan):
+            store_plan = partial(with_store, create, plan)
+            with_consent(self, self._task, plan.models, lambda: self._task.run(store_plan, self._finish))
 
-    def _set_busy(self, busy: bool) -> None:
-        self._busy = busy
-        self._review()
-
-    def _refuse(self, message: str) -> None:
-        self._set_busy(False)
-        dialogs.tell(self, message)
-
-    def _finish(self, key: Key) -> None:
-        """If the user cancelled meanwhile, it is stored but nothing is spent."""
-        if self.isVisible():
-            self.accept()
-            self.created.emit(key)
+    def _finish(self, key: ExperimentKey) -> None:
+        self.accept()
+        self.created.emit(key)

@@ -5,11 +5,12 @@ from contextlib import closing
 import pytest
 
 from studio.bots.versions.history import History
-from studio.experiments.calls import find_call
+from studio.experiments.common.calls import find_call
 from studio.experiments.design.outcome import artifact_of
-from studio.experiments.design.queries import read_jobs
 from studio.experiments.design.runs import list_runs
+from studio.experiments.kinds import DESIGN_KINDS
 from studio.experiments.policy.runs import list_policy_runs
+from studio.experiments.queries import read_experiments
 from studio.store.bots import save_bot
 from studio.store.database import Store, StoreError
 from studio.store.games import stored_game, stored_recording
@@ -53,13 +54,16 @@ def test_a_database_with_design_runs_opens_whole(tmp_path):
     assert len(before) > 10 and all(before.values())
     with Store(path) as store:
         for table, rows in before.items():
-            assert [row[: len(rows[0])] for row in store.rows(f"SELECT * FROM {table}")] == rows
+            after = [row[: len(rows[0])] for row in store.rows(f"SELECT * FROM {table}")]
+            # In these two, a later migration names the fields of the JSON that follows the first five columns.
+            width = 5 if table in ("revisions", "trials") else None
+            assert [row[:width] for row in after] == [row[:width] for row in rows]
         assert not store.rows("PRAGMA foreign_key_check")
         (run,) = list_runs(store)
         assert (run.title, run.state, run.calls, run.spent.tokens) == ("ada vgh 1", "finished", 2, 2400)
         assert artifact_of(store, run).bot.name == "Trundle"
         assert [find_call(store, run.id, call).prompt for call in (1, 2)] == [row[3] for row in before["calls"]]
-        assert [(job.name, job.state) for job in read_jobs(store)] == [("Pilot", "finished")]
+        assert [(job.name, job.state) for job in read_experiments(store, DESIGN_KINDS)] == [("Pilot", "finished")]
         assert len(read_stage(store, get_tournament(store, "First cup")).rulings) == 3
         assert len(History(store).versions("Trundle")) == 1
         assert not list_policy_runs(store)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from harnesses.design.contract import Revision
-from studio.background.latest import Latest
+from studio.background.task import Task
 from studio.bots.editing.preview import Preview, preview
 from studio.ui.services import Services
 from studio.ui.viewer.robot_view import RobotView
@@ -22,9 +22,7 @@ class DesignView(QWidget):
         super().__init__()
         self.robot, self.text = RobotView(services), Paragraphs("About the revision")
         self._bot: Bot | None = None
-        self._previewer = Latest[Preview](services.checks, services.post)
-        self._previewer.ready.connect(self._show_preview)
-        self._previewer.failed.connect(self.robot.show_trouble)
+        self._previewer = Task(services.checks, services.post, self.robot.show_trouble, latest_wins=True)
         self.text.setMinimumWidth(200)
         parts: dict[QWidget, int] = {self.robot: 520, self.text: 380}
         self.setLayout(row(splitter("models-design", Qt.Orientation.Horizontal, parts), margins=(8, 6, 8, 2)))
@@ -33,12 +31,12 @@ class DesignView(QWidget):
         old, self._bot = self._bot, revision.bot if revision else None
         self.text.show_text(_about(revision) if revision else [])
         if self._bot != old:
-            self._previewer.forget()
+            self._previewer.cancel()
             self.robot.reset()
             if self._bot:
-                self._previewer.request(partial(preview, self._bot))
+                self._previewer.run(partial(preview, self._bot), self._show_preview)
         if not self._bot:
-            self.robot.show_trouble("This reply held no whole bot." if revision else "No bot has come of this call.")
+            self.robot.show_trouble("This reply held no whole bot." if revision else "This call has made no bot.")
 
     def _show_preview(self, shown: Preview) -> None:
         self.robot.show_preview(shown)
@@ -55,7 +53,7 @@ def _about(revision: Revision) -> list[tuple[str, str]]:
         ("Rationale", revision.rationale),
         ("Findings", "\n".join(findings)),
         ("Feedback", revision.feedback),
-        ("Strategy", notes.design_strategy * (notes.design_strategy not in revision.rationale)),
+        ("Strategy", "" if notes.design_strategy in revision.rationale else notes.design_strategy),
         ("Hardware", notes.hardware_plan),
         ("Combat", notes.combat_plan),
     )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from studio.background.chores import Chores
-from studio.experiments.design.revisions import Bout
-from studio.store.database import Store
+from studio.background.task import Task
+from studio.experiments.design.revisions import RevisionGame
+from studio.store.database import Store, with_store
 from studio.store.games import stored_result
 from studio.tournaments.replay import Replay, stored_replay
 from studio.ui import dialogs
@@ -18,31 +18,31 @@ _OUTCOMES = {"red": "won", "blue": "lost", "tie": "drew"}
 
 
 class GamesView(ReplayView):
-    def __init__(self, services: Services, chores: Chores) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self._chores = chores
-        self._bouts: Sequence[Bout] | None = None
+        self._task = Task(services.executors.threads, services.post, partial(dialogs.tell, self), latest_wins=True)
+        self._stored: Sequence[RevisionGame] | None = None
         self.asked.connect(lambda _: export_video(self, services))
 
-    def show_bouts(self, bouts: Sequence[Bout]) -> None:
-        if bouts != self._bouts:
-            self._bouts = bouts
-            self.clear("Reading the games…" if bouts else "It played no game. Only a valid bot does.")
-            if bouts:
-                self._chores.run(partial(_replays, bouts), partial(self._take, bouts), partial(dialogs.tell, self))
+    def show_stored(self, games: Sequence[RevisionGame]) -> None:
+        if games != self._stored:
+            self._stored = games
+            self._task.cancel()
+            self.clear("Reading the games…" if games else "This revision played no game. Only a valid bot does.")
+            if games:
+                self._task.run(partial(with_store, _replays, games), self._show_replays)
 
-    def _take(self, bouts: Sequence[Bout], replays: list[Replay]) -> None:
-        if bouts is self._bouts:
-            self.show_games(replays)
-            if not self.isVisible():
-                self.player.step(0)
+    def _show_replays(self, replays: list[Replay]) -> None:
+        self.show_games(replays)
+        if not self.isVisible():
+            self.player.step(0)
 
 
-def _replays(bouts: Sequence[Bout], store: Store) -> list[Replay]:
-    """With no stored game named, the view offers no rulings and no second simulation."""
+def _replays(store: Store, games: Sequence[RevisionGame]) -> list[Replay]:
+    """Reads the games. The replays name no stored game, so that the view offers no ruling or second simulation."""
     replays = []
-    for game, names in bouts:
-        result = stored_result(store, game)
-        title = f"Against {names[1]}, seed {result.seed}: {_OUTCOMES[result.winner]}"
-        replays.append(replace(stored_replay(store, game, title, names), game=None))
+    for each in games:
+        result = stored_result(store, each.game)
+        title = f"Against {each.blue}, seed {result.seed}: {_OUTCOMES[result.winner]}"
+        replays.append(replace(stored_replay(store, each.game, title, (each.red, each.blue)), game=None))
     return replays

@@ -1,10 +1,10 @@
 """The page's words for harnesses, revisions and runs."""
 
-from harnesses.design.contract import Kind, Status
-from studio.experiments.design.queries import RunLine
+from harnesses.design.contract import Status
+from harnesses.design.registry import HARNESSES
+from studio.experiments.common.records import RunRow
 from studio.ui.widgets.table import Cell
 
-HARNESSES: dict[Kind, str] = {"sh": "Sampling", "vgh": "Refinement", "dlh": "Design Lab"}
 STATUSES: dict[Status, Cell] = {
     "truncated": Cell("Cut off", "error"),
     "refused": Cell("Refused", "error"),
@@ -15,5 +15,9 @@ STATUSES: dict[Status, Cell] = {
 }
 
 
-def run_title(run: RunLine) -> str:
-    return f"{run.model} · {HARNESSES[run.harness]} {run.repeat}"
+def harness_title(name: str) -> str:
+    return HARNESSES[name].short_title
+
+
+def run_title(run: RunRow) -> str:
+    return f"{run.author} · {harness_title(run.job)} {run.repeat}"

@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from studio.experiments.design.creation import plan_resumption
-from studio.experiments.design.view_model import Desk
-from studio.ui.experiments.exports import Exports
-from studio.ui.experiments.jobs_page import JobsPage, Words
+from studio.experiments.view_models.studies import StudiesViewModel
+from studio.publishing.study import export_run, export_study
+from studio.ui.experiments.experiments_page import ExperimentsPage, PageWords
 from studio.ui.experiments.models.setup import StudyDialog
 from studio.ui.experiments.models.tabs import Tabs
 from studio.ui.pages.exporter import KINDS
@@ -19,17 +18,18 @@ from studio.ui.widgets.basic import action
 _WELCOME = "No studies yet.\nPick language models, have them design bots, and see whose are best."
 
 
-class ModelsPage(JobsPage):
+class ModelsPage(ExperimentsPage[StudiesViewModel]):
     def __init__(self, services: Services) -> None:
-        super().__init__(services, desk := Desk(services.post), Words("study", "studies", _WELCOME), plan_resumption)
-        self.desk, self.tabs, self._exports = desk, Tabs(services, desk), Exports(self, services)
+        words = PageWords("study", "studies", _WELCOME)
+        super().__init__(services, partial(StudiesViewModel, services.executors), words)
+        self.tabs = Tabs(services, self.view_model)
         self.exports = {
             suffix: action(self, f"Export results as &{KINDS[suffix]}…", partial(self._export_study, suffix))
             for suffix in (".csv", ".json")
         }
-        self.export_run = action(self, "Export the chosen &run…", self._export_run)
-        self.orders[0].setShortcut("F5")
-        (export := QPushButton("Export…")).setMenu(menu := QMenu(self))
+        self.run_actions[0].setShortcut("F5")
+        export, menu = QPushButton("Export…"), QMenu(self)
+        export.setMenu(menu)
         menu.addActions([*self.exports.values(), self.export_run])
         self._lay_out(self.tabs, export)
         self._refresh()
@@ -37,18 +37,16 @@ class ModelsPage(JobsPage):
     def menus(self) -> Mapping[str, Sequence[QAction | None]]:
         return {
             "&File": [self.new, self.edit_models, None, *self.exports.values(), self.export_run],
-            "&Study": self.orders,
+            "&Study": self.run_actions,
         }
 
-    def _dialog(self) -> StudyDialog:
-        return StudyDialog(self, self.catalogue, self.services.workspace.library.entries())
+    def _start_dialog(self) -> StudyDialog:
+        return StudyDialog(self, self.services, self.catalogue)
 
     def _refresh(self) -> None:
         super()._refresh()
-        desk, job = self.desk, self.desk.job
         for command in self.exports.values():
-            command.setEnabled(bool(job and job.key.table == "studies"))
-        self.export_run.setEnabled(desk.run is not None)
+            command.setEnabled(self.view_model.study is not None)
         self.tabs.refresh()
 
     def _show_live(self) -> None:
@@ -56,9 +54,9 @@ class ModelsPage(JobsPage):
         self.tabs.runs.refresh()
 
     def _export_study(self, suffix: str) -> None:
-        if self.desk.job:
-            self._exports.study(self.desk.job, suffix)
+        if study := self.view_model.experiment:
+            self._exporter.to_file(partial(export_study, study=study.id), study.name, suffix)
 
     def _export_run(self) -> None:
-        if self.desk.run:
-            self._exports.run(self.desk.run.id)
+        if run := self.view_model.run:
+            self._exporter.run_to_folder(partial(export_run, run=run.id), run.id)

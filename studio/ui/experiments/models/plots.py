@@ -5,23 +5,22 @@ from itertools import groupby
 
 import numpy as np
 
+from harnesses.design.registry import HARNESSES
 from studio.experiments.design.results import Row as Record
 from studio.ui.charts.plots import Dots, Plot
 from studio.ui.charts.row_plot import RowPlot
-from studio.ui.experiments.models.labels import HARNESSES
+from studio.ui.experiments.models.labels import harness_title
 from studio.util.formatting import dollars
 
 Colours = Mapping[str, str]  # by model
 
-_SHAPES = {"sh": ("o", "●"), "vgh": ("s", "■"), "dlh": ("t1", "▲")}
+_SHAPES = (("o", "●"), ("s", "■"), ("t1", "▲"), ("d", "◆"), ("t", "▼"), ("star", "★"))  # as drawn, and as text
 _MAX_IN_LEGEND = 8
-
-SHAPES_KEY = "  ".join(f"{_SHAPES[kind][1]} {title}" for kind, title in HARNESSES.items())
 
 
 class _Dots(Dots):
     def place(self, records: Sequence[Record], colours: Colours, x: Sequence[float], y: Sequence[float]) -> None:
-        shapes = [_SHAPES[each["harness"]][0] for each in records]
+        shapes = [_shape(each["harness"])[0] for each in records]
         self.show_dots(x, y, [colours[each["model"]] for each in records], [*map(_describe, records)], shapes)
 
 
@@ -33,7 +32,7 @@ class EloPlot(RowPlot):
     def show_ratings(
         self, names: Sequence[str], rows: Sequence[int], records: Sequence[Record], colours: Colours
     ) -> None:
-        """Each record is drawn in its one of `rows`, with its interval if it has the row to itself."""
+        """Draws each record in the row given for it, with its interval if it has the row to itself."""
         self.set_rows(names)
         self.clear()
         ends = elos = [each["elo"] for each in records]
@@ -51,7 +50,7 @@ class CostPlot(Plot):
 
     def show_runs(self, rated: Sequence[Record], colours: Colours) -> None:
         priced = [each for each in rated if each["cost_usd"] is not None]
-        unpriced = f", without {len(rated) - len(priced)} of unknown cost" * (len(priced) < len(rated))
+        unpriced = f", without {len(rated) - len(priced)} of unknown cost" if len(priced) < len(rated) else ""
         self.title = f"Elo against a run's cost in dollars{unpriced}"
         costs, elos = ([each[key] for each in priced] for key in ("cost_usd", "elo"))
         self.dots.place(priced, colours, costs, elos)
@@ -66,7 +65,7 @@ class ProgressPlot(Plot):
         self.dots = _Dots(self)
 
     def show_progress(self, records: Sequence[Record], key: str, colours: Colours) -> None:
-        """Of one harness. `key` is a rate, or the score."""
+        """Draws one harness's records. `key` names a rate, or the score."""
         self.clear()
         known = [each for each in records if each[key] is not None]
         for model, own in groupby(known, lambda each: each["model"]):
@@ -84,10 +83,18 @@ class ProgressPlot(Plot):
 
 
 def cell_name(record: Record) -> str:
-    return f"{record['model']} {_SHAPES[record['harness']][1]}"
+    return f"{record['model']} {_shape(record['harness'])[1]}"
+
+
+def shapes_key() -> str:
+    return "  ".join(f"{_shape(name)[1]} {harness_title(name)}" for name in HARNESSES)
+
+
+def _shape(harness: str) -> tuple[str, str]:
+    return _SHAPES[list(HARNESSES).index(harness) % len(_SHAPES)]
 
 
 def _describe(record: Record) -> str:
     rating = f"\n{record['artifact']}: Elo {record['elo']:.1f}" if "elo" in record else ""
     cost = f", cost {dollars(record['cost_usd'])}" if "cost_usd" in record else ""
-    return f"{record['model']}, {HARNESSES[record['harness']]}{rating}{cost}"
+    return f"{record['model']}, {harness_title(record['harness'])}{rating}{cost}"

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from studio.experiments.design.results import Results
 from studio.experiments.design.results import Row as Record
 from studio.ui.charts.plots import PALETTE
-from studio.ui.experiments.models.labels import HARNESSES
-from studio.ui.experiments.models.plots import SHAPES_KEY, Colours, CostPlot, EloPlot, ProgressPlot, cell_name
+from studio.ui.experiments.models.labels import harness_title
+from studio.ui.experiments.models.plots import Colours, CostPlot, EloPlot, ProgressPlot, cell_name, shapes_key
 from studio.ui.experiments.models.tables import CELLS, FAILURES, LEADERS, TRAITS
 from studio.ui.widgets.basic import STRETCH, Choice, column, offer_choices, push_button, row
 from studio.ui.widgets.paragraphs import Paragraphs
@@ -25,7 +25,7 @@ _ROUNDS = {"champions": "Champion Round", "runs": "Top-three round"}
 
 
 class ResultsView(QWidget):
-    """Each is shown None while the results are being worked out."""
+    """The base of the tabs of results. It is shown None while they are being worked out."""
 
     run_asked = Signal(int)
     games_asked = Signal(str)  # a tournament's name
@@ -65,7 +65,8 @@ class LeaderboardView(ResultsView):
         self.round, self.games = Choice("Round", 170), push_button("Open its games", self._ask_for_games)
         offer_choices(self.round, _ROUNDS)
         self.notes.setFixedHeight(64)
-        (body := row(self.table, self.plot, spacing=12)).setStretch(0, 3)
+        body = row(self.table, self.plot, spacing=12)
+        body.setStretch(0, 3)
         body.setStretch(1, 2)
         self.setLayout(column(row(self.round, self.games, STRETCH), body, self.notes, margins=_MARGINS, spacing=6))
         self.round.activated.connect(lambda _: self.refresh())
@@ -96,8 +97,9 @@ class ComparisonView(ResultsView):
     def __init__(self) -> None:
         super().__init__()
         self.table = RecordTable("Models and harnesses", CELLS, "Working out the results…")
-        self.elo, self.cost = EloPlot(f"Each run's Elo:  {SHAPES_KEY}"), CostPlot()
-        self.setLayout(layout := column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8))
+        self.elo, self.cost = EloPlot(f"Each run's Elo:  {shapes_key()}"), CostPlot()
+        layout = column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8)
+        self.setLayout(layout)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.refresh()
@@ -120,7 +122,8 @@ class ProgressView(ResultsView):
         offer_choices(self.measure, _MEASURES)
         self.failures = RecordTable("Reasons for failing", FAILURES, "No design has failed.")
         parts = row(self.measure, self.harness, self.model, STRETCH), self.plot, self.failures
-        self.setLayout(layout := column(*parts, margins=_MARGINS, spacing=8))
+        layout = column(*parts, margins=_MARGINS, spacing=8)
+        self.setLayout(layout)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
         for choice in (self.measure, self.harness, self.model):
@@ -128,7 +131,7 @@ class ProgressView(ResultsView):
 
     def refresh(self) -> None:
         kinds = self.results.study.plan.harnesses if self.results else ()
-        offer_choices(self.harness, {kind: HARNESSES[kind] for kind in kinds})
+        offer_choices(self.harness, {kind: harness_title(kind) for kind in kinds})
         offer_choices(self.model, {"": "All models"} | {model: model for model in self._colours})
         self.harness.setVisible(len(kinds) > 1)
         colours = {model: colour for model, colour in self._colours.items() if self.model.currentData() in ("", model)}

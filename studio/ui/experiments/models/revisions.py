@@ -4,11 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.bot import Bot
 from harnesses.design.contract import Revision
-from studio.experiments.design.queries import Step
-from studio.experiments.design.view_model import Desk
-from studio.ui.experiments.models.bot_actions import HandOver
-from studio.ui.experiments.models.changes import ChangesView
+from harnesses.design.registry import HARNESSES
+from studio.bots.editing.document import texts_of
+from studio.experiments.design.history import Step
+from studio.experiments.view_models.studies import StudiesViewModel
+from studio.ui.editor.diff_view import DiffView
+from studio.ui.experiments.models.bot_actions import BotActions
 from studio.ui.experiments.models.design import DesignView
 from studio.ui.experiments.models.games import GamesView
 from studio.ui.experiments.models.labels import STATUSES, run_title
@@ -23,35 +26,35 @@ _COLUMNS = (Column("#", 40, numeric=True), Column("Bot"), Column("Result", 100))
 
 
 class RevisionsView(QWidget):
-    """Until the user picks one, it shows the run's final bot, or else its latest."""
+    """Lists a run's revisions. Until the user picks one, it shows the run's final bot, or else its latest."""
 
-    def __init__(self, services: Services, desk: Desk) -> None:
+    def __init__(self, services: Services, view_model: StudiesViewModel) -> None:
         super().__init__()
-        self._desk = desk
+        self._view_model = view_model
         self._picked: tuple[int, int, int | None] | None = None  # run, call and revision
         self.run, self.table = Choice("Run", _WIDTH), Table("Revisions", _COLUMNS, "Nothing yet.")
         self.design = Tab(partial(DesignView, services), lambda view: view.show_revision(self._step.revision))
-        self.games = Tab(partial(GamesView, services, desk.chores), lambda view: view.show_bouts(self._step.bouts))
-        self.changes = Tab(partial(ChangesView, services), self._show_changes)
+        self.games = Tab(partial(GamesView, services), lambda view: view.show_stored(self._step.games))
+        self.changes = Tab(partial(DiffView, services), self._show_changes)
         self.texts = {part: Tab(partial(TranscriptView, part, PARTS[part]), self._show_text) for part in PARTS}
         texts: dict[str, QWidget] = {PARTS[part]: tab for part, tab in self.texts.items()}
         self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **texts})
         self.detail.setProperty("role", "")
-        self.hand_over = HandOver(self, services)
+        self.bot_actions = BotActions(self, services)
         self.table.setFixedWidth(_WIDTH)
-        buttons = self.hand_over.workbench, self.hand_over.tournament
+        buttons = self.bot_actions.workbench, self.bot_actions.tournament
         side = column(self.run, self.table, *buttons, margins=(0, 6, 0, 6), spacing=6)
         self.setLayout(row(side, self.detail, margins=(12, 0, 2, 0), spacing=8))
-        self.run.activated.connect(lambda index: desk.choose_run(self.run.itemData(index)))
+        self.run.activated.connect(lambda index: view_model.choose_run(self.run.itemData(index)))
         self.table.picked.connect(self._pick)
 
     def refresh(self) -> None:
-        runs, run, steps, step = self._desk.runs.value or [], self._desk.run, self._steps, self._step
+        runs, run, steps, step = self._view_model.runs.value or [], self._view_model.run, self._steps, self._step
         offer_choices(self.run, {each.id: run_title(each) for each in runs})
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
         self.table.fill(len(steps), lambda index: self._row(steps[index]), steps.index(step) if steps else None)
-        offer_tab(self.detail, self.texts["tool_results"], bool(run and run.harness == "dlh"))
-        self.hand_over.offer(step.revision)
+        offer_tab(self.detail, self.texts["tool_results"], bool(run and HARNESSES[run.job].needs_workspace))
+        self.bot_actions.set_revision(step.revision)
         for tab in self.detail.findChildren(Tab):
             tab.refresh()
 
@@ -61,7 +64,7 @@ class RevisionsView(QWidget):
 
     @property
     def _steps(self) -> list[Step]:
-        return self._desk.history.value.steps if self._desk.history.value else []
+        return self._view_model.history.value.steps if self._view_model.history.value else []
 
     @property
     def _step(self) -> Step:
@@ -76,7 +79,7 @@ class RevisionsView(QWidget):
         return self.run.currentData(), step.call, step.revision.number if step.revision else None
 
     def _is_final(self, revision: Revision | None) -> bool:
-        history = self._desk.history.value
+        history = self._view_model.history.value
         return bool(history and revision and revision.number == history.artifact)
 
     def _pick(self) -> None:
@@ -85,18 +88,27 @@ class RevisionsView(QWidget):
         self.refresh()
 
     def _row(self, step: Step) -> Row:
-        if not (revision := step.revision):
+        revision = step.revision
+        if not revision:
             return "", Cell(f"Call {step.call}", "muted"), ""
         name = revision.bot.name if revision.bot else revision.notes.name or f"Call {step.call}"
         shown = Cell(f"★ {name}", "accent") if self._is_final(revision) else name
         return Cell(str(revision.number), "muted"), shown, STATUSES[revision.status]
 
-    def _show_changes(self, view: ChangesView) -> None:
-        steps, step, history = self._steps, self._step, self._desk.history.value
+    def _show_changes(self, view: DiffView) -> None:
+        steps, step, history = self._steps, self._step, self._view_model.history.value
         earlier = [each.revision for each in steps[: steps.index(step) if steps else 0] if each.revision]
-        view.compare(earlier, history.start if history else None, step.revision.bot if step.revision else None)
+        last = next((each for each in reversed(earlier) if each.bot), None)
+        if last and last.bot:
+            heading, old = f"Against revision {last.number}", last.bot
+        elif history and history.start:
+            heading, old = "Against the starting bot", history.start
+        else:
+            heading, old = "The first bot", Bot("", "", "")
+        new = texts_of(step.revision.bot) if step.revision and step.revision.bot else None
+        view.show_changes(heading, texts_of(old), new, "This reply held no bot.")
 
     def _show_text(self, view: TranscriptView) -> None:
-        if run := self._desk.run:
-            self._desk.exchange.follow(run=run.id, call=self._step.call)
-        view.show_exchange(self._desk.exchange.value)
+        if run := self._view_model.run:
+            self._view_model.exchange.follow(run=run.id, call=self._step.call)
+        view.show_exchange(self._view_model.exchange.value)

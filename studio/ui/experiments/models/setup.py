@@ -1,68 +1,75 @@
-"""Planning a study, and confirming what it may cost."""
+"""The dialog that sets up a study."""
 
-from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from engine.errors import InputError
 from engine.match.game import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
 from harnesses.design.contract import Options
-from studio.bots.editing.library import Entry
+from harnesses.design.registry import HARNESSES, REFINEMENT
+from studio.background.task import Task
+from studio.experiments.common.estimate import Estimate
+from studio.experiments.common.plans import Caps
 from studio.experiments.design.creation import create_study, prepare_study
-from studio.experiments.design.estimate import StudyEstimate, estimate_study
-from studio.experiments.design.plans import HARNESS_TITLES, MAX_CALLS, Caps, StudyPlan
-from studio.ui import dialogs
+from studio.experiments.design.estimate import estimate_study
+from studio.experiments.design.plans import MAX_CALLS, StudyPlan
+from studio.experiments.view_models.catalogue import Catalogue
+from studio.store.database import with_store
 from studio.ui.experiments.budget import BudgetFields
-from studio.ui.experiments.catalogue import Catalogue
 from studio.ui.experiments.choices import BotChoice
-from studio.ui.experiments.consent import may_run_models_code
 from studio.ui.experiments.start_dialog import StartDialog
+from studio.ui.services import Services
 from studio.ui.widgets.number_boxes import decimal_box, whole_box
 from studio.util.formatting import counted, dollars
 
 
-class StudyDialog(StartDialog):
-    def __init__(self, parent: QWidget, catalogue: Catalogue, library: Sequence[Entry]) -> None:
-        super().__init__(parent, catalogue)
-        self._asked = 0
+class StudyDialog(StartDialog[StudyPlan]):
+    def __init__(self, parent: QWidget, services: Services, catalogue: Catalogue) -> None:
+        super().__init__(parent, services, catalogue, "harness", BudgetFields(StudyPlan.noun, Caps()))
+        library = services.workspace.library.entries()
+        self._estimator = self.own(
+            Task(services.executors.reader, services.post, self._show_estimate, latest_wins=True)
+        )
         self.name = QLineEdit(placeholderText="Spring study", maxLength=80)
-        self.harnesses = {kind: QCheckBox(title) for kind, title in HARNESS_TITLES.items()}
-        self.harnesses["vgh"].setChecked(True)
-        self.repeats = whole_box(3, 1, 100, " for each model and harness")
+        self.harnesses = {name: QCheckBox(each.title) for name, each in HARNESSES.items()}
+        for name, box in self.harnesses.items():
+            box.setToolTip(HARNESSES[name].description)
+        self.harnesses[REFINEMENT.name].setChecked(True)
         self.calls = whole_box(Options.calls, 1, MAX_CALLS, " a run")
         self.seconds = decimal_box(GAME.match_ticks * GAME.control_dt, GAME.max_seconds, " s, then a draw")
         self.ledger = QCheckBox("Keep a ledger of all revisions")
         self.ledger.setToolTip("Otherwise each prompt shows only the previous revision.")
         self.start_from = BotChoice("A bot to refine", "From nothing", library, several=False)
         self.sparring = BotChoice("Opponents whose games become feedback", "None, as in the competition", library)
-        self.budget = BudgetFields(Caps())
         self._lay_out()
         toggles = (box.toggled for box in self.harnesses.values())
-        counts = self.repeats.valueChanged, self.calls.valueChanged
-        for change in (*toggles, *counts, self.name.textChanged, self.models.changed):
+        for change in (*toggles, self.calls.valueChanged, self.name.textChanged):
             change.connect(lambda *_: self._review())
         self._review()
 
-    def _plan(self) -> StudyPlan:
-        """Without its bots, which take a while to read."""
-        kinds = tuple(kind for kind, box in self.harnesses.items() if box.isChecked())
-        if not (self.models.chosen and kinds):
-            raise InputError("Choose a harness." if self.models.chosen else "Tick the models to compare.")
+    @property
+    def _chosen_harnesses(self) -> tuple[str, ...]:
+        return tuple(name for name, box in self.harnesses.items() if box.isChecked())
+
+    def _plan(self, **shared: Any) -> StudyPlan:
+        """The plan without its bots, which take a while to read."""
         max_t = round(self.seconds.value() / GAME.control_dt)
-        options = Options(self.calls.value(), self.ledger.isEnabled() and self.ledger.isChecked(), max_t=max_t)
         return StudyPlan(
-            *(self.name.text().strip() or "Unnamed", self.models.chosen, kinds, self.repeats.value(), options),
-            *(self.budget.run_caps, self.budget.study_usd, Settings(sandboxed=kernel_sandbox_available())),
+            name=self.name.text().strip() or "Unnamed",
+            harnesses=self._chosen_harnesses,
+            options=Options(self.calls.value(), self.ledger.isEnabled() and self.ledger.isChecked(), max_t=max_t),
+            settings=Settings(sandboxed=kernel_sandbox_available()),
+            **shared,
         )
 
     def _lay_out(self) -> None:
         self.setWindowTitle("New study")
         rows = (
             ("Name", self.name),
-            *(("Harnesses" * (kind == "sh"), box) for kind, box in self.harnesses.items()),
+            *(("" if index else "Harnesses", box) for index, box in enumerate(self.harnesses.values())),
             ("Repeats", self.repeats),
             ("Calls", self.calls),
             ("Games", self.seconds),
@@ -76,40 +83,34 @@ class StudyDialog(StartDialog):
         self.name.setFocus()
 
     def _review(self) -> None:
-        refining, lab = (self.harnesses[kind].isChecked() for kind in ("vgh", "dlh"))
-        self.ledger.setEnabled(refining)
-        self.start_from.setEnabled(refining)
-        self.sparring.setEnabled(refining or lab)
-        self._asked += 1
-        if not (plan := self._checked(self._plan)):
-            return
-        self.budget.set_size(plan.size)
-        self.start.setEnabled(bool(self.name.text().strip()) and not self._busy)
-        show = partial(self._show_estimate, self._asked)
-        self._chores.run_apart(partial(estimate_study, plan=plan), show, show)
+        chosen = [HARNESSES[name] for name in self._chosen_harnesses]
+        for control in (self.ledger, self.start_from):
+            control.setEnabled(any(harness.refines for harness in chosen))
+        self.sparring.setEnabled(any(harness.spars for harness in chosen))
+        self._estimator.cancel()
+        super()._review()
 
-    def _show_estimate(self, asked: int, estimate: StudyEstimate | str) -> None:
-        if asked == self._asked:
-            hint = "" if self.name.text().strip() else " Give it a name to start."
-            self.estimate.setText((estimate if isinstance(estimate, str) else _in_brief(estimate)) + hint)
+    def _describe(self, plan: StudyPlan) -> None:
+        if not self.name.text().strip():
+            self.start.setEnabled(False)
+        self._estimator.run(partial(with_store, estimate_study, plan), lambda found: self._show_estimate(_brief(found)))
+
+    def _show_estimate(self, text: str) -> None:
+        self.estimate.setText(text if self.name.text().strip() else f"{text} Give it a name to start.")
 
     def _prepare(self) -> None:
-        self._set_busy(True)
-        work = partial(prepare_study, plan=self._plan(), start=self.start_from.chosen, sparring=self.sparring.chosen)
-        self._chores.run_apart(work, self._confirm, self._refuse)
+        work = partial(with_store, prepare_study, self._current_plan(), self.start_from.chosen, self.sparring.chosen)
+        self._task.run(work, lambda prepared: self._ask(*prepared))
 
-    def _confirm(self, estimate: StudyEstimate) -> None:
-        plan = estimate.plan
-        question = f"Start '{plan.name}'?\n\n{estimate}"
-        if self.isVisible() and dialogs.ask(self, question, "Start") and may_run_models_code(self, plan.settings):
-            self._create(plan.models, partial(create_study, plan=plan))
-        else:
-            self._set_busy(False)
+    def _ask(self, plan: StudyPlan, estimate: Estimate) -> None:
+        self._confirm(plan, f"Start '{plan.name}'?\n\n{estimate}", create_study)
 
 
-def _in_brief(estimate: StudyEstimate) -> str:
+def _brief(estimate: Estimate) -> str:
     plan, unpriced = estimate.plan, estimate.unpriced
-    cost = f"about {dollars(estimate.usd)}" + f" and the unknown cost of {', '.join(unpriced)}" * bool(unpriced)
+    cost = f"about {dollars(estimate.usd)}"
     if len(unpriced) == len(plan.models):
         cost = "an unknown cost"
+    elif unpriced:
+        cost += f" and the unknown cost of {', '.join(unpriced)}"
     return f"{counted(plan.size, 'run')} of at most {counted(estimate.calls, 'call')} in all, for {cost}."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from studio.experiments.design.results import Row as Record
-from studio.ui.experiments.models.labels import HARNESSES
+from studio.ui.experiments.models.labels import harness_title
 from studio.ui.widgets.record_table import Field, shown
 from studio.ui.widgets.table import Column
 from studio.util.formatting import dollars
@@ -21,7 +21,7 @@ def _interval(record: Record) -> str:
 
 _WHO: tuple[_Field, ...] = (
     (Column("Model"), lambda record: record["model"]),
-    (Column("Harness", 96), lambda record: HARNESSES[record["harness"]]),
+    (Column("Harness", 96), lambda record: harness_title(record["harness"])),
 )
 _ARTIFACT: _Field = Column("Bot"), lambda record: record["artifact"] or ""
 _ELO = _number("elo", "Elo", 68, ".1f", colour="accent")
@@ -36,7 +36,7 @@ LEADERS: Sequence[_Field] = (
 )
 CELLS: Sequence[_Field] = (
     *_WHO,
-    _number("mean_elo", "Mean Elo", 84, ".1f", "Of its runs' bots, in the top-three round", "accent"),
+    _number("mean_elo", "Mean Elo", 84, ".1f", "The mean of its runs' bots in the top-three round", "accent"),
     _number("best_elo", "Best Elo", 80, ".1f"),
     (Column("Runs qualified", 116, numeric=True), lambda record: f"{record['qualified_runs']} of {record['runs']}"),
     _number("designs", "Designs", 76),
@@ -63,5 +63,5 @@ TRAITS: Sequence[_Field] = (
     _number("tendons", "Tendons", 78),
     _number("motors", "Motors", 70),
     _number("powered_mechanisms", "Mechanisms", 104, tip="Motors that drive something other than a wheel"),
-    _number("controller_lines", "Code lines", 92, tip="Of the controller, without blank lines and comments"),
+    _number("controller_lines", "Code lines", 92, tip="The controller's lines, without blank lines and comments"),
 )

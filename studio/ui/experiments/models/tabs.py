@@ -1,28 +1,45 @@
 """The tabs of a study, and the ways from one to another."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from studio.experiments.design.view_model import Desk
+from studio.experiments.common.records import RunRow
+from studio.experiments.view_models.studies import StudiesViewModel
+from studio.store.database import with_store
 from studio.tournaments.records import get_tournament
-from studio.ui import dialogs
+from studio.ui.experiments.live_runs import LiveRuns
+from studio.ui.experiments.models.labels import harness_title, run_title
 from studio.ui.experiments.models.results import ComparisonView, LeaderboardView, ProgressView, ResultsView, TraitsView
 from studio.ui.experiments.models.revisions import RevisionsView
-from studio.ui.experiments.models.runs import RunsView
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Card
+from studio.ui.widgets.record_table import Field
+from studio.ui.widgets.table import Column
 from studio.ui.widgets.tabs import Tab, builder, offer_tab
 
 View = TypeVar("View", bound=ResultsView)
 
+_RUN_FIELDS: Sequence[Field[RunRow]] = (
+    (Column("Model", 180), lambda run: run.author),
+    (Column("Harness", 96), lambda run: harness_title(run.job)),
+    (Column("Repeat", 66, numeric=True), lambda run: str(run.repeat)),
+    (Column("Calls", 70, numeric=True), lambda run: "{} of {}".format(*run.progress)),
+)
+
+
+class RunsView(LiveRuns):
+    def _needs_explaining(self, run: RunRow) -> bool:
+        return run.best is None
+
 
 class Tabs(Card):
-    def __init__(self, services: Services, desk: Desk) -> None:
+    def __init__(self, services: Services, view_model: StudiesViewModel) -> None:
         super().__init__({})
-        self._desk = desk
+        self._view_model = view_model
         self.runs = Tab(self._make_runs, RunsView.refresh)
         self._services = services
-        self.revisions = Tab(partial(RevisionsView, services, desk), RevisionsView.refresh)
+        self.revisions = Tab(partial(RevisionsView, services, view_model), RevisionsView.refresh)
         self.leaderboard, self.comparison = self._results_tab(LeaderboardView), self._results_tab(ComparisonView)
         self.progress, self.traits = self._results_tab(ProgressView), self._results_tab(TraitsView)
         self._results: list[Tab[Any]] = [self.leaderboard, self.comparison, self.progress, self.traits]
@@ -31,44 +48,45 @@ class Tabs(Card):
         for title, tab in zip(("Leaderboard", "Models and cost", "Progress", "Traits"), self._results, strict=True):
             self.add_page(title, tab)
         builder(self, self._results).start()
-        self.stack.currentChanged.connect(self._spare_the_cores)
+        self.stack.currentChanged.connect(self._drop_changing_results)
 
     def refresh(self) -> None:
-        is_study = bool(self._desk.key and self._desk.key.table == "studies")
         for tab in self._results:
-            offer_tab(self, tab, is_study)
+            offer_tab(self, tab, self._view_model.study is not None)
             tab.refresh()
         self.runs.refresh()
         self.revisions.refresh()
 
-    def _spare_the_cores(self) -> None:
+    def _drop_changing_results(self) -> None:
         """Results that are still changing are worked out only while they are in view."""
-        job = self._desk.job
-        if self.stack.currentWidget() not in self._results and job and job.state != "finished":
-            self._desk.results.rest()
+        chosen = self._view_model.experiment
+        if self.stack.currentWidget() not in self._results and chosen and chosen.state != "finished":
+            self._view_model.results.clear()
 
     def _make_runs(self) -> RunsView:
-        (view := RunsView(self._desk)).revisions_asked.connect(lambda: self.show_page(self.revisions))
+        view = RunsView(self._view_model, _RUN_FIELDS, run_title, "revisions")
+        view.details_asked.connect(lambda: self.show_page(self.revisions))
         return view
 
     def _results_tab(self, kind: type[View]) -> Tab[View]:
         def make() -> View:
-            (view := kind()).run_asked.connect(self._open_run)
+            view = kind()
+            view.run_asked.connect(self._open_run)
             view.games_asked.connect(self._open_tournament)
             return view
 
         return Tab(make, self._show_results)
 
     def _show_results(self, view: ResultsView) -> None:
-        if (key := self._desk.key) and key.table == "studies":
-            self._desk.results.follow(study=key.id)
-        view.show_results(self._desk.results.value)
+        if self._view_model.study:
+            self._view_model.results.follow(number=self._view_model.study)
+        view.show_results(self._view_model.results.value)
 
     def _open_run(self, run: int) -> None:
-        self._desk.choose_run(run)
+        self._view_model.choose_run(run)
         self.show_page(self.revisions)
         self.revisions.content.show_final()
 
     def _open_tournament(self, name: str) -> None:
-        find = partial(get_tournament, name=name)
-        self._desk.chores.run(find, partial(self._services.page_asked.emit, "Tournaments"), partial(dialogs.tell, self))
+        show = partial(self._services.page_asked.emit, "Tournaments")
+        self._services.in_thread.run(partial(with_store, get_tournament, name), show)

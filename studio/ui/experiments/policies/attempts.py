@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.sandbox.child import POLICY_FILE
-from studio.experiments.policy.results import AttemptLine
-from studio.experiments.policy.view_model import PolicyDesk
+from studio.experiments.policy.results import AttemptDetails
+from studio.experiments.view_models.policies import PoliciesViewModel
 from studio.ui.editor.diff_view import DiffView
-from studio.ui.experiments.policies.episode import EpisodeView, Subject
-from studio.ui.experiments.policies.labels import figure
+from studio.ui.experiments.policies.episode import EpisodeView, PolicySource
+from studio.ui.experiments.policies.labels import format_score, run_title
 from studio.ui.experiments.policies.reader import PolicyReader
 from studio.ui.experiments.transcript import PARTS, TranscriptView
 from studio.ui.pages.sandbox_consent import may_run_unconfined
@@ -25,25 +25,25 @@ from studio.ui.widgets.tabs import Tab, offer_tab
 _WIDTH = 250
 _COLUMNS = (
     Column("#", 50, numeric=True),
-    Column("Measured", 84, numeric=True, tip="By the studio, on seeds that the author never saw"),
+    Column("Measured", 84, numeric=True, tip="The studio's own score, on seeds that the author never saw"),
     Column("Self-reported", numeric=True, tip="The author's own claim, which never counts"),
 )
 
 
 class AttemptsView(QWidget):
-    """Until the user picks one, it shows the run's champion, or else its latest attempt."""
+    """Lists a run's attempts. Until the user picks one, it shows the run's champion, or else its latest."""
 
     edit_asked = Signal(str, str)  # a task, and a policy for it
 
-    def __init__(self, services: Services, desk: PolicyDesk) -> None:
+    def __init__(self, services: Services, view_model: PoliciesViewModel) -> None:
         super().__init__()
-        self._desk, self._picked = desk, (0, 0)  # run and attempt
+        self._view_model, self._picked = view_model, (0, 0)  # run and attempt
         self._shown: tuple[int, int] | None = None
         self.run, self.table = Choice("Run", _WIDTH), Table("Attempts", _COLUMNS, "No attempt has been finished.")
-        self.reader = Tab(PolicyReader, lambda view: view.show_attempt(self._line))
+        self.reader = Tab(PolicyReader, lambda view: view.show_attempt(self._attempt))
         self.changes = Tab(partial(DiffView, services), self._show_changes)
         self.trials = Tab(partial(PlainText, "Trials"), self._show_trials)
-        self.episode = EpisodeView(services, self._subject)
+        self.episode = EpisodeView(services, self._policy_to_play)
         self.texts = {
             title: Tab(partial(TranscriptView, part, title), self._show_text) for part, title in PARTS.items()
         }
@@ -59,28 +59,32 @@ class AttemptsView(QWidget):
         self.call = whole_box(1, 1, 1, "")
         self.watch, self.edit = push_button("Watch it play", self._watch), push_button("Open in the editor", self._edit)
         self._lay_out()
-        self.run.activated.connect(lambda index: desk.choose_run(self.run.itemData(index)))
+        self.run.activated.connect(lambda index: view_model.choose_run(self.run.itemData(index)))
         self.table.picked.connect(self._pick)
         self.call.valueChanged.connect(lambda _: self._refresh_tabs())
         self.detail.stack.currentChanged.connect(lambda _: self._refresh_tabs())
 
     def refresh(self) -> None:
-        run, lines, line = self._desk.run, self._lines, self._line
-        offer_choices(self.run, {each.id: each.title for each in self._desk.runs.value or ()})
+        run, attempts, attempt = self._view_model.run, self._attempts, self._attempt
+        offer_choices(self.run, {each.id: run_title(each) for each in self._view_model.runs.value or ()})
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
-        self.table.fill(len(lines), lambda index: self._row(lines[index]), lines.index(line) if line else None)
-        listing = self._desk.writing.listings.get(run.record.task) if run and line else None
+        self.table.fill(
+            len(attempts), lambda index: self._row(attempts[index]), attempts.index(attempt) if attempt else None
+        )
+        listing = self._view_model.editor.listings.get(run.job) if run and attempt else None
         self.edit.setEnabled(bool(listing and not listing.task.unavailable))
         self.watch.setEnabled(bool(listing and not listing.obstacle))
         if run:
-            self.call.setMaximum(max(1, run.record.calls + (run.state == "running")))
+            key = self._view_model.key
+            self.call.setMaximum(max(1, run.calls + (run.state == "running")))
             self.call.setSuffix(f" of {self.call.maximum()}")
             for tab in list[QWidget]((self.trials, *self.texts.values())):
-                offer_tab(self.detail, tab, bool(run.record.launch))
-        if (shown := (run.id, line.files.number) if run and line and listing else None) != self._shown:
+                offer_tab(self.detail, tab, bool(key and key.table == "launches"))
+        shown = (run.id, attempt.files.number) if run and attempt and listing else None
+        if shown != self._shown:
             self._shown = shown
-            self.episode.offer(listing.task if listing and not listing.obstacle else None)
-            self.call.setValue(line.files.call if line else 1)
+            self.episode.set_task(listing.task if listing and not listing.obstacle else None)
+            self.call.setValue(attempt.files.call if attempt else 1)
         self._refresh_tabs()
 
     def _lay_out(self) -> None:
@@ -94,16 +98,17 @@ class AttemptsView(QWidget):
         self.setLayout(row(side, self.detail, margins=(12, 0, 2, 0), spacing=8))
 
     @property
-    def _lines(self) -> Sequence[AttemptLine]:
-        return self._desk.history.value.lines if self._desk.history.value else ()
+    def _attempts(self) -> Sequence[AttemptDetails]:
+        return self._view_model.history.value or ()
 
     @property
-    def _line(self) -> AttemptLine | None:
-        if not (run := self._desk.run):
+    def _attempt(self) -> AttemptDetails | None:
+        run = self._view_model.run
+        if not run:
             return None
-        wanted = self._picked[1] if self._picked[0] == run.id else run.record.champion
-        latest = self._lines[-1] if self._lines else None
-        return next((each for each in self._lines if each.files.number == wanted), latest)
+        wanted = self._picked[1] if self._picked[0] == run.id else run.best
+        latest = self._attempts[-1] if self._attempts else None
+        return next((each for each in self._attempts if each.files.number == wanted), latest)
 
     def _refresh_tabs(self) -> None:
         self.call.setVisible(self.detail.stack.currentWidget() in self.texts.values())
@@ -111,37 +116,41 @@ class AttemptsView(QWidget):
             tab.refresh()
 
     def _pick(self) -> None:
-        if self._desk.run and self.table.selected is not None:
-            self._picked = self._desk.run.id, self._lines[self.table.selected].files.number
+        if self._view_model.run and self.table.selected is not None:
+            self._picked = self._view_model.run.id, self._attempts[self.table.selected].files.number
         self.refresh()
 
-    def _row(self, line: AttemptLine) -> Row:
-        number, measured, run = line.files.number, line.measured, self._desk.run
-        champion = bool(run and run.record.champion == number)
-        score = Cell(figure(measured.score), "accent" if champion else "text") if measured else Cell("Not yet", "muted")
-        claim = Cell(figure(line.self_score), "warning" if line.self_report == "over" else "muted")
+    def _row(self, attempt: AttemptDetails) -> Row:
+        number, measured, run = attempt.files.number, attempt.measured, self._view_model.run
+        champion = bool(run and run.best == number)
+        score = (
+            Cell(format_score(measured.score), "accent" if champion else "text")
+            if measured
+            else Cell("Not yet", "muted")
+        )
+        claim = Cell(format_score(attempt.self_score), "warning" if attempt.self_report == "over" else "muted")
         name = Cell(f"★ {number}", "accent") if champion else Cell(str(number), "muted")
         return name, Cell("Fault", "error") if measured and measured.fault else score, claim
 
     def _show_changes(self, view: DiffView) -> None:
-        line = self._line
-        before = [each.files for each in self._lines if line and each.files.number < line.files.number]
+        attempt = self._attempt
+        before = [each.files for each in self._attempts if attempt and each.files.number < attempt.files.number]
         heading = f"Against attempt {before[-1].number}" if before else "The first attempt"
-        old, new = before[-1].policy if before else "", {POLICY_FILE: line.files.policy} if line else None
+        old, new = before[-1].policy if before else "", {POLICY_FILE: attempt.files.policy} if attempt else None
         view.show_changes(heading, {POLICY_FILE: old}, new, "No attempt has been finished.")
 
     def _show_trials(self, view: PlainText) -> None:
-        view.show_text(self._line.files.trials if self._line else "", "No trial was recorded.")
+        view.show_text(self._attempt.files.trials if self._attempt else "", "No trial was recorded.")
 
     def _show_text(self, view: TranscriptView) -> None:
-        if run := self._desk.run:
-            self._desk.exchange.follow(run=run.id, call=self.call.value())
-        view.show_exchange(self._desk.exchange.value)
+        if run := self._view_model.run:
+            self._view_model.exchange.follow(run=run.id, call=self.call.value())
+        view.show_exchange(self._view_model.exchange.value)
 
-    def _subject(self) -> Subject | None:
-        run, line, sandboxed = self._desk.run, self._line, self._desk.writing.confined
-        if run and line and (sandboxed or may_run_unconfined(self, "policies", run.record.author)):
-            return Subject(line.files.policy, sandboxed)
+    def _policy_to_play(self) -> PolicySource | None:
+        run, attempt, sandboxed = self._view_model.run, self._attempt, self._view_model.editor.confined
+        if run and attempt and (sandboxed or may_run_unconfined(self, "policies", run.author)):
+            return PolicySource(attempt.files.policy, sandboxed)
         return None
 
     def _watch(self) -> None:
@@ -149,5 +158,5 @@ class AttemptsView(QWidget):
         self.episode.watch()
 
     def _edit(self) -> None:
-        if self._desk.run and self._line:
-            self.edit_asked.emit(self._desk.run.record.task, self._line.files.policy)
+        if self._view_model.run and self._attempt:
+            self.edit_asked.emit(self._view_model.run.job, self._attempt.files.policy)

@@ -19,7 +19,7 @@ from studio.ui.experiments.policies.board_tables import (
     rank_interval,
     z_interval,
 )
-from studio.ui.experiments.policies.labels import figure
+from studio.ui.experiments.policies.labels import format_score
 from studio.ui.experiments.policies.plots import (
     AgreementMap,
     CurvesPlot,
@@ -34,11 +34,13 @@ from studio.ui.widgets.record_table import RecordTable
 from studio.ui.widgets.table import Cell, Column
 from studio.util.formatting import counted, dollars
 
-_TALLEST_ROW = 64  # pixels, so that two authors do not lie a whole window apart
+_MAX_ROW_HEIGHT = 64  # pixels, so that two authors do not lie a whole window apart
 _PLOT_FRAME = 60
 
 
 class BoardView(QWidget):
+    """The base of the leaderboard's tabs."""
+
     run_asked = Signal(int)
     board: Board
 
@@ -62,11 +64,13 @@ class BoardView(QWidget):
         body = row(spacing=12)
         for index, (part, share) in enumerate(parts.items()):
             above = [row(*controls, STRETCH, spacing=8)] if controls and not index else []
-            body.addLayout(beside := column(*above, part, spacing=6), share)
+            beside = column(*above, part, spacing=6)
+            body.addLayout(beside, share)
             beside.setStretch(len(above), 1)
             beside.addStretch(0)
         self.note.setIndent(6)
-        self.setLayout(whole := column(self.note, body, margins=(12, 8, 12, 2), spacing=6))
+        whole = column(self.note, body, margins=(12, 8, 12, 2), spacing=6)
+        self.setLayout(whole)
         whole.setStretch(1, 1)
 
 
@@ -99,7 +103,7 @@ class CurvesView(BoardView):
         )
         self.table, self.plot = RecordTable[Standing]("Authors", fields, ""), CurvesPlot()
         self._lay_out({self.table: 1, self.plot: 3})
-        self.note.setText("The mean over tasks, of the first run on each. Click an author to pick out its curve.")
+        self.note.setText("Each curve averages an author's first run on every task. Click an author to pick it out.")
         self.table.picked.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -130,8 +134,8 @@ class CostView(BoardView):
         frontier = [each.author for each in standings if each.on_frontier]
         self.plot.show_costs("z against a run's mean cost", points, frontier)
         unpriced = len(standings) - len(points)
-        left_out = f" It leaves out {counted(unpriced, 'author')} of unknown cost."
-        self.note.setText("The chart has cost on a logarithmic scale." + left_out * bool(unpriced))
+        left_out = f" It leaves out {counted(unpriced, 'author')} of unknown cost." if unpriced else ""
+        self.note.setText("The chart has cost on a logarithmic scale." + left_out)
 
 
 class DuelView(BoardView):
@@ -153,7 +157,7 @@ class DuelView(BoardView):
         duels = sorted(self.board.head_to_head(first, second), key=lambda each: each.second_z - each.first_z)
         colours = self._colours.get(first, PALETTE[-1]), self._colour(second)
         points = [
-            Point(z, at, colour, f"{author}: {figure(score)} on {each.task}")
+            Point(z, at, colour, f"{author}: {format_score(score)} on {each.task}")
             for at, each in enumerate(duels)
             for author, colour, score, z in zip((first, second), colours, each[1:3], each[3:], strict=True)
         ]
@@ -184,13 +188,11 @@ class TasksView(BoardView):
         self.table.show_records(tasks, tasks.index(task))
         authors = sorted(task.means, key=lambda author: -task.means[author])
         self._runs = [[(each.score, each.run) for each in task.points if each.author == author] for author in authors]
-        points = [
-            Point(
-                *(each.score, authors.index(each.author), self._colour(each.author)),
-                f"{each.author}: {figure(each.score)}, " + (f"attempt {each.champion}" if each.champion else "floored"),
-            )
-            for each in task.points
-        ]
+        points = []
+        for each in task.points:
+            source = f"attempt {each.champion}" if each.champion else "floored"
+            tip = f"{each.author}: {format_score(each.score)}, {source}"
+            points.append(Point(each.score, authors.index(each.author), self._colour(each.author), tip))
         self.plot.show_rows(task.task, authors, points, lines={"Random floor": task.floor, **task.references})
         _fit(self.plot)
 
@@ -212,7 +214,8 @@ class AgreementView(BoardView):
         self.map.show_taus(agreement.tasks, np.array(agreement.tau, float).reshape(count, count))
         self.map.setMaximumSize(240 + 140 * max(count, 3), _PLOT_FRAME + 110 * max(count, 1))
         skipped = f" Left out, since over half their authors tie: {', '.join(agreement.skipped)}."
-        self.note.setText("Whether two tasks put the authors in the same order." + skipped * bool(agreement.skipped))
+        meaning = "The map shows whether two tasks put the authors in the same order."
+        self.note.setText(meaning + skipped if agreement.skipped else meaning)
 
 
 class HabitsView(BoardView):
@@ -232,9 +235,9 @@ class HabitsView(BoardView):
 
 
 def _fit(plot: DotRows) -> None:
-    plot.setMaximumHeight(_PLOT_FRAME + _TALLEST_ROW * max(len(plot.names), 2))
+    plot.setMaximumHeight(_PLOT_FRAME + _MAX_ROW_HEIGHT * max(len(plot.names), 2))
 
 
 def _describe(standing: Standing) -> str:
-    ranked = f" ({z_interval(standing.z)}), rank {rank_interval(standing.z)}" * bool(standing.z.rank)
+    ranked = f" ({z_interval(standing.z)}), rank {rank_interval(standing.z)}" if standing.z.rank else ""
     return f"{standing.author}: z {standing.z.value:{Z}}{ranked}"

@@ -1,4 +1,4 @@
-"""Watching a policy play one episode."""
+"""The widgets that show a policy playing one episode."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,26 +8,30 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.task import Episode, Task
-from studio.experiments.policy.live_episode import Film
+from studio.experiments.policy.live_episode import LiveEpisode
 from studio.games.playback import Playhead
 from studio.ui import theme
 from studio.ui.experiments.policies.evaluation import fault_paragraphs
-from studio.ui.experiments.policies.labels import figure, rival
+from studio.ui.experiments.policies.labels import format_score, opponent_label
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
 from studio.ui.widgets.number_boxes import whole_box
 from studio.ui.widgets.transport import Transport
 
 _HINT = "Choose an episode and press Watch."
-_LONGEST_CAPTION = 300
+_MAX_CAPTION = 300
 
 
-class Subject(NamedTuple):
+class PolicySource(NamedTuple):
+    """A policy to play, and whether to confine it."""
+
     source: str
     sandboxed: bool
 
 
 class Screen(QWidget):
+    """Shows a picture as large as fits, or else a placeholder."""
+
     def __init__(self) -> None:
         super().__init__(minimumHeight=80)
         self.picture, self.placeholder = QImage(), _HINT
@@ -52,24 +56,26 @@ class Screen(QWidget):
             painter.drawImage(place, self.picture)
 
 
-class FilmPlayer(Transport[Playhead]):
+class EpisodePlayer(Transport[Playhead]):
     def __init__(self) -> None:
         super().__init__()
-        self.film: Film | None = None
+        self.live: LiveEpisode | None = None
         self.view, self.caption = Screen(), label(role="muted")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        (above := QWidget()).setLayout(column(self.view, self.caption, margins=(14, 0, 14, 0), spacing=4))
+        above = QWidget()
+        above.setLayout(column(self.view, self.caption, margins=(14, 0, 14, 0), spacing=4))
         self._lay_out(above)
 
-    def follow(self, film: Film) -> None:
-        """From its first frame, while it grows."""
-        self.film = film
-        self._set_playback(playhead := Playhead(film.frames, film.frame_seconds, growing=True))
+    def follow(self, live: LiveEpisode) -> None:
+        """Plays an episode from its first frame, while it grows."""
+        self.live = live
+        playhead = Playhead(live.frames, live.frame_seconds, growing=True)
+        self._set_playback(playhead)
         playhead.playing = self.isVisible()
         self._refresh()
 
     def clear(self, placeholder: str) -> None:
-        self.film = None
+        self.live = None
         self._set_playback(None)
         self.caption.clear()
         self.view.show_picture(QImage(), placeholder)
@@ -78,96 +84,102 @@ class FilmPlayer(Transport[Playhead]):
         self.step(0)
 
     def _show_tick(self, playback: Playhead) -> None:
-        assert self.film
-        frame = self.film.frames[playback.tick]
+        assert self.live
+        frame = self.live.frames[playback.tick]
         self.view.show_picture(QImage.fromData(frame.picture))
-        action = f" · action {frame.action[:_LONGEST_CAPTION]}" * bool(frame.action)
-        self.caption.setText(f"Score {figure(frame.score)} · reward {frame.reward:z.3g}{action}")
+        action = f" · action {frame.action[:_MAX_CAPTION]}" if frame.action else ""
+        self.caption.setText(f"Score {format_score(frame.score)} · reward {frame.reward:z.3g}{action}")
 
     def _tell_time(self, playback: Playhead) -> str:
-        assert self.film
-        frames = self.film.frames
-        return f"Step {frames[playback.tick].step:,} of {frames[-1].step:,}" + " so far" * self.film.running
+        assert self.live
+        frames = self.live.frames
+        return f"Step {frames[playback.tick].step:,} of {frames[-1].step:,}" + (" so far" if self.live.running else "")
 
 
 class EpisodeView(QWidget):
-    """`subject` gives the policy to play, or None if the user will not have it run."""
+    """Lets the user choose an episode and watch it. `get_policy` gives None if the user will not have it run."""
 
     faulted = Signal(str, object)  # the source, and its Fault or None
 
-    def __init__(self, services: Services, subject: Callable[[], Subject | None]) -> None:
+    def __init__(self, services: Services, get_policy: Callable[[], PolicySource | None]) -> None:
         super().__init__()
-        self._services, self._subject, self._source = services, subject, ""
+        self._services, self._get_policy, self._source = services, get_policy, ""
         self._task: Task | None = None
-        self.film: Film | None = None
-        self.player = FilmPlayer()
-        self.number, self.rival = whole_box(1, 1, 1, ""), Choice("Opponent", 200)
+        self.live: LiveEpisode | None = None
+        self.player = EpisodePlayer()
+        self.number, self.opponent = whole_box(1, 1, 1, ""), Choice("Opponent", 200)
         self.number.setPrefix("Episode ")
         self.number.setAccessibleName("Episode")
-        self.button, self.trouble = push_button("Watch", self._toggle), label(role="banner", wrap=True)
-        self.trouble.setMargin(8)
+        self.button, self.problem = push_button("Watch", self._toggle), label(role="banner", wrap=True)
+        self.problem.setMargin(8)
         choices = column(
-            row(self.number, self.rival, self.button, STRETCH), self.trouble, margins=(14, 6, 10, 0), spacing=6
+            row(self.number, self.opponent, self.button, STRETCH), self.problem, margins=(14, 6, 10, 0), spacing=6
         )
-        self.setLayout(whole := column(choices, self.player, spacing=6))
+        whole = column(choices, self.player, spacing=6)
+        self.setLayout(whole)
         whole.setStretch(1, 1)
-        self.rival.activated.connect(lambda _: self.watch())
+        self.opponent.activated.connect(lambda _: self.watch())
         self.number.lineEdit().returnPressed.connect(self.watch)
-        self.offer(None)
+        self.set_task(None)
 
-    def offer(self, task: Task | None) -> None:
-        """Drops what was being watched."""
+    def set_task(self, task: Task | None) -> None:
+        """Offers a task's episodes, and drops what was being watched."""
         self._task = task
         self._drop(_HINT)
-        self.rival.clear()
+        self.opponent.clear()
         if task:
             self.number.setMaximum(task.seeds)
             self.number.setSuffix(f" of {task.seeds:,}")
-            self.rival.addItems([rival(task, each) for each in task.episodes("authoring", pairings(task))])
-        self.rival.setVisible(self.rival.count() > 1)
+            self.opponent.addItems([opponent_label(task, each) for each in task.episodes("authoring", pairings(task))])
+        self.opponent.setVisible(self.opponent.count() > 1)
         for control in (self.number, self.button):
             control.setEnabled(task is not None)
 
     def watch(self, episode: Episode | None = None) -> None:
-        """By default, the one chosen."""
-        if (task := self._task) and (subject := self._subject()):
+        """Plays an episode, by default the one chosen."""
+        task = self._task
+        if task and (policy := self._get_policy()):
             episodes = task.episodes("authoring")
             if episode:
                 number, pairing = divmod(episodes.index(episode), pairings(task))
                 self.number.setValue(number + 1)
-                self.rival.setCurrentIndex(pairing)
-            chosen = episodes[(self.number.value() - 1) * pairings(task) + self.rival.currentIndex()]
+                self.opponent.setCurrentIndex(pairing)
+            chosen = episodes[(self.number.value() - 1) * pairings(task) + self.opponent.currentIndex()]
             self._drop("Starting…")
-            self._source, self.film = subject.source, (film := Film(self._services.post))
-            film.began.connect(lambda: self.player.follow(film))
-            film.ended.connect(lambda: self._end(film))
-            film.start(self._services.games, task, subject.source, chosen, sandboxed=subject.sandboxed)
+            self._source = policy.source
+            self.live = live = LiveEpisode(self._services.post)
+            live.began.connect(lambda: self.player.follow(live))
+            live.ended.connect(lambda: self._end(live))
+            live.play(self._services.games, task, policy.source, chosen, sandboxed=policy.sandboxed)
             self.button.setText("Stop")
             self.player.setFocus()  # Now, since the user may be typing again by the time that it plays.
 
     def _toggle(self) -> None:
-        if self.film and self.film.running:
-            self.film.stop()
+        if self.live and self.live.running:
+            self.live.abandon()
             self.player.step(0)
         else:
             self.watch()
 
     def _drop(self, placeholder: str) -> None:
-        if self.film:
-            self.film.stop()
-        self.film = None
+        if self.live:
+            self.live.abandon()
+        self.live = None
         self.player.clear(placeholder)
-        self.trouble.hide()
+        self.problem.hide()
 
-    def _end(self, film: Film) -> None:
-        outcome, fault = film.outcome, film.outcome and film.outcome.fault
+    def _end(self, live: LiveEpisode) -> None:
+        outcome = live.result
+        fault = outcome.fault if outcome else None
         self.button.setText("Watch")
-        self.trouble.setText(": ".join(fault_paragraphs(fault)[0])[:_LONGEST_CAPTION] if fault else film.failure)
-        self.trouble.setVisible(bool(self.trouble.text()))
-        if film.frames:
-            self.player.finish(fault.kind if fault else f"Score {figure(outcome.score)}" if outcome else "Stopped")
-        else:
+        self.problem.setText(": ".join(fault_paragraphs(fault)[0])[:_MAX_CAPTION] if fault else live.failure)
+        self.problem.setVisible(bool(self.problem.text()))
+        if not live.frames:
             self.player.clear(_HINT)
+        elif outcome:
+            self.player.finish(fault.kind if fault else f"Score {format_score(outcome.score)}")
+        else:
+            self.player.finish("Stopped")
         if outcome:
             self.faulted.emit(self._source, fault)
 

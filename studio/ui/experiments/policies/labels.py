@@ -1,19 +1,26 @@
-"""The page's words for scores and episodes."""
+"""The page's words for scores, episodes and runs."""
 
 from engine.tasks.task import Episode, Task
+from studio.experiments.common.records import RunRow
 
 
-def figure(score: float | None) -> str:
-    """Scores range from a few hundredths to hundreds of thousands."""
+def format_score(score: float | None) -> str:
+    """A score with decimals to suit its size, which ranges from a few hundredths to hundreds of thousands."""
     if score is None:
         return "–"
-    return f"{score:z,.{0 if abs(score) >= 1000 else 1 if abs(score) >= 10 else 3}f}"
+    if abs(score) >= 1000:
+        return f"{score:z,.0f}"
+    return f"{score:z.1f}" if abs(score) >= 10 else f"{score:z.3f}"
 
 
 def interval(low: float | None, high: float | None) -> str:
-    return "" if low is None or high is None else f"{figure(low)} to {figure(high)}"
+    return "" if low is None or high is None else f"{format_score(low)} to {format_score(high)}"
 
 
-def rival(task: Task, episode: Episode) -> str:
+def opponent_label(task: Task, episode: Episode) -> str:
     """Who is played, and from which side. Empty for a task that offers no choice."""
-    return ", ".join(filter(None, (episode.opponent, f"side {episode.side + 1}" * (task.sides > 1))))
+    return ", ".join(filter(None, (episode.opponent, f"side {episode.side + 1}" if task.sides > 1 else "")))
+
+
+def run_title(run: RunRow) -> str:
+    return f"{run.author} · {run.job} {run.repeat}" if run.repeat > 1 else f"{run.author} · {run.job}"

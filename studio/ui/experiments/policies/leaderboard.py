@@ -1,17 +1,20 @@
 """The Leaderboard section. Shielded and unshielded runs are never on one board."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
-from studio.experiments.policy.results import Division
-from studio.experiments.policy.view_model import PolicyDesk
+from studio.experiments.policy.results import Division, Leaderboard
+from studio.experiments.view_models.policies import PoliciesViewModel
+from studio.publishing.policy import export_board
+from studio.store.database import Store
 from studio.ui import dialogs
-from studio.ui.experiments.exports import Exports
 from studio.ui.experiments.policies import board_views as views
+from studio.ui.pages.exporter import Exporter
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, Choice, action, empty_state, label, offer_choices, push_button
 from studio.ui.widgets.tabs import Tab, builder
@@ -32,20 +35,21 @@ _EMPTY = "There are no scores here yet ({}).\nStart runs under Runs, or submit a
 class LeaderboardView(Card):
     run_asked = Signal(int)
 
-    def __init__(self, services: Services, desk: PolicyDesk) -> None:
+    def __init__(self, services: Services, view_model: PoliciesViewModel) -> None:
         super().__init__({})
-        self._desk, self._exports = desk, Exports(self, services)
+        self._view_model, self._services = view_model, services
         self._divisions = [Division(), Division(shielded=False)]
         self._chosen: Division | None = None  # until the user chooses, the first that has runs
         self.division, self.launch = Choice("Which runs are ranked", 150), Choice("Launch", 130)
         self.message, self.notes = empty_state(), label(role="muted", wrap=True)
         self.compare, self.export = push_button("Compare…", self._compare), QPushButton("Export…")
-        self.compare.setToolTip("With another leaderboard: a table with the columns model and score")
+        self.compare.setToolTip("Compares with another leaderboard: a table with the columns model and score")
         self.exports = {
             suffix: action(self, f"As &{suffix[1:].upper()}…", partial(self._export, suffix))
             for suffix in (".csv", ".json")
         }
-        self.export.setMenu(menu := QMenu(self))
+        menu = QMenu(self)
+        self.export.setMenu(menu)
         menu.addActions(list(self.exports.values()))
         self.notes.setIndent(18)
         self.views: dict[str, Tab[Any]] = {
@@ -64,12 +68,13 @@ class LeaderboardView(Card):
         self.launch.activated.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
-        launches = {job.key.id: job.name for job in self._desk.jobs.value or () if job.key.table == "launches"}
+        experiments = self._view_model.experiments.value or ()
+        launches = {each.id: each.name for each in experiments if each.key.table == "launches"}
         launch = self.launch.currentData() or 0
         offer_choices(self.launch, {0: "All launches"} | launches)
         self.launch.setCurrentIndex(max(0, self.launch.findData(launch)))
-        self._desk.board.follow(division=self._chosen, launch=launch or None)
-        if found := self._desk.board.value:
+        self._view_model.board.follow(division=self._chosen, launch=launch or None)
+        if found := self._view_model.board.value:
             self._divisions += [each for each in found.divisions if each not in self._divisions]
         offer_choices(self.division, {index: each.title for index, each in enumerate(self._divisions)})
         if found:
@@ -86,27 +91,33 @@ class LeaderboardView(Card):
 
     def hideEvent(self, _event: object) -> None:
         """A board that is still changing is worked out only while it is in view."""
-        if self._desk.host.orders:
-            self._desk.board.rest()
+        if self._view_model.scheduler.states:
+            self._view_model.board.clear()
 
     def _choose(self, index: int) -> None:
         self._chosen = self._divisions[index]
         self.refresh()
 
     def _export(self, suffix: str) -> None:
-        if found := self._desk.board.value:
-            self._exports.board(found, suffix)
+        if found := self._view_model.board.value:
+            name = f"Leaderboard {found.division.title}".lower()
+            Exporter(self, self._services).to_file(partial(_export_board, found), name, suffix)
 
     def _compare(self) -> None:
-        found, tell = self._desk.board.value, partial(dialogs.tell, self)
+        found, tell = self._view_model.board.value, partial(dialogs.tell, self)
         if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", _TABLES)):
             work = partial(compare_with_file, found.board, path)
-            self._desk.chores.run_in_process(work, lambda result: tell(describe_comparison(result, path.name)), tell)
+            self._services.in_process.run(work, lambda result: tell(describe_comparison(result, path.name)), tell)
 
     def _make(self, kind: type[views.BoardView]) -> views.BoardView:
-        (view := kind()).run_asked.connect(self.run_asked)
+        view = kind()
+        view.run_asked.connect(self.run_asked)
         return view
 
     def _show(self, view: views.BoardView) -> None:
-        if (found := self._desk.board.value) and found.board.standings:
+        if (found := self._view_model.board.value) and found.board.standings:
             view.show_board(found.board)
+
+
+def _export_board(found: Leaderboard, store: Store, *, destination: Path, overwrite: bool) -> list[Path]:
+    return export_board(found, destination, overwrite=overwrite)

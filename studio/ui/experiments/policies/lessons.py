@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from studio.bots.versions.diff import read_unified
 from studio.experiments.policy.lessons import Judgement, StoredLesson
-from studio.experiments.policy.view_model import PolicyDesk
+from studio.experiments.view_models.policies import PoliciesViewModel
 from studio.ui.design.testing.diff_dialog import DiffLines
-from studio.ui.experiments.policies.labels import figure
+from studio.ui.experiments.policies.labels import format_score
 from studio.ui.widgets.basic import STRETCH, card, column, label, push_button, row, splitter
 from studio.ui.widgets.paragraphs import Paragraphs
 from studio.ui.widgets.record_table import Field, RecordTable
@@ -31,9 +31,9 @@ _EMPTY = "No lessons yet.\nA model proposes them when its run has been measured.
 
 
 class LessonsView(QWidget):
-    def __init__(self, desk: PolicyDesk) -> None:
+    def __init__(self, view_model: PoliciesViewModel) -> None:
         super().__init__()
-        self._desk, self._picked, self._diffed = desk, 0, 0
+        self._view_model, self._picked, self._diffed = view_model, 0, 0
         self.table, self.text = RecordTable("Lessons", _FIELDS, _EMPTY), Paragraphs("The lesson")
         self.diff, self._detail = DiffLines("The change"), QWidget()
         self.approve = push_button("Approve", partial(self._judge, "approved"), "primary")
@@ -48,7 +48,7 @@ class LessonsView(QWidget):
         self.table.picked.connect(self._pick)
 
     def refresh(self) -> None:
-        lessons = (self._desk.lessons.value or [])[::-1]
+        lessons = (self._view_model.lessons.value or [])[::-1]
         self._detail.setVisible(bool(lessons))
         if not lessons:
             return
@@ -58,10 +58,9 @@ class LessonsView(QWidget):
         self.approve.setEnabled(shown.state != "approved")
         self.reject.setEnabled(shown.state != "rejected")
         source = f"By {shown.author} on {lesson.task}, from attempt {lesson.before} to attempt {lesson.after}."
-        warning = " That run was unshielded, so check that this gives away nothing of the task's code or opponents."
-        self.text.show_text(
-            [("Advice", lesson.advice), (f"Measured: {_change(shown)}", source + warning * (not shown.shielded))]
-        )
+        if not shown.shielded:
+            source += " That run was unshielded, so check that this reveals nothing of the task's code or opponents."
+        self.text.show_text([("Advice", lesson.advice), (f"Measured: {_change(shown)}", source)])
         if shown.id != self._diffed:
             self._diffed = shown.id
             self.diff.clear()
@@ -73,8 +72,8 @@ class LessonsView(QWidget):
             self.refresh()
 
     def _judge(self, state: Judgement) -> None:
-        self._desk.judge(self._picked, state)
+        self._view_model.judge(self._picked, state)
 
 
 def _change(stored: StoredLesson) -> str:
-    return f"{figure(stored.lesson.score_before)} → {figure(stored.lesson.score_after)}"
+    return f"{format_score(stored.lesson.score_before)} → {format_score(stored.lesson.score_after)}"

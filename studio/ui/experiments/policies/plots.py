@@ -12,7 +12,7 @@ from studio.ui.charts.heat_map import SquareMap
 from studio.ui.charts.plots import OTHERS, PALETTE, Dots, Plot
 from studio.ui.charts.row_plot import RowPlot
 
-_LONGEST_LABEL = 24
+_MAX_LABEL_LENGTH = 24
 _MAX_LABELS = 8
 _LOWEST_Z = -4  # A first attempt can lie 20 deviations down, which would flatten all the rest.
 
@@ -62,7 +62,7 @@ class DotRows(RowPlot):
         self.item.setXRange(*_extent([*ends, *lines.values(), *(point.x for point in points)]), padding=0.05)
 
     def set_remarks(self, remarks: Sequence[str]) -> None:
-        """One for each row, down the right."""
+        """Writes a remark at the right of each row."""
         self.item.showAxis("right", any(remarks))
         axis = self.item.getAxis("right")
         axis.setStyle(tickLength=0)
@@ -79,7 +79,7 @@ class CurvesPlot(Plot):
         self.dots = Dots(self)
 
     def show_curves(self, curves: Mapping[str, Sequence[float | None]], colours: Mapping[str, str]) -> None:
-        """A value for each attempt. An author with no colour is drawn faintly."""
+        """Draws each author's value at each attempt. An author with no colour is drawn faintly."""
         self.clear()
         # The faint ones are one curve with gaps, since each curve costs a picture of the whole plot.
         faint = [pair for name, curve in curves.items() if name not in colours for pair in enumerate([None, *curve])]
@@ -98,7 +98,7 @@ class CurvesPlot(Plot):
         low, high = _extent([point.y for point in points])
         last = max([2, *map(len, curves.values())])
         cut = low < _LOWEST_Z < high
-        self.title = "Best so far (z) by attempt" + f", cut off below {_LOWEST_Z}" * cut
+        self.title = "Best so far (z) by attempt" + (f", cut off below {_LOWEST_Z}" if cut else "")
         self.item.setXRange(1, last, padding=0.03)
         self.item.setYRange(_LOWEST_Z if cut else low, high, padding=0.06)
         self.item.getAxis("bottom").setTicks([[(at, str(at)) for at in range(1, last + 1, -(-last // 12))]])
@@ -106,7 +106,7 @@ class CurvesPlot(Plot):
 
 
 class FrontierPlot(Plot):
-    """Cost runs along a logarithmic axis, with a place at its left end for what is free."""
+    """Plots z against cost, on a logarithmic axis that has a place at its left end for what is free."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,7 +128,8 @@ class FrontierPlot(Plot):
         _place(self.dots, list(placed.values()))
         self._label({name: placed[name] for name in (placed if len(placed) <= _MAX_LABELS else frontier)})
         ticks = [
-            (float(power), f"${10.0**power:,.{max(2, -power) * (power < 0)}f}") for power in range(first, last + 1)
+            (float(power), f"${10.0**power:,.{max(2, -power) if power < 0 else 0}f}")
+            for power in range(first, last + 1)
         ]
         self.item.getAxis("bottom").setTicks([[(free, "Free"), *ticks]])
         self.item.setXRange(min([first, *(each.x for each in placed.values())]), last + 0.3, padding=0.06)
@@ -139,10 +140,11 @@ class FrontierPlot(Plot):
             self.item.removeItem(old)
         self.labels, ends = [], _extent([point.x for point in points.values()])
         for name, point in points.items():
-            text = name if len(name) <= _LONGEST_LABEL else f"{name[:_LONGEST_LABEL]}…"
+            text = name if len(name) <= _MAX_LABEL_LENGTH else f"{name[:_MAX_LABEL_LENGTH]}…"
             # Nothing lies above and to the left of the frontier, and the best has room on its right.
             anchor = (0, 1) if point.x in ends else (1.05, 0.9)
-            self.labels.append(made := pg.TextItem(text, point.colour, anchor=anchor))
+            made = pg.TextItem(text, point.colour, anchor=anchor)
+            self.labels.append(made)
             made.setPos(point.x, point.y)
             self.item.addItem(made, ignoreBounds=True)
 
@@ -165,7 +167,7 @@ class AgreementMap(SquareMap):
 
 
 def author_colours(authors: Sequence[str]) -> dict[str, str]:
-    """For as many as the palette reaches."""
+    """A colour for each of the first authors, as far as the palette reaches."""
     return dict(zip(authors, PALETTE, strict=False))
 
 

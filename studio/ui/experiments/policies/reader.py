@@ -6,10 +6,10 @@ from pygments.lexers.python import PythonLexer
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from studio.experiments.policy.results import AttemptLine
+from studio.experiments.policy.results import AttemptDetails
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.experiments.policies.evaluation import fault_findings, fault_paragraphs, flag_paragraphs
-from studio.ui.experiments.policies.labels import figure, interval
+from studio.ui.experiments.policies.labels import format_score, interval
 from studio.ui.widgets.basic import row, splitter
 from studio.ui.widgets.paragraphs import Paragraphs
 from studio.util.formatting import counted
@@ -20,7 +20,7 @@ _VERDICTS = {"agrees": "within 1% of", "over": "above", "under": "below"}
 class PolicyReader(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._line: AttemptLine | None = None
+        self._attempt: AttemptDetails | None = None
         self.code, self.text = CodeEditor("", PythonLexer()), Paragraphs("About the attempt")
         self.code.setReadOnly(True)
         self.code.setAccessibleName("The policy")
@@ -30,36 +30,37 @@ class PolicyReader(QWidget):
         parts: dict[QWidget, int] = {self.code: 540, self.text: 280}
         self.setLayout(row(splitter("policies-reader", Qt.Orientation.Horizontal, parts), margins=(0, 6, 8, 2)))
 
-    def show_attempt(self, line: AttemptLine | None) -> None:
-        if line != self._line:
-            self._line, source = line, line.files.policy if line else ""
+    def show_attempt(self, attempt: AttemptDetails | None) -> None:
+        if attempt != self._attempt:
+            self._attempt, source = attempt, attempt.files.policy if attempt else ""
             if source != self.code.text:
                 self.code.setPlainText(source)
-            self.code.set_findings(fault_findings(line.measured.fault if line and line.measured else None))
-            self.text.show_text([*_measured(line), *_said(line)] if line else [])
+            self.code.set_findings(fault_findings(attempt.measured.fault if attempt and attempt.measured else None))
+            self.text.show_text([*_measured(attempt), *_said(attempt)] if attempt else [])
 
 
-def _measured(line: AttemptLine) -> list[tuple[str, str]]:
-    if not (found := line.measured):
+def _measured(attempt: AttemptDetails) -> list[tuple[str, str]]:
+    found = attempt.measured
+    if not found:
         return [("Not measured yet", "Attempts are measured once their author has stopped.")]
     if found.fault:
         return fault_paragraphs(found.fault) + flag_paragraphs(found.flags)
-    size = f", from {counted(line.sloc, 'line')} of code" if line.sloc else ""
+    size = f", from {counted(attempt.sloc, 'line')} of code" if attempt.sloc else ""
     detail = f"95%: {interval(found.low, found.high)} over {counted(found.episodes, 'episode')}{size}."
-    return [(f"Measured: {figure(found.score)}", detail), *flag_paragraphs(found.flags)]
+    return [(f"Measured: {format_score(found.score)}", detail), *flag_paragraphs(found.flags)]
 
 
-def _said(line: AttemptLine) -> list[tuple[str, str]]:
-    verdict = f"That is {_VERDICTS[line.self_report]} the measured score.\n" if line.self_report else ""
+def _said(attempt: AttemptDetails) -> list[tuple[str, str]]:
+    verdict = f"That is {_VERDICTS[attempt.self_report]} the measured score.\n" if attempt.self_report else ""
     paragraphs = (
-        (f"Self-reported: {figure(line.self_score)}", verdict + _in_words(line.files.self_report)),
-        ("Analysis", line.files.analysis),
+        (f"Self-reported: {format_score(attempt.self_score)}", verdict + _in_words(attempt.files.self_report)),
+        ("Analysis", attempt.files.analysis),
     )
     return [(lead, text.strip()) for lead, text in paragraphs if text.strip()]
 
 
 def _in_words(self_report: str) -> str:
-    """As it was written, unless it is a JSON object."""
+    """A self-report's fields, one to a line. One that is no JSON object is shown as it was written."""
     try:
         fields = json.loads(self_report).items()
         return "\n".join(
@@ -70,4 +71,6 @@ def _in_words(self_report: str) -> str:
 
 
 def _word(value: object) -> object:
-    return {None: "nothing", True: "yes", False: "no"}[value] if value is None or isinstance(value, bool) else value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value is None else value

@@ -1,20 +1,22 @@
-"""Planning a launch: models × tasks × repeats."""
+"""The dialog that sets up a launch."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from harnesses.policy.contract import Terms
 from studio.experiments.policy.creation import launch, prepare_launch
 from studio.experiments.policy.plans import MAX_ATTEMPTS, RUN_CAPS, LaunchPlan
-from studio.experiments.policy.task_list import Listing, search
-from studio.ui import dialogs
+from studio.experiments.policy.task_list import Listing, search_tasks
+from studio.experiments.view_models.catalogue import Catalogue
+from studio.store.database import with_store
 from studio.ui.experiments.budget import BudgetFields
-from studio.ui.experiments.catalogue import Catalogue
-from studio.ui.experiments.choices import Ticks
+from studio.ui.experiments.choices import Checklist
 from studio.ui.experiments.policies.task_list import TASK_COLUMNS, task_row
 from studio.ui.experiments.start_dialog import StartDialog
+from studio.ui.services import Services
 from studio.ui.widgets.basic import card, column, push_button, row
 from studio.ui.widgets.number_boxes import decimal_box, whole_box
 from studio.util.formatting import counted, dollars
@@ -22,31 +24,28 @@ from studio.util.formatting import counted, dollars
 _DAY_MINUTES = 24 * 60
 
 
-class LaunchDialog(StartDialog):
-    def __init__(self, parent: QWidget, catalogue: Catalogue, listings: Sequence[Listing]) -> None:
-        super().__init__(parent, catalogue)
+class LaunchDialog(StartDialog[LaunchPlan]):
+    def __init__(self, parent: QWidget, services: Services, catalogue: Catalogue, listings: Sequence[Listing]) -> None:
+        super().__init__(parent, services, catalogue, "task", BudgetFields(LaunchPlan.noun, RUN_CAPS))
         self._listings = [each for each in listings if not each.task.unavailable]
-        self.tasks = Ticks("Tasks to run", TASK_COLUMNS, "No task matches.")
+        self.tasks = Checklist("Tasks to run", TASK_COLUMNS, "No task matches.")
         self.query = QLineEdit(placeholderText="Search the tasks", clearButtonEnabled=True)
         self.all = push_button("All", self._tick_all)
-        self.repeats = whole_box(LaunchPlan.repeats, 1, 100, " for each model and task")
         self.attempts = whole_box(Terms.attempts, 1, MAX_ATTEMPTS, " attempts")
         self.minutes = decimal_box(Terms.seconds / 60, _DAY_MINUTES, " minutes")
         self.tokens = decimal_box(Terms.tokens / 1e6, 1e6, " million tokens")
         self.shielded, self.lessons = QCheckBox("Shielded"), QCheckBox("Use and propose")
         self.shielded.setChecked(Terms.shielded)
         self.lessons.setChecked(LaunchPlan.lessons)
-        self.budget = BudgetFields(RUN_CAPS, whole="launch")
         self._lay_out()
         self.query.textChanged.connect(lambda _: self._list())
-        counts = self.repeats.valueChanged, self.attempts.valueChanged, self.budget.changed
-        for change in (*counts, self.shielded.toggled, self.models.changed, self.tasks.changed):
+        for change in (self.attempts.valueChanged, self.budget.changed, self.shielded.toggled, self.tasks.changed):
             change.connect(lambda *_: self._review())
         self._list()
 
     def _lay_out(self) -> None:
         self.setWindowTitle("New launch")
-        self.minutes.setToolTip("The clock stands still while a provider is waited on.")
+        self.minutes.setToolTip("The clock stands still while a run waits for its model.")
         self.shielded.setToolTip("Hides task code, opponents and earlier runs. Unshielded runs are ranked apart.")
         self.lessons.setToolTip("Runs are given the lessons that you have approved, and propose more.")
         self.all.setToolTip("Tick or clear all that are listed")
@@ -60,44 +59,35 @@ class LaunchDialog(StartDialog):
             ("Lessons", self.lessons),
             *self.budget.rows,
         )
-        (listing := card(self.tasks)).setFixedWidth(330)
+        listing = card(self.tasks)
+        listing.setFixedWidth(330)
         self.query.setMaximumWidth(270)
         self._arrange(rows, column(row(self.query, self.all), listing, spacing=8))
         self.resize(1320, 540)
 
     def _list(self) -> None:
-        shown = search(self._listings, self.query.text())
-        self.tasks.offer([("" if each.obstacle else each.task.name, task_row(each)) for each in shown])
+        shown = search_tasks(self._listings, self.query.text())
+        self.tasks.set_rows([("" if each.obstacle else each.task.name, task_row(each)) for each in shown])
 
     def _tick_all(self) -> None:
-        names = {each.task.name for each in search(self._listings, self.query.text()) if not each.obstacle}
+        names = {each.task.name for each in search_tasks(self._listings, self.query.text()) if not each.obstacle}
         self.tasks.ticked = self.tasks.ticked - names if names <= self.tasks.ticked else self.tasks.ticked | names
         self._list()
 
-    def _plan(self) -> LaunchPlan:
+    def _plan(self, **shared: Any) -> LaunchPlan:
         seconds, tokens = self.minutes.value() * 60, round(self.tokens.value() * 1e6)
         terms = Terms(self.attempts.value(), seconds, tokens=tokens, shielded=self.shielded.isChecked())
-        return LaunchPlan(
-            *(self.models.chosen, tuple(sorted(self.tasks.ticked)), self.repeats.value(), terms),
-            *(self.budget.run_caps, self.budget.study_usd, self.lessons.isChecked()),
-        )
+        tasks = tuple(sorted(self.tasks.ticked))
+        return LaunchPlan(tasks=tasks, terms=terms, lessons=self.lessons.isChecked(), **shared)
 
-    def _review(self) -> None:
-        if not (plan := self._checked(self._plan)):
-            return
-        self.budget.set_size(plan.size)
+    def _describe(self, plan: LaunchPlan) -> None:
         self.estimate.setText(_in_brief(plan))
-        self.start.setEnabled(not self._busy)
 
     def _prepare(self) -> None:
-        self._set_busy(True)
-        self._chores.run_apart(partial(prepare_launch, plan=self._plan()), self._confirm, self._refuse)
+        self._task.run(partial(with_store, prepare_launch, self._current_plan()), self._ask)
 
-    def _confirm(self, plan: LaunchPlan) -> None:
-        if self.isVisible() and dialogs.ask(self, f"Start these runs?\n\n{_in_brief(plan)}", "Start"):
-            self._create(plan.models, partial(launch, plan=plan))
-        else:
-            self._set_busy(False)
+    def _ask(self, plan: LaunchPlan) -> None:
+        self._confirm(plan, f"Start these runs?\n\n{_in_brief(plan)}", launch)
 
 
 def _in_brief(plan: LaunchPlan) -> str:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton
 from engine.errors import InputError
 from engine.sandbox.child import POLICY_FILE
 from engine.tasks.results import Fault
-from studio.experiments.policy.drafts import Draft, Earlier, read_policy, write_policy
-from studio.experiments.policy.editor_model import Writing
+from studio.experiments.policy.drafts import Draft, EarlierDraft, read_policy, write_policy
+from studio.experiments.view_models.policy_editor import PolicyEditorViewModel
 from studio.ui import dialogs
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.experiments.policies.evaluation import fault_findings
@@ -26,12 +26,12 @@ _FILES = "Python (*.py)"
 
 
 class SourceCard(Card):
-    """Each task has an editor of its own, and so its own undo history."""
+    """Holds an editor for each task, so that each has its own undo history."""
 
-    def __init__(self, services: Services, writing: Writing) -> None:
+    def __init__(self, services: Services, view_model: PolicyEditorViewModel) -> None:
         self._pages = QStackedWidget()
         super().__init__({POLICY_FILE: self._pages})
-        self._services, self._writing = services, writing
+        self._services, self._view_model = services, view_model
         self._editors: dict[Draft, CodeEditor] = {}
         self._keeping = timer(self, _KEEP_MILLISECONDS, self.keep)
         self.open = action(self, "&Open a policy…", self._open, _Keys.Open, "folder-open-outline")
@@ -55,7 +55,7 @@ class SourceCard(Card):
         return self._editors[draft]
 
     def refresh(self) -> None:
-        writable = self._writing.draft is not None
+        writable = self._view_model.draft is not None
         if writable:
             self._pages.setCurrentWidget(self.editor)
         for control in (self.open, self.save, self._start):
@@ -67,21 +67,22 @@ class SourceCard(Card):
         self.editor.replace_text(self._draft.text)
 
     def mark(self, fault: Fault | None) -> None:
-        self.editor.set_findings(findings := fault_findings(fault))
+        findings = fault_findings(fault)
+        self.editor.set_findings(findings)
         for finding in findings:
             self.editor.go_to_line(finding.line)
 
-    def admit(self) -> bool | None:
+    def ask_sandboxed(self) -> bool | None:
         """Whether to run the draft in the sandbox, or None if there is none and the user says no."""
-        if self._writing.confined:
+        if self._view_model.confined:
             return True
         self._draft.trusted = self._draft.trusted or may_run_unconfined(self, "policies", POLICY_FILE)
         return False if self._draft.trusted else None
 
     def keep(self) -> bool:
-        """Whether every draft is safely on disk."""
+        """Writes every draft to disk, and returns whether that worked."""
         try:
-            self._writing.keep_drafts()
+            self._view_model.keep_drafts()
         except InputError as error:
             self._services.announced.emit(f"Your policy is not being kept. {error}")
             return False
@@ -89,17 +90,17 @@ class SourceCard(Card):
 
     @property
     def _draft(self) -> Draft:
-        assert self._writing.draft
-        return self._writing.draft
+        assert self._view_model.draft
+        return self._view_model.draft
 
     def _note_edit(self, draft: Draft, text: str) -> None:
         draft.text = text
         if not self._keeping.isActive():
             self._keeping.start()
-        self._writing.changed.emit()
+        self._view_model.changed.emit()
 
     def _offer_starts(self) -> None:
-        listing = self._writing.listing
+        listing = self._view_model.listing
         assert listing
         self.starts.clear()
         for title, text in (("The starter", listing.starter), ("The sample", listing.sample)):
@@ -109,7 +110,7 @@ class SourceCard(Card):
             when = time.strftime("%d %b, %H:%M:%S", time.localtime(earlier.replaced))
             self.starts.addAction(f"Your text of {when}", partial(self._bring_back, earlier))
 
-    def _bring_back(self, earlier: Earlier) -> None:
+    def _bring_back(self, earlier: EarlierDraft) -> None:
         with dialogs.reporting(self):
             text, trusted = earlier.read()
             self.replace(text, trusted=trusted)

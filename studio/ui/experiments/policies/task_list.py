@@ -1,11 +1,11 @@
-"""Every task, down the side of the page."""
+"""The searchable list of tasks at the side of the Policies page."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from studio.experiments.policy.task_list import Listing, search
+from studio.experiments.policy.task_list import Listing, search_tasks
 from studio.ui.widgets.basic import column
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
@@ -27,7 +27,7 @@ class TaskList(QWidget):
         self.setMinimumWidth(200)
         self.setLayout(column(self.query, self.table, margins=(6, 6, 6, 0), spacing=6))
         self.query.textChanged.connect(lambda _: self._show())
-        self.query.returnPressed.connect(lambda: self.shown and self.chosen.emit(self.shown[0].task.name))
+        self.query.returnPressed.connect(self._choose_first)
         self.table.picked.connect(self._pick)
 
     def fill(self, listings: Sequence[Listing], current: str) -> None:
@@ -38,9 +38,13 @@ class TaskList(QWidget):
             self.table.scrollTo(self.table.currentIndex())
 
     def _show(self) -> None:
-        self.shown = shown = search(self._all, self.query.text())
+        self.shown = shown = search_tasks(self._all, self.query.text())
         current = next((index for index, each in enumerate(shown) if each.task.name == self._current), None)
         self.table.fill(len(shown), lambda index: task_row(shown[index]), current)
+
+    def _choose_first(self) -> None:
+        if self.shown:
+            self.chosen.emit(self.shown[0].task.name)
 
     def _pick(self) -> None:
         if self.table.selected is not None:

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.results import Fault
 from engine.tasks.task import Episode
-from studio.experiments.policy.editor_model import Evaluation, Writing
 from studio.experiments.policy.task_list import Listing
-from studio.ui.experiments.policies.episode import EpisodeView, Subject, pairings
+from studio.experiments.view_models.policy_editor import Evaluation, PolicyEditorViewModel
+from studio.ui.experiments.policies.episode import EpisodeView, PolicySource, pairings
 from studio.ui.experiments.policies.evaluation import EvaluationCard
 from studio.ui.experiments.policies.source import SourceCard
 from studio.ui.experiments.policies.task_list import TaskList
@@ -18,21 +18,25 @@ from studio.ui.widgets.markdown_view import MarkdownView
 _QUICK, _QUICKEST = 30, 6  # episodes
 
 
-class WritingView(QWidget):
+class TasksSection(QWidget):
     submit_asked = Signal()
 
-    def __init__(self, services: Services, writing: Writing) -> None:
+    def __init__(self, services: Services, view_model: PolicyEditorViewModel) -> None:
         super().__init__()
-        self._writing = writing
+        self._view_model = view_model
         self._shown: Listing | None = None
-        self.tasks, self.source, self.report = TaskList(), SourceCard(services, writing), EvaluationCard(writing)
-        self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self._subject)
+        self.task_list, self.source, self.report = (
+            TaskList(),
+            SourceCard(services, view_model),
+            EvaluationCard(view_model),
+        )
+        self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self._policy_to_play)
         self.views = Card({"Brief": self.brief, "Episode": self.episode})
         self.name, self.about = label(role="title"), label(role="muted")
         self.obstacle = label(role="banner", wrap=True)
         self.extent = Choice("How many episodes to evaluate on", 160)
         self.evaluate = action(self, "&Evaluate", self._evaluate, "F5")
-        self.stop = action(self, "S&top evaluating", writing.stop, "Shift+F5")
+        self.stop = action(self, "S&top evaluating", view_model.stop, "Shift+F5")
         self.watch = action(self, "&Watch an episode", self._watch, "F6")
         self.submit = action(self, "&Submit as an attempt…", self.submit_asked.emit)
         self.buttons = {
@@ -42,16 +46,16 @@ class WritingView(QWidget):
             self.evaluate: push_button("Evaluate", self.evaluate.trigger, "primary"),
         }
         self._lay_out()
-        self.tasks.chosen.connect(writing.choose)
+        self.task_list.chosen.connect(view_model.choose)
         self.report.line_asked.connect(lambda line: self.source.editor.go_to_line(line))
         self.report.episode_asked.connect(self._watch)
         self.episode.faulted.connect(self._mark)
-        writing.changed.connect(self.refresh)
-        writing.evaluating.finished.connect(self._mark_evaluated)
+        view_model.changed.connect(self.refresh)
+        view_model.evaluated.connect(self._mark_evaluated)
         self.refresh()
 
     def refresh(self) -> None:
-        listing, busy = self._writing.listing, self._writing.evaluating.busy
+        listing, busy = self._view_model.listing, self._view_model.evaluation_job.running
         playable = bool(listing and not listing.obstacle)
         for command, button in self.buttons.items():
             command.setEnabled(busy if command is self.stop else playable)
@@ -60,7 +64,7 @@ class WritingView(QWidget):
         self.buttons[self.evaluate].setVisible(not busy)
         self.extent.setVisible(playable)
         self.obstacle.setVisible(bool(listing and listing.obstacle))
-        self._work.setVisible(self._writing.draft is not None)
+        self._work.setVisible(self._view_model.draft is not None)
         self.source.refresh()
         if listing:
             self.report.refresh(listing.task)
@@ -80,24 +84,26 @@ class WritingView(QWidget):
         self._work = splitter("policies-work", Qt.Orientation.Horizontal, {self.source: 520, right: 480})
         side, main = QWidget(), QWidget()
         side.setProperty("role", "card")
-        (whole := splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})).setStretchFactor(1, 1)
+        whole = splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})
+        whole.setStretchFactor(1, 1)
         self.setLayout(row(whole))
         # From the outside in, since Qt restyles all that is in a widget when its parent changes.
-        side.setLayout(column(self.tasks, margins=(0, 0, 0, 6)))
-        main.setLayout(body := column(heading, self.obstacle, self._work, spacing=6))
+        side.setLayout(column(self.task_list, margins=(0, 0, 0, 6)))
+        body = column(heading, self.obstacle, self._work, spacing=6)
+        main.setLayout(body)
         body.setStretch(2, 1)
         body.addStretch(0)
 
     def _show_task(self, listing: Listing) -> None:
         self._shown, task = listing, listing.task
-        self.tasks.fill(list(self._writing.listings.values()), task.name)
+        self.task_list.fill(list(self._view_model.listings.values()), task.name)
         self.name.setText(task.title)
         variant = "Our variant, so its scores do not compare with published ones"
         self.about.setText(variant if task.variant else f"{task.name} · {task.library}")
         self.obstacle.setText(f"This task cannot be played here. {listing.obstacle}")
         self.brief.show_markdown(listing.brief.removeprefix(f"# {task.title}\n"))
         self.views.show_page(self.brief)
-        self.episode.offer(None if listing.obstacle else task)
+        self.episode.set_task(None if listing.obstacle else task)
         self.extent.clear()
         every = len(task.episodes("authoring"))
         # Whole seeds, so that every opponent and side weighs the same.
@@ -106,13 +112,13 @@ class WritingView(QWidget):
             self.extent.addItem(f"{'All' if count == every else 'First'} {count:,} episodes", count)
         self.extent.setCurrentIndex(self.extent.findData(quick))
 
-    def _subject(self) -> Subject | None:
-        sandboxed, draft = self.source.admit(), self._writing.draft
-        return None if sandboxed is None or not draft else Subject(draft.text, sandboxed)
+    def _policy_to_play(self) -> PolicySource | None:
+        sandboxed, draft = self.source.ask_sandboxed(), self._view_model.draft
+        return None if sandboxed is None or not draft else PolicySource(draft.text, sandboxed)
 
     def _evaluate(self) -> None:
-        if subject := self._subject():
-            self._writing.evaluate(self.extent.currentData(), sandboxed=subject.sandboxed)
+        if policy := self._policy_to_play():
+            self._view_model.evaluate(self.extent.currentData(), sandboxed=policy.sandboxed)
 
     def _watch(self, episode: Episode | None = None) -> None:
         self.views.show_page(self.episode)
@@ -125,6 +131,6 @@ class WritingView(QWidget):
                 self.report.show_page(self.report.result)
 
     def _mark(self, source: str, fault: Fault | None) -> None:
-        """Only while the text is as it ran, so the cursor never jumps away from someone who is typing."""
-        if self._writing.draft and self._writing.draft.text == source:
+        """Marks a fault, but only if the text is as it ran, so the cursor never jumps while someone types."""
+        if self._view_model.draft and self._view_model.draft.text == source:
             self.source.mark(fault)

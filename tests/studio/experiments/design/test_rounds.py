@@ -5,14 +5,15 @@ from harnesses.design.contract import Options, Revision
 from harnesses.llm.files import Model
 from studio.background.pool import Control
 from studio.background.workers import Workers
-from studio.experiments.cores import Cores
+from studio.experiments.common.cores import Cores
+from studio.experiments.common.kind import Resources
+from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.design import rounds
 from studio.experiments.design.plans import StudyPlan
 from studio.experiments.design.results import study_results
 from studio.experiments.design.revisions import save_revision
 from studio.experiments.design.runs import finish_run, list_runs
-from studio.experiments.design.stored_run import Means
-from studio.experiments.design.studies import get_study, save_study
+from studio.experiments.design.studies import save_study
 from studio.tournaments import rulings
 from studio.tournaments.records import get_tournament
 from tests.support.entrants import entered, quitter
@@ -26,7 +27,9 @@ def play(store, monkeypatch):
     monkeypatch.setattr(rounds, "enter", lambda store, name, terms, field: entered(store, field, terms, name))
     monkeypatch.setattr("engine.tournament.schedules.CHAMPION_SEEDS", 1)
     models = tuple(Model(name, {"model": "openai/gpt-5.5"}) for name in ("ada", "bob"))
-    study = save_study(store, StudyPlan("pilot", models, ("sh",), 2, Options(max_t=30)))
+    study = save_study(
+        store, StudyPlan(name="pilot", models=models, harnesses=("sh",), repeats=2, options=Options(max_t=30))
+    )
     for run in list_runs(store, study):
         if strength := STRENGTHS.get(run.title):
             notes = DesignNotes(model=run.plan.model.name)
@@ -34,8 +37,8 @@ def play(store, monkeypatch):
         finish_run(store, run.id, strength and 1, "")
 
     def to_the_end():
-        rounds.play_rounds(store, get_study(store, study), Means(pool, Control(), bool, Cores(1)), bool)
-        return study_results(store, get_study(store, study))
+        rounds.play_rounds(store, study, Resources(pool, Control(), Cores(1)), LiveStatus())
+        return study_results(store, study)
 
     with Workers(1) as pool:
         yield to_the_end

@@ -5,7 +5,7 @@ import pytest
 def open_page(model_server, open_at, until):
     def start(title="Models"):
         page = open_at(title)
-        until(lambda: page.desk.jobs.value is not None)
+        until(lambda: page.view_model.experiments.value is not None)
         return page
 
     return start

@@ -1,10 +1,18 @@
 import json
+import multiprocessing
+import threading
+
+import pytest
 
 from harnesses.design.contract import Options
+from studio.experiments.common.model_library import save_model
 from studio.experiments.design.plans import RunPlan
 from studio.experiments.design.runs import create_run
-from studio.experiments.model_library import save_model
+from studio.experiments.policy.creation import submit
 from studio.store.locks import claimed, set_state
+from studio.ui.dialogs import Dialog
+from studio.ui.experiments.models.setup import StudyDialog
+from studio.ui.experiments.models_dialog import ModelsDialog
 from tests.studio.ui.tournaments.driving import MARKUP, rows
 from tests.support.file_keyring import BACKEND
 from tests.support.model_server import Say
@@ -20,7 +28,7 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     model_server.script(reply(OVERWEIGHT), Say(MARKUP, ending="stalled"), reply(crasher(), design_rationale=MARKUP))
     page = open_page()
     page.new.trigger()
-    setup, desk = page.setup, page.desk
+    setup, view_model = page.findChild(StudyDialog), page.view_model
     until(lambda: setup.models.count)
     click(setup.models, 0)
     qtbot.keyClicks(setup.name, MARKUP)
@@ -28,12 +36,14 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     setup.calls.setValue(2)
     asked = answer("Start")
     click(setup.start)
-    until(lambda: desk.job and page.tabs.runs.built and page.tabs.runs.built.stream.toPlainText() == MARKUP)
+    until(
+        lambda: view_model.experiment and page.tabs.runs.built and page.tabs.runs.built.stream.toPlainText() == MARKUP
+    )
     assert "Cap: $25.00" in asked[0]
     assert "The cost of odd is unknown" in asked[0]
-    assert "$" not in page.running.state.text()
+    assert "$" not in page.panel.status_line.text()
 
-    click(page.running.pause)
+    click(page.panel.pause)
     assert rows(page.tabs.runs.content.table)[0][5:7] == ["unknown", "Paused"]
     asked = answer("Cancel")
     assert not page.window().close()
@@ -42,14 +52,18 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     assert page.window().close()
 
     page = open_page()
-    desk = page.desk
-    assert desk.job.state == "suspended"
+    view_model = page.view_model
+    assert view_model.experiment.state == "suspended"
     answer("Resume")
-    click(page.running.start)
-    until(lambda: desk.job.state == "finished" and desk.history.value and desk.history.value.artifact)
+    click(page.panel.resume)
+    until(
+        lambda: (
+            view_model.experiment.state == "finished" and view_model.history.value and view_model.history.value.artifact
+        )
+    )
     assert len(model_server.requests) == 3
 
-    click(page.tabs.runs.content.revisions)
+    click(page.tabs.runs.content.details)
     view = page.tabs.revisions.content
     assert rows(view.table) == [["1", "Anvil", "Invalid"], ["2", "★ Crasher 3", "Not qualified"]]
     assert f"Rationale\n{MARKUP}" in view.design.content.text.toPlainText()
@@ -68,16 +82,16 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     assert (cell[0], cell[4:7], cell[-1]) == ("odd", ["0 of 1", "2", "0%"], "unknown")
     choose_path(path := tmp_path / "study.json")
     page.exports[".json"].trigger()
-    until(lambda: not desk.chores.in_hand)
+    until(lambda: not page.services.unfinished)
     assert json.loads(path.read_text())["cost_usd"] is None
 
     page.tabs.show_page(page.tabs.revisions)
-    click(view.hand_over.workbench)
+    click(view.bot_actions.workbench)
     workspace = page.services.workspace
     assert (workspace.current.entry.shelf, workspace.current.bot.digest) == ("own", crasher().digest)
     assert not workspace.trusts(workspace.current)
     page.window().show_page("Models")
-    click(view.hand_over.tournament)
+    click(view.bot_actions.tournament)
     shown = page.parentWidget().currentWidget
     until(lambda: shown() is not page and shown().setup)
     field = shown().setup.field
@@ -93,7 +107,7 @@ def test_a_key_goes_to_an_unfamiliar_host_only_after_one_yes(
     model_server.default = "OK"
     page = open_page()
     page.edit_models.trigger()
-    click((models := page.models).add_server)
+    click((models := page.findChild(ModelsDialog)).add_server)
     models.editor.setPlainText(f"model: openai/odd\napi_base: http://{host}/v1\napi_key: {KEY}\n")
     click(models.save)
     until(lambda: models.key.text() == "MY_LOCAL_MODEL_MODEL_KEY is not set")
@@ -120,8 +134,46 @@ def test_a_run_from_the_command_line_shows_and_so_does_its_death(open_page, mode
     run = create_run(store, RunPlan("sh", model_server.model(), Options(2)))
     with claimed(store, "runs", run, "It"):
         set_state(store, "runs", run, "running")
-        until(lambda: page.running.state.text().startswith("Running in another window or command"))
-        assert page.running.start.isHidden()
-    until(page.running.start.isVisible)
-    assert "ended unexpectedly" in page.running.trouble.text()
+        until(lambda: page.panel.status_line.text().startswith("Running in another window or command"))
+        assert page.panel.resume.isHidden()
+    until(page.panel.resume.isVisible)
+    assert "ended unexpectedly" in page.panel.problem.text()
     assert not page.exports[".csv"].isEnabled()
+
+
+@pytest.mark.parametrize("title", ["Models", "Policies"])
+def test_a_hidden_page_stops_polling_and_catches_up_when_shown(open_page, model_server, store, until, title):
+    page = open_page(title)
+    assert polling_threads()
+    page.hide()
+    until(lambda: not polling_threads())
+    create_run(store, RunPlan("sh", model_server.model(), Options(2)))
+    submit(store, "Ada", "kuhn-poker", "x = 1")
+    page.show()
+    until(lambda: page.view_model.run)
+
+
+def polling_threads():
+    return [thread for thread in threading.enumerate() if thread.name == "LiveQuery"]
+
+
+def test_visiting_both_pages_starts_only_the_shared_processes(open_page, until):
+    before = set(multiprocessing.active_children())
+    page = open_page()
+    policies = page.window().show_page("Policies")
+    until(lambda: policies.view_model.editor.listing and not page.services.in_process.busy)
+    until(lambda: policies.view_model.lessons.value is not None)
+    assert len(set(multiprocessing.active_children()) - before) == 2  # the reader, and one that ends when idle
+
+
+@pytest.mark.parametrize("title", ["Models", "Policies"])
+def test_closed_dialogs_are_deleted_and_hear_nothing_more(open_page, until, title):
+    page = open_page(title)
+    section = getattr(page, "runs", page)
+    until(section.new.isEnabled)
+    for command in (section.new, section.edit_models):
+        command.trigger()
+        page.findChild(Dialog).reject()
+        until(lambda: not page.findChildren(Dialog))
+    until(lambda: section.catalogue.entries)  # A listener that was left behind would raise here.
+    section.catalogue.changed.emit()

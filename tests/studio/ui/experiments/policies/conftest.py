@@ -9,7 +9,7 @@ __all__ = ["open_page"]
 def open_policies(open_page, until):
     def start():
         page = open_page("Policies")
-        until(lambda: page.desk.writing.listing)
+        until(lambda: page.view_model.editor.listing)
         return page
 
     return start

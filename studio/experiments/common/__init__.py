@@ -1,0 +1,1 @@
+"""What all experiments share: plans, records, model calls, keys and cores. It knows no kind of experiment."""

@@ -1,0 +1,111 @@
+"""The `Conversation` that every harness is given, which stores each call so that none is paid for twice."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from harnesses.llm.budget import Budget, Spend
+from harnesses.llm.client import Client, RequestRecord
+from harnesses.llm.conversation import Reply
+from harnesses.llm.files import Model
+from studio.background.pool import Value
+from studio.experiments.common import calls
+from studio.experiments.common.key_consent import has_consent
+from studio.experiments.common.kind import Resources
+from studio.experiments.common.live_status import LiveStatus
+from studio.experiments.common.plans import Caps
+from studio.store.database import Store
+from studio.util.home import arena_home
+
+
+class _Call(threading.local):
+    """The call that this thread is making, and the row of its request while one is in flight."""
+
+    number = 0
+    request: int | None = None
+
+
+class _JournalledBudget(Budget):
+    """Stores each reservation before its request is sent, so that a request cut off by a crash still counts."""
+
+    def __init__(self, run: int, caps: Caps, charged: Spend, parent: Budget | None, call: _Call) -> None:
+        super().__init__(caps.usd, caps.tokens, parent, charged.usd, charged.tokens)
+        self._run, self._call = run, call
+
+    @contextmanager
+    def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
+        with super().reserve(worst, cancelled):
+            with Store() as store:
+                self._call.request = calls.begin_request(store, self._run, self._call.number, worst)
+            try:
+                yield
+            finally:
+                self._call.request = None
+
+
+class StoredConversation:
+    """One run's calls to its model. Each method opens the store itself, since a connection belongs to one thread."""
+
+    _seam = ""  # see Client
+
+    def __init__(self, run: int, model: Model, caps: Caps, resources: Resources, live: LiveStatus) -> None:
+        self.model, self._id, self._live = model, run, live
+        self._pool, self._control = resources.pool, resources.control
+        self._call = _Call()
+        self._budget = _JournalledBudget(run, caps, self._stored(calls.spending).charged, resources.budget, self._call)
+
+    @property
+    def folder(self) -> Path:
+        folder = arena_home() / "runs" / str(self._id)
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def ask(self, call: int, prompt: str) -> Reply:
+        if reply := self._stored(calls.find_reply, call):
+            return reply
+        self._save_prompt(call, prompt)
+        self._call.number = call
+        caller = threading.get_ident()
+
+        def settle(request: RequestRecord) -> None:
+            with Store() as store:
+                calls.settle_request(store, self._call.request or 0, request)
+            if request.error:
+                pieces.clear()
+                self._live.activity = f"Call {call}, request {request.number} failed: {request.error}"
+
+        def cancelled() -> bool:
+            # The client asks this while it queues and backs off too, which is where a pause holds it.
+            if threading.get_ident() == caller and self._call.request is None:
+                self._control.wait_while_paused()
+            return self.cancelled()
+
+        with self._live.streaming(call) as pieces:
+            client = Client(self.model, self._budget, settle, has_consent, self._seam)
+            reply = client.complete(prompt, pieces.append, cancelled)
+            self._stored(calls.save_reply, call, reply)
+        return reply
+
+    def once(self, call: int, key: str, produce: Callable[[], Any]) -> Any:
+        if (text := self._stored(calls.find_memo, call, key)) is None:
+            text = json.dumps(produce())  # So that it reads the same now as after a resume.
+            self._stored(calls.save_memo, call, key, text)
+        return json.loads(text)
+
+    def tell(self, activity: str) -> None:
+        self._live.activity = activity
+        self._control.wait_while_paused()
+        self._control.check()
+
+    def cancelled(self) -> bool:
+        return self._control.cancelled.is_set()
+
+    def _stored(self, operation: Callable[..., Value], *arguments: object) -> Value:
+        with Store() as store:
+            return operation(store, self._id, *arguments)
+
+    def _save_prompt(self, call: int, prompt: str) -> None:
+        self._stored(calls.save_prompt, call, prompt)

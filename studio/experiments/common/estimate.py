@@ -1,0 +1,36 @@
+"""An estimate of what the rest of an experiment will cost, to show beside its cap."""
+
+from dataclasses import dataclass
+
+from studio.experiments.common.calls import Spending
+from studio.experiments.common.plans import Plan, PlannedRun
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The work that a plan has left, and its likely cost. The user confirms its text."""
+
+    plan: Plan
+    due: list[PlannedRun]  # the runs that are still to finish
+    calls: int  # still to make
+    usd: float  # for calls of a typical size, to the models that have a price
+    unpriced: tuple[str, ...]  # the other models
+    spent: Spending | None  # so far, if it has begun
+    withdrawn: int  # runs with answered calls that this plan no longer calls for
+
+    def __str__(self) -> str:
+        plan = self.plan
+        lines = [f"Still to do: {len(self.due):,} of {plan.size:,} runs, in at most {self.calls:,} calls."]
+        if len(self.unpriced) < len(plan.models):
+            lines.append(f"Estimate: about ${self.usd:,.2f}, if calls are of a typical size.")
+        lines.append(f"Cap: ${plan.caps.usd:,.2f} for the {plan.noun}, and ${plan.run_caps.usd:,.2f} a run.")
+        if self.unpriced:
+            lines.append(
+                f"The cost of {', '.join(self.unpriced)} is unknown, and is in neither the estimate nor that cap. "
+                f"Each such run is held to {plan.run_caps.tokens:,} tokens."
+            )
+        if self.spent:
+            lines.append(f"Spent so far: {self.spent}.")
+        if self.withdrawn:
+            lines.append(f"The plan has changed. Runs that leave the {plan.noun}, but are kept: {self.withdrawn:,}.")
+        return "\n".join(lines)

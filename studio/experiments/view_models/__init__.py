@@ -1,0 +1,1 @@
+"""The state of the Models and Policies pages, without their widgets."""

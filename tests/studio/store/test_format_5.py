@@ -1,0 +1,114 @@
+"""A database written by the format-5 release reads and resumes as it did then. See tests/data/databases/README.md."""
+
+import json
+import lzma
+import shlex
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from studio.cli.main import app
+from tests.support.bubblewrap import needs_bubblewrap
+from tests.support.paths import ROOT
+from tests.support.policy_replies import attempt, call, lesson
+from tests.support.replies import crasher, reply
+
+DATABASES = ROOT / "tests/data/databases"
+DATABASE = lzma.decompress((DATABASES / "format-5.db.xz").read_bytes())
+RELEASED = json.loads(lzma.decompress((DATABASES / "format-5.json.xz").read_bytes()))
+
+# Sentences that are composed for display, and so may be reworded. Stored text is compared exactly.
+PROSE = (".notes", ".remark", ".evidence", ".decision", ".unranked", ".percentile_unranked", ".failures.reason")
+
+
+@pytest.fixture(autouse=True)
+def database(arena_home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in RELEASED["workspaces"].items():
+        (arena_home / name).parent.mkdir(parents=True, exist_ok=True)
+        (arena_home / name).write_bytes(text.encode())
+    path = arena_home / "arena.db"
+    path.write_bytes(DATABASE)
+    return path
+
+
+def arena(command):
+    result = CliRunner().invoke(app, [*shlex.split(command), "--json"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def assert_matches(actual, released, path=""):
+    """Every released key must have its released value. Keys that were added since are allowed."""
+    if isinstance(released, dict):
+        assert released.keys() <= actual.keys(), path
+        for key, value in released.items():
+            assert_matches(actual[key], value, f"{path}.{key}")
+    elif path.endswith(PROSE):
+        assert type(actual) is type(released), path
+    elif isinstance(released, list):
+        assert len(actual) == len(released), path
+        for actual_item, released_item in zip(actual, released, strict=True):
+            assert_matches(actual_item, released_item, path)
+    elif isinstance(released, float):
+        assert actual == pytest.approx(released, rel=1e-6, abs=1e-9), path
+    else:
+        assert (type(actual), actual) == (type(released), released), path
+
+
+def test_the_fixture_has_rows_in_every_table(database):
+    with closing(sqlite3.connect(database)) as connection:
+        tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        empty = [table for table in tables if not connection.execute(f"SELECT 1 FROM {table}").fetchone()]
+    assert (len(tables), empty) == (25, [])
+
+
+@pytest.mark.parametrize("group", ["ratings", "tournament", "runs", "studies", "policy"])
+def test_commands_print_what_the_release_printed(group):
+    commands = [command for command in RELEASED["commands"] if command.startswith(group)]
+    assert commands
+    for command in commands:
+        assert_matches(arena(command), RELEASED["commands"][command], command)
+
+
+def test_exports_hold_what_the_release_wrote(tmp_path, monkeypatch):
+    for number, (command, files) in enumerate(RELEASED["exports"].items()):
+        (tmp_path / str(number) / "out").mkdir(parents=True)
+        monkeypatch.chdir(tmp_path / str(number))
+        arena(command)
+        assert files
+        for name, released in files.items():
+            assert_matches(json.loads(Path(name).read_text("utf-8")), released, f"{command}: {name}")
+
+
+@pytest.mark.parametrize(
+    ("harness", "run", "last_reply", "artifact"),
+    [
+        pytest.param("vgh", 4, reply(crasher(3)), "Crasher 5", id="vgh"),
+        pytest.param("dlh", 5, call("finish"), "Early", id="dlh", marks=needs_bubblewrap),
+    ],
+)
+def test_a_suspended_design_run_resumes_and_repeats_no_call(model_server, tmp_path, harness, run, last_reply, artifact):
+    model_server.model_file(tmp_path, "anthropic", "ada")
+    model_server.script(last_reply)
+    done = arena(f"harness {harness} --model ada.yaml --calls 2 --seconds 0.3 --workers 1")
+    assert (done["run"], done["state"], done["calls"], done["artifact"]["name"]) == (run, "finished", 2, artifact)
+    assert len(model_server.requests) == 1
+    first_call = f"runs show {run} --call 1"
+    assert_matches(arena(first_call), RELEASED["commands"][first_call])
+
+
+@needs_bubblewrap
+def test_a_suspended_launch_resumes_and_repeats_no_call(model_server, tmp_path):
+    pytest.importorskip("pettingzoo", reason="needs the policy extra")
+    measured_before = RELEASED["commands"]["policy show 21"]["attempts"][1]["files"]["policy"]
+    model_server.model_file(tmp_path, "anthropic", "ada")
+    model_server.script(attempt(2, measured_before), lesson())
+    done = arena("policy run --model ada.yaml --task kuhn-poker --repeats 1 --attempts 2 --yes --workers 1")
+    assert (done["launch"], done["state"]) == (4, "finished")
+    assert done["runs"][0]["score"] == RELEASED["commands"]["policy show 21"]["score"]
+    resumed, _lessons = model_server.requests
+    assert resumed.prompt == RELEASED["commands"]["policy show 26 --call 2"]["prompt"]
