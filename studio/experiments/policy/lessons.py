@@ -1,12 +1,13 @@
 """The lessons that runs propose for later runs, and whether a person has approved each."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import InputError
 from harnesses.policy.contract import Lesson
-from studio.experiments.common.stored_json import from_json, to_json
+from studio.experiments.common.stored_json import to_json
 from studio.store.database import Store
 
 Judgement = Literal["proposed", "approved", "rejected"]
@@ -42,7 +43,7 @@ def list_lessons(store: Store, state: Judgement | None = None) -> list[StoredLes
         "WHERE state = coalesce(?, state) ORDER BY id"
     )
     return [
-        StoredLesson(number, run, author, judged, bool(shielded), from_json(Lesson, details))
+        StoredLesson(number, run, author, judged, bool(shielded), Lesson(**json.loads(details)))
         for number, run, author, judged, shielded, details in store.rows(sql, state)
     ]
 

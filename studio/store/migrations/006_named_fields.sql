@@ -1,6 +1,6 @@
 -- Rewrites each JSON array whose meaning lay in its order as an object with named fields.
 
--- The arrays: what each one is, the row that holds it, and its place in a list or its key in an object.
+-- The arrays: what each one is, the row that holds it, and its key in the list or object around it.
 CREATE TEMP TABLE old_arrays (shape TEXT, owner INTEGER, place, json TEXT);
 
 INSERT INTO old_arrays
@@ -41,13 +41,13 @@ SELECT shape, owner, place, (
         FROM json_each(names) AS field WHERE field.key < json_array_length(old_arrays.json)
     )
 ) AS json
-FROM old_arrays JOIN field_names USING (shape) ORDER BY shape, owner, place;
+FROM old_arrays JOIN field_names USING (shape) ORDER BY old_arrays.rowid;
 
-CREATE INDEX temp.new_objects_in_order ON new_objects (shape, owner, place);
+CREATE INDEX temp.new_objects_in_order ON new_objects (shape, owner);
 
 CREATE TEMP TABLE new_lists AS
 SELECT shape, owner, '[' || group_concat(json, ', ') || ']' AS json
-FROM (SELECT * FROM new_objects ORDER BY shape, owner, place) GROUP BY shape, owner;
+FROM (SELECT * FROM new_objects ORDER BY shape, owner, rowid) GROUP BY shape, owner;
 
 UPDATE policy_runs SET stop = json FROM new_objects WHERE shape = 'stop' AND owner = run;
 

@@ -22,7 +22,7 @@ from studio.ui.services import Services
 from studio.util.formatting import counted, dollars
 
 _INTERRUPTED = "Its process ended unexpectedly. Every finished call and game is kept, so you can resume."
-_HELD = {JobState.PAUSED: "Paused", JobState.STOPPING: "Stopping…"}
+_JOB_WORDS = {JobState.PAUSED: "Paused", JobState.STOPPING: "Stopping…"}
 
 
 class RunPresenter(QObject):
@@ -48,7 +48,7 @@ class RunPresenter(QObject):
     def _status(self, experiment: Experiment[Plan]) -> RunStatus:
         runs, job = self._view_model.runs.value or [], self._scheduler.states.get(experiment.key)
         if job:
-            doing = _HELD.get(job) or self._scheduler.report.activities.get(experiment.key, "Starting…")
+            doing = _JOB_WORDS.get(job) or self._scheduler.report.activities.get(experiment.key, "Starting…")
         else:
             doing = ELSEWHERE if experiment.state == "running" else STATES[experiment.state].text
         idle = job is None and experiment.state not in ("running", "finished")

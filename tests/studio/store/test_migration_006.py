@@ -52,7 +52,7 @@ def test_arrays_become_objects_with_every_value_and_their_order_kept(tmp_path):
         games = [dict(zip(GAME_FIELDS, game, strict=True)) for game in GAMES]
         assert read("plan FROM studies") == [[plan(dict)]]
         assert read("plan FROM runs") == [[plan(dict)], [plain], [{}]]
-        assert read("frozen FROM launches") == [[FROZEN]]
+        assert [list(frozen.items()) for (frozen,) in read("frozen FROM launches")] == [list(FROZEN.items())]
         assert read("stop, result FROM policy_runs") == [[STOP, RESULT], [None, None]]
         named = [{key: game[key] for key in GAME_FIELDS[:3]} for game in games]
         assert read("details FROM revisions") == [[{"name": TEXT, "bouts": named}]]
