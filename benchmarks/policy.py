@@ -10,7 +10,7 @@ from engine.tasks.briefs import starter
 from engine.tasks.environment import Choices, Environment
 from engine.tasks.episodes import play
 from engine.tasks.player import Player
-from engine.tasks.registry import find_task, obstacle, open_environment
+from engine.tasks.registry import find_task, open_environment, why_unplayable
 from engine.tasks.task import Episode, Task
 from studio.background.pool import Control
 from studio.background.workers import Workers
@@ -21,7 +21,7 @@ _STEPS, _STARTS = 1500, 10
 
 
 def main() -> None:
-    if reason := obstacle(find_task(_TASKS[0])):
+    if reason := why_unplayable(find_task(_TASKS[0])):
         return print(f"Policies are not measured. {reason}")
     with one_core():
         rows = [_step_costs(find_task(name)) for name in _TASKS]

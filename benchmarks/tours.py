@@ -10,7 +10,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from benchmarks.driving import Step, after
 from benchmarks.studios import Size
@@ -18,7 +18,8 @@ from engine.match.game import Game, Settings
 from engine.robot.files import load_bot
 from studio.bots.debugger.inspector import OBSERVATION
 from studio.bots.testing.plans import Qualifier
-from studio.experiments.queries import Key
+from studio.experiments.common.records import ExperimentKey
+from studio.store.database import Store, with_store
 from studio.tournaments import rulings
 from studio.tournaments.game_table import GameFilter
 from studio.ui import dialogs
@@ -38,10 +39,10 @@ _LEFT = Qt.MouseButton.LeftButton
 
 def _design(window: MainWindow, _size: Size) -> Iterator[Step]:
     page = cast("DesignPage", window.show_page("Design"))
-    workspace, bench, viewport = page.workspace, page.body.bench, page.robot.viewport
+    workspace, body, viewport = page.workspace, page.body.model, page.robot.viewport
 
     def shown() -> bool:
-        return bool(bench.is_current and bench.is_drawn and viewport.picture and not viewport.busy)
+        return bool(body.is_current and body.is_drawn and viewport.picture and not viewport.busy)
 
     for name in ("bots/bot-007", "bodies", "large"):
         yield Step(f"open {name}", partial(workspace.open, workspace.library.find(name)), shown)
@@ -52,89 +53,89 @@ def _design(window: MainWindow, _size: Size) -> Iterator[Step]:
         yield Step(title, partial(QTest.keyClicks, editor, "Q"), shown)
     yield Step("parts tree", partial(page.side.show_page, page.body.parts))
     yield Step("budget", partial(page.reports.show_page, page.body.budget))
-    assert bench.assembly
-    yield Step("select the root body", partial(bench.choose, bench.assembly.bodies[0]), shown)
-    yield Step("select a part", partial(bench.choose, bench.assembly.geoms[2]), shown)
+    assert body.assembly
+    yield Step("select the root body", partial(body.choose, body.assembly.bodies[0]), shown)
+    yield Step("select a part", partial(body.choose, body.assembly.geoms[2]), shown)
     grip = QPoint(*map(round, viewport.project(page.body.manipulator.handles()[2].points)[-1]))
     QTest.mousePress(viewport, _LEFT, pos=grip)
     yield Step("drag it", partial(QTest.mouseMove, viewport, grip - QPoint(0, 9)), shown)
     yield Step("drop it", partial(QTest.mouseRelease, viewport, _LEFT, pos=grip - QPoint(0, 9)), shown)
     for title, command in (("delete it", page.body.delete), ("fill ballast", page.body.fill)):
-        yield Step(title, command.trigger, _changed(lambda: bench.assembly, shown))
+        yield Step(title, command.trigger, _changed(lambda: body.assembly, shown))
     yield Step("undo", editor.undo, shown)
     yield Step("save", page.files.save.trigger)
     yield Step("find bar", partial(page.assist.find.begin, replacing=False))
     yield Step("find", partial(page.assist.find.query.setText, "stud"))
     page.assist.find.dismiss()
-    yield Step(
-        "mesh dialog", page.meshes.add.trigger, lambda: "dialog" in vars(page.meshes) and page.meshes.dialog.draft
-    )
-    page.meshes.dialog.reject()
-    yield Step("test rig", page.rig.open.trigger, lambda: page.rig.view and page.rig.view.reading)
+    yield Step("mesh dialog", page.meshes.add.trigger, lambda: page.meshes.dialog and page.meshes.dialog.preview)
+    _close_dialog(page)
+    yield Step("test rig", page.rig.open.trigger, lambda: page.rig.tab.built and page.rig.tab.built.reading)
     game = page.game.player
-    yield Step("run", page.run_bar.run.trigger, lambda: game.viewport.picture)
-    page.run_bar.stop.trigger()
+    yield Step("run", page.game.run_bar.run.trigger, lambda: game.viewport.picture)
+    page.game.run_bar.stop.trigger()
     workspace.open(workspace.library.find("pusher"))
     yield Step("switch the theme", window.toggle_theme.trigger)
 
 
 def _debugger(window: MainWindow, size: Size) -> Iterator[Step]:
     page = cast("DesignPage", window.show_page("Design"))
-    debugger, ticks = page.trials.watching.debugger, 10 * size.seconds
-    live = page.run_bar.start(Game(load_bot("bots/bot-000"), load_bot("bots/bot-001"), max_t=ticks))
+    debugger, ticks = page.debugger.model, 10 * size.seconds
+    live = page.game.run_bar.start(Game(load_bot("bots/bot-000"), load_bot("bots/bot-001"), max_t=ticks))
     yield Step("play a tenth of the length", done=lambda: live.result)
-    yield Step("open", partial(page.reports.show_page, page.trials.debug), lambda: debugger.sight)
+    yield Step("open", partial(page.reports.show_page, page.debugger.tab), lambda: debugger.snapshot)
     yield from _scrub(page.game.player)
     plot = partial(debugger.toggle_plot, (OBSERVATION, "my_yaw"))
     yield Step("plot", plot, lambda: not any(each.missing(ticks) for each in debugger.curves.values()))
     page.reports.show_page(page.problems)
 
 
-def _trials(window: MainWindow, size: Size) -> Iterator[Step]:
+def _tests(window: MainWindow, size: Size) -> Iterator[Step]:
     page = cast("DesignPage", window.show_page("Design"))
-    trials, document = page.trials, page.workspace.current
+    tests, versions, document = page.tests, page.versions.tab, page.workspace.current
     assert document
     bot = document.bot
     for number in range(size.revisions):
-        trials.archive.keep(document.entry.reference, replace(bot, controller=f"{bot.controller}# {number}\n"))
-    listed = partial(page.reports.show_page, trials.versions)
-    yield Step("versions, one for each revision", listed, lambda: len(trials.versions.versions) >= size.revisions)
+        page.version_store.add_version(
+            document.entry.reference, replace(bot, controller=f"{bot.controller}# {number}\n")
+        )
+    listed = partial(page.reports.show_page, versions)
+    yield Step("versions, one for each revision", listed, lambda: len(versions.versions) >= size.revisions)
     plan = Qualifier(bot, size.revisions, Settings())
-    page.reports.show_page(trials.tests)
-    start = partial(trials.runner.start, plan, lambda: document.entry.reference)
-    yield Step("qualify on as many layouts", start, lambda: not trials.runner.running)
+    page.reports.show_page(tests.tab)
+    start = partial(tests.start, document, plan)
+    yield Step("qualify on as many layouts", start, lambda: not tests.runner.running)
     page.reports.show_page(page.problems)
 
 
 def _tournaments(window: MainWindow, _size: Size) -> Iterator[Step]:
     yield _visit(window, "Tournaments")
     page = cast("TournamentPage", window.show_page("Tournaments"))
-    watch, results, chores = page.watch, page.results, page.chores
-    yield Step("then the standings", done=lambda: watch.survey)
-    yield Step("then the intervals", done=lambda: watch.up_to_date)
+    model, results, in_thread = page.model, page.results, page.services.in_thread
+    yield Step("then the standings", done=lambda: model.snapshot)
+    yield Step("then the intervals", done=lambda: model.up_to_date)
     yield from _tabs(results, results.elo, results.matchups, results.games)
     yield Step("scroll to the last game", results.games.content.table.scrollToBottom)
     yield Step("filter", partial(results.list_games, GameFilter(entrant=7)))
     player = results.replay.content.player
-    yield Step("open the long game", partial(results.open_fixture, 1), lambda: player.viewport.picture)
+    yield Step("open the long game", partial(results.open_game, 1), lambda: player.viewport.picture)
     yield from _scrub(player)
     results.show_page(results.standings)
-    assert page.tournament
-    void = partial(rulings.void, tournament=page.tournament, fixture=2, reason="Timing")
+    assert page.model.chosen
+    void = partial(with_store, rulings.void, tournament=page.model.chosen, number=2, reason="Timing")
     yield Step(
         "a ruling",
-        partial(chores.run, void, lambda _: watch.refresh(), print),
-        lambda: watch.survey and watch.survey.rulings,
+        partial(in_thread.run, void, lambda _: model.refresh(), print),
+        lambda: model.snapshot and model.snapshot.rulings,
     )
     for suffix, command in page.exports.items():
         yield from _export(command, Path(f"cup{suffix}"))
     yield Step("set up another", page.new.trigger)
     assert page.setup
-    field = page.setup.field
-    yield Step("enter the library", partial(field.add, "bots"), lambda: field.submissions)
+    picker = page.setup.picker
+    yield Step("enter the library", partial(picker.add, ["bots"]), lambda: picker.submissions)
     page.setup.reject()
     sql = "UPDATE fixtures SET scheduled = 0 WHERE id = (SELECT max(id) FROM fixtures WHERE scheduled)"
-    changes = timer(page, 100, partial(chores.run, lambda store: store.write(sql), id, print), repeat=True)
+    changes = timer(page, 100, partial(in_thread.run, partial(with_store, Store.write, sql)), repeat=True)
     changes.start()
     for tab in (results.standings, results.elo, results.matchups):
         yield Step(f"{_title(results, tab)}, live", partial(results.show_page, tab), after(_LIVE_SECONDS))
@@ -144,38 +145,36 @@ def _tournaments(window: MainWindow, _size: Size) -> Iterator[Step]:
 def _models(window: MainWindow, _size: Size) -> Iterator[Step]:
     yield _visit(window, "Models")
     page = cast("ModelsPage", window.show_page("Models"))
-    desk, tabs = page.desk, page.tabs
-    yield Step("then a study's runs", partial(desk.choose, Key("studies", 1)), lambda: desk.history.value)
+    model, tabs = page.view_model, page.tabs
+    yield Step("then a study's runs", partial(model.choose, ExperimentKey("studies", 1)), lambda: model.history.value)
     yield from _tabs(tabs, tabs.revisions)
     view = tabs.revisions.content
     yield Step("pick a revision", partial(view.table.selectRow, 3))
     yield Step("diff", partial(view.detail.show_page, view.changes), view.changes.content.lines.topLevelItemCount)
-    yield Step("transcript", partial(view.detail.show_page, view.texts["prompt"]), lambda: desk.exchange.value)
-    yield Step("results", partial(tabs.show_page, tabs.leaderboard), lambda: desk.results.value)
+    yield Step("transcript", partial(view.detail.show_page, view.texts["prompt"]), lambda: model.exchange.value)
+    yield Step("results", partial(tabs.show_page, tabs.leaderboard), lambda: model.results.value)
     yield from _tabs(tabs, tabs.comparison, tabs.progress, tabs.traits)
     yield from _export(page.exports[".json"], Path("study.json"))
     yield Step("set up another", page.new.trigger)
-    assert page.setup
-    page.setup.reject()
+    _close_dialog(page)
 
 
 def _policies(window: MainWindow, _size: Size) -> Iterator[Step]:
     yield _visit(window, "Policies")
     page = cast("PoliciesPage", window.show_page("Policies"))
-    desk, sections, runs = page.desk, page.sections, page.runs
-    yield Step("then the tasks", done=lambda: desk.writing.listing)
-    yield Step("runs", partial(sections.show_page, runs), lambda: desk.history.value)
+    model, sections, runs = page.view_model, page.sections, page.runs
+    yield Step("then the tasks", done=lambda: model.editor.listing)
+    yield Step("runs", partial(sections.show_page, runs), lambda: model.history.value)
     yield from _tabs(runs.tabs, runs.attempts)
-    assert desk.runs.value
-    yield Step("another run", partial(desk.choose_run, desk.runs.value[-1].id), lambda: desk.history.value)
-    yield Step("the board", partial(sections.show_page, page.leaderboard), lambda: desk.board.value)
+    assert model.runs.value
+    yield Step("another run", partial(model.choose_run, model.runs.value[-1].id), lambda: model.history.value)
+    yield Step("the board", partial(sections.show_page, page.leaderboard), lambda: model.board.value)
     yield Step("look at it", done=after(1.5))
     yield from _tabs(page.leaderboard.content, *list(page.leaderboard.content.views.values())[1:])
     yield from _tabs(sections, page.lessons)
-    yield Step("approve a lesson", partial(desk.judge, 1, "approved"), _changed(lambda: desk.lessons.value))
+    yield Step("approve a lesson", partial(model.judge, 1, "approved"), _changed(lambda: model.lessons.value))
     yield Step("set up a launch", runs.new.trigger)
-    assert runs.setup
-    runs.setup.reject()
+    _close_dialog(page)
 
 
 def _visit(window: MainWindow, title: str) -> Step:
@@ -183,6 +182,10 @@ def _visit(window: MainWindow, title: str) -> Step:
     pages = cast(QWidget, window.centralWidget()).findChild(QStackedWidget)
     assert pages
     return Step("open", switch.trigger, _changed(pages.currentWidget))
+
+
+def _close_dialog(page: QWidget) -> None:
+    next(dialog for dialog in page.findChildren(QDialog) if dialog.isVisible()).reject()
 
 
 def _changed(read: Callable[[], object], also: Callable[[], bool] = lambda: True) -> Callable[[], bool]:
@@ -211,7 +214,7 @@ def _export(command: QAction, path: Path) -> Iterator[Step]:
 TOURS = {
     "Design": _design,
     "Debug": _debugger,
-    "Tests": _trials,
+    "Tests": _tests,
     "Tournaments": _tournaments,
     "Models": _models,
     "Policies": _policies,

@@ -96,12 +96,12 @@ def _watching(page: DesignPage, workspace: Workspace) -> Iterator[Row]:
     viewport.setFixedSize(1280, 720)
     viewport.drawn.connect(lambda: frames.append(time.perf_counter()))
     page.window().resize(2000, 1000)
-    page.run_bar.opponent.setCurrentText("dome-skirt")
+    page.game.run_bar.opponent.setCurrentText("dome-skirt")
 
     def watched() -> bool:
         return bool(frames) and time.perf_counter() > frames[0] + _WATCHED_SECONDS
 
-    timing = time_step(Step("", page.run_bar.run.trigger, watched))
+    timing = time_step(Step("", page.game.run_bar.run.trigger, watched))
     yield "Frames a second at 1280×720, live", f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}", "30"
     for title, longest in (("elapsed", timing.hold_up), ("its own CPU time", timing.cpu_hold_up)):
         yield f"Longest hold-up of the window's thread, {title}", f"{1000 * longest:.0f} ms", "50 ms"

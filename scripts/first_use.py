@@ -32,7 +32,7 @@ def check_window(arena: str) -> None:
 
     def use() -> None:
         (window,) = (widget for widget in application.topLevelWidgets() if isinstance(widget, MainWindow))
-        bar = window.show_page("Design").run_bar
+        bar = window.show_page("Design").game.run_bar
         if not bar.live:
             bar.run_button.click()
         elif not bar.live.running:

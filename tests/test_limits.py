@@ -21,7 +21,7 @@ from engine.sandbox.limits import Limits
 from engine.sandbox.static import check_controller
 from engine.sandbox.syntax import MAX_TOKENS
 from engine.tournament import pairs
-from harnesses.agent.turns import CALLS_A_TURN
+from harnesses.agent.turns import MAX_TOOL_CALLS
 from harnesses.design.contract import Options
 from harnesses.design.lab.tools.library import MAX_BOTS
 from harnesses.design.lab.tools.matches import MAX_SEEDS
@@ -30,7 +30,7 @@ from harnesses.llm.files import MAX_ROSTER, load_models, presets
 from harnesses.llm.transport import MAX_REPLY
 from harnesses.policy.contract import Terms
 from harnesses.policy.evaluation_tools import MAX_TRACES
-from harnesses.policy.finish_tools import FILE_CHARACTERS
+from harnesses.policy.finish_tools import MAX_FILE_CHARACTERS
 from harnesses.workspace.caps import Caps
 from studio.bots.meshes import mesh_files, profile
 from studio.bots.meshes.recipe import MeshFile
@@ -92,12 +92,12 @@ def test_the_page_gives_the_values_in_the_code():
         "A design run": [plans.MAX_CALLS],
         "A study": [plans.MAX_RUNS],
         "A model's reply": [MAX_REPLY],
-        "A model's turn": [CALLS_A_TURN],
+        "A model's turn": [MAX_TOOL_CALLS],
         "The lab": [MAX_BOTS, MAX_SEEDS],
         "A workspace": [caps.disk_bytes / MIB, caps.files],
         "A command in a workspace": [caps.seconds, caps.memory_bytes / GIB, caps.processes, caps.output_bytes / MIB],
         "A policy launch": [launches.MAX_RUNS, launches.MAX_ATTEMPTS],
-        "A model's policy attempt": [FILE_CHARACTERS, MAX_TRACES],
+        "A model's policy attempt": [MAX_FILE_CHARACTERS, MAX_TRACES],
     }
 
 
@@ -154,9 +154,15 @@ BOTH_WAYS = {
     "yaml size": (safe_yaml.MAX_BYTES // 1000, lambda n: safe_yaml.parse_yaml("a: b #".ljust(n * 1000), "a")),
     "yaml depth": (safe_yaml.MAX_DEPTH, lambda n: safe_yaml.parse_yaml(f"a: {'[' * n}1{']' * n}", "a")),
     "calls": (plans.MAX_CALLS, lambda n: plans.RunPlan(model=presets()[0], harness="sh", options=Options(calls=n))),
-    "study": (plans.MAX_RUNS, lambda n: plans.StudyPlan("a", (presets()[0],), ("sh",), n)),
-    "launch": (launches.MAX_RUNS, lambda n: launches.LaunchPlan((presets()[0],), ("hopper",), n)),
-    "attempts": (launches.MAX_ATTEMPTS, lambda n: launches.LaunchPlan((presets()[0],), ("hopper",), 1, Terms(n))),
+    "study": (
+        plans.MAX_RUNS,
+        lambda n: plans.StudyPlan(name="a", models=(presets()[0],), harnesses=("sh",), repeats=n),
+    ),
+    "launch": (launches.MAX_RUNS, lambda n: launches.LaunchPlan(models=(presets()[0],), tasks=("hopper",), repeats=n)),
+    "attempts": (
+        launches.MAX_ATTEMPTS,
+        lambda n: launches.LaunchPlan(models=(presets()[0],), tasks=("hopper",), terms=Terms(n)),
+    ),
 }
 ONLY_PAST = {
     "source": (BUILD.max_source_bytes // MB, lambda n: load_bot(hollow("a.xml", n * MB), body_only_ok=True)),

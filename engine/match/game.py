@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +11,8 @@ from engine.arena.sides import SIDES
 from engine.bot import CONTROLLER_FILE, Bot
 from engine.errors import InputError, InvalidBot
 from engine.findings import Finding, errors
+from engine.match.inputs import Game as Game
+from engine.match.inputs import Settings as Settings
 from engine.match.match import Match, Player
 from engine.match.players import Rejected
 from engine.match.recording import Printed, Recording
@@ -21,29 +22,9 @@ from engine.robot.body import Robot, verify_body
 from engine.robot.files import load_bot
 from engine.rules import GAME
 from engine.sandbox.controller import Controller, warm_up
-from engine.sandbox.limits import Limits
 from engine.sandbox.static import check_controller
 
 BLOCK = load_bot("block")
-
-
-@dataclass(frozen=True)
-class Settings:
-    """How games are run: the controllers' limits and sandboxing. `stock_physics` changes only the speed."""
-
-    limits: Limits = field(default_factory=Limits)
-    sandboxed: bool = True
-    stock_physics: bool = False
-
-
-@dataclass(frozen=True)
-class Game:
-    red: Bot
-    blue: Bot
-    seed: int = 0
-    max_t: int = GAME.match_ticks
-    settings: Settings = field(default_factory=Settings)
-    preview: bool = False  # a coarser step: several times faster, and only roughly the same game
 
 
 class Played(NamedTuple):

@@ -3,18 +3,19 @@
 import hashlib
 import json
 import platform
+from importlib.metadata import version
 
-import mujoco
 import numpy as np
 
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.result import OnlyAPreview
 from engine.rules import GAME
 
 _MACHINE = f"{platform.system()} {platform.machine()}"
 # Python's version matters to controllers: 3.12 changed how sum() rounds.
 _PYTHON = ".".join(platform.python_version_tuple()[:2])
-PLATFORM = f"rules {GAME.version}, MuJoCo {mujoco.__version__}, NumPy {np.__version__}, Python {_PYTHON}, {_MACHINE}"
+_MUJOCO = version("mujoco")  # Commands that only read the store need not load it.
+PLATFORM = f"rules {GAME.version}, MuJoCo {_MUJOCO}, NumPy {np.__version__}, Python {_PYTHON}, {_MACHINE}"
 
 
 def game_key(game: Game) -> str:

@@ -75,7 +75,7 @@ class Match:
         self.observe()
 
     def observe(self) -> None:
-        self.encoder.sense(self.tick)
+        self.encoder.encode(self.tick)
         self._row_state[:] = self.encoder.frames[RED][self._recorded]
         self._row_commands[:] = self.simulation.ctrl
         self.recording.append(self._row)

@@ -19,7 +19,7 @@ class ObservationReader:
         self._match, self._side = match, side
         self._decoder = Decoder(match.encoder.setup(side, match.max_t), match.encoder.answer)
 
-    def look(self) -> dict[str, Any]:
+    def read(self) -> dict[str, Any]:
         match, side = self._match, self._side
         if match.tick:
             self._decoder.remember(dict(zip(match.recording.motors[side], match.commands[side].tolist(), strict=True)))
@@ -32,7 +32,7 @@ def observation_at(game: Game, tick: int, side: int = RED) -> dict[str, Any]:
         match = running.match
         reader = ObservationReader(match, side)
         while True:
-            observation = reader.look()
+            observation = reader.read()
             if match.tick == tick:
                 return dict(observation)
             if match.verdict:

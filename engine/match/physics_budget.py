@@ -10,7 +10,7 @@ from engine.match.game import Game, Played, set_up
 from engine.match.match import Match
 from engine.rules import GAME
 
-VARIABLE = "ARENA_PHYSICS_LIMIT"
+LIMIT_VARIABLE = "ARENA_PHYSICS_LIMIT"
 
 _GRACE_TICKS = 100  # Their allowance is there from the start, for a pile-up early on.
 
@@ -28,13 +28,15 @@ class PhysicsBudget:
 
     @classmethod
     def from_environment(cls) -> "PhysicsBudget":
-        text = os.environ.get(VARIABLE) or "1"
+        text = os.environ.get(LIMIT_VARIABLE) or "1"
         try:
             factor = float(text)
         except ValueError:
             factor = math.nan
         if not factor > 0:
-            raise InputError(f"{VARIABLE} multiplies the physics limit, so it must be above 0, or inf, not {text!r}.")
+            raise InputError(
+                f"{LIMIT_VARIABLE} multiplies the physics limit, so it must be above 0, or inf, not {text!r}."
+            )
         return cls(factor * cls.contacts, factor * cls.cpu_seconds)
 
 
@@ -63,5 +65,5 @@ def _too_slow(match: Match, limit: str) -> TooSlow:
     return TooSlow(
         f"The game is too slow to simulate, and passed {limit} at {match.tick * GAME.control_dt:.2f} s. "
         f"Contacts then: {', '.join(f'{name} {count:,}' for name, count in shares)}. "
-        f"Use fewer parts that touch or overlap, or set {VARIABLE}=10 to allow ten times as much."
+        f"Use fewer parts that touch or overlap, or set {LIMIT_VARIABLE}=10 to allow ten times as much."
     )

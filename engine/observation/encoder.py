@@ -58,7 +58,7 @@ class Encoder:
         radii = tuple(float(model.geom_rbound[rows(team.geoms)].max()) for team in teams)
         return pickle.dumps(wire.Setup(side, max_t, model.nq, model.nv, motors, masses, radii))
 
-    def sense(self, tick: int) -> None:
+    def encode(self, tick: int) -> None:
         """Observe the live simulation. Ticks come in order, from 0."""
         if self._simulation.data is not self._live:
             self._watch(self._simulation.data)

@@ -16,7 +16,7 @@ from engine.util.arrays import Floats
 
 DEPTH = 6
 GRID = 1 << (DEPTH - 1)  # cells a side; one level short, so that the grid stays in the processor's cache
-REMEMBERED_MESHES = 32
+MAX_CACHED_MESHES = 32
 ROUNDING = 1e-8  # m: a field this near zero counts as solid, as its interpolation may round to zero
 
 _OCTANTS = np.arange(8, dtype=np.int32)
@@ -68,7 +68,7 @@ def _content(model: mujoco.MjModel, geom: int) -> bytes:
     return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 
 
-@cached(LRUCache(REMEMBERED_MESHES), key=_content, lock=threading.Lock())
+@cached(LRUCache(MAX_CACHED_MESHES), key=_content, lock=threading.Lock())
 def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
     tree = Octree.of(model, geom)
     _check_layout(tree)

@@ -1,6 +1,5 @@
 """What an author is told about a task, and the code to start from. Nothing here gives a seed away."""
 
-import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 
@@ -46,8 +45,7 @@ def brief(task: Task) -> str:
 
 def starter(task: Task) -> str:
     """The smallest legal policy.py."""
-    actions = tomllib.loads((_FOLDER / "starters.toml").read_text("utf-8"))
-    return _STARTER.format(action=task.starter or actions.get(task.name, "0"))
+    return _STARTER.format(action=task.starter)
 
 
 def samples() -> Mapping[str, str]:

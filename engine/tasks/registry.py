@@ -47,7 +47,7 @@ def find_task(name: str) -> Task:
     raise InputError(f"There is no task called {name!r}.{hint} `arena policy tasks` lists them.")
 
 
-def obstacle(task: Task) -> str:
+def why_unplayable(task: Task) -> str:
     """Why the task cannot be played here, or "" if it can."""
     if task.unavailable:
         return task.unavailable
@@ -57,7 +57,7 @@ def obstacle(task: Task) -> str:
 
 
 def require_playable(task: Task) -> None:
-    if reason := obstacle(task):
+    if reason := why_unplayable(task):
         raise InputError(f"{task.name} cannot be played. {reason}")
 
 

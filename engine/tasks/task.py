@@ -42,7 +42,7 @@ class Task:
     options: Mapping[str, Any] = field(default_factory=dict)
     version: int = 1  # raised when our own code for the task or its opponents would play differently
     brief: str = ""  # observations and actions, in Markdown
-    starter: str = ""  # what the smallest legal policy returns, as Python, if 0 is not always a legal action
+    starter: str = "0"  # what the smallest legal policy returns, as Python, if 0 is not always a legal action
     role: str = ""
     score: str = ""  # what one episode's score is; a measurement is their mean
     claim: str = ""  # what a ranking on this task says, and what it does not

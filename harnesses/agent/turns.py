@@ -8,10 +8,10 @@ from engine.util.text import storable
 from harnesses.agent.tool_context import Record, ToolContext
 from harnesses.llm.conversation import Reply
 from harnesses.parsing.tool_calls import ToolCall, find_calls
-from harnesses.text import clipped
+from harnesses.prompt_text import clipped
 from harnesses.workspace.files import Refused
 
-CALLS_A_TURN = 100
+MAX_TOOL_CALLS = 100
 CHARACTERS_A_TOKEN = 3  # Code and numbers are denser than prose.
 _MAX_NOTE, _MAX_TARGET = 200, 60  # characters
 _TARGETS = ("path", "file", "name", "ref", "red", "blue", "opponent", "match_id")
@@ -32,10 +32,10 @@ def take_turn(context: ToolContext, reply: Reply) -> list[str]:
         message = context.run.once(context.turn, "unusable reply", lambda: explanation)
         context.journal.append(f"turn {context.turn} | {clipped(message, _MAX_NOTE)}")
         return [message]
-    numbered = enumerate(calls[:CALLS_A_TURN], 1)
+    numbered = enumerate(calls[:MAX_TOOL_CALLS], 1)
     results = [_run_tool(context, number, call) for number, call in numbered if context.seconds_left()]
-    if len(calls) > CALLS_A_TURN:
-        results.append(f"A turn runs {CALLS_A_TURN} calls, so the last {len(calls) - CALLS_A_TURN} were not run.")
+    if len(calls) > MAX_TOOL_CALLS:
+        results.append(f"A turn runs {MAX_TOOL_CALLS} calls, so the last {len(calls) - MAX_TOOL_CALLS} were not run.")
     return results
 
 

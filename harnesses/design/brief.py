@@ -15,7 +15,7 @@ from engine.robot.body import verify_body
 from engine.robot.rule_list import BODY_RULES, Rule
 from engine.rules import BUILD, GAME
 from engine.sandbox import permitted
-from harnesses.text import render
+from harnesses.prompt_text import render
 
 # What the brief says in its own words, and limits that no reply is long enough to reach.
 _UNLISTED = {"source-size", "nesting", "fence", "authored-mass", "material-unknown", "mass", "size", "count"}

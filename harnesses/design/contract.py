@@ -6,18 +6,20 @@ A harness is a deterministic function of its `Run`. Whatever costs money or cann
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from engine.bot import Bot
 from engine.design_notes import DesignNotes
 from engine.findings import Finding
-from engine.match.game import Game, Played, Settings
+from engine.match.inputs import Game, Settings
 from engine.match.result import Result
-from engine.robot.body import BodyReport
 from engine.rules import GAME
 from harnesses.llm.conversation import Conversation
 
-Kind = str  # a harness's name in the registry
+if TYPE_CHECKING:  # Reading a stored run need not load MuJoCo.
+    from engine.match.game import Played
+    from engine.robot.body import BodyReport
+
 Status = Literal["truncated", "refused", "unreadable", "invalid", "unqualified", "qualified"]
 
 
@@ -57,13 +59,13 @@ class Run(Conversation, Protocol):
     @property
     def settings(self) -> Settings: ...
 
-    def verify(self, bot: Bot) -> BodyReport:
+    def verify(self, bot: Bot) -> "BodyReport":
         """Checks a bot against every rule, the probe included."""
 
     def results(self, games: Sequence[Game]) -> list[Result]:
         """The games' results. Those that are not stored yet are played, on all cores."""
 
-    def played(self, game: Game) -> Played: ...
+    def played(self, game: Game) -> "Played": ...
 
     def compute(self, job: Callable[[], Any]) -> Any:
         """Runs a picklable job of ours, never a model's code, on a worker."""

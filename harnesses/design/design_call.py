@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.bot import Bot
 from engine.design_notes import DesignNotes
-from harnesses.design.contract import Kind, Revision, Run
+from harnesses.design.contract import Revision, Run
 from harnesses.design.evaluation import Evaluation, evaluate
 from harnesses.design.reply_parser import Design, read_reply
 
@@ -13,11 +13,11 @@ _RATIONALE = ("design_rationale", "improvement_plan", "change_summary")
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Candidate:
     """A design and its evaluation. `number` is the call that made it, or 0 for the bot that a run starts from."""
 
     number: int
-    kind: Kind
+    harness: str
     design: Design
     evaluation: Evaluation
 
@@ -30,7 +30,7 @@ class Attempt:
             call=self.number,
             status=evaluation.status,
             bot=self.design.bot,
-            notes=DesignNotes(name=self.design.name, harness=self.kind, **plans),
+            notes=DesignNotes(name=self.design.name, harness=self.harness, **plans),
             rationale="\n\n".join(prose[each] for each in _RATIONALE if each in prose) or plans["design_strategy"],
             feedback=evaluation.feedback,
             findings=evaluation.findings,
@@ -39,10 +39,11 @@ class Attempt:
         )
 
 
-def attempt(
-    run: Run, kind: Kind, call: int, prompt: str, *, scores: bool = False, sparring: Sequence[Bot] = ()
-) -> Attempt:
-    title = f"{'Sample' if kind == 'sh' else 'Revision'} {call}"
+def design_bot(
+    run: Run, harness: str, noun: str, call: int, prompt: str, *, scores: bool = False, sparring: Sequence[Bot] = ()
+) -> Candidate:
+    """Asks for a whole bot in one call, evaluates it and keeps it. `noun` is what the harness calls one."""
+    title = f"{noun} {call}"
     run.tell(f"{title} of {run.options.calls}: waiting for the model")
     design = read_reply(run.ask(call, prompt), unnamed=title)
     if design.bot:
@@ -50,6 +51,6 @@ def attempt(
         evaluation = evaluate(run, design.bot, scores=scores, sparring=sparring)
     else:
         evaluation = Evaluation(design.failure, design.problem)
-    made = Attempt(call, kind, design, evaluation)
+    made = Candidate(call, harness, design, evaluation)
     run.keep(made.revision)
     return made

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from engine.bot import Bot
 from engine.errors import TooSlow
 from engine.findings import Finding, errors
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.qualification import Qualification, qualifying_games
 from engine.match.result import Result
 from engine.rules import GAME
 from harnesses.design.contract import Run, Status
-from harnesses.design.feedback import NAME_CHARACTERS, check_steps, game_line, gear_ratios
-from harnesses.text import clipped
+from harnesses.design.feedback import MAX_NAME_LENGTH, check_steps, game_line, gear_ratios
+from harnesses.prompt_text import clipped
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _sparring_games(run: Run, bot: Bot, opponents: Sequence[Bot]) -> list[Game]:
 def _sparring_lines(games: Sequence[Game], results: Sequence[Result]) -> list[str]:
     lines = ["Sparring, which does not count towards qualification:"]
     for game, result in zip(games, results, strict=True):
-        opponent = clipped(game.blue.name, NAME_CHARACTERS)
+        opponent = clipped(game.blue.name, MAX_NAME_LENGTH)
         if game.seed == games[0].seed:
             lines.append(f"Against {opponent}:")
         lines.append(game_line(result, opponent, scores=False))

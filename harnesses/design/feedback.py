@@ -14,9 +14,9 @@ from engine.match.score import Combat
 from engine.robot.body import BodyReport
 from engine.rules import BUILD
 from engine.util.mjcf_compiler import shared_model
-from harnesses.text import clipped
+from harnesses.prompt_text import clipped
 
-NAME_CHARACTERS = 80
+MAX_NAME_LENGTH = 80
 _MAX_MESSAGE_CHARACTERS = 500
 _MAX_QUOTE_CHARACTERS = 200
 _MAX_LISTED = 20
@@ -64,7 +64,7 @@ def gear_ratios(report: BodyReport) -> list[str]:
         for motor in report.masses.motors
     ]
     lines = [
-        f"- {clipped(name, NAME_CHARACTERS)}: {ratio:.0f}" + (" TOO HIGH" if ratio > BUILD.max_gear_per_inertia else "")
+        f"- {clipped(name, MAX_NAME_LENGTH)}: {ratio:.0f}" + (" TOO HIGH" if ratio > BUILD.max_gear_per_inertia else "")
         for ratio, name in sorted(ratios, reverse=True)
     ]
     return [

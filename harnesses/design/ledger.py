@@ -7,9 +7,9 @@ from functools import lru_cache
 from engine.findings import errors
 from engine.robot.finding_list import FindingList, Refusal
 from engine.robot.reader import read_document
-from harnesses.design.design_call import Attempt
+from harnesses.design.design_call import Candidate
 from harnesses.design.feedback import terms
-from harnesses.text import clipped
+from harnesses.prompt_text import clipped
 
 _MAX_REASON_CHARACTERS = 140
 _RECENT = 5
@@ -18,15 +18,15 @@ _MAX_OLDER_CHARACTERS = 300
 _MAX_ENTRIES = 100
 
 
-def best_of(commits: Iterable[Attempt]) -> Attempt | None:
+def best_of(commits: Iterable[Candidate]) -> Candidate | None:
     """The earliest of the valid commits that rank highest."""
     return max((each for each in commits if each.evaluation.qualification.valid), key=_rank, default=None)
 
 
-def ledger(commits: Sequence[Attempt]) -> str:
+def ledger(commits: Sequence[Candidate]) -> str:
     best = best_of(commits)
     entries = []
-    best_before: Attempt | None = None
+    best_before: Candidate | None = None
     first_with_body: dict[str, int] = {}
     for index, commit in enumerate(commits):
         limit = _MAX_RECENT_CHARACTERS if index >= len(commits) - _RECENT else _MAX_OLDER_CHARACTERS
@@ -45,11 +45,11 @@ def ledger(commits: Sequence[Attempt]) -> str:
     return "\n".join([*entries[-_MAX_ENTRIES:], ending])
 
 
-def _rank(commit: Attempt) -> tuple[bool, float]:
+def _rank(commit: Candidate) -> tuple[bool, float]:
     return commit.evaluation.qualification.qualified, commit.evaluation.qualification.score
 
 
-def _status(commit: Attempt, best: Attempt | None, best_before: Attempt | None) -> str:
+def _status(commit: Candidate, best: Candidate | None, best_before: Candidate | None) -> str:
     played = commit.evaluation.qualification
     if not played.valid:
         unstable = "The physics became unstable." if played.rounds else ""
@@ -61,7 +61,7 @@ def _status(commit: Attempt, best: Attempt | None, best_before: Attempt | None) 
     return f"{status} (regression)" if best_before and _rank(commit) < _rank(best_before) else status
 
 
-def _score(commit: Attempt) -> str:
+def _score(commit: Candidate) -> str:
     played = commit.evaluation.qualification
     if not played.valid:
         return f"Score {played.score:.2f}"

@@ -9,16 +9,16 @@ from engine.match.result import Result
 from harnesses.design import replay
 from harnesses.design.brief import brief
 from harnesses.design.contract import Revision, Run
-from harnesses.design.design_call import Attempt, attempt
+from harnesses.design.design_call import Candidate, design_bot
 from harnesses.design.evaluation import evaluate
-from harnesses.design.feedback import NAME_CHARACTERS, outcome
+from harnesses.design.feedback import MAX_NAME_LENGTH, outcome
 from harnesses.design.ledger import best_of, ledger
 from harnesses.design.registry import REFINEMENT
 from harnesses.design.reply_parser import Design
 from harnesses.design.selection import select_refinement
 from harnesses.llm.conversation import REPLAYS_KEY
 from harnesses.parsing.headings import LEDGER_SECTIONS, SECTIONS
-from harnesses.text import clipped, fenced, render
+from harnesses.prompt_text import clipped, fenced, render
 
 _FILE_CHARACTERS = 100_000
 
@@ -30,7 +30,9 @@ def refine(run: Run) -> Revision | None:
     prompt = _ledger_prompt if options.ledger else _previous_only_prompt
     for call in range(1, options.calls + 1):
         asked = prompt(run, call, history)
-        history.append(attempt(run, REFINEMENT.name, call, asked, scores=options.ledger, sparring=options.sparring))
+        history.append(
+            design_bot(run, REFINEMENT.name, "Revision", call, asked, scores=options.ledger, sparring=options.sparring)
+        )
     own = [each for each in history if each.number]
     if options.ledger:
         best = best_of(own)
@@ -54,14 +56,14 @@ def worst(rounds: Sequence[Result]) -> list[int]:
     return [index for index, result in enumerate(rounds) if result.lost_by("red")] or [scores.index(min(scores))]
 
 
-def _given(run: Run, bot: Bot) -> Attempt:
+def _given(run: Run, bot: Bot) -> Candidate:
     run.tell("Verifying and qualifying the bot to start from")
     evaluation = evaluate(run, bot, scores=run.options.ledger, sparring=run.options.sparring)
-    return Attempt(0, REFINEMENT.name, Design(clipped(bot.name, NAME_CHARACTERS), {}, bot), evaluation)
+    return Candidate(0, REFINEMENT.name, Design(clipped(bot.name, MAX_NAME_LENGTH), {}, bot), evaluation)
 
 
-def _previous_only_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
-    def replays(shown: Attempt) -> list[str]:
+def _previous_only_prompt(run: Run, call: int, history: Sequence[Candidate]) -> str:
+    def replays(shown: Candidate) -> list[str]:
         index = most_telling(shown.evaluation.qualification.rounds)
         return [replay.observation_replay(run, shown.evaluation.games[index])]
 
@@ -69,8 +71,8 @@ def _previous_only_prompt(run: Run, call: int, history: Sequence[Attempt]) -> st
     return render("previous.md", brief=brief(SECTIONS), omitted=replay.OMITTED_KEYS, **values)
 
 
-def _ledger_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
-    def replays(shown: Attempt) -> list[str]:
+def _ledger_prompt(run: Run, call: int, history: Sequence[Candidate]) -> str:
+    def replays(shown: Candidate) -> list[str]:
         games = [shown.evaluation.games[index] for index in worst(shown.evaluation.qualification.rounds)]
         return [replay.motion_replay(run, game, replay.MAX_CHARACTERS // len(games)) for game in games]
 
@@ -79,7 +81,7 @@ def _ledger_prompt(run: Run, call: int, history: Sequence[Attempt]) -> str:
 
 
 def _shared_values(
-    run: Run, call: int, history: Sequence[Attempt], replays: Callable[[Attempt], list[str]]
+    run: Run, call: int, history: Sequence[Candidate], replays: Callable[[Candidate], list[str]]
 ) -> dict[str, Any]:
     """The values that both prompts use. After a reply with no bot they show the last bot, so no work is lost."""
     last = next((each for each in reversed(history) if each.design.bot), None)

@@ -25,8 +25,8 @@ from engine.physics.accelerator import accelerated
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from harnesses.design.contract import Run
-from harnesses.design.feedback import NAME_CHARACTERS, outcome
-from harnesses.text import clipped
+from harnesses.design.feedback import MAX_NAME_LENGTH, outcome
+from harnesses.prompt_text import clipped
 
 SAMPLES_A_SECOND = 2
 OMITTED_KEYS = tuple(key for key in KEYS if key.endswith(("_grid", "_history", "_robot")))
@@ -69,7 +69,7 @@ def moments(game: Game, commands: Floats) -> Iterator[Moment]:
             named = [
                 dict(zip(names, rows[step].tolist(), strict=True)) for names, rows in zip(motors, given, strict=True)
             ]
-            yield Moment(step, [reader.look() for reader in readers], named)
+            yield Moment(step, [reader.read() for reader in readers], named)
             match.step(players)
 
 
@@ -162,12 +162,12 @@ def _fit_to_limit(replay: Record, limit: int) -> str:
 
 def _shortened(value: Any, entries: int, key: str = "") -> Any:
     if isinstance(value, dict) and key in _BY_MOTOR:
-        return {clipped(name, NAME_CHARACTERS): number for name, number in islice(value.items(), entries)}
+        return {clipped(name, MAX_NAME_LENGTH): number for name, number in islice(value.items(), entries)}
     if isinstance(value, dict):
         return {name: _shortened(inner, entries, name) for name, inner in value.items()}
     if isinstance(value, list):
         return [_shortened(inner, entries) for inner in value[:entries]]
-    return clipped(value, NAME_CHARACTERS) if isinstance(value, str) else value
+    return clipped(value, MAX_NAME_LENGTH) if isinstance(value, str) else value
 
 
 def _compact(replay: Record) -> str:

@@ -9,11 +9,11 @@ from engine.bot import Bot
 from engine.errors import ArenaError
 from engine.util.text import storable
 from harnesses.design.contract import Status
-from harnesses.design.feedback import NAME_CHARACTERS
+from harnesses.design.feedback import MAX_NAME_LENGTH
 from harnesses.llm.conversation import Reply
 from harnesses.parsing.headings import CODE_SECTIONS
 from harnesses.parsing.outline import Block, Outline, Part
-from harnesses.text import clipped
+from harnesses.prompt_text import clipped
 
 _TRUNCATED = "The reply was cut off at the output limit, so none of it was used. Think and write more briefly."
 _REFUSED = "The model refused to answer."
@@ -72,7 +72,7 @@ def read_reply(reply: Reply, unnamed: str) -> Design:
     text = storable(reply.text)
     outline = Outline(text)
     prose = {part.section: words for part in outline.parts if (words := _prose(part))}
-    name = clipped(prose.get("name", "").partition("\n")[0].strip("#*_`\"'“” \t"), NAME_CHARACTERS) or unnamed
+    name = clipped(prose.get("name", "").partition("\n")[0].strip("#*_`\"'“” \t"), MAX_NAME_LENGTH) or unnamed
     if reply.ending == "truncated":
         return Design(name, prose, None, "truncated", _TRUNCATED)
     opening = clipped("\n".join(outline.parts[0].lines), _MAX_OPENING_CHARACTERS)

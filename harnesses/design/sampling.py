@@ -5,7 +5,7 @@ from threading import Event
 
 from harnesses.design.brief import brief
 from harnesses.design.contract import Revision, Run
-from harnesses.design.design_call import attempt
+from harnesses.design.design_call import design_bot
 from harnesses.design.registry import SAMPLING
 from harnesses.design.selection import select_sample
 from harnesses.parsing.headings import SECTIONS
@@ -23,7 +23,7 @@ def sample(run: Run) -> Revision | None:
 
     def draw(call: int) -> Revision | None:
         try:
-            return None if stopped.is_set() else attempt(run, SAMPLING.name, call, prompt).revision
+            return None if stopped.is_set() else design_bot(run, SAMPLING.name, "Sample", call, prompt).revision
         except BaseException:
             stopped.set()
             raise

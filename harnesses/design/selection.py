@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.errors import TooSlow
 from engine.findings import errors
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.tournament.outcomes import RED_SCORES, Outcomes
 from engine.tournament.ranks import merge_ties
 from engine.tournament.schedules import Pairing, round_robin

@@ -9,9 +9,9 @@ from engine.tasks.descriptions import describe, scores_by_opponent
 from engine.tasks.results import Measurement
 from engine.util.text import storable
 from harnesses.agent.tool_context import Record
-from harnesses.policy.finish_tools import FILE_CHARACTERS
+from harnesses.policy.finish_tools import MAX_FILE_CHARACTERS
 from harnesses.policy.state import ANALYSIS, POLICY, TRIALS, AuthorState, Outcome
-from harnesses.text import fenced
+from harnesses.prompt_text import fenced
 from harnesses.workspace.files import Changes, Refused, relative_path
 
 TRACES = "traces"
@@ -30,8 +30,8 @@ def evaluate(state: AuthorState, path: str = "", episodes: int = 0, traces: int 
         raise Refused(f"Write {state.path(ANALYSIS)} first.")
     path = relative_path(path or state.path(POLICY))
     source = state.files.read(path)
-    if len(source) > FILE_CHARACTERS:
-        raise Refused(f"{path} is longer than {FILE_CHARACTERS:,} characters.")
+    if len(source) > MAX_FILE_CHARACTERS:
+        raise Refused(f"{path} is longer than {MAX_FILE_CHARACTERS:,} characters.")
     count = min(episodes, state.run.task.episode_count) or None
     measured = state.run.evaluate(source.decode(errors="replace"), count, traces, state.seconds_left())
     if measured is None:

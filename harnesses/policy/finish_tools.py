@@ -10,7 +10,7 @@ from harnesses.policy.budgets import NEARLY_SPENT
 from harnesses.policy.state import FILES, POLICY, SELF_REPORT, TRIALS, AuthorState, Outcome, folder_of
 from harnesses.workspace.files import Refused
 
-FILE_CHARACTERS = 2_000_000
+MAX_FILE_CHARACTERS = 2_000_000
 PLATEAU, SHORT_PLATEAU = 5, 3  # attempts without gain; the second with a strong case
 FEW_ATTEMPTS = 6
 REASON_CHARACTERS, CASE_CHARACTERS = 40, 300
@@ -45,8 +45,8 @@ def stop_early(state: AuthorState, why: str, reason: str, strong_case: str = "")
 def unfinished(state: AuthorState) -> list[str] | None:
     """The current attempt's files, or None if it has no policy to measure."""
     texts = _texts(state)
-    usable = texts[POLICY].strip() and len(texts[POLICY]) <= FILE_CHARACTERS
-    return [text[:FILE_CHARACTERS] for text in texts.values()] if usable else None
+    usable = texts[POLICY].strip() and len(texts[POLICY]) <= MAX_FILE_CHARACTERS
+    return [text[:MAX_FILE_CHARACTERS] for text in texts.values()] if usable else None
 
 
 def _texts(state: AuthorState) -> dict[str, str]:
@@ -69,8 +69,8 @@ def _problems(state: AuthorState, texts: dict[str, str]) -> Iterator[str]:
         path = state.path(name)
         if not text.strip():
             yield f"{path} is missing or empty.{' evaluate writes it.' if name == TRIALS else ''}"
-        elif len(text) > FILE_CHARACTERS:
-            yield f"{path} is longer than {FILE_CHARACTERS:,} characters."
+        elif len(text) > MAX_FILE_CHARACTERS:
+            yield f"{path} is longer than {MAX_FILE_CHARACTERS:,} characters."
         elif name == TRIALS:
             lines = enumerate(text.split("\n"), 1)
             if bad := next((number for number, line in lines if line.strip() and _object(line) is None), None):

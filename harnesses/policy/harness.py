@@ -6,7 +6,7 @@ from functools import partial
 from engine.tasks.briefs import brief
 from harnesses.agent.tool_context import tools_by_name
 from harnesses.agent.tools import WORKSPACE_TOOLS
-from harnesses.agent.turns import CALLS_A_TURN, take_turn
+from harnesses.agent.turns import MAX_TOOL_CALLS, take_turn
 from harnesses.llm.conversation import PROMPT_KEY, Reply
 from harnesses.llm.errors import PromptTooLong
 from harnesses.parsing.tool_calls import without_thinking
@@ -16,7 +16,7 @@ from harnesses.policy.evaluation_tools import evaluate
 from harnesses.policy.state import AuthorState, folder_of
 from harnesses.policy.transcript import Transcript, prompt_characters
 from harnesses.policy.workspace_view import fresh_workspace
-from harnesses.text import render
+from harnesses.prompt_text import render
 from harnesses.workspace.commands import require_bubblewrap
 
 TOOLS = tools_by_name(*WORKSPACE_TOOLS, evaluate, finish_tools.finish_attempt, finish_tools.stop_early)
@@ -86,7 +86,7 @@ def _opening(state: AuthorState) -> str:
         brief=brief(state.run.task).strip(),
         terms=state.run.terms,
         tools=state.manual(),
-        calls_a_turn=CALLS_A_TURN,
+        calls_a_turn=MAX_TOOL_CALLS,
         caps=state.files.caps,
         references=state.files.reference,
         budgets=budgets,

@@ -12,7 +12,7 @@ from harnesses.parsing.tool_arguments import fit
 from harnesses.parsing.tool_calls import find_calls
 from harnesses.policy.contract import Lesson, MeasuredAttempt, PolicyAttempt
 from harnesses.policy.state import POLICY, folder_of
-from harnesses.text import clipped, fenced, render
+from harnesses.prompt_text import clipped, fenced, render
 from harnesses.workspace.files import Refused
 
 MAX_LESSONS = 5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from harnesses.agent.turns import CHARACTERS_A_TOKEN, cut_to_fit
 from harnesses.llm.files import Model
 from harnesses.llm.prices import output_cap, table_entry
-from harnesses.text import render
+from harnesses.prompt_text import render
 
 TURN_START = "\n\n## You replied\n"  # as policy_turn.md begins
 UNLISTED_CONTEXT = 65_536  # tokens

@@ -1,12 +1,9 @@
 """Events without Qt, by which view models tell widgets that they have changed."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from functools import partial
-from typing import Generic, ParamSpec, TypeVar
+from typing import Generic, ParamSpec
 
 Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
 
 # Runs a function later on the UI thread. It may be called from any thread.
 Post = Callable[[Callable[[], None]], None]
@@ -40,8 +37,3 @@ class Visibility:
         if shown != self.shown:
             self.shown = shown
             self.changed.emit()
-
-
-def when_done(future: Future[Value], post: Post, then: Callable[[Future[Value]], None]) -> None:
-    """`then` is called on the thread that `post` leads to."""
-    future.add_done_callback(lambda done: post(partial(then, done)))

@@ -43,7 +43,7 @@ def new(
 
 def check(bot: BotArgument, as_json: Json = False, no_sandbox: NoSandbox = False) -> None:
     """Verify a bot, or a lone XML file, against the build and controller rules."""
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from engine.robot.files import load_bot
     from engine.verify import verify_bot
 
@@ -68,7 +68,7 @@ def export(
     """Verify a bot and write it, with its design notes, in the form that the competition takes."""
     from engine.design_notes import read_notes
     from engine.export import submission, write_bot
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from engine.robot.files import load_bot
     from engine.verify import verify_bot
 

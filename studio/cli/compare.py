@@ -27,7 +27,7 @@ def compare(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Say whether NEW is better than OLD, playing paired games only until it is clear."""
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from engine.robot.files import load_bot
     from studio.bots.testing.plans import MAX_SEEDS, Comparison
     from studio.store.database import Store

@@ -18,7 +18,7 @@ from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seco
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:
-    from engine.match.game import Game
+    from engine.match.inputs import Game
     from engine.match.recording import Printed
     from engine.match.result import Result
 
@@ -65,7 +65,7 @@ def qualify(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Verify a bot and play its three 20-second rounds against the block. It must lose none."""
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from engine.match.qualification import Qualification
     from engine.robot.files import load_bot
     from studio.bots.testing.plans import Qualifier
@@ -124,7 +124,7 @@ def observe(
 
 
 def _game(red: str, blue: str, seed: int, seconds: float, no_sandbox: bool, stock_physics: bool) -> "Game":
-    from engine.match.game import Game, Settings
+    from engine.match.inputs import Game, Settings
     from engine.robot.files import load_bot
 
     settings = Settings(sandboxed=not no_sandbox, stock_physics=stock_physics)

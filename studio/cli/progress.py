@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.recording import Recording
 from engine.rules import GAME
 from studio.cli.output import plain, tell

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from engine.match.game import Game, Settings
 from engine.match.identity import PLATFORM, game_key
+from engine.match.inputs import Game, Settings
 from engine.match.recording import Recording
 from engine.match.result import Result
 from engine.sandbox.limits import Limits

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from engine.design_notes import DesignNotes
 from engine.errors import InputError
-from engine.match.game import Settings
 from engine.match.identity import PLATFORM
+from engine.match.inputs import Settings
 from engine.rules import GAME
 from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json

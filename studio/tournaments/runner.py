@@ -7,8 +7,8 @@ from functools import cache
 
 from engine.bot import Bot
 from engine.errors import InputError
-from engine.match.game import Game
 from engine.match.identity import PLATFORM
+from engine.match.inputs import Game
 from engine.rules import GAME
 from studio.background.pool import Control, Failure, Pool
 from studio.games.cache import Finished, play_stored

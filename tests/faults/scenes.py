@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
-from studio.experiments.queries import Key
+from studio.experiments.common.records import ExperimentKey
 from studio.ui.viewer.viewport import Viewport
 
 
@@ -44,30 +44,30 @@ def no_box():
 
 
 def tournament(window):
-    page, troubles = window.show_page("Tournaments"), []
-    page.watch.failed.connect(troubles.append)
-    yield lambda: page.watch.survey or troubles
-    if page.watch.survey:
-        page.running.start.click()
-        yield lambda: not page.running.runs and not page.watch.running
-        say(page.running.trouble.text())
+    page, failures = window.show_page("Tournaments"), []
+    page.model.failed.connect(failures.append)
+    yield lambda: page.model.snapshot or failures
+    if page.model.snapshot:
+        page.running.panel.resume.click()
+        yield lambda: not page.running.runs and not page.model.running
+        say(page.running.panel.problem.text())
 
 
-def _resume(desk, key):
+def _resume(view_model, key):
     ended = []
-    desk.host.ended.connect(lambda _key, trouble: ended.append(trouble))
-    desk.choose(key)
-    desk.host.order("start", key)
+    view_model.scheduler.ended.connect(lambda _key, failure: ended.append(failure))
+    view_model.choose(key)
+    view_model.scheduler.start(key)
     yield lambda: ended
     say(*ended)
 
 
 def harness(window):
-    yield from _resume(window.show_page("Models").desk, Key("runs", 1))
+    yield from _resume(window.show_page("Models").view_model, ExperimentKey("runs", 1))
 
 
 def policy(window):
-    yield from _resume(window.show_page("Policies").desk, Key("launches", 1))
+    yield from _resume(window.show_page("Policies").view_model, ExperimentKey("launches", 1))
 
 
 def save(window):
@@ -88,8 +88,8 @@ def design(window):
     document, games = page.workspace.current, []
     document.edit(CONTROLLER_FILE, f"{document.texts[CONTROLLER_FILE]}# edited\n")
     yield lambda: page.problems.findings is not None
-    page.run_bar.started.connect(games.append)
-    page.run_bar.run.trigger()
+    page.game.run_bar.started.connect(games.append)
+    page.game.run_bar.run.trigger()
     yield lambda: games and not games[0].running
     say("Played:", games[0].result.reason if games[0].result else games[0].failure)
     page.files.save.trigger()
@@ -101,10 +101,10 @@ def design(window):
 def pages(window):
     yield from design(window)
     page = window.show_page("Tournaments")
-    page.watch.failed.connect(say)
-    yield lambda: page.watch.tournaments is not None or "database" in window.statusBar().currentMessage()
+    page.model.failed.connect(say)
+    yield lambda: page.model.listing.value is not None or "database" in window.statusBar().currentMessage()
     for title in ("Models", "Policies"):
-        desk, troubles = window.show_page(title).desk, []
-        desk.failed.connect(troubles.append)
-        yield lambda desk=desk, troubles=troubles: troubles or desk.jobs.value is not None
-        say(title, *troubles[:1])
+        view_model, failures = window.show_page(title).view_model, []
+        view_model.failed.connect(failures.append)
+        yield lambda view_model=view_model, failures=failures: failures or view_model.experiments.value is not None
+        say(title, *failures[:1])

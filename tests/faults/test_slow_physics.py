@@ -6,7 +6,7 @@ import pytest
 
 from engine.errors import InputError, TooSlow
 from engine.match.game import BLOCK, Game, play
-from engine.match.physics_budget import VARIABLE, PhysicsBudget, play_within
+from engine.match.physics_budget import LIMIT_VARIABLE, PhysicsBudget, play_within
 from harnesses.design.selection import select_refinement
 from studio.background.workers import Workers
 from studio.store.database import Store
@@ -42,8 +42,8 @@ def test_a_budget_changes_no_result_and_also_holds_cpu_time():
 
 @pytest.mark.parametrize("text", ["lots", "0", "-1", "nan"])
 def test_a_limit_that_makes_no_sense_is_refused(monkeypatch, text):
-    monkeypatch.setenv(VARIABLE, text)
-    with pytest.raises(InputError, match=VARIABLE):
+    monkeypatch.setenv(LIMIT_VARIABLE, text)
+    with pytest.raises(InputError, match=LIMIT_VARIABLE):
         PhysicsBudget.from_environment()
 
 
@@ -51,9 +51,9 @@ def test_its_games_fail_naming_it_and_are_played_once_the_limit_is_raised(monkey
     with Store() as store, Workers(1) as pool:
         cup = entered(store, [heap(5), quitter(8), quitter(9)])
         for factor, states in (("0.004", ["failed"] * 4 + ["played"] * 2), ("inf", ["played"] * 6)):
-            monkeypatch.setenv(VARIABLE, factor)
+            monkeypatch.setenv(LIMIT_VARIABLE, factor)
             Runner(store, cup, pool).run()
-            assert sorted(line.state for line in read_stage(store, cup).lines) == states
+            assert sorted(line.state for line in read_stage(store, cup).games) == states
             assert all(
                 re.search(r" heap \d\d\b", why)
                 for (why,) in store.rows("SELECT failure FROM fixtures WHERE game IS NULL")
@@ -62,7 +62,7 @@ def test_its_games_fail_naming_it_and_are_played_once_the_limit_is_raised(monkey
 
 @thorough
 def test_a_model_is_told_the_cause_and_its_run_goes_on(arena, model_server, tmp_path, monkeypatch):
-    monkeypatch.setenv(VARIABLE, "0.015")
+    monkeypatch.setenv(LIMIT_VARIABLE, "0.015")
     model_server.script(reply(heap(10)), reply(crasher()))
     done, _ = arena("harness", "vgh", "--model", model_server.model_file(tmp_path), "--calls", 2, "--json")
     assert (done["state"], done["artifact"]["revision"]) == ("finished", 2)

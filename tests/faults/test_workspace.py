@@ -10,7 +10,7 @@ from tests.support.bubblewrap import needs_bubblewrap
 
 
 @needs_bubblewrap
-@pytest.mark.parametrize("victim", ["warden.py", "sleep"])
+@pytest.mark.parametrize("victim", ["supervisor.py", "sleep"])
 def test_a_command_that_is_killed_from_outside_is_run_again(tmp_path, victim):
     earlier, killed = set(psutil.Process().children(recursive=True)), []
 
@@ -19,5 +19,5 @@ def test_a_command_that_is_killed_from_outside_is_run_again(tmp_path, victim):
             if not killed and any(word.endswith(victim) for word in process.cmdline()):
                 killed.append(kill(process))
 
-    finished = execute(["sleep", "0.4"], Files(tmp_path, Caps(), {}), View(), heed=kill_once)
+    finished = execute(["sleep", "0.4"], Files(tmp_path, Caps(), {}), View(), on_poll=kill_once)
     assert (killed, finished.status) == ([True], 0)

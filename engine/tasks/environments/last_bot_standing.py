@@ -87,7 +87,7 @@ class LastBotStandingEnvironment(Environment):
 
     def _observe(self) -> Observations:
         # Viewed as a plain dict, an observation holds only what costs nothing to compute.
-        return {0: {key: value for key, value in dict.items(self._reader.look()) if key not in _LEFT_OUT}}
+        return {0: {key: value for key, value in dict.items(self._reader.read()) if key not in _LEFT_OUT}}
 
 
 def _sample(name: str) -> Bot:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.rules import GAME
-from harnesses.agent.turns import CALLS_A_TURN, CHARACTERS_A_TOKEN, cut_to_fit
+from harnesses.agent.turns import CHARACTERS_A_TOKEN, MAX_TOOL_CALLS, cut_to_fit
 from harnesses.design.brief import brief
 from harnesses.design.lab.state import Lab
 from harnesses.design.lab.tools.library import library_listing
-from harnesses.text import fenced, render
+from harnesses.prompt_text import fenced, render
 
 MAX_JOURNAL_LINES = 30
 _SHOWN_FILES = {ROBOT_FILE: ("xml", 60_000), CONTROLLER_FILE: ("python", 60_000), "notes.md": ("markdown", 24_000)}
@@ -30,7 +30,7 @@ def _rendered(lab: Lab, results: Sequence[str]) -> str:
         "lab.md",
         brief=brief(),
         tools=lab.manual(),
-        calls_a_turn=CALLS_A_TURN,
+        calls_a_turn=MAX_TOOL_CALLS,
         caps=lab.files.caps,
         game_seconds=lab.run.options.max_t * GAME.control_dt,
         sparring=list(lab.sparring),

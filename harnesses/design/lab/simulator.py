@@ -6,7 +6,7 @@ from engine.reference.manual import documents
 from engine.util.atomic import write_files
 from harnesses.agent.engine_view import ENGINE, engine_view
 from harnesses.agent.tool_context import CACHE
-from harnesses.text import render
+from harnesses.prompt_text import render
 from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import Files
 

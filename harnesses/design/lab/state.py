@@ -15,12 +15,12 @@ from harnesses.agent import tool_context
 from harnesses.agent.tool_context import Record, Tool, ToolContext
 from harnesses.design.contract import Revision, Run
 from harnesses.design.lab.simulator import compiled_loops
-from harnesses.text import clipped
+from harnesses.prompt_text import clipped
 from harnesses.workspace.files import Files, Refused
 
 DRAFT, STATIONARY = "draft", "stationary"
 REF_WORDS = (DRAFT, STATIONARY, BLOCK.name, "latest")
-NAME_CHARACTERS = 60
+MAX_NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Lab(ToolContext):
         self.matches: dict[str, StoredMatch] = {}
         self.finished = False
         self.sparring = {
-            f"sparring-{number}-{clipped(bot.name, NAME_CHARACTERS)}": bot
+            f"sparring-{number}-{clipped(bot.name, MAX_NAME_LENGTH)}": bot
             for number, bot in enumerate(run.options.sparring, 1)
         }
 
@@ -75,7 +75,7 @@ class Lab(ToolContext):
             raise Refused(f"{ref} can only be blue in run_match.")
         if ref != DRAFT and ref not in self.library:
             known = ", ".join([DRAFT, STATIONARY, *self.library, *self.sparring])
-            raise Refused(f"There is no bot {clipped(ref, NAME_CHARACTERS)!r}. The refs are: {known}.")
+            raise Refused(f"There is no bot {clipped(ref, MAX_NAME_LENGTH)!r}. The refs are: {known}.")
         bot = self.draft() if ref == DRAFT else self.library[ref].bot
         if bot is None:
             raise Refused(f"The draft needs both {ROBOT_FILE} and {CONTROLLER_FILE}. Make them with write_file.")

@@ -130,7 +130,7 @@ class _Inspector:
         if state and state != self._state:
             data.qpos[:], data.qvel[:] = np.split(np.frombuffer(state), [len(data.qpos)])
             self._poses, self._state = self._poses + 1, state
-            encoder.sense(self._poses)
+            encoder.encode(self._poses)
         return encoder.answer(wire.REQUEST.pack(subject, side, self._poses) + state)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.bot import Bot
 from engine.findings import Finding
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from engine.sandbox.forked import kernel_sandbox_available
 from engine.verify import verify_bot
 

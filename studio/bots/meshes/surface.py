@@ -7,7 +7,7 @@ from skimage.measure import marching_cubes
 
 from engine.physics.field import mesh_field
 from engine.physics.ghost_surfaces import ghost_reach, mesh_digest, sdf_geoms
-from engine.physics.tables import DEPTH, REMEMBERED_MESHES, Octree
+from engine.physics.tables import DEPTH, MAX_CACHED_MESHES, Octree
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import compile_mjcf
 from studio.bots.body.source import element
@@ -36,7 +36,7 @@ def collision_surfaces(model_xml: str, qpos: Floats) -> str:
     return f"<mujoco><asset>{''.join(meshes.values())}</asset><worldbody>{''.join(geoms)}</worldbody></mujoco>"
 
 
-@cached(LRUCache(REMEMBERED_MESHES), key=mesh_digest)
+@cached(LRUCache(MAX_CACHED_MESHES), key=mesh_digest)
 def _surface(model: mujoco.MjModel, geom: int) -> dict[str, str]:
     """The mesh attributes of a geom's collision surface. Empty if it is so thin that its field is solid nowhere."""
     tree = Octree.of(model, geom)

@@ -6,7 +6,7 @@ from itertools import count, takewhile
 
 from engine.arena.sides import Side
 from engine.errors import InputError
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.tournament.schedules import FIRST_SEED
 from engine.tournament.sequential import Evidence, SequentialTest, Verdict
 from studio.bots.testing.games import GameRunner, Schedule, in_both_colours, in_order

@@ -8,7 +8,7 @@ from statistics import fmean
 from engine.arena.sides import Side
 from engine.errors import InvalidBot
 from engine.findings import errors
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.qualification import Qualification, qualifying_games
 from engine.rules import GAME
 from engine.tournament.schedules import FIRST_SEED

@@ -10,8 +10,8 @@ from engine.bot import Bot
 from engine.errors import ArenaError
 from engine.findings import Finding
 from engine.match.explain import explain
-from engine.match.game import Game, Settings
 from engine.match.identity import game_key
+from engine.match.inputs import Game, Settings
 from engine.verify import verify_bot
 from studio.background.pool import Control, Failure, Pool, run_jobs
 from studio.bots.testing.plans import GameSummary

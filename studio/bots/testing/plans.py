@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine.arena.sides import Side
 from engine.bot import Bot
 from engine.findings import Finding
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from engine.match.result import Winner
 from engine.rules import GAME
 from engine.tournament.sequential import Evidence

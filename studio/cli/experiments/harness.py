@@ -46,7 +46,7 @@ def harness(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Have a language model design a bot. The same command again resumes an unfinished run."""
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from engine.robot.files import load_bot
     from studio.experiments.common.records import ExperimentKey
     from studio.experiments.design.outcome import run_summary

@@ -86,9 +86,9 @@ app.command()(policy_runs.lessons)
 
 
 def _listing(task: "Task") -> dict[str, Any]:
-    from engine.tasks.registry import obstacle
+    from engine.tasks.registry import why_unplayable
 
-    reason = obstacle(task)
+    reason = why_unplayable(task)
     about = {key: getattr(task, key) for key in ("name", "title", "kind", "library", "variant", "opponents")}
     return about | {"episodes": task.episode_count, "available": not reason, "reason": reason}
 

@@ -106,12 +106,12 @@ def submit(
 
 
 def _models_and_tasks(models: list[str] | None, names: list[str] | None) -> dict[str, Any]:
-    from engine.tasks.registry import find_task, obstacle, tasks
+    from engine.tasks.registry import find_task, tasks, why_unplayable
     from studio.experiments.common.model_library import find_models
 
     wanted = [name for each in names or [] for name in each.replace(",", " ").split()]
     if [name.lower() for name in wanted] == ["all"]:
-        wanted = [name for name, task in tasks().items() if not obstacle(task)]
+        wanted = [name for name, task in tasks().items() if not why_unplayable(task)]
     found = tuple(model for reference in models or [] for model in find_models(reference))
     return those_given(models=found or None, tasks=tuple(find_task(name).name for name in wanted) or None)
 

@@ -32,7 +32,7 @@ def study(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Run each model in each harness, and rate their bots. The same command again resumes."""
-    from engine.match.game import Settings
+    from engine.match.inputs import Settings
     from studio.experiments.common.records import ExperimentKey
     from studio.experiments.design.estimate import estimate_study
     from studio.experiments.design.results import study_results

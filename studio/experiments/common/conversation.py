@@ -49,7 +49,7 @@ class _JournalledBudget(Budget):
 class StoredConversation:
     """One run's calls to its model. Each method opens the store itself, since a connection belongs to one thread."""
 
-    _seam = ""  # see Client
+    _turn_separator = ""  # see Client
 
     def __init__(self, run: int, model: Model, caps: Caps, resources: Resources, live: LiveStatus) -> None:
         self.model, self._id, self._live = model, run, live
@@ -84,7 +84,7 @@ class StoredConversation:
             return self.cancelled()
 
         with self._live.streaming(call) as pieces:
-            client = Client(self.model, self._budget, settle, has_consent, self._seam)
+            client = Client(self.model, self._budget, settle, has_consent, self._turn_separator)
             reply = client.complete(prompt, pieces.append, cancelled)
             self._stored(calls.save_reply, call, reply)
         return reply

@@ -13,7 +13,7 @@ def copy_to_library(library: Library, bot: Bot, notes: DesignNotes) -> Entry:
     """Adds a copy, unless an unchanged one is already there. Its controller is not trusted: a model wrote it."""
     name = library.unused_name(bot.name)
     for entry in library.entries():
-        if entry.shelf == "own" and entry.name.startswith(name.rpartition("-")[0] or name):
+        if entry.origin == "own" and entry.name.startswith(name.rpartition("-")[0] or name):
             with suppress(InputError):  # An unreadable bot is no copy of this one.
                 if entry.load().digest == bot.digest:
                     return entry

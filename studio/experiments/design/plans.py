@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.errors import InputError
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from harnesses.design.contract import Options
 from harnesses.design.registry import HARNESSES, find_harness
 from harnesses.llm.files import Model

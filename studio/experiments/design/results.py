@@ -16,7 +16,7 @@ from studio.experiments.design.runs import RunRecord, list_runs
 from studio.experiments.design.studies import Study, get_study
 from studio.experiments.design.traits import Traits, traits_of
 from studio.store.database import Store
-from studio.tournaments.formats import CHAMPIONS, MAIN, STAGE_TITLES, TOP_THREE
+from studio.tournaments.formats import CHAMPIONS, MAIN, TOP_THREE, Staged
 from studio.tournaments.records import get_tournament
 from studio.tournaments.stage import read_stage
 from studio.tournaments.standings import standings
@@ -113,7 +113,7 @@ def study_results(store: Store, number: int) -> Results:
     }
     shown = {name: [{key: row.get(key) for key in TABLES[name][1]} for row in rows] for name, rows in tables.items()}
     by_round = {TOP_THREE: notes, CHAMPIONS: final_notes}
-    remarks = [f"{STAGE_TITLES[stage]}: {note}" for stage, said in by_round.items() for note in said]
+    remarks = [f"{Staged.stages[stage].title}: {note}" for stage, said in by_round.items() for note in said]
     return Results(study, shown, [*_notes(study), *remarks])
 
 

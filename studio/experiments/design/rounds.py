@@ -12,7 +12,7 @@ from studio.experiments.design.runs import list_runs
 from studio.experiments.design.studies import Study, get_study
 from studio.store.database import Store
 from studio.tournaments.entry import enter
-from studio.tournaments.formats import CHAMPIONS, STAGE_TITLES, TOP_THREE, Format
+from studio.tournaments.formats import CHAMPIONS, TOP_THREE, RoundRobin, Staged
 from studio.tournaments.intake import Submission
 from studio.tournaments.records import Terms, find_tournament, get_tournament, list_entrants
 from studio.tournaments.runner import Progress, Runner
@@ -21,7 +21,7 @@ from studio.tournaments.stage import Stage, read_stage
 
 _COLUMNS = {TOP_THREE: "top_three", CHAMPIONS: "champions"}
 # With one bot a model, a staged tournament goes through games that are already stored to its Champion Round.
-_FORMATS = {TOP_THREE: Format.ROUND_ROBIN, CHAMPIONS: Format.STAGED}
+_FORMATS = {TOP_THREE: RoundRobin.name, CHAMPIONS: Staged.name}
 
 
 def play_rounds(store: Store, number: int, resources: Resources, live: LiveStatus) -> None:
@@ -30,7 +30,7 @@ def play_rounds(store: Store, number: int, resources: Resources, live: LiveStatu
 
     def play(stage: str, name: str | None, field: list[Submission]) -> Stage:
         def report(progress: Progress) -> None:
-            live.activity = f"{STAGE_TITLES[stage]}: {progress.done:,} of {progress.total:,}"
+            live.activity = f"{Staged.stages[stage].title}: {progress.done:,} of {progress.total:,}"
 
         tournament = get_tournament(store, name or _create(store, study, stage, field))
         Runner(store, tournament, resources.pool, report, resources.control).run()
@@ -69,7 +69,7 @@ def _qualified_winners(store: Store, study: Study) -> dict[str, Submission]:
 
 def _create(store: Store, study: Study, stage: str, field: list[Submission]) -> str:
     plan = study.plan
-    wanted = f"{plan.name}: {STAGE_TITLES[stage]}"
+    wanted = f"{plan.name}: {Staged.stages[stage].title}"
     names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
     with store.transaction():
         name = next(name for name in names if not find_tournament(store, name))

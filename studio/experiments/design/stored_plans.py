@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from engine.bot import Bot
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from harnesses.llm.files import Model
 from studio.experiments.common.stored_json import fields_of, from_fields, to_json
 from studio.experiments.design.plans import RunPlan, StudyPlan

@@ -18,10 +18,10 @@ from studio.experiments.common.kind import Resources
 from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.design.plans import RunPlan
 from studio.experiments.design.revisions import save_revision
+from studio.games.audit import recording_of
 from studio.games.cache import play_stored
 from studio.store.database import Store
 from studio.store.games import stored_result
-from studio.tournaments.rulings import recording_of
 
 
 class OurFailure(ArenaError):

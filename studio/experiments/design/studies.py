@@ -70,3 +70,8 @@ def _studies(store: Store, condition: str, *parameters: object) -> list[Study]:
         record = read_experiment(store, ExperimentKey("studies", study), name, study_plan_from_json(store, name, text))
         studies.append(Study(**vars(record), top_three=top_three, champions=champions))
     return studies
+
+
+def study_tournaments(store: Store) -> set[str]:
+    """The names of the tournaments that are a study's rounds."""
+    return {name for row in store.rows("SELECT top_three, champions FROM studies") for name in row if name}

@@ -7,7 +7,7 @@ from engine.tasks.registry import find_task, require_playable
 from engine.tasks.task import Task
 from engine.util.text import storable
 from harnesses.policy.contract import PolicyAttempt
-from harnesses.policy.finish_tools import FILE_CHARACTERS
+from harnesses.policy.finish_tools import MAX_FILE_CHARACTERS
 from studio.experiments.common.readiness import require_ready
 from studio.experiments.common.records import ExperimentKey
 from studio.experiments.policy.launches import create_launch, require_own_names
@@ -52,8 +52,8 @@ def submit(store: Store, name: str, task_name: str, policy: str, analysis: str =
         raise InputError(f"Give the author a name of up to {_NAME_CHARACTERS} characters, none of them invisible.")
     if not policy.strip():
         raise InputError("The policy is empty.")
-    if max(len(policy), len(analysis)) > FILE_CHARACTERS:
-        raise InputError(f"A policy or an analysis may have up to {FILE_CHARACTERS:,} characters.")
+    if max(len(policy), len(analysis)) > MAX_FILE_CHARACTERS:
+        raise InputError(f"A policy or an analysis may have up to {MAX_FILE_CHARACTERS:,} characters.")
     with store.transaction():
         author = _spelled_as_before(store, name + PERSON)
         sql = "SELECT run FROM policy_runs WHERE launch IS NULL AND author = ? AND task = ? AND tag = ?"

@@ -24,7 +24,7 @@ _MAX_EARLIER_POLICIES = 50
 class StoredPolicyRun(StoredConversation):
     """One model's policy run, for one thread. Its tools hold a core, its evaluations all, and its calls none."""
 
-    _seam = TURN_START
+    _turn_separator = TURN_START
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.sandbox.bubblewrap import NoBubblewrap
 from engine.sandbox.forked import kernel_sandbox_available
 from engine.tasks.briefs import brief, samples, starter
-from engine.tasks.registry import obstacle, tasks
+from engine.tasks.registry import tasks, why_unplayable
 from engine.tasks.task import Task
 from harnesses.workspace.commands import require_bubblewrap
 
@@ -15,14 +15,14 @@ class Listing(NamedTuple):
     """A task with its texts, and why it cannot be played here. An unavailable task has no texts."""
 
     task: Task
-    obstacle: str
+    why_unplayable: str
     brief: str = ""
     starter: str = ""
     sample: str = ""
 
     @property
     def badge(self) -> str:
-        if self.obstacle:
+        if self.why_unplayable:
             return "Unavailable" if self.task.unavailable else "To install"
         return "Our variant" if self.task.variant else self.task.kind.capitalize()
 
@@ -31,9 +31,9 @@ def list_tasks() -> list[Listing]:
     """Every task by title, with the unavailable last."""
     given = samples()
     listings = (
-        Listing(task, obstacle(task))
+        Listing(task, why_unplayable(task))
         if task.unavailable
-        else Listing(task, obstacle(task), brief(task), starter(task), given.get(task.name, ""))
+        else Listing(task, why_unplayable(task), brief(task), starter(task), given.get(task.name, ""))
         for task in tasks().values()
     )
     return sorted(listings, key=lambda each: (bool(each.task.unavailable), each.task.title.casefold()))

@@ -113,7 +113,7 @@ class DesignPage(Page):
         self.workspace.switched.connect(self._switch)
         self.workspace.edited.connect(self._edited)
         self.workspace.changed.connect(self._show_state)
-        self.check.failed.connect(self.robot.show_trouble)
+        self.check.failed.connect(self.robot.show_problem)
         self.problems.chosen.connect(self.editors.go_to)
         self.reports.tabs.currentChanged.connect(self._make_room)
         self.game.run_bar.ran.connect(self.versions.store_run)

@@ -11,9 +11,9 @@ from studio.background.task import Task
 from studio.bots.editing.document import Texts
 from studio.bots.versions.diff import Line, diff_texts
 from studio.ui import theme
-from studio.ui.editor.rows import Rows
 from studio.ui.services import Services
 from studio.ui.widgets.basic import column, label, timer
+from studio.ui.widgets.rows import Rows
 
 _SIGNS = {"added": "+", "removed": "−"}
 _LINES_AT_ONCE = 150

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from engine.sandbox.forked import kernel_sandbox_available
 from studio.bots.editing.document import Document
 from studio.bots.editing.trust import Trust

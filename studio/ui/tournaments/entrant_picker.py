@@ -41,7 +41,7 @@ class EntrantPicker(QWidget):
         self.challenger.setToolTip("Make the chosen bot a challenger, or no longer one")
         self.library_menu = QMenu(self)
         for shelf, title in _LIBRARY_SECTIONS.items():
-            if entries := [entry for entry in library if entry.shelf == shelf]:
+            if entries := [entry for entry in library if entry.origin == shelf]:
                 self.library_menu.addAction(title, partial(self.add, [str(entry.path) for entry in entries]))
                 for entry in entries:
                     self.library_menu.addAction(

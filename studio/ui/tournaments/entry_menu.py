@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from studio.bots.editing.library import Entry
-from studio.experiments.design.studies import list_studies
+from studio.experiments.design.studies import study_tournaments
 from studio.store.database import Store, with_store
 from studio.tournaments.records import Tournament, is_running, list_tournaments
 from studio.tournaments.snapshot import read_snapshot
@@ -53,5 +53,5 @@ def _choices(store: Store, bot: str) -> tuple[str, list[Tournament]]:
     taken = {each.name.casefold() for each in tournaments}
     names = (f"{bot} cup {number}" for number in count(1))
     name = next(name for name in names if name.casefold() not in taken)
-    rounds = {name for study in list_studies(store) for name in (study.top_three, study.champions)}
+    rounds = study_tournaments(store)
     return name, [each for each in tournaments if each.name not in rounds and not is_running(store, each)]

@@ -163,7 +163,7 @@ class TournamentPage(ListPage):
 
     def _set_up_around(self, bot: Entry, name: str) -> None:
         """Opens a new tournament of this bot and the samples, named and ready to start."""
-        samples = [entry for entry in self.services.workspace.entries() if entry.shelf == "sample"]
+        samples = [entry for entry in self.services.workspace.entries() if entry.origin == "sample"]
         setup = self.set_up()
         setup.name.setText(name)
         setup.name.selectAll()

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from studio.ui import dialogs
 
 _NO_SANDBOX = (

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.errors import InputError
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
 from studio.background.task import Task

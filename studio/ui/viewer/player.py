@@ -51,7 +51,7 @@ class ReplayPlayer(Transport[Playback]):
         self.viewport.camera = self._camera(playback)
         self.viewport.show_pose(recording.model_xml, recording.qpos(playback.tick), recording.names)
 
-    def _tell_time(self, playback: Playback) -> str:
+    def _time_text(self, playback: Playback) -> str:
         return f"{playback.tick * GAME.control_dt:.2f} / {playback.last_tick * GAME.control_dt:.2f} s"
 
     def _awaits_first_picture(self) -> bool:

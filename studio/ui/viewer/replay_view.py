@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.arena.sides import SIDES
 from engine.rules import GAME
+from studio.games.replay import Replay
 from studio.games.scenery import TEAM_COLOURS
-from studio.tournaments.replay import Replay
 from studio.ui import theme
 from studio.ui.charts.plots import Series, TimePlot
 from studio.ui.services import Services
@@ -89,7 +89,7 @@ class ReplayView(QWidget):
 
     def show_verdict(self, replay: Replay) -> None:
         """Updates the evidence and the buttons, and leaves the player where it is."""
-        self.replay, line = replay, replay.line
+        self.replay = replay
         self.title.setText(replay.title)
         verdict, *grounds = replay.evidence
         sides = "\n".join(f"{side.title()}: {name}" for side, name in zip(SIDES, replay.names, strict=True))
@@ -101,9 +101,8 @@ class ReplayView(QWidget):
             button.setVisible(index < len(moments))
         for button, (name, tick) in zip(self.moments, moments, strict=False):
             button.setText(f"{name}, {tick * GAME.control_dt:.2f} s")
-        self.show_finding("Flagged: lost to a controller limit." if line and line.flagged else "", "warning")
-        contested = line is not None and line.state != "forfeit"
-        offered = replay.game, replay.recording, contested, contested, line and line.flagged
+        self.show_finding("Flagged: lost to a controller limit." if replay.flagged else "", "warning")
+        offered = replay.game, replay.recording, replay.open_to_rulings, replay.open_to_rulings, replay.flagged
         for button, shown in zip(self.buttons.values(), offered, strict=True):
             button.setVisible(bool(shown))
 

@@ -82,7 +82,7 @@ class RobotView(QWidget):
         # A part that was dragged is now where the text puts it.
         self.viewport.emphasis = Emphasis(self.viewport.emphasis.geoms)
         if not preview.pose:
-            self.show_trouble("robot.xml cannot be built. See Problems.")
+            self.show_problem("robot.xml cannot be built. See Problems.")
             return
         first, self._pose = self._pose is None, preview.pose
         if first:
@@ -100,7 +100,7 @@ class RobotView(QWidget):
             scene = self._pose.model_xml.removesuffix("</mujoco>") + "".join(self._decorations.values()) + "</mujoco>"
             self.viewport.show_pose(scene, self._pose.qpos)
 
-    def show_trouble(self, text: str) -> None:
+    def show_problem(self, text: str) -> None:
         if self._pose:
             self.viewport.set_notice(f"Last good view. {text}")
         else:

@@ -67,7 +67,7 @@ class Transport(QWidget, Generic[Head]):
     def _show_tick(self, playback: Head) -> None:
         raise NotImplementedError
 
-    def _tell_time(self, playback: Head) -> str:
+    def _time_text(self, playback: Head) -> str:
         raise NotImplementedError
 
     def _awaits_first_picture(self) -> bool:
@@ -119,7 +119,7 @@ class Transport(QWidget, Generic[Head]):
             self._then = time.monotonic()
             self._timer.start()
         self._show_playing(playback.playing)
-        self._clock.setText(self._tell_time(playback))
+        self._clock.setText(self._time_text(playback))
         self.timeline.update()
         if playback.tick != self._shown:
             self._shown = playback.tick

@@ -74,7 +74,7 @@ def test_poses_and_the_observation_are_close_up_to_the_first_touch(name):
     reader = ObservationReader(match, 0)
     with accelerated(match.arena.model):
         while True:
-            observation = reader.look()
+            observation = reader.read()
             if str(match.tick) in game["qpos"]:
                 np.testing.assert_allclose(match.simulation.data.qpos, game["qpos"][str(match.tick)], rtol=0, atol=1e-6)
             if match.tick == game["observation_tick"]:

@@ -27,8 +27,8 @@ def printed(game):
 def observe_state(red_xml, qvel=()):
     match = Match(Arena(Robot(red_xml, ()), robot_of(BLOCK), 0), 10)
     match.simulation.data.qvel[6 : 6 + len(qvel)] = qvel
-    match.encoder.sense(0)
-    return ObservationReader(match, 0).look()
+    match.encoder.encode(0)
+    return ObservationReader(match, 0).read()
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
         [Script([[1, 0.3]] * 9), Script([[0, 0]] * 9)],
     )
     for _ in range(6):
-        reader.look()
+        reader.read()
         plain = mujoco.MjData(model)
         mujoco.mj_copyData(plain, model, match.simulation.data)
         match.step(players)
@@ -108,7 +108,7 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
                     last.append(world * (2 * end - 1))
                     key = (*contact.geom, end)
                     sums[key] = sums.get(key, 0) + last[-1] * 0.00025
-    obs = reader.look()
+    obs = reader.read()
     assert {record["other_kind"] for record in obs["contact_impulses"]} == {"self", "platform"}
     np.testing.assert_allclose([[*c["force_on_me"], *c["torque_on_me"]] for c in obs["contacts"]], last, atol=1e-9)
     ours = [[*each["impulse_on_me"], *each["torque_impulse_on_me"]] for each in obs["contact_impulses"]]
@@ -118,8 +118,8 @@ def test_contacts_and_impulses_equal_mujocos_own_forces_step_by_step():
 def test_the_first_observation_is_the_same_without_the_compiler():
     robots = robot_of(named("cable-crab")), robot_of(named("low-wedge"))
     quick, plain = Match(Arena(*robots, 0), 10), Match(Arena(*robots, 0), 10, run=uncompiled)
-    first = as_json(ObservationReader(quick, 1).look())
-    assert first == as_json(ObservationReader(plain, 1).look())
+    first = as_json(ObservationReader(quick, 1).read())
+    assert first == as_json(ObservationReader(plain, 1).read())
     assert (first["obs_history"], first["contact_impulses"], first["contact_interval"]) == ([], [], 0)
 
 
@@ -135,7 +135,7 @@ def test_a_ticks_state_is_freed_with_its_observation():
     reader = ObservationReader(settled(rover()), 0)
     gc.disable()
     try:
-        obs = reader.look()
+        obs = reader.read()
         obs["opponent_proximity"]
         nearness = weakref.ref(obs.__compute__.__self__._proximity_cache)
         del obs
@@ -203,7 +203,7 @@ def test_the_engine_measures_no_state_that_did_not_occur(request_bytes):
 def test_a_mesh_is_sent_and_copied_once_however_many_geoms_use_it():
     mesh = '<asset><mesh name="m" vertex="0 0 0 .1 0 0 0 .1 0 0 0 .1" face="0 2 1 0 1 3 0 3 2 1 2 3"/></asset>'
     parts = "".join(f'<geom name="{name}" type="sdf" mesh="m"/>' for name in "ab")
-    geoms = ObservationReader(settled(rover(), rover(parts=parts, sections=mesh)), 0).look()["opponent_robot"]["geoms"]
+    geoms = ObservationReader(settled(rover(), rover(parts=parts, sections=mesh)), 0).read()["opponent_robot"]["geoms"]
     assert geoms["a"]["vertices"] is geoms["b"]["vertices"]
     assert (geoms["a"]["vertices"].dtype, geoms["a"]["faces"].shape) == (np.float32, (4, 3))
 

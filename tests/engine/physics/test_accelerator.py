@@ -163,7 +163,7 @@ def test_tables_are_small_and_remembered_by_content_up_to_a_limit(unseen):
     assert tables.tables_of(scene(0), lump) is first
     # The octree is part of the content, and editing it is much quicker than compiling more meshes.
     model = scene(1)
-    for _ in range(tables.REMEMBERED_MESHES):
+    for _ in range(tables.MAX_CACHED_MESHES):
         tables.Octree.of(model, lump).corners[0] += 1e-6
         tables.tables_of(model, lump)
     assert tables.tables_of(scene(0), lump) is not first

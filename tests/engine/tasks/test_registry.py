@@ -7,7 +7,7 @@ import pytest
 
 from engine.errors import ArenaError, InputError
 from engine.tasks.briefs import starter
-from engine.tasks.registry import find_task, obstacle, open_environment, read_table, tasks
+from engine.tasks.registry import find_task, open_environment, read_table, tasks, why_unplayable
 
 TABLE = """
 [defaults]
@@ -30,7 +30,7 @@ def test_the_table_has_the_benchs_tasks_and_our_own_game():
     assert len(tasks()) >= 46
     unavailable = [task for task in tasks().values() if task.unavailable]
     assert Counter(task.library for task in unavailable) == {"exhaust-ma": 1, "MOMAland": 6, "Melting Pot": 5}
-    assert len({obstacle(task) for task in unavailable}) == 12
+    assert len({why_unplayable(task) for task in unavailable}) == 12
 
 
 def test_a_task_adds_to_the_default_options_and_brief():
@@ -92,9 +92,9 @@ def test_listing_tasks_and_their_briefs_imports_no_task_library():
     script = """
 import sys
 from engine.tasks.briefs import brief
-from engine.tasks.registry import obstacle, tasks
+from engine.tasks.registry import why_unplayable, tasks
 for task in tasks().values():
-    obstacle(task), brief(task)
+    why_unplayable(task), brief(task)
 print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())

@@ -14,8 +14,8 @@ from distributed import LocalCluster
 from studio.background.cluster import Cluster, ClusterError
 from studio.background.pool import Control, run_jobs
 from studio.background.workers import Workers
+from studio.games import audit
 from studio.store.database import Store
-from studio.tournaments import rulings
 from studio.tournaments.runner import Runner
 from studio.tournaments.stage import read_stage
 from studio.tournaments.standings import standings
@@ -68,7 +68,7 @@ def test_a_tournament_survives_losing_one_of_two_workers_and_gives_the_local_res
         assert (runner.simulated, sheet.counts, processes[0].wait()) == (18, {"played": 18}, -9)
         assert [row.rating.wins for row in standings(sheet, 0).rows] == [12, 6, 0]
         with Workers(1) as local:
-            assert rulings.confirm(store, local, sheet.lines[-1].game, Control()).identical
+            assert audit.confirm(store, local, sheet.games[-1].game_id, Control()).identical
     assert not (tmp_path / "unused").exists()
 
 

@@ -38,10 +38,10 @@ def test_a_database_of_the_first_format_opens_whole(tmp_path):
             ("reverse", False),
         ]
         assert sheet.entrants[0].notes.author == "Åsa"
-        for line in filter(lambda line: line.game, sheet.lines):
-            game, result, _ = stored_game(store, line.game)
+        for line in filter(lambda line: line.game_id, sheet.games):
+            game, result, _ = stored_game(store, line.game_id)
             assert (game.red.name, game.blue.name, result.winner) == (*sheet.names_in(line), line.original_winner)
-            recording = stored_recording(store, line.game, "ab")
+            recording = stored_recording(store, line.game_id, "ab")
             assert recording.qpos(result.ticks) == pytest.approx(result.qpos, abs=1e-4)
 
 

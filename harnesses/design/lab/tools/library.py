@@ -6,13 +6,13 @@ from dataclasses import asdict, replace
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import DesignNotes
 from harnesses.design.evaluation import evaluate
-from harnesses.design.lab.state import DRAFT, NAME_CHARACTERS, REF_WORDS, Lab, Outcome
-from harnesses.text import clipped
+from harnesses.design.lab.state import DRAFT, MAX_NAME_LENGTH, REF_WORDS, Lab, Outcome
+from harnesses.prompt_text import clipped
 from harnesses.workspace.files import Refused
 
 MAX_BOTS = 50  # The final round robin grows with the square of this.
 _MAX_SUMMARY_CHARACTERS = 300
-_NAME = re.compile(rf"\w[\w .'()+-]{{0,{NAME_CHARACTERS - 1}}}")
+_NAME = re.compile(rf"\w[\w .'()+-]{{0,{MAX_NAME_LENGTH - 1}}}")
 
 
 def save_bot(
@@ -28,7 +28,7 @@ def save_bot(
     """Plays the qualification of `source` and saves it under `name`, even if it fails. The rest describes it."""
     name = name.strip()
     if not _NAME.fullmatch(name):
-        raise Refused(f"A name is not a path: use up to {NAME_CHARACTERS} letters, digits, spaces, dots and hyphens.")
+        raise Refused(f"A name is not a path: use up to {MAX_NAME_LENGTH} letters, digits, spaces, dots and hyphens.")
     if name.lower() in REF_WORDS or name in lab.sparring:
         raise Refused(f"{name} already means something as a ref. Choose another name.")
     if name in lab.library and not overwrite:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from engine.bot import Bot
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.result import Result
 from harnesses.design.feedback import game_line, outcome
 from harnesses.design.lab.state import DRAFT, STATIONARY, Lab, Outcome, StoredMatch

@@ -80,7 +80,7 @@ def _diagnosis(xml: str, masses: MassBreakdown) -> Record:
 
 def _first_observation(robot: Robot, max_t: int) -> Record:
     match = Match(Arena(robot, robot_of(BLOCK), seed=0), max_t)
-    return {key: _abridged(value) for key, value in ObservationReader(match, RED).look().items()}
+    return {key: _abridged(value) for key, value in ObservationReader(match, RED).read().items()}
 
 
 def _abridged(value: Any) -> Any:

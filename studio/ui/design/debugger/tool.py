@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from engine.arena.sides import SIDES
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.result import Result
 from studio.bots.debugger.view_model import Debugger
 from studio.bots.testing.plans import GameSummary

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from studio.bots.debugger.inspector import meaning_of
 from studio.bots.debugger.tree import Address, Row
 from studio.bots.debugger.view_model import Debugger
-from studio.ui.editor.rows import Rows
 from studio.ui.widgets.basic import tooltip
+from studio.ui.widgets.rows import Rows
 
 _POLICY = QTreeWidgetItem.ChildIndicatorPolicy
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.arena.sides import SIDES
 from engine.bot import CONTROLLER_FILE
 from engine.match.explain import explain
-from engine.match.game import Game
+from engine.match.inputs import Game
 from engine.match.recording import Printed, Recording
 from engine.match.result import Result
 from studio.games.live_game import LiveGame

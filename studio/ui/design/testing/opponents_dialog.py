@@ -10,9 +10,9 @@ from engine.rules import GAME
 from studio.bots.editing.library import Entry
 from studio.bots.testing.plans import MAX_SEEDS, Version
 from studio.ui.dialogs import Dialog
-from studio.ui.editor.rows import Rows
 from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
 from studio.ui.widgets.number_boxes import whole_box
+from studio.ui.widgets.rows import Rows
 
 _GAUNTLET = "Your bot plays each opponent that you tick, in both colours on every seed."
 _COMPARISON = (

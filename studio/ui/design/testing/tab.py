@@ -10,8 +10,8 @@ from engine.findings import Finding, errors
 from studio.bots.testing.plans import GameSummary, Tone
 from studio.bots.testing.runner import BotTestRunner
 from studio.ui.design.widgets import compact, tone_icon
-from studio.ui.editor.rows import Rows
 from studio.ui.widgets.basic import STRETCH, column, label, push_button, row, tooltip
+from studio.ui.widgets.rows import Rows
 
 _EMPTY = "Qualify plays the three rounds against the block that a bot must get through to enter. Press F6."
 _TONES: dict[str, Tone] = {"Won": "good", "Drew": "neutral", "Lost": "bad"}

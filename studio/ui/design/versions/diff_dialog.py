@@ -13,9 +13,9 @@ from studio.bots.versions.diff import Diff, diff
 from studio.ui.design.versions.tab import report_item
 from studio.ui.dialogs import Dialog
 from studio.ui.editor.diff_view import DiffLines
-from studio.ui.editor.rows import Rows
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.rows import Rows
 
 
 class ComparedVersion(NamedTuple):

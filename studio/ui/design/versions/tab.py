@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem, QWidget
 
 from studio.bots.testing.plans import Report, Version
 from studio.ui.design.widgets import compact, tone_icon
-from studio.ui.editor.rows import Rows
 from studio.ui.widgets.basic import column, label, push_button, row, tooltip
+from studio.ui.widgets.rows import Rows
 
 _EMPTY = "Each version that you run or test is kept here with its results, to compare or to go back to."
 

@@ -22,7 +22,7 @@ class DesignView(QWidget):
         super().__init__()
         self.robot, self.text = RobotView(services), Paragraphs("About the revision")
         self._bot: Bot | None = None
-        self._previewer = Task(services.checks, services.post, self.robot.show_trouble, latest_wins=True)
+        self._previewer = Task(services.checks, services.post, self.robot.show_problem, latest_wins=True)
         self.text.setMinimumWidth(200)
         parts: dict[QWidget, int] = {self.robot: 520, self.text: 380}
         self.setLayout(row(splitter("models-design", Qt.Orientation.Horizontal, parts), margins=(8, 6, 8, 2)))
@@ -36,12 +36,12 @@ class DesignView(QWidget):
             if self._bot:
                 self._previewer.run(partial(preview, self._bot), self._show_preview)
         if not self._bot:
-            self.robot.show_trouble("This reply held no whole bot." if revision else "This call has made no bot.")
+            self.robot.show_problem("This reply held no whole bot." if revision else "This call has made no bot.")
 
     def _show_preview(self, shown: Preview) -> None:
         self.robot.show_preview(shown)
         if not shown.pose:
-            self.robot.show_trouble("robot.xml cannot be built. See the findings.")
+            self.robot.show_problem("robot.xml cannot be built. See the findings.")
 
 
 def _about(revision: Revision) -> list[tuple[str, str]]:

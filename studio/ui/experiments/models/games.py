@@ -6,9 +6,9 @@ from functools import partial
 
 from studio.background.task import Task
 from studio.experiments.design.revisions import RevisionGame
+from studio.games.replay import Replay, stored_replay
 from studio.store.database import Store, with_store
 from studio.store.games import stored_result
-from studio.tournaments.replay import Replay, stored_replay
 from studio.ui import dialogs
 from studio.ui.services import Services
 from studio.ui.viewer.replay_video import export_video

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from engine.match.game import Settings
+from engine.match.inputs import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
 from harnesses.design.contract import Options

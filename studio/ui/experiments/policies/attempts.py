@@ -73,7 +73,7 @@ class AttemptsView(QWidget):
         )
         listing = self._view_model.editor.listings.get(run.job) if run and attempt else None
         self.edit.setEnabled(bool(listing and not listing.task.unavailable))
-        self.watch.setEnabled(bool(listing and not listing.obstacle))
+        self.watch.setEnabled(bool(listing and not listing.why_unplayable))
         if run:
             key = self._view_model.key
             self.call.setMaximum(max(1, run.calls + (run.state == "running")))
@@ -83,7 +83,7 @@ class AttemptsView(QWidget):
         shown = (run.id, attempt.files.number) if run and attempt and listing else None
         if shown != self._shown:
             self._shown = shown
-            self.episode.set_task(listing.task if listing and not listing.obstacle else None)
+            self.episode.set_task(listing.task if listing and not listing.why_unplayable else None)
             self.call.setValue(attempt.files.call if attempt else 1)
         self._refresh_tabs()
 

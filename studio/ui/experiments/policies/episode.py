@@ -90,7 +90,7 @@ class EpisodePlayer(Transport[Playhead]):
         action = f" · action {frame.action[:_MAX_CAPTION]}" if frame.action else ""
         self.caption.setText(f"Score {format_score(frame.score)} · reward {frame.reward:z.3g}{action}")
 
-    def _tell_time(self, playback: Playhead) -> str:
+    def _time_text(self, playback: Playhead) -> str:
         assert self.live
         frames = self.live.frames
         return f"Step {frames[playback.tick].step:,} of {frames[-1].step:,}" + (" so far" if self.live.running else "")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from studio.bots.versions.diff import read_unified
 from studio.experiments.policy.lessons import Judgement, StoredLesson
 from studio.experiments.view_models.policies import PoliciesViewModel
-from studio.ui.design.testing.diff_dialog import DiffLines
+from studio.ui.editor.diff_view import DiffLines
 from studio.ui.experiments.policies.labels import format_score
 from studio.ui.widgets.basic import STRETCH, card, column, label, push_button, row, splitter
 from studio.ui.widgets.paragraphs import Paragraphs

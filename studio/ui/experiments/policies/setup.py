@@ -67,10 +67,10 @@ class LaunchDialog(StartDialog[LaunchPlan]):
 
     def _list(self) -> None:
         shown = search_tasks(self._listings, self.query.text())
-        self.tasks.set_rows([("" if each.obstacle else each.task.name, task_row(each)) for each in shown])
+        self.tasks.set_rows([("" if each.why_unplayable else each.task.name, task_row(each)) for each in shown])
 
     def _tick_all(self) -> None:
-        names = {each.task.name for each in search_tasks(self._listings, self.query.text()) if not each.obstacle}
+        names = {each.task.name for each in search_tasks(self._listings, self.query.text()) if not each.why_unplayable}
         self.tasks.ticked = self.tasks.ticked - names if names <= self.tasks.ticked else self.tasks.ticked | names
         self._list()
 

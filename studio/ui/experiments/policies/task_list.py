@@ -52,5 +52,5 @@ class TaskList(QWidget):
 
 
 def task_row(listing: Listing) -> Row:
-    colour = "muted" if listing.obstacle else "text"
+    colour = "muted" if listing.why_unplayable else "text"
     return Cell(listing.task.title, colour), Cell(listing.badge, "muted")

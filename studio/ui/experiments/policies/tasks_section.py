@@ -33,7 +33,7 @@ class TasksSection(QWidget):
         self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self._policy_to_play)
         self.views = Card({"Brief": self.brief, "Episode": self.episode})
         self.name, self.about = label(role="title"), label(role="muted")
-        self.obstacle = label(role="banner", wrap=True)
+        self.why_unplayable = label(role="banner", wrap=True)
         self.extent = Choice("How many episodes to evaluate on", 160)
         self.evaluate = action(self, "&Evaluate", self._evaluate, "F5")
         self.stop = action(self, "S&top evaluating", view_model.stop, "Shift+F5")
@@ -56,14 +56,14 @@ class TasksSection(QWidget):
 
     def refresh(self) -> None:
         listing, busy = self._view_model.listing, self._view_model.evaluation_job.running
-        playable = bool(listing and not listing.obstacle)
+        playable = bool(listing and not listing.why_unplayable)
         for command, button in self.buttons.items():
             command.setEnabled(busy if command is self.stop else playable)
             button.setEnabled(command.isEnabled())
         self.buttons[self.stop].setVisible(busy)
         self.buttons[self.evaluate].setVisible(not busy)
         self.extent.setVisible(playable)
-        self.obstacle.setVisible(bool(listing and listing.obstacle))
+        self.why_unplayable.setVisible(bool(listing and listing.why_unplayable))
         self._work.setVisible(self._view_model.draft is not None)
         self.source.refresh()
         if listing:
@@ -74,8 +74,8 @@ class TasksSection(QWidget):
     def _lay_out(self) -> None:
         self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.about.setIndent(6)
-        self.obstacle.setMargin(12)
-        self.obstacle.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.why_unplayable.setMargin(12)
+        self.why_unplayable.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for command, button in self.buttons.items():
             button.setToolTip(command.toolTip())
         heading = row(self.name, self.about, self.extent, *self.buttons.values(), margins=(4, 0, 0, 0))
@@ -89,7 +89,7 @@ class TasksSection(QWidget):
         self.setLayout(row(whole))
         # From the outside in, since Qt restyles all that is in a widget when its parent changes.
         side.setLayout(column(self.task_list, margins=(0, 0, 0, 6)))
-        body = column(heading, self.obstacle, self._work, spacing=6)
+        body = column(heading, self.why_unplayable, self._work, spacing=6)
         main.setLayout(body)
         body.setStretch(2, 1)
         body.addStretch(0)
@@ -100,10 +100,10 @@ class TasksSection(QWidget):
         self.name.setText(task.title)
         variant = "Our variant, so its scores do not compare with published ones"
         self.about.setText(variant if task.variant else f"{task.name} · {task.library}")
-        self.obstacle.setText(f"This task cannot be played here. {listing.obstacle}")
+        self.why_unplayable.setText(f"This task cannot be played here. {listing.why_unplayable}")
         self.brief.show_markdown(listing.brief.removeprefix(f"# {task.title}\n"))
         self.views.show_page(self.brief)
-        self.episode.set_task(None if listing.obstacle else task)
+        self.episode.set_task(None if listing.why_unplayable else task)
         self.extent.clear()
         every = len(task.episodes("authoring"))
         # Whole seeds, so that every opponent and side weighs the same.

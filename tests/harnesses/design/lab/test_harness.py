@@ -14,7 +14,7 @@ from harnesses.design.lab.harness import design_lab
 from harnesses.design.lab.tools import TOOLS, matches
 from harnesses.llm.conversation import Reply
 from harnesses.parsing.tool_arguments import parameters
-from harnesses.text import render
+from harnesses.prompt_text import render
 from tests.harnesses.design.memory_run import MemoryRun
 from tests.support.bubblewrap import needs_bubblewrap
 from tests.support.paths import ROOT

@@ -88,7 +88,7 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     page.tabs.show_page(page.tabs.revisions)
     click(view.bot_actions.workbench)
     workspace = page.services.workspace
-    assert (workspace.current.entry.shelf, workspace.current.bot.digest) == ("own", crasher().digest)
+    assert (workspace.current.entry.origin, workspace.current.bot.digest) == ("own", crasher().digest)
     assert not workspace.trusts(workspace.current)
     page.window().show_page("Models")
     click(view.bot_actions.tournament)

@@ -3,7 +3,7 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.tasks.registry import find_task
+from engine.tasks.registry import find_task, tasks
 from engine.tasks.results import Measurement
 from studio.background.streaming_job import JobState
 from studio.experiments.policy.creation import submit
@@ -54,10 +54,10 @@ def send(page, click):
 def test_a_policy_is_written_evaluated_watched_and_kept(open_policies, qtbot, click, until, arena_home, answer):
     page = open_policies()
     view, editor = page.tasks, page.view_model.editor
-    assert view.task_list.table.count == 46
+    assert view.task_list.table.count == len(tasks())
     find(qtbot, page, "unavailable")
     assert view.task_list.table.count == 12
-    assert editor.listing.task.unavailable in view.obstacle.text() and not view.evaluate.isEnabled()
+    assert editor.listing.task.unavailable in view.why_unplayable.text() and not view.evaluate.isEnabled()
 
     find(qtbot, page, TASK)
     view.source.editor.replace_text(BROKEN)
