@@ -20,7 +20,9 @@ from tests.support.paths import ARENA, ROOT
 from tests.support.policy_replies import author
 from tests.support.replies import crasher, reply
 
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {
+    page.name: page for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # These install the studio. `make check-install` does as they do, and `make test` is what runs this.
 INSTALLING = ("make ", "uv tool install ", "source .venv/")
@@ -133,3 +135,9 @@ def test_make_targets_links_and_yaml_are_sound(page):
             headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], anchor
     assert all(isinstance(yaml.safe_load(block), dict) for block in blocks(page, "yaml"))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_source_paths_that_are_named_exist(page):
+    for path in re.findall(r"`((?:engine|harnesses|studio|resources|tests)/[\w/.-]*)`", PAGES[page].read_text()):
+        assert (ROOT / path).exists(), path

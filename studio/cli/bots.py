@@ -2,20 +2,17 @@
 
 import shlex
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from engine.errors import InputError, InvalidBot
 from engine.findings import errors
+from studio import api
 from studio.cli.options import BotArgument, Json, NoSandbox
 from studio.cli.output import print_json, show, tell
 from studio.util.formatting import counted
-
-if TYPE_CHECKING:
-    from engine.robot.body import BodyReport
 
 
 def new(
@@ -43,19 +40,14 @@ def new(
 
 def check(bot: BotArgument, as_json: Json = False, no_sandbox: NoSandbox = False) -> None:
     """Verify a bot, or a lone XML file, against the build and controller rules."""
-    from engine.match.inputs import Settings
-    from engine.robot.files import load_bot
-    from engine.verify import verify_bot
-
-    loaded = load_bot(bot, body_only_ok=True)
-    report = verify_bot(loaded, Settings(sandboxed=not no_sandbox))
+    found = api.check(bot, sandboxed=not no_sandbox)
     if as_json:
-        print_json(report_json(report))
+        print_json(found.to_json())
     else:
-        for finding in report.findings:
+        for finding in found.findings:
             show(str(finding))
-        show(_summary(loaded.name, report))
-    raise typer.Exit(1 if errors(report.findings) else 0)
+        show(_summary(found))
+    raise typer.Exit(0 if found.ok else 1)
 
 
 def export(
@@ -68,15 +60,13 @@ def export(
     """Verify a bot and write it, with its design notes, in the form that the competition takes."""
     from engine.design_notes import read_notes
     from engine.export import submission, write_bot
-    from engine.match.inputs import Settings
     from engine.robot.files import load_bot
-    from engine.verify import verify_bot
 
     loaded, notes = load_bot(bot), read_notes(Path(bot))
     destination = destination or Path(f"{loaded.name}.zip")
     if not force:
         _refuse_to_overwrite(destination, "Name another destination, or add --force.")
-    findings = verify_bot(loaded, Settings(sandboxed=not no_sandbox)).findings
+    findings = api.check(loaded, sandboxed=not no_sandbox).findings
     if errors(findings):
         raise InvalidBot(loaded.name, findings)
     for finding in findings:
@@ -88,22 +78,13 @@ def export(
         show(f"Exported {loaded.name} to {destination}.")
 
 
-def report_json(report: "BodyReport") -> dict[str, Any]:
-    return {
-        "ok": not errors(report.findings),
-        "mass_kg": report.mass_kg,
-        "extents_m": report.extents_m,
-        "findings": [asdict(finding) for finding in report.findings],
-    }
-
-
-def _summary(name: str, report: "BodyReport") -> str:
+def _summary(report: api.CheckResult) -> str:
     facts = [] if report.mass_kg is None else [f"{report.mass_kg:.2f} kg"]
     if report.extents_m:
         facts.append(" × ".join(f"{extent:.2f}" for extent in report.extents_m) + " m")
     counts = Counter(finding.severity for finding in report.findings)
     facts += [counted(count, severity) for severity, count in sorted(counts.items())]
-    return f"{name} {'fails' if counts['error'] else 'passes'}: {', '.join(facts)}."
+    return f"{report.name} {'fails' if counts['error'] else 'passes'}: {', '.join(facts)}."
 
 
 def _refuse_to_overwrite(path: Path, advice: str) -> None:

@@ -1,99 +1,82 @@
 """`arena match`, `arena qualify` and `arena observe`: the commands that play games."""
 
 import json
-from collections.abc import Sequence
+import sys
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from engine.errors import InputError
 from engine.findings import errors
 from engine.rules import GAME
-from engine.util.atomic import write_files
-from studio.cli.compare import run_with_progress
-from studio.cli.options import MATCH_SECONDS, BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics, ticks
+from studio import api
+from studio.api.arguments import GAME_SECONDS, ROUNDS, Row, as_ticks
+from studio.api.bots import MAX_LAYOUTS
+from studio.cli.options import BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics
 from studio.cli.output import print_json, show, tell
-
-if TYPE_CHECKING:
-    from engine.match.inputs import Game
-    from engine.match.recording import Printed
-    from engine.match.result import Result
-
-_ROUNDS = len(GAME.qualification_seeds)
+from studio.cli.progress import GAMES_KEPT, progress_bar
 
 
 def match(
     red: BotArgument,
     blue: BotArgument,
     seed: Seed = 0,
-    seconds: Seconds = MATCH_SECONDS,
+    seconds: Seconds = GAME_SECONDS,
     record: Annotated[Path | None, typer.Option(help="Save the recording here, for arena replay.")] = None,
     stock_physics: StockPhysics = False,
     as_json: Json = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Play one game."""
-    from engine.match.explain import explain
-    from engine.match.game import play
-    from studio.cli.progress import game_progress
-
-    game = _game(red, blue, seed, seconds, no_sandbox, stock_physics)
     if record and (record.exists() or not record.parent.is_dir()):
         raise InputError(f"--record needs a new file in a folder that exists, and {record} is not one.")
-    with game_progress(game) as watch:
-        result, recording = play(game, watch)
+    with progress_bar() if sys.stderr.isatty() else nullcontext() as progress:
+        game = api.play(
+            red,
+            blue,
+            seed=seed,
+            seconds=seconds,
+            sandboxed=not no_sandbox,
+            stock_physics=stock_physics,
+            progress=progress,
+        )
     if record:
-        write_files({record: recording.to_bytes()})
-    _show_controller_output(result, recording.output)
-    sentence = explain(result, game.red.name, game.blue.name)
+        game.save(record)
+    _show_controller_output(game.to_json())
     if as_json:
-        print_json(_game_json(result, sentence, recording.output))
+        print_json(game.to_json())
     else:
-        show(sentence)
+        show(game.summary)
 
 
 def qualify(
     bot: BotArgument,
     layouts: Annotated[
-        int, typer.Option(min=_ROUNDS, max=10_000, help="Starting layouts to play. The competition draws its own.")
-    ] = _ROUNDS,
+        int, typer.Option(min=ROUNDS, max=MAX_LAYOUTS, help="Starting layouts to play. The competition draws its own.")
+    ] = ROUNDS,
     stock_physics: StockPhysics = False,
     as_json: Json = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Verify a bot and play its three 20-second rounds against the block. It must lose none."""
-    from engine.match.inputs import Settings
-    from engine.match.qualification import Qualification
-    from engine.robot.files import load_bot
-    from studio.bots.testing.plans import Qualifier
-    from studio.bots.versions.history import History
-    from studio.store.database import Store
-
-    plan = Qualifier(load_bot(bot), layouts, Settings(sandboxed=not no_sandbox, stock_physics=stock_physics))
+    with progress_bar(GAMES_KEPT) as progress:
+        found = api.qualify(
+            bot, layouts=layouts, sandboxed=not no_sandbox, stock_physics=stock_physics, progress=progress
+        )
+    for finding in errors(found.findings):
+        tell(str(finding))
     write_line = tell if as_json else show
-    results, rounds = [], []
-    # Stock physics is a check on the fast kind, so stored games must not stand in for it.
-    with TemporaryDirectory() as scratch, Store(Path(scratch, "arena.db") if stock_physics else None) as store:
-        report = run_with_progress(plan, store)
-        for finding in errors(report.findings):
-            tell(str(finding))
-        for game in report.games:
-            _, result, recording = History(store).replay(game)
-            output = recording.output if recording else []
-            _show_controller_output(result, output)
-            write_line(f"Seed {game.seed}. {game.sentence}")
-            results.append(result)
-            rounds.append(_game_json(result, game.sentence, output))
-    outcome = Qualification(results)
+    for game in found.rounds:
+        _show_controller_output(game)
+        write_line(f"Seed {game['seed']}. {game['summary']}")
     if as_json:
-        verdict = {"qualified": outcome.qualified, "score": outcome.score, "summary": report.summary}
-        print_json(verdict | {"rounds": rounds, "findings": [*map(asdict, report.findings)]})
+        print_json({key: value for key, value in asdict(found).items() if key != "name"})
     else:
-        show(f"{plan.bot.name}: {report.summary}" if results else f"{plan.bot.name} does not qualify.")
-    raise typer.Exit(0 if outcome.qualified else 1)
+        show(f"{found.name}: {found.summary}" if found.rounds else f"{found.name} does not qualify.")
+    raise typer.Exit(0 if found.qualified else 1)
 
 
 def observe(
@@ -101,16 +84,18 @@ def observe(
     blue: BotArgument,
     tick: Annotated[int, typer.Option(min=0, help="Control steps to play first, 100 a second.")],
     seed: Seed = 0,
-    seconds: Seconds = MATCH_SECONDS,
+    seconds: Seconds = GAME_SECONDS,
     stock_physics: StockPhysics = False,
     as_json: Json = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Print what red's controller sees at a tick."""
+    from engine.match.inputs import Game, Settings
     from engine.match.observations import as_json as without_arrays
     from engine.match.observations import observation_at
 
-    game = _game(red, blue, seed, seconds, no_sandbox, stock_physics)
+    settings = Settings(sandboxed=not no_sandbox, stock_physics=stock_physics)
+    game = Game(api.load_bot(red), api.load_bot(blue), seed, as_ticks(seconds), settings)
     if tick > game.max_t:
         raise InputError(f"There is no tick {tick}: a game of {seconds:g} s has {game.max_t}.")
     observation = without_arrays(observation_at(game, tick))
@@ -123,22 +108,10 @@ def observe(
     tell("Long values are cut. Add --json for all of them.")
 
 
-def _game(red: str, blue: str, seed: int, seconds: float, no_sandbox: bool, stock_physics: bool) -> "Game":
-    from engine.match.inputs import Game, Settings
-    from engine.robot.files import load_bot
-
-    settings = Settings(sandboxed=not no_sandbox, stock_physics=stock_physics)
-    return Game(load_bot(red), load_bot(blue), seed, ticks(seconds), settings)
-
-
-def _game_json(result: "Result", sentence: str, output: Sequence["Printed"]) -> dict[str, Any]:
-    return result.to_json() | {"summary": sentence, "output": [printed._asdict() for printed in output]}
-
-
-def _show_controller_output(result: "Result", output: Sequence["Printed"]) -> None:
-    for tick, side, text in output:
-        for line in text.splitlines():
-            tell(f"[{side} {tick * GAME.control_dt:.2f} s] {line}")
-    for fault in result.controller_errors:
-        if fault.traceback:
-            tell(f"{fault.color}'s controller failed at step {fault.step}:\n{fault.traceback.rstrip()}")
+def _show_controller_output(game: Row) -> None:
+    for printed in game["output"]:
+        for line in printed["text"].splitlines():
+            tell(f"[{printed['side']} {printed['tick'] * GAME.control_dt:.2f} s] {line}")
+    for fault in game["controller_errors"]:
+        if fault["traceback"]:
+            tell(f"{fault['color']}'s controller failed at step {fault['step']}:\n{fault['traceback'].rstrip()}")

@@ -8,7 +8,7 @@ import typer
 
 from engine.findings import errors
 from engine.rules import BUILD
-from studio.cli.bots import report_json
+from studio import api
 from studio.cli.options import BotArgument, Json
 from studio.cli.output import print_json, print_table, show
 
@@ -34,7 +34,7 @@ def inspect(bot: BotArgument, as_json: Json = False) -> None:
         masses = asdict(body.masses) if body.masses else {"geoms": [], "motors": []}
         swept = [span if math.isfinite(span) else None for span in body.swept_extents_m or ()] or None
         more = {"swept_extents_m": swept, "parts": masses["geoms"], "motors": masses["motors"], "drive": asdict(drive)}
-        print_json(report_json(body) | more)
+        print_json(api.CheckResult(loaded.name, body.mass_kg, body.extents_m, body.findings).to_json() | more)
     else:
         if body.masses:
             _show_masses(body.masses)

@@ -48,10 +48,13 @@ class Submission:
         yield from (f"{self.name} ({number})" for number in count(2))
 
 
-def find_submissions(references: Iterable[str | Path]) -> list[Submission]:
+def find_submissions(references: Iterable[Bot | str | Path]) -> list[Submission]:
     """Reads each reference, which is a bot or a folder or zip of bots. Every submission gets a name of its own."""
     found: list[Submission] = []
     for reference in references:
+        if isinstance(reference, Bot):
+            found.append(Submission(reference.name, reference, place=(reference.name,)))
+            continue
         path = Path(reference)
         if reference == BLOCK or not (path.is_dir() or (path.is_file() and _is_zip(path.name))):
             bot = load_bot(reference)

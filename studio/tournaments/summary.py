@@ -6,9 +6,7 @@ from functools import cached_property
 
 from engine.tournament.agreement import Agreement, seed_agreement
 from engine.tournament.outcomes import Outcomes
-from studio.store.database import Store
-from studio.tournaments.records import get_tournament
-from studio.tournaments.stage import RATED_STATES, ScheduledGame, Stage, read_stage
+from studio.tournaments.stage import RATED_STATES, ScheduledGame, Stage
 from studio.tournaments.standings import Standing, Standings, standings
 
 
@@ -45,9 +43,3 @@ class Summary:
 
     def games(self, *, rated: bool) -> list[ScheduledGame]:
         return [game for game in self.stage.games if (game.state in RATED_STATES) == rated]
-
-
-def read_summary(name: str, stage: str | None = None) -> Summary:
-    """The results of the tournament called `name`, by default in the latest stage that has games."""
-    with Store() as store:
-        return Summary(read_stage(store, get_tournament(store, name), stage))

@@ -8,9 +8,10 @@ import typer
 
 from engine.errors import InputError
 from harnesses.design.registry import HARNESSES, find_harness
+from studio.api.arguments import as_ticks
 from studio.cli.experiments.run_monitor import AllowHost, check_ready, run_experiment
 from studio.cli.experiments.runs import describe
-from studio.cli.options import Force, Json, NoSandbox, WorkerCount, those_given, ticks
+from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, WorkerCount, those_given
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def harness(
     ] = None,
     cap: Annotated[float | None, typer.Option(metavar="USD", help="The most to spend. By default 25.")] = None,
     token_cap: Annotated[int | None, typer.Option(help="The cap if the price is unknown. By default 5000000.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="The length of its games. By default 300.")] = None,
+    seconds: OptionalSeconds = None,
     resume: Annotated[int | None, typer.Option(metavar="RUN", help="Resume this run.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start a new run, even if the same is unfinished.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Export the finished run to here.")] = None,
@@ -57,7 +58,7 @@ def harness(
 
     if fresh and resume is not None:
         raise InputError("Give --resume or --fresh, not both.")
-    options = those_given(calls=calls, ledger=ledger or None, max_t=None if seconds is None else ticks(seconds))
+    options = those_given(calls=calls, ledger=ledger or None, max_t=None if seconds is None else as_ticks(seconds))
     options |= those_given(
         start=load_bot(start) if start else None, sparring=tuple(map(load_bot, spar)) if spar else None
     )

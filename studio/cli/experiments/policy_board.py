@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from studio import api
 from studio.cli.options import Json
 from studio.cli.output import print_json, print_table, show
 
@@ -28,11 +29,8 @@ def board(
 ) -> None:
     """Rank the authors of policies."""
     from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
-    from studio.experiments.policy.results import Division, read_board
-    from studio.store.database import Store
 
-    with Store() as store:
-        found = read_board(store, Division(not unshielded, old) if unshielded or old else None, launch)
+    found = api.read_policy_board(unshielded=unshielded, old=old, launch=launch)
     duels = found.board.head_to_head(*versus) if versus else []
     comparison = compare_with_file(found.board, against) if against else None
     if as_json:

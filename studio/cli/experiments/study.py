@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import ArenaError, InputError
+from studio import api
 from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
 from studio.cli.options import Force, Json, NoSandbox, WorkerCount
 from studio.cli.output import print_json, print_table, report_files, show, tell
@@ -35,7 +36,6 @@ def study(
     from engine.match.inputs import Settings
     from studio.experiments.common.records import ExperimentKey
     from studio.experiments.design.estimate import estimate_study
-    from studio.experiments.design.results import study_results
     from studio.experiments.design.studies import save_study
     from studio.experiments.design.study_file import read_study
     from studio.store.database import Store
@@ -51,33 +51,25 @@ def study(
         number = save_study(store, plan)
         if error := run_experiment(store, ExperimentKey("studies", number), plan.models, workers):
             raise ArenaError(f"{error}\nNothing is lost: the same command resumes the study.") from error
-        _print(study_results(store, number), as_json)
+        _print(api.read_study(plan.name), as_json)
 
 
 @app.command("list")
 def list_all(as_json: Json = False) -> None:
     """List the studies."""
     from studio.experiments.design.studies import list_studies
-    from studio.store.database import Store
+    from studio.store.database import with_store
 
-    with Store() as store:
-        studies = list_studies(store)
     if as_json:
-        heads = [{"study": each.name, "state": each.state} | each.spent.to_json() for each in studies]
-        return print_json({"studies": heads})
-    rows = ((each.name, each.state, each.plan.size, each.spent) for each in studies)
+        return print_json({"studies": api.list_studies()})
+    rows = ((each.name, each.state, each.plan.size, each.spent) for each in with_store(list_studies))
     print_table(("Study", "State", "Runs", "Spent"), rows, {"Study", "State"})
 
 
 @app.command("show")
 def show_one(name: Name, as_json: Json = False) -> None:
     """Print a study's results, as far as it has come."""
-    from studio.experiments.design.results import study_results
-    from studio.experiments.design.studies import named_study
-    from studio.store.database import Store
-
-    with Store() as store:
-        _print(study_results(store, named_study(store, name).id), as_json)
+    _print(api.read_study(name), as_json)
 
 
 @app.command()

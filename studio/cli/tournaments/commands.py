@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from studio.cli.options import Json, NoSandbox, StockPhysics, WorkerCount, ticks
+from studio import api
+from studio.cli.options import Json, NoSandbox, OptionalSeconds, StockPhysics, WorkerCount
 from studio.cli.output import print_json, print_rows, show, tell
+from studio.cli.progress import progress_bar
 from studio.cli.tournaments.options import Name, StageName, opened
 from studio.cli.tournaments.ratings import print_ratings
 from studio.tournaments.formats import DEFAULT_FORMAT, FORMATS
@@ -24,7 +26,7 @@ def run(
         FormatName | None, typer.Option("--format", help=f"{_FORMAT_HELP} By default {DEFAULT_FORMAT}.")
     ] = None,
     seeds: Annotated[int | None, typer.Option(min=1, help="Seeds a pair, each in both colours. By default 3.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="Simulated time until a draw. By default 300.")] = None,
+    seconds: OptionalSeconds = None,
     challenger: Annotated[
         list[str] | None, typer.Option(help="In a gauntlet, an entrant that plays the rest. By default the first.")
     ] = None,
@@ -39,48 +41,37 @@ def run(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Start a tournament, add bots or seeds to it, or resume it. Options left out keep their stored values."""
-    from studio.cli.progress import tournament_progress
-    from studio.tournaments.workflow import PoolChoice, TermOptions, enter_and_run
-
-    options = TermOptions(
-        format=kind,
-        seeds=seeds,
-        max_t=None if seconds is None else ticks(seconds),
-        keep_recordings=recordings,
-        call_cpu_seconds=call_limit,
-        game_cpu_seconds=game_limit,
-        memory_bytes=None if memory_limit is None else memory_limit << 20,
-        sandboxed=not no_sandbox,
-    )
-    with tournament_progress() as report:
-        counts, summary = enter_and_run(
+    with progress_bar() as progress:
+        results = api.run_tournament(
             name,
             bots or [],
-            options,
-            PoolChoice(workers, cluster or ""),
+            format=kind,
+            seeds=seeds,
+            seconds=seconds,
             challengers=challenger or [],
+            recordings=recordings,
+            call_limit=call_limit,
+            game_limit=game_limit,
+            memory_limit=memory_limit,
+            workers=workers,
+            cluster=cluster or "",
+            sandboxed=not no_sandbox,
             stock_physics=stock_physics,
-            report=report,
+            progress=progress,
             notify=tell,
         )
+    report, counts = {"ratings": results.ratings, "notes": results.notes}, results.counts
     if as_json:
-        print_json(counts._asdict() | summary.standings.to_json())
+        print_json(counts | report)
     else:
-        print_ratings(summary.standings.to_json())
-        show(f"{counts.games:,} games scheduled, {counts.simulated:,} simulated now.")
+        print_ratings(report)
+        show(f"{counts['games']:,} games scheduled, {counts['simulated']:,} simulated now.")
 
 
 @app.command("list")
 def list_all(as_json: Json = False) -> None:
     """List the stored tournaments."""
-    from studio.store.database import Store
-    from studio.tournaments.records import list_entrants, list_tournaments
-
-    with Store() as store:
-        rows = [
-            (each.name, each.terms.format, len(list_entrants(store, each)), each.terms.seeds, each.created)
-            for each in list_tournaments(store)
-        ]
+    rows = [tuple(row.values()) for row in api.list_tournaments()]
     print_rows("tournaments", ("name", "format", "entrants", "seeds", "created"), rows, as_json)
 
 

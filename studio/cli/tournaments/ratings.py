@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from engine.errors import InputError
+from studio import api
 from studio.cli.options import Json
 from studio.cli.output import print_json, print_table, show
 from studio.cli.tournaments.options import StageName
@@ -22,11 +23,9 @@ def ratings(
 ) -> None:
     """Rate a tournament, or a file of results."""
     if name is not None and source is None:
-        from studio.tournaments.summary import read_summary
-
-        summary = read_summary(name, stage)
-        report = summary.standings.to_json()
-        agreement = summary.agreement
+        results = api.read_tournament(name, stage)
+        report: dict[str, Any] = {"ratings": results.ratings, "notes": results.notes}
+        agreement = results.summary.agreement
     elif source is not None and name is None:
         from engine.tournament.agreement import seed_agreement
         from engine.tournament.ratings import rate

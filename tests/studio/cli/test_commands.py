@@ -1,10 +1,15 @@
+import json
+import subprocess
+import sys
 import zipfile
+from importlib.metadata import version
 
 import pytest
 import typer
 
 from studio.cli.main import app
 from tests.support.bots import IDLE, rover, save
+from tests.support.paths import ARENA
 
 
 def test_every_command_has_help():
@@ -102,3 +107,17 @@ def test_bad_input_gets_one_message_and_its_exit_status(arena, tmp_path, argumen
     answer, told = arena(*arguments, "--json", status=status)
     assert cause in told
     assert answer == {"ok": False, "error": told.strip()}
+
+
+def test_the_version_is_printed():
+    printed = subprocess.run([ARENA, "--version"], capture_output=True, text=True, check=True).stdout
+    assert printed == f"Arena Studio {version('arena-studio')}, with MuJoCo 3.10.0\n"
+
+
+def test_a_bug_gives_one_message_and_leaves_its_traceback_in_the_log(arena_home):
+    script = (
+        "from studio import api; from studio.cli.main import main; api.check = lambda *_, **__: {}['absent']; main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "check", "pusher", "--json"], capture_output=True, text=True)
+    assert done.returncode == 2 and "KeyError" in json.loads(done.stdout)["error"] and "Traceback" not in done.stderr
+    assert "in check\n" in (arena_home / "arena.log").read_text()

@@ -5,11 +5,13 @@ import lzma
 import shlex
 import sqlite3
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from studio.bots.versions.history import History
 from studio.cli.main import app
 from tests.support.bubblewrap import needs_bubblewrap
 from tests.support.paths import ROOT
@@ -112,3 +114,17 @@ def test_a_suspended_launch_resumes_and_repeats_no_call(model_server, tmp_path):
     assert done["runs"][0]["score"] == RELEASED["commands"]["policy show 21"]["score"]
     resumed, _lessons = model_server.requests
     assert resumed.prompt == RELEASED["commands"]["policy show 26 --call 2"]["prompt"]
+
+
+@pytest.mark.parametrize("design", RELEASED["versions"])
+def test_versions_and_their_tests_read_as_they_did(design, store):
+    def test_of(number):
+        report = history.report(number)
+        return asdict(report) | {"id": number, "games": [game._asdict() for game in report.games]}
+
+    history = History(store)
+    found = [
+        asdict(version) | {"kept": version.created, "tests": [test_of(number) for number, _ in version.tests]}
+        for version in history.versions(design)
+    ]
+    assert_matches(json.loads(json.dumps(found)), RELEASED["versions"][design])

@@ -1,0 +1,37 @@
+"""Arena Studio for scripts and notebooks. docs/python.md is the manual.
+
+The command line calls these same functions. Each imports what it needs when it is called, so importing this is quick.
+"""
+
+from engine.bot import Bot
+from engine.errors import ArenaError, InputError, InvalidBot
+from studio.api.bots import CheckResult, CompareResult, QualifyResult, check, compare, load_bot, qualify
+from studio.api.experiments import list_design_runs, list_policy_runs, list_studies, read_policy_board, read_study
+from studio.api.games import PlayedGame, play
+from studio.api.tournaments import TournamentResults, list_tournaments, read_game, read_tournament, run_tournament
+
+__all__ = [
+    "ArenaError",
+    "Bot",
+    "CheckResult",
+    "CompareResult",
+    "InputError",
+    "InvalidBot",
+    "PlayedGame",
+    "QualifyResult",
+    "TournamentResults",
+    "check",
+    "compare",
+    "list_design_runs",
+    "list_policy_runs",
+    "list_studies",
+    "list_tournaments",
+    "load_bot",
+    "play",
+    "qualify",
+    "read_game",
+    "read_policy_board",
+    "read_study",
+    "read_tournament",
+    "run_tournament",
+]

@@ -1,0 +1,38 @@
+"""The types, defaults and checks of arguments that several functions take."""
+
+from collections.abc import Callable
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from engine.bot import Bot
+from engine.errors import InputError
+from engine.rules import GAME
+
+BotLike = Bot | str | Path  # a bot, a folder or zip that holds one, a sample's name, or "block"
+OnProgress = Callable[[str, int, int | None], object]  # gets a description, the work done, and the total if known
+Row = dict[str, Any]  # plain values by column, so a list of them makes a pandas.DataFrame
+
+GAME_SECONDS = GAME.match_ticks * GAME.control_dt
+ROUNDS = len(GAME.qualification_seeds)
+
+
+def as_bot(bot: BotLike, *, body_only_ok: bool = False) -> Bot:
+    from engine.robot.files import load_bot
+
+    return bot if isinstance(bot, Bot) else load_bot(bot, body_only_ok=body_only_ok)
+
+
+def as_ticks(seconds: float, name: str = "seconds") -> int:
+    """A game's length in control steps."""
+    if not GAME.control_dt <= seconds <= GAME.max_seconds:
+        raise InputError(f"{name} must be between {GAME.control_dt} and {GAME.max_seconds}, not {seconds:g}.")
+    return round(seconds / GAME.control_dt)
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """Checks an argument, and returns it as Python's own int, since NumPy's cannot be stored."""
+    if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):
+        allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
+        raise InputError(f"{name} must be a whole number, {allowed}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,159 @@
+"""Loading, checking and testing one bot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.bot import Bot
+from engine.errors import InvalidBot
+from engine.findings import Finding, errors
+from studio.api.arguments import GAME_SECONDS, ROUNDS, BotLike, OnProgress, Row, as_bot, as_ticks, whole_number
+from studio.api.games import stored_game
+
+if TYPE_CHECKING:
+    from studio.bots.testing.plans import Plan, Report
+    from studio.store.database import Store
+
+MAX_LAYOUTS = 10_000
+MAX_COMPARED_SEEDS = 5000
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What the verifier found. Mass and extents are None if the body cannot be built."""
+
+    name: str
+    mass_kg: float | None
+    extents_m: tuple[float, float, float] | None
+    findings: tuple[Finding, ...]  # errors and warnings
+
+    @property
+    def ok(self) -> bool:
+        """Whether it may play. Warnings do not count against it."""
+        return not errors(self.findings)
+
+    def to_json(self) -> Row:
+        """What `arena check --json` prints."""
+        findings = [asdict(finding) for finding in self.findings]
+        return {"ok": self.ok, "mass_kg": self.mass_kg, "extents_m": self.extents_m, "findings": findings}
+
+
+@dataclass(frozen=True)
+class QualifyResult:
+    """How a bot did against the block. It has no `rounds` if it breaks a rule."""
+
+    name: str
+    qualified: bool
+    score: float  # the combat score, from 0 to 6, or -1 if it never played or the physics blew up
+    summary: str
+    rounds: list[Row]  # each as `PlayedGame.to_json` gives it
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True)
+class CompareResult:
+    """Whether a new version is better. `mean`, with its 95% interval, is its score less the old one's, from -1 to 1."""
+
+    verdict: str
+    mean: float
+    low: float
+    high: float
+    observations: int
+    summary: str
+    games: list[Row]
+
+
+def load_bot(name_or_path: str | Path) -> Bot:
+    """Reads a bot from a folder or zip, or takes a sample by its name, or "block". Raises InputError if it cannot."""
+    return as_bot(name_or_path)
+
+
+def check(bot: BotLike, *, sandboxed: bool = True) -> CheckResult:
+    """Verifies a bot, or a lone XML file, against the build and controller rules."""
+    from engine.match.inputs import Settings
+    from engine.verify import verify_bot
+
+    bot = as_bot(bot, body_only_ok=True)
+    report = verify_bot(bot, Settings(sandboxed=sandboxed))
+    return CheckResult(bot.name, report.mass_kg, report.extents_m, tuple(report.findings))
+
+
+def qualify(
+    bot: BotLike,
+    *,
+    layouts: int = ROUNDS,
+    sandboxed: bool = True,
+    stock_physics: bool = False,
+    progress: OnProgress | None = None,
+) -> QualifyResult:
+    """Verifies a bot and plays a 20-second round against the block on each starting layout. It must lose none.
+
+    The rounds are played on all cores and stored, so asking again is quick.
+    """
+    from tempfile import TemporaryDirectory
+
+    from engine.match.inputs import Settings
+    from engine.match.qualification import Qualification
+    from studio.bots.testing.plans import Qualifier
+    from studio.store.database import Store
+
+    settings = Settings(sandboxed=sandboxed, stock_physics=stock_physics)
+    plan = Qualifier(as_bot(bot), whole_number("layouts", layouts, ROUNDS, MAX_LAYOUTS), settings)
+    # Stock physics is a check on the fast kind, so stored games must not stand in for it.
+    with TemporaryDirectory() as scratch, Store(Path(scratch, "arena.db") if stock_physics else None) as store:
+        report = _run_test(store, plan, progress)
+        results, rounds = [], []
+        for each in report.games:  # One at a time, since thousands of recordings would not fit in memory.
+            game = stored_game(store, each.game, (each.red, each.blue))
+            results.append(game.result)
+            rounds.append(game.to_json())
+    outcome = Qualification(results)
+    return QualifyResult(plan.bot.name, outcome.qualified, outcome.score, report.summary, rounds, report.findings)
+
+
+def compare(
+    old: BotLike,
+    new: BotLike,
+    *,
+    against: Iterable[BotLike] = (),
+    seeds: int | None = None,
+    seconds: float = GAME_SECONDS,
+    sandboxed: bool = True,
+    progress: OnProgress | None = None,
+) -> CompareResult:
+    """Plays paired games until it is clear whether `new` is better than `old`, or gives up after `seeds`.
+
+    The two play each other, or else both play the bots in `against`. Raises InvalidBot if any breaks the rules.
+    """
+    from engine.match.inputs import Settings
+    from studio.bots.testing.plans import MAX_SEEDS, Comparison
+    from studio.store.database import Store
+
+    seeds = MAX_SEEDS if seeds is None else whole_number("seeds", seeds, 1, MAX_COMPARED_SEEDS)
+    opponents = tuple(map(as_bot, [against] if isinstance(against, BotLike) else against))
+    plan = Comparison(as_bot(new), as_bot(old), opponents, seeds, as_ticks(seconds), Settings(sandboxed=sandboxed))
+    with Store() as store:
+        report = _run_test(store, plan, progress)
+    if not report.evidence:
+        raise InvalidBot(plan.bot.name, report.findings)
+    games = [game._asdict() for game in report.games]
+    return CompareResult(**asdict(report.evidence), summary=report.summary, games=games)
+
+
+def _run_test(store: Store, plan: Plan, progress: OnProgress | None) -> Report:
+    from studio.background.pool import Control
+    from studio.background.workers import Workers
+    from studio.bots.testing.execution import run_test
+    from studio.bots.testing.games import GameRunner
+
+    workers = Workers()
+    try:
+        for report in run_test(plan, GameRunner(store, workers, Control())):
+            if progress:
+                progress(report.summary, len(report.games), report.scheduled or None)
+    finally:
+        workers.shutdown(cancel_futures=True)  # A comparison still has games running when it reaches its verdict.
+    return report

@@ -1,0 +1,161 @@
+"""Running tournaments, and reading their results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import InputError
+from studio.api.arguments import BotLike, OnProgress, Row, as_ticks, whole_number
+from studio.api.games import PlayedGame, stored_game
+
+if TYPE_CHECKING:
+    from studio.tournaments.runner import Progress
+    from studio.tournaments.summary import Summary
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentResults:
+    """One stage of a tournament, with its rulings applied. The ratings are worked out when they are first read."""
+
+    summary: Summary
+    counts: dict[str, int] = field(default_factory=dict)  # of games in all stages; only from `run_tournament`
+
+    def __repr__(self) -> str:
+        stage = self.summary.stage
+        return f"<TournamentResults of {stage.tournament.name!r}, stage {stage.name}: {len(stage.games):,} games>"
+
+    @property
+    def ratings(self) -> list[Row]:
+        """A row for each entrant, best first, with its Elo, its 95% interval and its record."""
+        return [row.to_json() for row in self.summary.standings.rows]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the ratings must know, such as that they are provisional."""
+        return self.summary.standings.notes
+
+    @property
+    def games(self) -> list[Row]:
+        """A row for each scheduled game. Its `game` is the number that `read_game` takes."""
+        from studio.tournaments.stage import GAME_COLUMNS
+
+        stage = self.summary.stage
+        return [dict(zip(GAME_COLUMNS, stage.cells(game), strict=True)) for game in stage.games]
+
+
+def run_tournament(
+    name: str,
+    bots: BotLike | Iterable[BotLike] = (),
+    *,
+    format: str | None = None,
+    seeds: int | None = None,
+    seconds: float | None = None,
+    challengers: Collection[str] = (),
+    recordings: bool | None = None,
+    call_limit: float | None = None,
+    game_limit: float | None = None,
+    memory_limit: int | None = None,
+    workers: int | None = None,
+    cluster: str = "",
+    sandboxed: bool = True,
+    stock_physics: bool = False,
+    progress: OnProgress | None = None,
+    notify: Callable[[str], object] = lambda _message: None,
+) -> TournamentResults:
+    """Starts a tournament, adds bots or seeds to it, or resumes it, and returns the results of its latest stage.
+
+    `bots` may also hold folders and zips of many bots. The other arguments are the options of `arena tournament run`,
+    and one left out keeps its stored value. Before any game, `notify` gets each unreadable submission's problem and
+    the estimate of disk space. Finished games are stored as they come, so an interrupted call loses none.
+    """
+    from studio.store.database import Store
+    from studio.tournaments.disk_estimate import estimate_disk
+    from studio.tournaments.entry import enter
+    from studio.tournaments.intake import find_submissions
+    from studio.tournaments.records import Terms, find_tournament
+    from studio.tournaments.runner import Runner
+    from studio.tournaments.stage import read_stage
+    from studio.tournaments.summary import Summary
+    from studio.tournaments.workflow import PoolChoice
+
+    def report(now: Progress) -> None:
+        if progress:
+            progress(str(now), now.done, now.total)
+
+    if any(limit is not None and not limit > 0 for limit in (call_limit, game_limit)):
+        raise InputError("A controller's limits must be above 0.")
+    memory = None if memory_limit is None else whole_number("memory_limit", memory_limit, 16, 2**30) << 20
+    limits = _given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit, memory_bytes=memory)
+    changes = _given(
+        format=format,
+        seeds=None if seeds is None else whole_number("seeds", seeds, 1),
+        max_t=None if seconds is None else as_ticks(seconds),
+        keep_recordings=recordings,
+    )
+    where = PoolChoice(None if workers is None else whole_number("workers", workers, 1, 4096), cluster)
+    submissions = find_submissions([bots] if isinstance(bots, BotLike) else bots)
+    for submission in submissions:
+        if submission.problem:
+            notify(f"{submission.name}: {submission.problem}")
+    with Store() as store, where.open() as pool:
+        existing = find_tournament(store, name)
+        terms = existing.terms if existing else Terms()
+        # `sandboxed` is never taken from the store, so that running unconfined is asked for each time.
+        settings = replace(terms.settings, limits=replace(terms.settings.limits, **limits), sandboxed=sandboxed)
+        terms = replace(terms, settings=settings, **changes)
+        tournament = enter(store, name, terms, submissions, challengers)
+        if (estimate := estimate_disk(store, terms, tournament)).games:
+            notify(str(estimate))
+        runner = Runner(store, tournament, pool, report, stock_physics=stock_physics)
+        runner.run()
+        stages = [read_stage(store, tournament, stage) for stage in tournament.format.stages]
+    latest = next((stage for stage in reversed(stages) if stage.games), stages[0])
+    counts = {
+        "games": sum(len(stage.games) for stage in stages),
+        "simulated": runner.simulated,
+        "simulated_to_qualify": runner.simulated_to_qualify,
+        "forfeited": sum(stage.counts["forfeit"] for stage in stages),
+        "unplayed": sum(stage.unplayed for stage in stages),
+    }
+    return TournamentResults(Summary(latest), counts)
+
+
+def read_tournament(name: str, stage: str | None = None) -> TournamentResults:
+    """A stored tournament's results so far, by default in the latest stage that has games."""
+    from studio.store.database import Store
+    from studio.tournaments.records import get_tournament
+    from studio.tournaments.stage import read_stage
+    from studio.tournaments.summary import Summary
+
+    with Store() as store:
+        return TournamentResults(Summary(read_stage(store, get_tournament(store, name), stage)))
+
+
+def read_game(tournament: str, number: int) -> PlayedGame:
+    """One of a tournament's games as it was played, whatever was ruled since. A dropped recording is made again."""
+    from studio.store.database import Store
+    from studio.tournaments import stage as stages
+    from studio.tournaments.records import get_tournament
+
+    with Store() as store:
+        stage, game = stages.read_game(store, get_tournament(store, tournament), whole_number("number", number, 1))
+        return stored_game(store, game.require_played(), stage.names_in(game))
+
+
+def list_tournaments() -> list[Row]:
+    """A row for each stored tournament, newest first."""
+    from studio.store.database import Store
+    from studio.tournaments import records
+
+    with Store() as store:
+        return [
+            {"name": each.name, "format": each.terms.format, "entrants": len(records.list_entrants(store, each))}
+            | {"seeds": each.terms.seeds, "created": each.created}
+            for each in records.list_tournaments(store)
+        ]
+
+
+def _given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,21 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from PySide6.QtWidgets import QWidget
+
+from studio.background.events import Event
+from studio.background.task import Task
+from studio.ui.dialogs import Dialog
+
+
+def test_a_closed_dialog_is_deleted_and_hears_nothing_more(qtbot):
+    qtbot.addWidget(parent := QWidget())
+    dialog, event, heard, posted = Dialog(parent), Event(), [], []
+    dialog.listen(event, heard.append)
+    with ThreadPoolExecutor(1) as thread:
+        dialog.own(Task(thread, posted.append, heard.append)).run(lambda: "late", heard.append)
+    event.emit("open")
+    dialog.reject()
+    event.emit("closed")
+    posted.pop()()
+    assert heard == ["open"]
+    qtbot.waitUntil(lambda: not parent.findChildren(Dialog))
