@@ -1,7 +1,5 @@
 """Measures how long a robot has stayed in one place, for the inactivity rule."""
 
-import numpy as np
-
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from engine.util.jit import kernel
@@ -10,15 +8,11 @@ SAMPLES = GAME.inactivity_ticks + 1
 _LIMIT_SQUARED = GAME.inactivity_distance**2
 
 
-def empty_trail() -> Floats:
-    """An empty ring buffer for the latest centres of mass, indexed by tick modulo its length."""
-    return np.zeros((SAMPLES, 3))
-
-
 @kernel
 def still_ticks(trail: Floats, tick: int, before: int, x: float, y: float, z: float) -> int:
     """Add a sample. Returns the ticks spanned by the longest run, ending now, whose pairs are all close together.
 
+    `trail` is a ring buffer of the latest SAMPLES centres of mass, indexed by tick modulo its length.
     `before` is the previous answer. Pairs within that run are known to be close, so only the new sample is compared.
     """
     slot, count = tick % SAMPLES, 0

@@ -13,7 +13,7 @@ from engine.observation.decoder import Decoder
 
 
 class ObservationReader:
-    """Decodes what one side's controller sees, without that controller's edits. Call `look` on every tick."""
+    """Decodes what one side's controller sees, without that controller's edits. Call `read` on every tick."""
 
     def __init__(self, match: Match, side: int) -> None:
         self._match, self._side = match, side

@@ -12,7 +12,7 @@ from engine.arena.offence import Offence
 from engine.arena.sides import BLUE, FLOOR, RED
 from engine.arena.simulation import Simulation
 from engine.arena.spans import Outlines, span
-from engine.match.inactivity import empty_trail, still_ticks
+from engine.match.inactivity import SAMPLES, still_ticks
 from engine.match.result import Verdict
 from engine.rules import BUILD, GAME
 from engine.util.arrays import Floats
@@ -50,7 +50,7 @@ class Referee:
         self._arena, self._simulation, self._inspect = arena, simulation, run(_inspect)
         self._outlines = Outlines.of(arena.model)
         self.still_ticks = np.zeros(2, np.int64)
-        trails = np.stack([empty_trail()] * 2)
+        trails = np.zeros((2, SAMPLES, 3))
         self._readings = _Readings(np.zeros(2, np.int64), np.zeros((2, 3)), self.still_ticks, trails)
         self._watch(simulation.data)
         self._inspect(self._scene, self._readings, 0)
@@ -70,9 +70,7 @@ class Referee:
         return Verdict.against("inactivity", self._inactive())
 
     def _watch(self, data: mujoco.MjData) -> None:
-        teams = [
-            (team.bodies.start, team.geoms.start, team.geoms.stop, not team.is_block) for team in self._arena.teams
-        ]
+        teams = [(own.bodies.start, own.geoms.start, own.geoms.stop, not own.is_block) for own in self._arena.teams]
         self._data = data
         self._scene = _Scene(
             contacts=self._simulation.contacts,

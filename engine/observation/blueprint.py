@@ -1,6 +1,7 @@
 """Reads a robot's blueprint, the part of its observation that never changes, from the match model."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import mujoco
 import numpy as np
@@ -13,16 +14,12 @@ from engine.util.arrays import Floats
 _OBJ, _WRAP, _TRN = mujoco.mjtObj, mujoco.mjtWrap, mujoco.mjtTrn
 
 
-def blueprint(model: mujoco.MjModel, team: Team) -> Blueprint:
-    return _Reader(model, team).read()
-
-
 def _word(member: mujoco.mjtGeom | mujoco.mjtJoint | mujoco.mjtTrn | mujoco.mjtWrap) -> str:
     """The observation's word for one of MuJoCo's enum members: mjGEOM_BOX is "box"."""
     return str(member.name).partition("_")[2].lower()
 
 
-class _Reader:
+class BlueprintReader:
     def __init__(self, model: mujoco.MjModel, team: Team) -> None:
         def names(kind: mujoco.mjtObj, ids: range) -> dict[int, str]:
             return dict(zip(ids, team.names(model, kind, ids), strict=True))
@@ -41,14 +38,14 @@ class _Reader:
         return Blueprint(
             bodies=_table(
                 self.bodies,
-                [self._body(body) for body in self.bodies],
+                self._body,
                 local_com=model.body_ipos,
                 inertia_diagonal=model.body_inertia,
                 inertia_quaternion=model.body_iquat,
             ),
             geoms=_table(
                 self.geoms,
-                [self._geom(geom) for geom in self.geoms],
+                self._geom,
                 size=model.geom_size,
                 local_position=model.geom_pos,
                 local_quaternion=model.geom_quat,
@@ -56,29 +53,15 @@ class _Reader:
             ),
             sites=_table(
                 self.sites,
-                [{"body": self.bodies[model.site_bodyid[site]]} for site in self.sites],
+                lambda site: {"body": self.bodies[model.site_bodyid[site]]},
                 local_position=model.site_pos,
                 local_quaternion=model.site_quat,
             ),
-            joints=_table(
-                self.joints,
-                [self._joint(joint) for joint in self.joints],
-                axis=model.jnt_axis,
-                anchor=model.jnt_pos,
-                range=model.jnt_range,
-            ),
+            joints=_table(self.joints, self._joint, axis=model.jnt_axis, anchor=model.jnt_pos, range=model.jnt_range),
             tendons=_table(
-                self.tendons,
-                [self._tendon(tendon) for tendon in self.tendons],
-                springlength=model.tendon_lengthspring,
-                range=model.tendon_range,
+                self.tendons, self._tendon, springlength=model.tendon_lengthspring, range=model.tendon_range
             ),
-            motors=_table(
-                self.motors,
-                [self._motor(motor) for motor in self.motors],
-                gear=model.actuator_gear,
-                ctrl_range=model.actuator_ctrlrange,
-            ),
+            motors=_table(self.motors, self._motor, gear=model.actuator_gear, ctrl_range=model.actuator_ctrlrange),
             meshes=[
                 (mesh_vertices(model, geoms[0]), mesh_faces(model, geoms[0]), [self.geoms[geom] for geom in geoms])
                 for geoms in users.values()
@@ -145,5 +128,6 @@ class _Reader:
         return record
 
 
-def _table(names: dict[int, str], plain: list[Record], **vectors: Floats) -> Table:
-    return Table(list(names.values()), plain, {key: array[list(names)] for key, array in vectors.items()})
+def _table(names: dict[int, str], plain: Callable[[int], Record], **vectors: Floats) -> Table:
+    ids = list(names)
+    return Table(list(names.values()), list(map(plain, ids)), {key: array[ids] for key, array in vectors.items()})

@@ -14,7 +14,7 @@ from engine.arena.sides import BLUE, FLOOR, PLATFORM, RED
 from engine.arena.simulation import Simulation
 from engine.arena.team import rows
 from engine.observation import frames, wire
-from engine.observation.blueprint import blueprint
+from engine.observation.blueprint import BlueprintReader
 from engine.observation.motion import Motion
 from engine.observation.proximity.query import Proximity
 from engine.util.jit import Runner, uncompiled
@@ -84,7 +84,7 @@ class Encoder:
         if subject == wire.ASK_NAMES:
             return pickle.dumps(self._geom_names(side))
         if subject == wire.ASK_BLUEPRINT:
-            return pickle.dumps(blueprint(self._model, self._arena.teams[side]))
+            return pickle.dumps(BlueprintReader(self._model, self._arena.teams[side]).read())
         self._revisit(tick, request[wire.REQUEST.size :])
         return self._motion(side) if subject == wire.ASK_MOTION else self._nearest(tick)
 

@@ -1,7 +1,6 @@
 """The three 61 × 61 maps of the platform."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,21 +15,15 @@ _INSIDE = GAME.ring_radius >= _FROM_CENTRE
 _EMPTY = np.where(_INSIDE, 0, -1).astype(np.int8)
 
 
-class Footprint(NamedTuple):
-    x: float
-    y: float
-    radius: float
-    value: float
-
-
 def edge_distance_grid() -> NDArray[np.float32]:
     return np.asarray(GAME.ring_radius - _FROM_CENTRE, np.float32)
 
 
-def occupancy_grid(footprints: Iterable[Footprint], dtype: type[np.generic]) -> NDArray[Any]:
-    """A map of the platform with each footprint drawn on it. Later footprints overwrite earlier ones."""
-    grid = _EMPTY.astype(dtype)
-    for x, y, radius, value in footprints:
-        covered = np.sqrt((_X - np.float32(x)) ** 2 + (_Y - np.float32(y)) ** 2) <= radius
-        grid[covered & _INSIDE] = value
-    return grid
+def empty_grid(dtype: type[np.generic]) -> NDArray[Any]:
+    """A map that is 0 on the platform and −1 beyond it."""
+    return _EMPTY.astype(dtype)
+
+
+def draw_disc(grid: NDArray[Any], x: float, y: float, radius: float, value: float) -> None:
+    covered = np.sqrt((_X - np.float32(x)) ** 2 + (_Y - np.float32(y)) ** 2) <= radius
+    grid[covered & _INSIDE] = value

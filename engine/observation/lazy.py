@@ -73,18 +73,8 @@ class Observation(dict[Any, Any]):
 
     fromkeys = dict.fromkeys
 
-    # Overriding __iter__ also makes dict(obs) and ** go through keys() and indexing.
-    __iter__ = _when_complete("__iter__")
-    __reversed__ = _when_complete("__reversed__")
-    __repr__ = _when_complete("__repr__")
-    __eq__ = _when_complete("__eq__")
-    __ne__ = _when_complete("__ne__")
-    __or__ = _when_complete("__or__")
-    __ror__ = _when_complete("__ror__")
-    __delitem__ = _when_complete("__delitem__")
-    keys = _when_complete("keys")
-    values = _when_complete("values")
-    items = _when_complete("items")
-    copy = _when_complete("copy")
-    pop = _when_complete("pop")
-    popitem = _when_complete("popitem")
+
+# Overriding __iter__ also makes dict(obs) and ** go through keys() and indexing.
+_OPERATORS = ("__iter__", "__reversed__", "__repr__", "__eq__", "__ne__", "__or__", "__ror__", "__delitem__")
+for _name in (*_OPERATORS, "keys", "values", "items", "copy", "pop", "popitem"):
+    setattr(Observation, _name, _when_complete(_name))

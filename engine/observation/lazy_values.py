@@ -124,11 +124,11 @@ class LazyValues:
 
     def _grid(self, numbers: Floats, theirs: float, mine: float, dtype: type[np.generic]) -> NDArray[Any]:
         setup = self._fixed.setup
-        footprints = []
+        grid = grids.empty_grid(dtype)
         for side, value in ((1 - setup.side, theirs), (setup.side, mine)):
             at = wire.robot_block(side) + wire.POSITION
-            footprints.append(grids.Footprint(numbers[at], numbers[at + 1], setup.bounding_radii[side], value))
-        return grids.occupancy_grid(footprints, dtype)
+            grids.draw_disc(grid, numbers[at], numbers[at + 1], setup.bounding_radii[side], value)
+        return grid
 
 
 def _platform() -> Record:

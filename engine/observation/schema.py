@@ -10,13 +10,5 @@ class Key(NamedTuple):
     meaning: str
 
 
-def _read() -> dict[str, Key]:
-    rows = tomllib.loads(files("resources").joinpath("observation.toml").read_text("utf-8"))["keys"]
-    return {
-        pattern.replace("*", owner): Key(kind, meaning)
-        for pattern, kind, meaning in rows
-        for owner in ("my", "opponent")
-    }
-
-
-KEYS = _read()
+_ROWS = tomllib.loads(files("resources").joinpath("observation.toml").read_text("utf-8"))["keys"]
+KEYS = {name.replace("*", owner): Key(kind, meaning) for name, kind, meaning in _ROWS for owner in ("my", "opponent")}

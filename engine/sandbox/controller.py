@@ -10,17 +10,14 @@ from engine.sandbox.errors import malformed
 from engine.sandbox.limits import Limits
 from engine.sandbox.process import Sandbox, start_server
 
+_RUNNER = "engine.sandbox.controller_runner:start"
 _DECODER = "engine.observation.decoder:Decoder"
 _DEFAULT_LIMITS = Limits()
 
 
 def warm_up() -> None:
     """Start the fork server without waiting for it."""
-    start_server(_program(_DECODER))
-
-
-def _program(decoder: str) -> Program:
-    return Program("engine.sandbox.controller_runner:start", (decoder,))
+    start_server(Program(_RUNNER, (_DECODER,)))
 
 
 class Controller(Sandbox):
@@ -51,7 +48,8 @@ class Controller(Sandbox):
         self.variables = b""
         self._commands = struct.Struct(f"{len(motors)}d")
         arguments = marshal.dumps((source, int(seed), tuple(map(str, motors)), decoder, setup, watched))
-        super().__init__(_program(decoder), arguments, answer_or_take if watched else answer, limits, confined)
+        program = Program(_RUNNER, (decoder,))
+        super().__init__(program, arguments, answer_or_take if watched else answer, limits, confined)
 
     def receive(self) -> bytes:
         """Wait for the commands, and return them in motor order, clipped, as float64s. Raises ControllerError."""

@@ -1,5 +1,7 @@
 """The sandbox's errors, which separate the untrusted code's faults from ours."""
 
+from dataclasses import dataclass
+
 from engine.errors import ArenaError
 
 # For each field of Limits, the kind of error and its message.
@@ -11,18 +13,15 @@ _PAST_LIMIT = {
 }
 
 
+@dataclass(eq=False)
 class ControllerError(ArenaError):
     """A fault of the sandboxed program. `line` is in the user's file, and `limit` names a field of Limits."""
 
-    def __init__(
-        self, kind: str, message: str, line: int | None = None, traceback: str = "", limit: str | None = None
-    ) -> None:
-        super().__init__(kind, message, line, traceback, limit)
-        self.kind = kind
-        self.message = message
-        self.line = line
-        self.traceback = traceback
-        self.limit = limit
+    kind: str
+    message: str
+    line: int | None = None
+    traceback: str = ""
+    limit: str | None = None
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}" if self.message else self.kind

@@ -43,14 +43,14 @@ def kernel_sandbox_available() -> bool:
 
 class ForkServer:
     def __init__(self, program: Program) -> None:
-        self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             theirs.setblocking(True)
             arguments = ("-m", "engine.sandbox.server", program.entry, *program.preloaded)
             start = start_jailed_python if program.jailed else start_python
             self._process = start(*arguments, stdin=theirs, stderr=subprocess.PIPE)
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
-        self._socket.settimeout(_TIMEOUT_SECONDS)
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        self.socket.settimeout(_TIMEOUT_SECONDS)
         self._lock = threading.RLock()
         self._last_error = ""
         self.pid = self._process.pid
@@ -62,8 +62,8 @@ class ForkServer:
         """Send a command. Returns the reply's two fields, and the process id of its sender in our namespace."""
         with self._lock:
             try:
-                socket.send_fds(self._socket, [command], pipes)
-                reply, sender, _, _ = self._socket.recvmsg(REPLY.size, socket.CMSG_SPACE(_CREDENTIALS.size))
+                socket.send_fds(self.socket, [command], pipes)
+                reply, sender, _, _ = self.socket.recvmsg(REPLY.size, socket.CMSG_SPACE(_CREDENTIALS.size))
                 if not reply:
                     raise ConnectionResetError("it has gone")
             except BaseException as error:
@@ -78,15 +78,11 @@ class ForkServer:
 
     def stop(self) -> None:
         with self._lock:
-            if self._socket.fileno() >= 0:
-                self._socket.close()  # This is what ends a server inside bubblewrap.
+            if self.socket.fileno() >= 0:
+                self.socket.close()  # This is what ends a server inside bubblewrap.
                 self._process.kill()
                 errors = self._process.communicate()[1].decode(errors="replace")
                 self._last_error = errors.strip().rpartition("\n")[2]
-
-    def disown(self) -> None:
-        """Close the socket in a forked copy of the host, whose hold on it would keep the server alive."""
-        self._socket.close()
 
 
 class _Servers:
@@ -107,8 +103,9 @@ class _Servers:
             server.stop()
 
     def disown(self) -> None:
+        """Close the sockets in a forked copy of the host, whose hold on them would keep the servers alive."""
         for server in self._running.values():
-            server.disown()
+            server.socket.close()
         self._running, self._lock = {}, threading.Lock()
 
 

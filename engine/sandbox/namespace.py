@@ -3,7 +3,7 @@
 import builtins
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Set
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from engine.sandbox import permitted
-from engine.sandbox.old_random import accept_old_arguments
+
+_SEEDS = (type(None), int, float, str, bytes, bytearray)
 
 
 class View(ModuleType):
@@ -27,7 +28,7 @@ class Library:
     """The modules that one controller may import, with its own seeded random generators."""
 
     def __init__(self, seed: int) -> None:
-        accept_old_arguments()
+        _accept_old_arguments()
         seed_the_unseeded(seed)
         self._views: dict[str, View] = {}
         self._generators = {
@@ -45,12 +46,7 @@ class Library:
         return self._views[module]
 
     def load(
-        self,
-        name: str,
-        _globals: Any = None,
-        _locals: Any = None,
-        fromlist: Sequence[str] | None = None,
-        level: int = 0,
+        self, name: str, _globals: Any = None, _locals: Any = None, fromlist: Any = None, level: int = 0
     ) -> ModuleType:
         """Import a permitted module. This replaces the controller's `__import__`."""
         if isinstance(fromlist, list):  # Not a statement: C code, such as an array's std(), is loading its helpers.
@@ -103,3 +99,24 @@ def seed_the_unseeded(seed: int) -> None:
     random._urandom = entropy.randbytes  # type: ignore[attr-defined]
     random.Random.seed = seed_from_entropy  # type: ignore[method-assign]
     np.random.seed(entropy.getrandbits(32))
+
+
+def _accept_old_arguments() -> None:
+    """Make `random` accept arguments that the competition's Python 3.10 takes and later ones refuse."""
+    generator: Any = random.Random
+    seed, sample, randrange = generator.seed, generator.sample, generator.randrange
+
+    def seed_by_hash(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, a if isinstance(a, _SEEDS) else hash(a) % 2**64, version)
+
+    def sample_sets(self: random.Random, population: Any, k: int, *, counts: Any = None) -> Any:
+        return sample(self, tuple(population) if isinstance(population, Set) else population, k, counts=counts)
+
+    def range_of_floats(self: random.Random, start: Any, stop: Any = None, step: Any = 1) -> Any:
+        return randrange(self, _whole(start), _whole(stop), _whole(step))
+
+    generator.seed, generator.sample, generator.randrange = seed_by_hash, sample_sets, range_of_floats
+
+
+def _whole(number: Any) -> Any:
+    return int(number) if isinstance(number, float) and number.is_integer() else number

@@ -10,6 +10,8 @@ _BANNED_NAMES = permitted.REMOVED_BUILTINS | {"__import__", "__builtins__"}
 _FILE_METHODS = ("tofile", "dump")
 _ALLOWED_IMPORTS = f"Controllers may import {', '.join(permitted.IMPORTABLE)}."
 
+Faults = Iterator[tuple[str, str]]  # each a rule and a message
+
 
 def rejections(references: References) -> Iterator[Problem]:
     if "policy_step" not in references.bound:
@@ -19,7 +21,7 @@ def rejections(references: References) -> Iterator[Problem]:
             yield Problem(rule, line_of(node), message)
 
 
-def _faults(node: ast.AST, references: References) -> Iterator[tuple[str, str]]:
+def _faults(node: ast.AST, references: References) -> Faults:
     match node:
         case ast.Name(id=name) if name in _BANNED_NAMES:
             yield _builtin(name)
@@ -41,7 +43,7 @@ def _builtin(name: str) -> tuple[str, str]:
     return "builtin", f"'{name}' is a removed builtin, and no variable or attribute may have its name. Use another."
 
 
-def _attribute_faults(node: ast.Attribute, references: References) -> Iterator[tuple[str, str]]:
+def _attribute_faults(node: ast.Attribute, references: References) -> Faults:
     name = node.attr
     if name in _BANNED_NAMES:
         yield _builtin(name)
@@ -60,7 +62,7 @@ def _is_off_limits(name: str) -> bool:
     return permitted.is_hidden(name) or name in permitted.EXCLUDED_SUBMODULES or name == "register"
 
 
-def _hasattr_faults(name: str, on_library: bool) -> Iterator[tuple[str, str]]:
+def _hasattr_faults(name: str, on_library: bool) -> Faults:
     if "__" in name:
         yield "dunder", "hasattr cannot ask for a name that contains '__'. Use isinstance instead."
     if name in _FILE_METHODS:
@@ -69,9 +71,7 @@ def _hasattr_faults(name: str, on_library: bool) -> Iterator[tuple[str, str]]:
         yield "library", f"hasattr cannot ask a library for '{name}'. Remove the test."
 
 
-def _import_faults(
-    node: ast.Import | ast.ImportFrom, alias: ast.alias, references: References
-) -> Iterator[tuple[str, str]]:
+def _import_faults(node: ast.Import | ast.ImportFrom, alias: ast.alias, references: References) -> Faults:
     is_from = isinstance(node, ast.ImportFrom)
     path = f"{'.' * node.level}{node.module or ''}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
     if path.startswith("."):

@@ -1,7 +1,8 @@
-"""The interface that every task's environment implements."""
+"""The interface that every task's environment implements, and its source of seeded random numbers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Protocol
 
 import numpy as np
@@ -52,3 +53,8 @@ class Environment(Protocol):
     def close(self) -> None:
         """Frees what an unfinished episode holds. A `reset` may follow."""
         return
+
+
+def random_stream(purpose: str, seed: int) -> Random:
+    """A separate generator for each purpose, so that what an opponent draws changes no deal or serve."""
+    return Random(f"{purpose}:{seed}")

@@ -74,7 +74,8 @@ def play(
         on_step(Step(steps + 1, observations, {}, 0.0, score))
     fault = None
     if isinstance(failure, Illegal):
-        line, shown = _find_return(env, task, text, episode, sandboxed, (steps + 1, failure.seat))
+        with Player(task, text, episode, sandboxed, probe=(steps + 1, failure.seat)) as probed:
+            line, shown = _find_return(env, probed, episode, steps, failure.seat)
         who = f"The policy of seat {failure.seat}" if len(observations) > 1 else "The policy"
         message = f"{who} returned {shown or 'an illegal action'}. The action must be {describe_legal(failure.legal)}"
         fault = Fault("IllegalAction", message, line, step=steps + 1)
@@ -100,17 +101,15 @@ def play_at_random(env: Environment, episode: Episode, seed: int) -> float:
     return score
 
 
-def _find_return(
-    env: Environment, task: Task, text: str, episode: Episode, sandboxed: bool, probe: tuple[int, int]
-) -> tuple[int | None, str]:
+def _find_return(env: Environment, player: Player, episode: Episode, steps: int, seat: int) -> tuple[int | None, str]:
     """Find an illegal action's line and value by replaying, since watching all along would slow every policy."""
     # A policy that goes by the clock may not repeat itself. Its fault then has no line.
-    with Player(task, text, episode, sandboxed, probe) as player, suppress(Illegal, ControllerError):
+    with suppress(Illegal, ControllerError):
         observations = env.reset(episode)
-        for _ in range(probe[0] - 1):
+        for _ in range(steps):
             if observations:
                 observations, _ = env.step(player.act(env, observations))
-        if probe[1] in observations:
+        if seat in observations:
             return player.returned(observations)
     return None, ""
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from engine.tasks.episodes import Step
-from engine.tasks.step_sampler import StepSampler
 
 _MAX_PART_CHARACTERS = 1_000_000
 _MAX_LISTED = 512
@@ -20,19 +19,27 @@ class Trace:
 
     def __init__(self) -> None:
         self._opening: list[str] = []
-        self._used = 0
-        self._rest = StepSampler[str](_MAX_PART_CHARACTERS, len)
-        self._skipped: Step | None = None
+        self._later: list[str] = []  # every `_stride`th step after the opening
+        self._opening_size = self._later_size = self._later_steps = 0
+        self._stride = 1
+        self._skipped: Step | None = None  # the latest step, if it is not among those kept
 
     def see(self, step: Step) -> None:
-        if self._used < _MAX_PART_CHARACTERS:
+        if self._opening_size < _MAX_PART_CHARACTERS:
             self._opening.append(_line(step))
-            self._used += len(self._opening[-1])
-        else:
-            self._skipped = None if self._rest.offer(lambda: _line(step)) else step
+            self._opening_size += len(self._opening[-1])
+            return
+        if self._later_steps % self._stride == 0:
+            self._later.append(_line(step))
+            self._later_size += len(self._later[-1])
+            while self._later_size > _MAX_PART_CHARACTERS and len(self._later) > 1:
+                self._later, self._stride = self._later[::2], self._stride * 2
+                self._later_size = sum(map(len, self._later))
+        self._skipped = step if self._later_steps % self._stride else None
+        self._later_steps += 1
 
     def text(self) -> str:
-        return "".join([*self._opening, *self._rest.items, _line(self._skipped) if self._skipped else ""])
+        return "".join([*self._opening, *self._later, _line(self._skipped) if self._skipped else ""])
 
 
 def _line(step: Step) -> str:

@@ -43,9 +43,8 @@ def seed_agreement(outcomes: Outcomes) -> Agreement | None:
     if len(seeds) < 2:
         return None
     # Alternate seeds keep the halves alike when pairs played different numbers of them.
-    (first, first_group), (second, second_group) = (
-        _fit_half(outcomes.where(np.isin(outcomes.seed, half))) for half in (seeds[::2], seeds[1::2])
-    )
+    first, first_group = _fit_half(outcomes, seeds[::2])
+    second, second_group = _fit_half(outcomes, seeds[1::2])
     by_name = np.argsort(outcomes.names, kind="stable")
     rated = by_name[~np.isnan(first + second)[by_name]]
     if len(rated) < _MIN_ENTRANTS:
@@ -55,7 +54,8 @@ def seed_agreement(outcomes: Outcomes) -> Agreement | None:
     return _compare(first[compared], second[compared]) if len(compared) >= _MIN_ENTRANTS else None
 
 
-def _fit_half(half: Outcomes) -> tuple[Floats, Floats]:
+def _fit_half(outcomes: Outcomes, seeds: Ints) -> tuple[Floats, Floats]:
+    half = outcomes.where(np.isin(outcomes.seed, seeds))
     pairs = pair_up(half)
     elo = merge_ties(to_elo(solve(pairs, *pairs.totals())))
     return pairs.by_entrant(elo, len(half.names)), pairs.by_entrant(pairs.groups.astype(np.float64), len(half.names))

@@ -1,6 +1,5 @@
 """Strengths refitted to reweighted games: a Bayesian bootstrap whose unit is one pair's games on one seed."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -17,13 +16,6 @@ _SPARSE = 25  # Past this many cells of the covariance for each pair, using it t
 _VIRTUAL_UNITS = 0.5  # Won, and as many lost, for each free rating: Jeffreys' prior.
 
 
-@dataclass(frozen=True)
-class _Units:
-    pair: Ints
-    points: Floats
-    games: Floats
-
-
 def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Floats:
     """One row of strengths for each resample, around the fitted `strength`.
 
@@ -31,9 +23,9 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
     also draws the prior's means afresh, and adds a few virtual wins and losses to the pairs that the fit leans on.
     """
     random = np.random.default_rng(_RANDOM_SEED)
-    units = _units(pairs, seeds)
+    unit_pair, unit_points, unit_games = _units(pairs, seeds)
     _, games = pairs.totals()
-    unit_size = games / np.bincount(units.pair)
+    unit_size = games / np.bincount(unit_pair)
     spread, leverage = _covariance_and_leverage(pairs, games, strength)
     sparse = spread.size > _SPARSE * len(pairs)
     loosest = bradley_terry.loosest_directions(spread) if sparse else None
@@ -41,13 +33,13 @@ def resample(pairs: Pairs, seeds: Ints, strength: Floats, resamples: int) -> Flo
     refit = partial(
         bradley_terry.solve, pairs, start=strength, tolerance=_TOLERANCE, loosest=loosest, nearby_covariance=nearby
     )
-    batch = max(_BATCH_VALUES // len(units.pair), 1 if sparse else pairs.players // 200, 1)
+    batch = max(_BATCH_VALUES // len(unit_pair), 1 if sparse else pairs.players // 200, 1)
     fits = []
     for done in range(0, resamples, batch):
         rows = min(batch, resamples - done)
-        weights = random.standard_exponential((rows, len(units.pair)))
-        points = sum_by(units.pair, weights * units.points, len(pairs))
-        played = sum_by(units.pair, weights * units.games, len(pairs))
+        weights = random.standard_exponential((rows, len(unit_pair)))
+        points = sum_by(unit_pair, weights * unit_points, len(pairs))
+        played = sum_by(unit_pair, weights * unit_games, len(pairs))
 
         chosen = random.choice(len(pairs), (rows, 2 * pairs.players), p=leverage / leverage.sum())
         share = _VIRTUAL_UNITS * leverage.sum() / chosen.shape[1]
@@ -66,14 +58,14 @@ def central_range(samples: Floats | Ints) -> Floats:
     return np.sort(samples, axis=0)[[tail, -1 - tail]].astype(np.float64)
 
 
-def _units(pairs: Pairs, seeds: Ints) -> _Units:
-    """Group games by pair and seed, in an order independent of theirs. A game of unknown seed is a unit alone."""
+def _units(pairs: Pairs, seeds: Ints) -> tuple[Ints, Floats, Floats]:
+    """Each unit's pair, points and games, whatever the games' order. A game of unknown seed is a unit alone."""
     order = np.lexsort((pairs.score, pairs.of_game, seeds))
     pair, seed = pairs.of_game[order], seeds[order]
     starts = (np.diff(pair, prepend=-1) != 0) | (np.diff(seed, prepend=UNKNOWN_SEED) != 0) | (seed == UNKNOWN_SEED)
     unit = np.cumsum(starts) - 1
     count = int(starts.sum())
-    return _Units(pair[starts], sum_by(unit, pairs.score[order], count), sum_by(unit, np.ones(len(unit)), count))
+    return pair[starts], sum_by(unit, pairs.score[order], count), sum_by(unit, np.ones(len(unit)), count)
 
 
 def _covariance_and_leverage(pairs: Pairs, games: Floats, strength: Floats) -> tuple[Floats, Floats]:

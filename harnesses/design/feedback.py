@@ -67,10 +67,8 @@ def gear_ratios(report: BodyReport) -> list[str]:
         f"- {clipped(name, MAX_NAME_LENGTH)}: {ratio:.0f}" + (" TOO HIGH" if ratio > BUILD.max_gear_per_inertia else "")
         for ratio, name in sorted(ratios, reverse=True)
     ]
-    return [
-        f"Gear ÷ the driven body's smallest inertia (keep it under {BUILD.max_gear_per_inertia:g}):",
-        *_first_lines(lines),
-    ]
+    heading = f"Gear ÷ the driven body's smallest inertia (keep it under {BUILD.max_gear_per_inertia:g}):"
+    return [heading, *_first_lines(lines)]
 
 
 def _step(title: str, findings: Sequence[Finding], source: str | None) -> list[str]:

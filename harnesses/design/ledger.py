@@ -78,7 +78,6 @@ def _fingerprint(xml: str) -> str:
     except Refusal:
         return xml
     root.attrib.pop("model", None)
-    elements = [
-        (node.tag, len(node.children), sorted((node.attrib | {"description": ""}).items())) for node in root.walk()
-    ]
+    blank = {"description": ""}
+    elements = [(node.tag, len(node.children), sorted((node.attrib | blank).items())) for node in root.walk()]
     return hashlib.sha256(repr(elements).encode()).hexdigest()

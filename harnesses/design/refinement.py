@@ -1,7 +1,6 @@
 """Verifier-Grounded Refinement: each call is a fresh prompt that shows how earlier work fared."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from engine.bot import Bot
 from engine.match.qualification import round_score
@@ -27,11 +26,10 @@ def refine(run: Run) -> Revision | None:
     """Has the model revise its bot call by call, and returns the best revision. A starting bot is never that."""
     options = run.options
     history = [_given(run, options.start)] if options.start else []
-    prompt = _ledger_prompt if options.ledger else _previous_only_prompt
     for call in range(1, options.calls + 1):
-        asked = prompt(run, call, history)
+        prompt = _prompt(run, call, history)
         history.append(
-            design_bot(run, REFINEMENT.name, "Revision", call, asked, scores=options.ledger, sparring=options.sparring)
+            design_bot(run, REFINEMENT.name, "Revision", call, prompt, scores=options.ledger, sparring=options.sparring)
         )
     own = [each for each in history if each.number]
     if options.ledger:
@@ -62,38 +60,29 @@ def _given(run: Run, bot: Bot) -> Candidate:
     return Candidate(0, REFINEMENT.name, Design(clipped(bot.name, MAX_NAME_LENGTH), {}, bot), evaluation)
 
 
-def _previous_only_prompt(run: Run, call: int, history: Sequence[Candidate]) -> str:
-    def replays(shown: Candidate) -> list[str]:
-        index = most_telling(shown.evaluation.qualification.rounds)
-        return [replay.observation_replay(run, shown.evaluation.games[index])]
-
-    values = _shared_values(run, call, history, replays)
-    return render("previous.md", brief=brief(SECTIONS), omitted=replay.OMITTED_KEYS, **values)
-
-
-def _ledger_prompt(run: Run, call: int, history: Sequence[Candidate]) -> str:
-    def replays(shown: Candidate) -> list[str]:
-        games = [shown.evaluation.games[index] for index in worst(shown.evaluation.qualification.rounds)]
-        return [replay.motion_replay(run, game, replay.MAX_CHARACTERS // len(games)) for game in games]
-
-    values = _shared_values(run, call, history, replays)
-    return render("ledger.md", brief=brief(LEDGER_SECTIONS), ledger=ledger(history), best=best_of(history), **values)
-
-
-def _shared_values(
-    run: Run, call: int, history: Sequence[Candidate], replays: Callable[[Candidate], list[str]]
-) -> dict[str, Any]:
-    """The values that both prompts use. After a reply with no bot they show the last bot, so no work is lost."""
+def _prompt(run: Run, call: int, history: Sequence[Candidate]) -> str:
+    """Builds a call's prompt. After a reply with no bot it shows the last bot, so no work is lost."""
     last = next((each for each in reversed(history) if each.design.bot), None)
-    return {
+    values = {
         "call": call,
         "calls": run.options.calls,
         "last": last,
         "unusable": history[-1] if history and history[-1] is not last else None,
-        "replays": run.once(call, REPLAYS_KEY, lambda: replays(last)) if last and last.evaluation.games else [],
+        "replays": run.once(call, REPLAYS_KEY, lambda: _replays(run, last)) if last and last.evaluation.games else [],
         "rate": replay.SAMPLES_A_SECOND,
         "files": _files,
     }
+    if not run.options.ledger:
+        return render("previous.md", brief=brief(SECTIONS), omitted=replay.OMITTED_KEYS, **values)
+    return render("ledger.md", brief=brief(LEDGER_SECTIONS), ledger=ledger(history), best=best_of(history), **values)
+
+
+def _replays(run: Run, shown: Candidate) -> list[str]:
+    games, rounds = shown.evaluation.games, shown.evaluation.qualification.rounds
+    if not run.options.ledger:
+        return [replay.observation_replay(run, games[most_telling(rounds)])]
+    chosen = worst(rounds)
+    return [replay.motion_replay(run, games[index], replay.MAX_CHARACTERS // len(chosen)) for index in chosen]
 
 
 def _files(bot: Bot) -> str:

@@ -5,11 +5,11 @@ A recording holds no observations, so the game is simulated again from its exact
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -34,16 +34,10 @@ MAX_CHARACTERS = 200_000
 _STRIDE = round(1 / (SAMPLES_A_SECOND * GAME.control_dt))
 _ROUNDED_KEYS = ("contacts", "opponent_proximity")
 _BY_MOTOR = ("command", "commands", "my_actuator_velocity", "opponent_actuator_velocity")
+_compact = partial(json.dumps, separators=(",", ":"))
 
 Record = dict[str, Any]
-
-
-class Moment(NamedTuple):
-    """One step's observations and commands, by side. Read it before advancing to the next step."""
-
-    step: int
-    observations: Sequence[Record]
-    commands: Sequence[dict[str, float]]
+Sampler = Callable[[Game, Floats], Record]  # makes a replay's samples from a game and its commands
 
 
 def observation_replay(run: Run, game: Game, limit: int = MAX_CHARACTERS) -> str:
@@ -56,8 +50,8 @@ def motion_replay(run: Run, game: Game, limit: int = MAX_CHARACTERS, *, both: bo
     return _replay(run, game, partial(_motion, both=both), limit)
 
 
-def moments(game: Game, commands: Floats) -> Iterator[Moment]:
-    """Yields every step of a game, simulated again from `Recording.commands`."""
+def _moments(game: Game, commands: Floats) -> Iterator[tuple[list[Record], list[Record]]]:
+    """Yields each step's observations and commands, by side. Read them before advancing to the next step."""
     arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
     with nullcontext() if game.settings.stock_physics else accelerated(arena.model):
         match = Match(arena, game.max_t)
@@ -66,28 +60,24 @@ def moments(game: Game, commands: Floats) -> Iterator[Moment]:
         players: list[Player | None] = [Script(rows) if rows.size else None for rows in given]
         readers = [ObservationReader(match, side) for side in (RED, BLUE)]
         for step in range(len(commands)):
-            named = [
-                dict(zip(names, rows[step].tolist(), strict=True)) for names, rows in zip(motors, given, strict=True)
-            ]
-            yield Moment(step, [reader.read() for reader in readers], named)
+            named = [dict(zip(motors[side], given[side][step].tolist(), strict=True)) for side in (RED, BLUE)]
+            yield [reader.read() for reader in readers], named
             match.step(players)
 
 
-def _replay(run: Run, game: Game, sample: Callable[[Game, Floats], Record], limit: int) -> str:
+def _replay(run: Run, game: Game, sample: Sampler, limit: int) -> str:
     result, recording = run.played(game)
     return str(run.compute(partial(_replay_json, game, result, recording.commands(), sample, limit)))
 
 
-def _replay_json(
-    game: Game, result: Result, commands: Floats, sample: Callable[[Game, Floats], Record], limit: int
-) -> str:
+def _replay_json(game: Game, result: Result, commands: Floats, sample: Sampler, limit: int) -> str:
     heading = {"seed": game.seed, "outcome": outcome(result), "reason": result.reason, "steps": result.ticks}
     return _fit_to_limit(heading | sample(game, commands), limit)
 
 
 def _observed(game: Game, commands: Floats) -> Record:
     samples = []
-    for step, (obs, _), (command, _) in moments(game, commands):
+    for step, ((obs, _), (command, _)) in enumerate(_moments(game, commands)):
         if step % _STRIDE == 0:
             seen = {key: as_json(obs[key]) for key in KEYS if key not in OMITTED_KEYS}
             seen |= {key: _rounded(seen[key], ".6g") for key in _ROUNDED_KEYS}
@@ -98,7 +88,7 @@ def _observed(game: Game, commands: Floats) -> Record:
 def _motion(game: Game, commands: Floats, both: bool) -> Record:
     replay: Record = {}
     samples = []
-    for step, (mine, theirs), given in moments(game, commands):
+    for step, ((mine, theirs), given) in enumerate(_moments(game, commands)):
         if step == 0:
             before = theirs["my_pos"]
             replay = {f"{who}_mass": mine[f"{who}_mass"] for who in ("my", "opponent")}
@@ -168,7 +158,3 @@ def _shortened(value: Any, entries: int, key: str = "") -> Any:
     if isinstance(value, list):
         return [_shortened(inner, entries) for inner in value[:entries]]
     return clipped(value, MAX_NAME_LENGTH) if isinstance(value, str) else value
-
-
-def _compact(replay: Record) -> str:
-    return json.dumps(replay, separators=(",", ":"))

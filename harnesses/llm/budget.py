@@ -21,10 +21,6 @@ class Spend:
     usd: float = 0.0
     tokens: int = 0
 
-    @classmethod
-    def of(cls, usd: float | None, tokens: int) -> "Spend":
-        return cls(usd=usd) if usd else cls(tokens=tokens)
-
     def __add__(self, other: "Spend") -> "Spend":
         return Spend(self.usd + other.usd, self.tokens + other.tokens)
 

@@ -85,6 +85,10 @@ class Client:
     ) -> Reply | Failure:
         from harnesses.llm.transport import send_request
 
+        def show(text: str) -> None:
+            if text:
+                on_text(storable(text))
+
         redactor = Redactor(key)
         state = StreamState(self.model.endpoint.owner or self.model.provider)
         timeout = self.model.settings.get("timeout") or DEFAULT_TIMEOUT
@@ -95,9 +99,7 @@ class Client:
             started = time.monotonic()
             failure: Failure | None = Failure("Cancelled", CallCancelled)  # stands if a callback raises, or on Ctrl+C
             try:
-                send_request(
-                    request, key, state, lambda piece: _show(redactor.feed(piece), on_text), cancelled, timeout
-                )
+                send_request(request, key, state, lambda piece: show(redactor.feed(piece)), cancelled, timeout)
                 failure = None
             except Failure as error:
                 reason = " ".join(redactor.hide(error.reason).split())[:MAX_REASON_CHARACTERS]
@@ -111,7 +113,7 @@ class Client:
                 f"The reply was cut off at {worst.output:,} tokens, the most that the spending cap could cover of the "
                 f"{wanted.output:,} that {self.model.name} may write. Raise the cap."
             )
-        _show(redactor.rest(), on_text)
+        show(redactor.rest())
         return _reply(state, redactor)
 
     def _reserve(self, held: ExitStack, worst: Usage, cancelled: Callable[[], bool]) -> Usage:
@@ -133,7 +135,8 @@ class Client:
         return cost(self.model, usage, HOUR_CACHE_WRITE if self._caches else CACHE_WRITE)
 
     def _spend(self, usage: Usage) -> Spend:
-        return Spend.of(self._cost(usage), usage.total)
+        usd = self._cost(usage)
+        return Spend(usd=usd) if usd else Spend(tokens=usage.total)
 
     def _smaller_cap(self, worst: Usage) -> str:
         """Advice to lower the output cap, or nothing if no useful reply would fit the budget."""
@@ -171,11 +174,6 @@ class Client:
             return text
         advice = "Check" if key else "No key was sent. Set"
         return f"{text} {advice} {self.model.key_variable or 'api_key in its file'}."
-
-
-def _show(text: str, on_text: Callable[[str], None]) -> None:
-    if text:
-        on_text(storable(text))
 
 
 def _reply(state: StreamState, redactor: Redactor) -> Reply:

@@ -35,9 +35,8 @@ def status_failure(status: int, body: str, headers: Mapping[str, str]) -> Failur
         return Failure(f"the key was rejected (HTTP {status})", BadKey, billable=False)
     message = f"HTTP {status}: {_message(body)}"
     if status == 402 or _NO_CREDIT.search(body):
-        return Failure(
-            f"the account is out of credit; add some, then resume. {message}", ProviderFailure, billable=False
-        )
+        reason = f"the account is out of credit; add some, then resume. {message}"
+        return Failure(reason, ProviderFailure, billable=False)
     if status == 413 or (status != 429 and _TOO_LONG.search(body)):
         return _too_long(message)
     if status in (408, 409, 429) or status >= 500:
@@ -59,9 +58,8 @@ def stream_failure(error: object) -> Failure:
 
 def _too_long(message: str) -> Failure:
     advice = "Lower max_tokens, give the server a larger context, or choose another model"
-    return Failure(
-        f"the prompt is too long for the model's context. {advice}. {message}", PromptTooLong, billable=False
-    )
+    reason = f"the prompt is too long for the model's context. {advice}. {message}"
+    return Failure(reason, PromptTooLong, billable=False)
 
 
 def _message(body: str) -> str:

@@ -50,10 +50,8 @@ def key_for(model: Model, may_send_key: MaySendKey) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise BadKey(f"{model.name}: {label} holds a line break or another character that no key has.")
     owner = endpoint.owner
-    own_provider = owner is not None and (
-        variable == PROVIDERS[owner].variable if variable else owner == model.provider
-    )
-    if not (own_provider or endpoint.local or may_send_key(label, endpoint.host)):
+    own_key = owner and (variable == PROVIDERS[owner].variable if variable else owner == model.provider)
+    if not (own_key or endpoint.local or may_send_key(label, endpoint.host)):
         raise KeyWithheld(
             f"{model.name} would send {label} to {endpoint.host}, which you have not allowed. "
             "If that server needs no key, write api_key: none in the model file."

@@ -17,6 +17,7 @@ CACHE_WRITE, HOUR_CACHE_WRITE = 1.25, 2.0  # × the input price
 DEFAULT_OUTPUT = 32_768  # tokens, when neither the file nor the table gives a cap
 TYPICAL_PROMPT, TYPICAL_REPLY = 20_000, 20_000  # tokens, thinking included
 _FRAMING = 256  # tokens that a provider wraps around a prompt
+_LONG_CONTEXT_PRICE = re.compile(r"input_cost_per_token_above_(\d+)k_tokens")
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,7 @@ def price_of(model: Model) -> Price | None:
         return None
     source = model.settings if stated and not (known and model.endpoint.owner) else listed
     read, written, cached = (source.get(key) for key in PRICES)
-    steps = [
-        int(m[1]) * 1000 for key in source if (m := re.fullmatch(r"input_cost_per_token_above_(\d+)k_tokens", key))
-    ]
+    steps = [int(found[1]) * 1000 for found in map(_LONG_CONTEXT_PRICE.fullmatch, source) if found]
     factor = 2 if "xai" in (model.provider, model.endpoint.owner) else 1.5
     return Price(read or 0, written or 0, cached or read or 0, min(steps, default=float("inf")), factor)
 

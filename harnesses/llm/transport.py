@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import ssl
 import time
 from collections.abc import AsyncIterator, Callable
 from functools import cache
@@ -27,10 +26,7 @@ NO_KEY = "none"  # Given no key at all, LiteLLM would look for one itself.
 OnText = Callable[[str], None]
 Cancelled = Callable[[], bool]
 
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+_certificates = cache(httpx.create_ssl_context)
 
 
 class _SingleRequestClient(httpx.AsyncClient):

@@ -15,7 +15,6 @@ _CODE = re.compile(r"""\s*+(?=<).*?<(?:mujoco|worldbody)|(?:def|class|import) \w
 class Block:
     fence: str
     indent: int
-    language: str
     lines: list[str] = field(default_factory=list)
     closed: bool = False
 
@@ -89,7 +88,7 @@ class Outline:
             part.lines.append(line)
             part.has_bare_code |= part.section in CODE_SECTIONS and not part.blocks and bool(_CODE.match(line))
         elif fence[3].lower() not in ("markdown", "md"):  # Those wrap the whole reply.
-            self._open = Block(fence[2], len(fence[1]), fence[3].lower())
+            self._open = Block(fence[2], len(fence[1]))
             part.blocks.append(self._open)
             part.has_bare_code = False
         if ends_part:

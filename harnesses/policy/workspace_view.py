@@ -26,9 +26,8 @@ def fresh_workspace(run: PolicyRun) -> tuple[Files, View]:
     reference = {"local": _write_folder(folder / "local", _local_files(run.task))}
     if earlier := run.once(1, "earlier policies", lambda: list(run.earlier_policies().items())):
         named = {re.sub(r"[^\w-]+", "-", f"{n} {name}"[:80]): source for n, (name, source) in enumerate(earlier, 1)}
-        reference["earlier"] = _write_folder(
-            folder / "earlier", {f"{k}.py": text.encode() for k, text in named.items()}
-        )
+        modules = {f"{name}.py": source.encode() for name, source in named.items()}
+        reference["earlier"] = _write_folder(folder / "earlier", modules)
     view = engine_view(also_readable={str(_BOTS): _BOTS, str(_TASK_CODE): reference["local"] / "tasks"})
     return Files(folder / "contents", caps, reference), view
 

@@ -28,6 +28,8 @@ _POLL_SECONDS = 0.1
 _SIGKILL = 9
 _SYMPTOMS = {"MemoryError": "memory", "No space left on device": "disk"}
 
+Inputs = Mapping[str, bytes]  # files for a command to read in INPUTS, by name
+
 
 class SandboxBroke(ArenaError):
     def __str__(self) -> str:
@@ -54,7 +56,7 @@ def execute(
     files: Files,
     view: View,
     *,
-    inputs: Mapping[str, bytes] | None = None,
+    inputs: Inputs | None = None,
     seconds: float | None = None,
     on_poll: Callable[[], None] = lambda: None,
 ) -> CommandResult:
@@ -73,18 +75,12 @@ def execute(
     ours = {_STORE: files.store, _SUPERVISOR: Path(__file__).with_name("supervisor.py")}
     view = replace(view, readable={**view.readable, **given, **reference, **ours})
 
-    def run_once() -> CommandResult:
-        with TemporaryFile() as stdout:
-            _run_supervisor(json.dumps(job).encode(), stdout, view, caps, on_poll)
-            stdout.seek(0)
-            return _read_report(stdout, files, caps)
-
     # Retry once: a kill from outside has changed nothing, and one that the command caused will happen again.
     with suppress(SandboxBroke):
-        finished = run_once()
+        finished = _run_supervisor(job, files, view, caps, on_poll)
         if not finished.killed:
             return finished
-    return run_once()
+    return _run_supervisor(job, files, view, caps, on_poll)
 
 
 def require_bubblewrap() -> None:
@@ -100,10 +96,10 @@ def require_bubblewrap() -> None:
         raise NoBubblewrap(finished.output.strip())
 
 
-def _run_supervisor(job: bytes, stdout: IO[bytes], view: View, caps: Caps, on_poll: Callable[[], None]) -> None:
-    with TemporaryFile() as rules, TemporaryFile() as stdin, TemporaryFile() as stderr:
+def _run_supervisor(job: object, files: Files, view: View, caps: Caps, on_poll: Callable[[], None]) -> CommandResult:
+    with TemporaryFile() as rules, TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         write_filter(rules)
-        stdin.write(job)
+        stdin.write(json.dumps(job).encode())
         stdin.seek(0)
         # Each file takes whole pages, so a workspace that is just within its cap needs a little more to be laid out.
         line = command_line(view, caps.disk_bytes + 4096 * caps.files, rules.fileno())
@@ -130,6 +126,8 @@ def _run_supervisor(job: bytes, stdout: IO[bytes], view: View, caps: Caps, on_po
             stderr.seek(0)
             last_line = stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise SandboxBroke(last_line or f"it ended with status {sandbox.returncode}.")
+        stdout.seek(0)
+        return _read_report(stdout, files, caps)
 
 
 def _read_report(stdout: IO[bytes], files: Files, caps: Caps) -> CommandResult:

@@ -63,9 +63,8 @@ class Files:
         folder = relative_path(path)
         if not self._source(folder).is_dir():
             raise Refused(f"{path} is a file, not a folder.")
-        names = sorted(
-            name for name in (*self.entries, *self._reference_paths) if (posixpath.dirname(name) or ".") == folder
-        )
+        everything = (*self.entries, *self._reference_paths)
+        names = sorted(name for name in everything if (posixpath.dirname(name) or ".") == folder)
         sources = {posixpath.basename(name): self._source(name) for name in names}
         return {name: None if source.is_dir() else source.stat().st_size for name, source in sources.items()}
 

@@ -6,10 +6,9 @@ import numpy as np
 import pettingzoo
 from numpy.typing import NDArray
 
-from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
+from engine.tasks.environment import Action, Choices, Environment, Observations, Picture, random_stream
 from engine.tasks.environments.canvas import BACKGROUND, OPPONENT, PANEL, POLICY, TEXT, Canvas
 from engine.tasks.opponents.lines import LineGame
-from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 

@@ -13,10 +13,9 @@ import magent2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
+from engine.tasks.environment import Action, Choices, Environment, Observations, Picture, random_stream
 from engine.tasks.environments.canvas import BACKGROUND, GREEN, OPPONENT, PANEL, POLICY, WALL, Canvas
 from engine.tasks.opponents.armies import Cells, Kind, choose
-from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _FRONT_GAP, _CAMP_DEPTH, _CAMP_MARGIN = 2, 5, 5  # cells

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import permutations, product
 from typing import Any
 
-from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
+from engine.tasks.environment import Action, Choices, Environment, Observations, Picture, random_stream
 from engine.tasks.environments.canvas import BACKGROUND, GOLD, GREEN, PANEL, POLICY, TEXT, WALL, Canvas
-from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 Cell = tuple[int, int]

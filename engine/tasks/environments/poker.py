@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
+from engine.tasks.environment import Action, Choices, Environment, Observations, Picture, random_stream
 from engine.tasks.environments.canvas import BACKGROUND, FAINT, OPPONENT, PANEL, POLICY, TEXT, Canvas
 from engine.tasks.opponents import poker
-from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _CARDS = "JQK"

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.tasks import volleyball_rules as rules
-from engine.tasks.environment import Action, Choices, Environment, Observations, Picture
+from engine.tasks.environment import Action, Choices, Environment, Observations, Picture, random_stream
 from engine.tasks.environments.canvas import BACKGROUND, FAINT, GOLD, OPPONENT, PANEL, POLICY, TEXT, WALL, Canvas
 from engine.tasks.opponents.slimes import Slime
-from engine.tasks.random_streams import random_stream
 from engine.tasks.task import Episode, Task
 
 _START, _SERVE_HEIGHT = 12.0, 10.5

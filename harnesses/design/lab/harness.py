@@ -5,19 +5,17 @@ from functools import partial
 from harnesses.agent.turns import take_turn
 from harnesses.design.contract import Revision, Run
 from harnesses.design.lab.prompt import build_prompt
-from harnesses.design.lab.simulator import VIEW, fresh_workspace
 from harnesses.design.lab.state import Lab
 from harnesses.design.lab.tools import TOOLS
 from harnesses.design.selection import select_saved
 from harnesses.llm.conversation import PROMPT_KEY
-from harnesses.workspace.caps import Caps
 from harnesses.workspace.commands import require_bubblewrap
 
 
 def design_lab(run: Run) -> Revision | None:
     """Runs the model's turns, and returns the best bot that it saved. Raises NoBubblewrap before any call."""
     require_bubblewrap()
-    lab = Lab(run, fresh_workspace(run.folder / "lab", Caps()), VIEW, TOOLS)
+    lab = Lab(run, TOOLS)
     results: list[str] = []
     while lab.turn < run.options.calls and not lab.finished:
         lab.turn += 1

@@ -1,4 +1,4 @@
-"""The lab's state: the draft, the saved bots and the matches played."""
+"""The lab's state: its workspace, the draft, the saved bots and the matches played."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,14 +8,16 @@ from engine.design_notes import DesignNotes
 from engine.findings import Finding
 from engine.match.game import BLOCK
 from engine.match.qualification import qualifying_games
+from engine.reference.manual import documents
 from engine.rules import BUILD
-from engine.sandbox.bubblewrap import View
+from engine.util.atomic import write_files
 from engine.util.encoding import declare_utf8
 from harnesses.agent import tool_context
-from harnesses.agent.tool_context import Record, Tool, ToolContext
+from harnesses.agent.engine_view import ENGINE, engine_view
+from harnesses.agent.tool_context import CACHE, Record, Tool, ToolContext
 from harnesses.design.contract import Revision, Run
-from harnesses.design.lab.simulator import compiled_loops
-from harnesses.prompt_text import clipped
+from harnesses.prompt_text import clipped, render
+from harnesses.workspace.caps import Caps
 from harnesses.workspace.files import Files, Refused
 
 DRAFT, STATIONARY = "draft", "stationary"
@@ -49,8 +51,8 @@ class Lab(ToolContext):
     outcome = Outcome
     run: Run
 
-    def __init__(self, run: Run, files: Files, view: View, tools: Mapping[str, Tool]) -> None:
-        super().__init__(run, files, view, tools)
+    def __init__(self, run: Run, tools: Mapping[str, Tool]) -> None:
+        super().__init__(run, _fresh_workspace(run), engine_view(also_readable={}), tools)
         self.checks: dict[str, str] = {}
         self.revisions: list[Revision] = []
         self.library: dict[str, Revision] = {}
@@ -62,7 +64,16 @@ class Lab(ToolContext):
         }
 
     def provided_files(self) -> Mapping[str, bytes]:
-        return compiled_loops(self.files)
+        """Returns the Numba cache files that the workspace lacks, by their path there.
+
+        Numba reads a cache only where it can write. So it gets a copy, which also keeps what it compiles for later
+        calls. Nothing is ever copied back.
+        """
+        from numba.core.caching import UserProvidedCacheLocator
+
+        place = UserProvidedCacheLocator.get_suitable_cache_subpath
+        ours = {f"{CACHE}/{place(path.parent)}/{path.name}": path for path in ENGINE.rglob("__pycache__/*.nb[ic]")}
+        return {name: path.read_bytes() for name, path in ours.items() if name not in self.files.entries}
 
     def draft(self) -> Bot | None:
         xml, controller = self.text(ROBOT_FILE), self.text(CONTROLLER_FILE)
@@ -114,3 +125,11 @@ class Lab(ToolContext):
         self.revisions.append(revision)
         self.library[bot.name] = revision
         self.run.keep(revision)
+
+
+def _fresh_workspace(run: Run) -> Files:
+    """A workspace that holds only the simulator and its documents."""
+    docs = (run.folder / "lab").resolve() / "docs"
+    texts = documents() | {"simulator.md": render("lab_guide.md")}
+    write_files({docs / name: text.encode() for name, text in texts.items()})
+    return Files(docs.with_name("contents"), Caps(), {"docs": docs, "simulator": ENGINE})

@@ -1,16 +1,17 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.match.inactivity import empty_trail, still_ticks
+from engine.match.inactivity import SAMPLES, still_ticks
 from engine.util.jit import compiled
 
 
 def timers(path):
-    trail, count, advance = empty_trail(), 0, compiled(still_ticks)
+    trail, count, advance = np.zeros((SAMPLES, 3)), 0, compiled(still_ticks)
     for tick, point in enumerate(path):
         count = advance(trail, tick, count, *map(float, point))
         yield count

@@ -12,8 +12,8 @@ from engine.arena.team import rows
 from engine.match.game import Game, robot_of
 from engine.match.recording import Recording
 from engine.rules import GAME
-from harnesses.agent.code import command_outcome, run_sandboxed
 from harnesses.agent.tool_context import Record
+from harnesses.agent.tools import command_outcome, run_sandboxed
 from harnesses.design.lab.state import Lab, Outcome
 from harnesses.design.lab.tools.matches import find_match, games_of
 from harnesses.workspace.commands import INPUTS

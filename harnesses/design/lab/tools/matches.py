@@ -40,9 +40,8 @@ def run_match(lab: Lab, red: str = DRAFT, blue: str = STATIONARY, n_seeds: int =
         for each in results
     ]
     shown = [each for each in results if each.lost_by("red")] or [max(results, key=lambda each: each.ticks)]
-    replays = [
-        motion_replay(lab.run, games[each.seed], _MAX_REPLAY_CHARACTERS // len(shown), both=True) for each in shown
-    ]
+    share = _MAX_REPLAY_CHARACTERS // len(shown)
+    replays = [motion_replay(lab.run, games[each.seed], share, both=True) for each in shown]
     record = {"id": match_id, "red": asdict(bots[0]), "blue": asdict(bots[1]), "seeds": len(results)}
     text = "\n".join([f"match_id {gist}", *lines, "Replays, in which `me` is red:", *replays])
     return Outcome(text, gist, match=record)

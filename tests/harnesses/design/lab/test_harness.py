@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.sandbox.bubblewrap import NoBubblewrap
-from harnesses.agent import files
+from harnesses.agent import tools as workspace_tools
 from harnesses.design.lab import harness
 from harnesses.design.lab.harness import design_lab
 from harnesses.design.lab.tools import TOOLS, matches
@@ -109,7 +109,7 @@ class TestLab:
         assert "validation_passed: true\nqualification_passed: false" in results(run)[3]
 
     def test_files_are_paged_and_searched(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(files, "MAX_GREP_SECONDS", 0.5)
+        monkeypatch.setattr(workspace_tools, "MAX_GREP_SECONDS", 0.5)
         run = lab_run(
             tmp_path,
             call("write_file", file="n.txt", content="".join(f"line {n}\n" for n in range(1, 301)))
