@@ -49,9 +49,8 @@ def confirm(store: Store, pool: Pool, game_id: int, control: Control) -> Confirm
     (rated,) = store.rows("SELECT winner, reason, ticks FROM games WHERE id = ?", game_id)
     if result == stored and rated == (result.winner, result.reason, result.ticks) and recording:
         save_recording(store, game_id, recording)
-        return Confirmation(
-            True, f"Confirmed: the same ending after {result.ticks:,} steps, in the same pose to the bit."
-        )
+        message = f"Confirmed: the same ending after {result.ticks:,} steps, in the same pose to the bit."
+        return Confirmation(True, message)
     message = f"Not confirmed. This time: {explain(result, 'red', 'blue')}"
     if platform != PLATFORM:
         message += f" It was played on {platform}, and games repeat exactly only there."

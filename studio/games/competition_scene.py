@@ -29,9 +29,7 @@ def scene_of(text: str) -> str:
         match = etree.fromstring(declare_utf8(text.lstrip()).encode(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"it is not valid XML: {error.msg}.") from error
-    roots = [
-        body for body in match.iterfind("worldbody/body") if next(body.iter("joint", "freejoint"), None) is not None
-    ]
+    roots = match.xpath("worldbody/body[.//joint or .//freejoint]")
     if [root.get("name", "").partition("_")[0] for root in roots] != list(SIDES):
         raise InputError(
             "it must hold two robots: a body named red_… and then one named blue_…, and nothing else that moves."

@@ -63,18 +63,22 @@ class Renderer:
         self._surface.create()
         self.thread = ThreadPoolExecutor(1, "renderer")
         self._gl: QOpenGLContext | None = None
-        self._canvases: dict[int, _Canvas] = {}
+        self._canvases: dict[object, _Canvas] = {}
         self._opened = self.thread.submit(self._open)
 
-    def draw(self, view: int, shot: Shot) -> Picture:
-        """Draws a picture. Each `view` keeps its scene from one call to the next."""
+    def draw(self, view: object, shot: Shot) -> Picture:
+        """Draws a picture. `view` is any key, under which the scene is kept until `release`."""
         if not self._opened.result():
             raise ArenaError(_NO_OPENGL)
         return self._canvases.setdefault(view, _Canvas()).draw(shot)
 
-    def pick(self, view: int, origin: Floats, direction: Floats) -> int | None:
+    def pick(self, view: object, origin: Floats, direction: Floats) -> int | None:
         """The robot's geom that a ray meets in the scene that `view` last drew."""
         return self._canvases[view].source.pick(origin, direction)
+
+    def release(self, view: object) -> None:
+        """Frees a view's scene, after the draws that were already asked for. Call it on the UI thread."""
+        self.thread.submit(lambda: self._canvases.pop(view, _Canvas()).free())
 
     def close(self) -> None:
         self.thread.submit(self._free)
@@ -137,20 +141,19 @@ class _Canvas:
         self._scene = mujoco.MjvScene(source.model, source.model.ngeom + source.model.nwrap * 2)
 
     def _arrange(self, shot: Shot) -> None:
-        source, camera, options = self.source, mujoco.MjvCamera(), mujoco.MjvOption()
+        source, scene = self.source, self._scene
+        camera, options = mujoco.MjvCamera(), mujoco.MjvOption()
         camera.lookat[:], camera.distance = shot.camera.target, shot.camera.distance
         camera.azimuth, camera.elevation = shot.camera.azimuth, shot.camera.elevation
         options.sitegroup[:] = 0
         source.aim_light(camera.lookat)
-        mujoco.mjv_updateScene(
-            source.model, source.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
-        )
-        source.emphasise(self._scene, shot.emphasis)
+        mujoco.mjv_updateScene(source.model, source.data, options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, scene)
+        source.emphasise(scene, shot.emphasis)
         # Thin scenery would speckle itself with its own shadow.
         for index in range(source.scenery_geoms):
-            self._scene.geoms[index].category = mujoco.mjtCatBit.mjCAT_DECOR
-        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = shot.quality.shadows
-        self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False
+            scene.geoms[index].category = mujoco.mjtCatBit.mjCAT_DECOR
+        scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = shot.quality.shadows
+        scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False
 
     def _render(self, shot: Shot) -> QImage:
         context = self._context

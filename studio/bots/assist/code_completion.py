@@ -43,9 +43,8 @@ def complete(source: str, position: int) -> Completions:
     script = _script(f"{source[:start]}_{source[start:]}")  # Without a name here, jedi loses the scope.
     if (module := _owner(script, source, start)) is not None:
         names = [name for name in dir(_view(module)) if _passes(f"{module}.{name}", module)] if _view(module) else []
-        return Completions(
-            start, [Suggestion(name) for name in sorted(names, key=lambda name: (name[0].isupper(), name))]
-        )
+        names.sort(key=lambda name: (name[0].isupper(), name))
+        return Completions(start, [Suggestion(name) for name in names])
     owner = "value." if line.endswith(".") else ""
     found = [each for each in script.complete(*_place(source, start)) if _is_known(each.module_name)]
     # jedi also finds the names that only its own description of the builtins has.

@@ -33,9 +33,8 @@ def find_fixes(xml: str, findings: Sequence[Finding]) -> dict[Finding, list[Fix]
         context = FixContext(xml)
     except Refusal:  # Its finding says what to do.
         return {}
-    bulk = {
-        rule: _bulk_changes(context, rule) for rule in BULK_FIXERS.keys() & {finding.rule for finding in about_body}
-    }
+    rules = {finding.rule for finding in about_body}
+    bulk = {rule: _bulk_changes(context, rule) for rule in BULK_FIXERS.keys() & rules}
     found = {finding: _fixes(context, finding, bulk.get(finding.rule, [])) for finding in about_body}
     return {finding: fixes for finding, fixes in found.items() if fixes}
 

@@ -11,12 +11,12 @@ _MAX_NAME_LENGTH = 200
 
 
 def complete(text: str, position: int) -> Completions | None:
-    typed = _last_tag(text[:position])
+    typed = max(tags(text[:position]), key=lambda tag: tag.start, default=None)  # the last one
     if typed is None or typed.finished or typed.end < position:
         return None
     name_start = typed.start + 1 + typed.is_end
     if position == name_start + len(typed.name):
-        return Completions(name_start, _end_tag(typed) if typed.is_end else _elements(typed.parent))
+        return Completions(name_start, _tag_names(typed))
     if typed.is_end:
         return None
     for name, attribute in typed.attributes().items():
@@ -57,16 +57,10 @@ def _titled(title: str, text: str) -> str:
     return f"{title}: {text}" if text else ""
 
 
-def _last_tag(text: str) -> Tag | None:
-    return max(tags(text), key=lambda tag: tag.start, default=None)
-
-
-def _elements(parent: str) -> list[Suggestion]:
-    return [Suggestion(tag, "", mjcf.element_help(parent, tag)) for tag in mjcf.elements(parent)]
-
-
-def _end_tag(tag: Tag) -> list[Suggestion]:
-    return [Suggestion(tag.parent, "", "Ends the element.", ">")] if tag.parent else []
+def _tag_names(tag: Tag) -> list[Suggestion]:
+    if tag.is_end:
+        return [Suggestion(tag.parent, "", "Ends the element.", ">")] if tag.parent else []
+    return [Suggestion(name, "", mjcf.element_help(tag.parent, name)) for name in mjcf.elements(tag.parent)]
 
 
 def _values(text: str, tag: Tag, attribute: str) -> list[Suggestion]:

@@ -9,9 +9,8 @@ from engine.robot.node import Node
 from engine.robot.volume import SIZES, primitive_volume
 from engine.rules import BUILD, MATERIALS
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import best_of
 from studio.bots.body.frames import frame
-from studio.bots.body.outcome import Outcome
+from studio.bots.body.outcome import Outcome, best_of
 from studio.bots.body.placement import HostRobot
 from studio.bots.body.ready_parts import ballasts
 from studio.bots.body.references import name_of

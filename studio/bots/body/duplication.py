@@ -8,9 +8,8 @@ from engine.errors import InputError
 from engine.robot.node import Node
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import best_of, mass_and_stance
 from studio.bots.body.frames import MIRROR, format_numbers, frame, same
-from studio.bots.body.outcome import Outcome
+from studio.bots.body.outcome import Outcome, best_of, mass_and_stance
 from studio.bots.body.references import dependants, name_of, names_within, references
 from studio.bots.body.source import Edit, unique_name
 from studio.bots.body.transforms import forget_masses, place, set_numbers

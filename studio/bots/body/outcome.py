@@ -1,9 +1,14 @@
-"""The result of a command on the body."""
+"""The result of a command on the body, and choosing among several. That compiles each, so it belongs in a worker."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
+from engine.errors import InputError
+from engine.findings import Finding
 from studio.bots.body.references import Name
+from studio.bots.editing.preview import body_report, measured_body
+from studio.bots.editing.stance import Stance
 
 
 @dataclass(frozen=True)
@@ -17,3 +22,29 @@ class Outcome:
     message: str = ""
     selected: Name | None = None
     models: Mapping[str, str] = field(default_factory=dict)
+
+
+def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
+    """The first candidate that breaks no rule which `text` keeps, or else the least bad, with its fault."""
+    before = Counter(finding.rule for finding in body_report(text).findings)
+    failures: list[tuple[list[Finding], Outcome]] = []
+    for candidate in candidates:
+        findings = [found for found in body_report(candidate.text).findings if found.severity != "repair"]
+        worse = Counter(finding.rule for finding in findings) - before
+        if not worse:
+            return candidate
+        failures.append(([finding for finding in findings if finding.rule in worse], candidate))
+    findings, outcome = min(failures, key=lambda failure: _badness(failure[0]))
+    return replace(outcome, message=f"{outcome.message} {findings[0].message}")
+
+
+def mass_and_stance(text: str) -> tuple[float, Stance]:
+    """The mass in kilograms and the stance of a body that is sound enough to build on."""
+    report, stance = measured_body(text)
+    if not stance or report.mass_kg is None:
+        raise InputError("robot.xml cannot be built. Fix what Problems lists, then try again.")
+    return report.mass_kg, stance
+
+
+def _badness(findings: list[Finding]) -> tuple[int, int]:
+    return sum(finding.severity == "error" for finding in findings), len(findings)

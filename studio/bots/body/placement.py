@@ -6,9 +6,8 @@ import numpy as np
 
 from engine.rules import BUILD, MATERIALS
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import mass_and_stance
 from studio.bots.body.frames import format_numbers
-from studio.bots.body.outcome import Outcome
+from studio.bots.body.outcome import Outcome, mass_and_stance
 from studio.bots.body.references import Name
 from studio.bots.body.source import Edit, element, unique_name
 from studio.bots.body.transforms import forget_masses

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -157,7 +156,11 @@ class _PartProperties:
 
     def _numbers(self, key: str, title: str, old: Floats, step: float, change: _SetNumbers) -> Property:
         shown = tuple(format_numbers(old, decimals=2 if key == "euler" else 4).split())
-        apply = partial(_apply, change, old, shown)
+
+        def apply(edit: Edit, texts: Sequence[str]) -> None:
+            if tuple(texts) != shown:
+                change(edit, _merged(old, shown, texts))
+
         return Property(key, title, shown, apply, step=step, inherited=self._inherits(key))
 
     def _inherits(self, attribute: str) -> bool:
@@ -202,13 +205,7 @@ class _PartProperties:
         edit.set(node, "mass", None)
 
 
-def _apply(change: _SetNumbers, old: Floats, shown: Sequence[str], edit: Edit, texts: Sequence[str]) -> None:
-    if tuple(texts) != tuple(shown):
-        change(edit, _merged(old, shown, texts))
-
-
 def _merged(old: Floats, shown: Sequence[str], texts: Sequence[str]) -> Floats:
     """The numbers in the boxes. One that was left alone keeps the digits that it does not show."""
-    return np.array(
-        [was if text == seen else read_number(text) for was, seen, text in zip(old, shown, texts, strict=True)]
-    )
+    boxes = zip(old, shown, texts, strict=True)
+    return np.array([was if text == seen else read_number(text) for was, seen, text in boxes])

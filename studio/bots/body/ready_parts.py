@@ -12,8 +12,7 @@ from engine.robot.node import Node
 from engine.robot.volume import SIZES, primitive_volume
 from engine.rules import BUILD, MATERIALS
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.candidates import best_of
-from studio.bots.body.outcome import Outcome
+from studio.bots.body.outcome import Outcome, best_of
 from studio.bots.body.placement import HostRobot, Value
 from studio.bots.body.references import name_of
 
@@ -94,9 +93,7 @@ def _driven_wheels(host: HostRobot) -> list[_Wheel]:
 
 def _coefficient(assembly: Assembly, motor: Node, joint: Node) -> float:
     """The factor by which a fixed tendon multiplies a motor's gear at this joint, or else 1."""
-    links = [
-        link for tendon in assembly.tendons if tendon.get("name") == motor.get("tendon") for link in tendon.children
-    ]
+    links = [link for each in assembly.tendons if each.get("name") == motor.get("tendon") for link in each.children]
     return next((assembly.numbers(link, "coef", 1)[0] for link in links if link.get("joint") == joint.get("name")), 1.0)
 
 

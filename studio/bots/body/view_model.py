@@ -22,8 +22,8 @@ from studio.bots.body.references import Name, name_of, names_within
 from studio.bots.editing.document import Document
 from studio.bots.editing.preview import Preview
 
-# Runs in the checker's process, on the body and the selected part.
-Command = Callable[[Assembly, Node | None], Outcome]
+# Runs in the checker's process. It takes an Assembly and, if it works on the selection, the selected Node.
+Command = Callable[..., Outcome]
 
 
 class BodyViewModel:
@@ -50,7 +50,7 @@ class BodyViewModel:
         self._watch: MotorWatch | None = None
         self._cursor: int | None = None
         self._wanted: Name | int | None = None  # the part to select next: its name, or its index
-        self._commands: deque[Command] = deque()
+        self._commands: deque[tuple[Command, bool]] = deque()  # each with its `on_selection`
 
     @property
     def is_current(self) -> bool:
@@ -108,9 +108,9 @@ class BodyViewModel:
             models = {values[0].strip(): name_of(node)[1]} if key == "name" and node.tag == "motor" else {}
             self._apply(Outcome(set_property(assembly, node, key, values), models=models), assembly.parts.index(node))
 
-    def run(self, command: Command) -> None:
+    def run(self, command: Command, *, on_selection: bool = False) -> None:
         """Queues a command. They run one at a time, so each starts from the text that the last one left."""
-        self._commands.append(command)
+        self._commands.append((command, on_selection))
         if len(self._commands) == 1:
             self._start()
 
@@ -172,14 +172,17 @@ class BodyViewModel:
         return self.assembly, self.selected
 
     def _start(self) -> None:
+        command, on_selection = self._commands[0]
         try:
             assembly, node = self._refreshed()
+            if on_selection and not node:
+                raise InputError("Select a part first: click it in the picture, in the Parts tree or in robot.xml.")
         except ArenaError as error:
             self._refuse(str(error))
             return
-        index = assembly.parts.index(node) if node else None
+        index = assembly.parts.index(node) if on_selection and node else None
         text = assembly.source.text
-        self._running.run(partial(_perform, self._commands[0], text, index), partial(self._done, self._document, text))
+        self._running.run(partial(_perform, command, text, index), partial(self._done, self._document, text))
 
     def _refuse(self, reason: str) -> None:
         self._commands.clear()
@@ -216,7 +219,7 @@ def _parse(text: str) -> Assembly | None:
 
 def _perform(command: Command, text: str, index: int | None) -> Outcome:
     assembly = Assembly(text)
-    return command(assembly, None if index is None else assembly.parts[index])
+    return command(assembly) if index is None else command(assembly, assembly.parts[index])
 
 
 def _motors(assembly: Assembly) -> list[str]:

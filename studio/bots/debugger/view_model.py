@@ -1,6 +1,9 @@
 """The debugger's state: a traced game, a tick in it, the opened branches and the plotted numbers."""
 
+from collections.abc import Sequence
 from functools import partial
+
+import numpy as np
 
 from engine.match.result import Result
 from engine.rules import GAME
@@ -9,14 +12,38 @@ from studio.background.events import Event, Post
 from studio.background.task import Task
 from studio.background.workers import Workers
 from studio.bots.debugger import inspector
-from studio.bots.debugger.curve import Curve
 from studio.bots.debugger.inspector import TickSnapshot
 from studio.bots.debugger.tree import Address
 from studio.games.live_game import LiveGame
 
 MAX_CURVES = 6
 _MAX_IDLE_SECONDS = 120
+_STRIDES = (256, 32, 4, 1)
+_MAX_AT_ONCE = 4000
 _NO_GAME = "Press Run (F5), or click a game in Tests, to see what the controller saw and did at every tick."
+
+
+class Curve:
+    """The values of one plotted number over a whole game, fetched from coarse to fine."""
+
+    def __init__(self, max_t: int) -> None:
+        self._values, self._known = np.full(max_t + 1, np.nan), np.zeros(max_t + 1, bool)
+
+    def missing(self, length: int) -> list[int]:
+        """The ticks to fetch next, out of the first `length`."""
+        for stride in _STRIDES:
+            if len(ticks := np.flatnonzero(~self._known[:length:stride])):
+                return [stride * int(tick) for tick in ticks[:_MAX_AT_ONCE]]
+        return []
+
+    def fill(self, ticks: Sequence[int], values: Sequence[float]) -> None:
+        """Records fetched values. There may be values for only the first of the ticks."""
+        answered = list(ticks[: len(values)])
+        self._values[answered], self._known[answered] = values, True
+
+    def values(self, length: int) -> Floats:
+        """The value at each tick, or NaN if there is none. A tick that is not fetched yet repeats the one before."""
+        return np.asarray(self._values[np.maximum.accumulate(np.arange(length) * self._known[:length])])
 
 
 class Debugger:

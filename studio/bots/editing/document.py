@@ -129,9 +129,7 @@ class Document:
         self._stamp = list(stamp)
         self.missing = {file for file, text in self.saved.items() if text.strip() and file not in disk}
         changed = {file: text for file, text in disk.items() if text != self.saved[file]}
-        self.conflicts = {
-            file: text for file, text in changed.items() if self.texts[file] not in (self.saved[file], text)
-        }
+        self.conflicts = {file: new for file, new in changed.items() if self.texts[file] not in (self.saved[file], new)}
         for file in changed.keys() - self.conflicts.keys():
             self.saved[file] = disk[file]
             self.edit(file, disk[file])

@@ -38,9 +38,8 @@ def insert_mesh(text: str, part: MeshPart) -> tuple[str, str]:
     edit.add_to_section("asset", f"{heading}\n{_wrapped('vertex', part.vertex)}\n{_wrapped('face', part.face)}/>")
     # A default may turn every geom, and of the ways to undo that, quat does not override the others.
     looks = {"pos": part.pos, "euler": "0 0 0"} if source.root.all("default") else {"pos": part.pos}
-    geom = element(
-        "geom", name=name, type="sdf", mesh=mesh, **looks, material=part.material, description=part.description
-    )
+    looks |= {"material": part.material, "description": part.description}
+    geom = element("geom", name=name, type="sdf", mesh=mesh, **looks)
     if siblings := bodies[0].all("geom"):
         edit.insert_after(siblings[-1], geom)
     else:

@@ -46,9 +46,8 @@ class Profile:
 def _arc(centre: Point, radii: Point, start: float, end: float) -> list[Point]:
     """Points along an elliptical arc, between angles in degrees."""
     angles = np.radians(np.linspace(start, end, 7))
-    return [
-        (round(centre[0] + radii[0] * math.cos(a), 3), round(centre[1] + radii[1] * math.sin(a), 3) + 0) for a in angles
-    ]
+    (x, y), (across, up) = centre, radii
+    return [(round(x + across * math.cos(a), 3), round(y + up * math.sin(a), 3) + 0) for a in angles]
 
 
 PRESETS = {

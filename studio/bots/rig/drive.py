@@ -78,7 +78,7 @@ class _Driver:
             if report.top_speed_m_s is None:
                 report.top_speed_m_s = self._measure(doing, self._run_and_stop, start)
         report.turn_rate_rad_s = self._measure("on the spot", self._spin)
-        report.pushing_force_n = self._measure("when pushing", self._push)
+        report.pushing_force_n = self._measure("when pushing", lambda: self._steady("push", self._tether_forces()))
         return report
 
     def _named(self, commands: Floats) -> dict[str, int]:
@@ -136,9 +136,6 @@ class _Driver:
         if rate < _MIN_TURN_RATE:
             raise _NotMeasured("It cannot turn")
         return rate
-
-    def _push(self) -> float:
-        return self._steady("push", self._tether_forces())
 
     def _tether_forces(self) -> Iterator[float]:
         """Yields the force of a damped spring that holds the robot back. A wall would also lift it or press it down."""

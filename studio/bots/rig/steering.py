@@ -43,19 +43,15 @@ class Steering:
 def find_steering(robot_xml: str) -> Steering:
     """Finds the steering of a body's processed MJCF. Forward is +X, or +Y if the wheels roll that way."""
     with open_rig(robot_xml) as rig:
-        return _steering(rig)
-
-
-def _steering(rig: Rig) -> Steering:
-    none = np.zeros(len(rig.motors))
-    if not len(none):
-        return Steering(none, none, "It cannot drive: it has no motors.")
-    if len(none) > MAX_MOTORS:
-        return Steering(none, none, f"Its {len(none)} motors are too many to try; the limit is {MAX_MOTORS}.")
-    try:
-        return _try_motors(rig) or Steering(none, none, _NO_WHEELS)
-    except SimulationFailed as failure:
-        return Steering(none, none, f"It cannot drive. {failure}")
+        none = np.zeros(len(rig.motors))
+        if not len(none):
+            return Steering(none, none, "It cannot drive: it has no motors.")
+        if len(none) > MAX_MOTORS:
+            return Steering(none, none, f"Its {len(none)} motors are too many to try; the limit is {MAX_MOTORS}.")
+        try:
+            return _try_motors(rig) or Steering(none, none, _NO_WHEELS)
+        except SimulationFailed as failure:
+            return Steering(none, none, f"It cannot drive. {failure}")
 
 
 def _try_motors(rig: Rig) -> Steering | None:

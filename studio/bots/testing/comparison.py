@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, takewhile
 
-from engine.arena.sides import Side
 from engine.errors import InputError
-from engine.match.inputs import Game
 from engine.tournament.schedules import FIRST_SEED
 from engine.tournament.sequential import Evidence, SequentialTest, Verdict
-from studio.bots.testing.games import GameRunner, Schedule, in_both_colours, in_order
+from studio.bots.testing.games import GameRunner, in_both_colours, in_order
 from studio.bots.testing.plans import Comparison, GameSummary, Report, Tone
 
 _HEADINGS: dict[Verdict, tuple[str, Tone]] = {
@@ -27,7 +25,9 @@ def compare(plan: Comparison, runner: GameRunner, start: Report) -> Iterator[Rep
     if plan.bot.name == plan.old.name:
         name = plan.bot.name
         plan = replace(plan, bot=replace(plan.bot, name=f"new {name}"), old=replace(plan.old, name=f"old {name}"))
-    schedule = _schedule(plan)
+    pairs = [(bot, opponent) for opponent in plan.opponents for bot in (plan.bot, plan.old)] or [(plan.bot, plan.old)]
+    seeds = range(FIRST_SEED, FIRST_SEED + plan.seeds)
+    schedule = in_both_colours(plan, ((bot, opponent, seed) for seed in seeds for bot, opponent in pairs))
     size = 4 if plan.opponents else 2
     for games in runner.play(schedule):
         unbroken = [games[index] for index in takewhile(games.__contains__, count())]
@@ -41,15 +41,6 @@ def compare(plan: Comparison, runner: GameRunner, start: Report) -> Iterator[Rep
             return
         so_far = _gap(plan, evidence) if evidence.observations else "it stops as soon as the result is clear."
         yield replace(start, summary=f"{len(games)} games so far: {so_far}", games=in_order(games))
-
-
-def _schedule(plan: Comparison) -> Schedule:
-    pairings = [(bot, opponent) for opponent in plan.opponents for bot in (plan.bot, plan.old)]
-    schedule: list[tuple[Game, Side]] = []
-    for seed in range(FIRST_SEED, FIRST_SEED + plan.seeds):
-        for bot, opponent in pairings or [(plan.bot, plan.old)]:
-            schedule += in_both_colours(bot, opponent, seed, plan.max_t, plan.settings)
-    return schedule
 
 
 def _difference(group: Sequence[GameSummary]) -> float:

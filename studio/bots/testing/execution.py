@@ -5,10 +5,8 @@ from dataclasses import replace
 from itertools import product
 from statistics import fmean
 
-from engine.arena.sides import Side
 from engine.errors import InvalidBot
 from engine.findings import errors
-from engine.match.inputs import Game
 from engine.match.qualification import Qualification, qualifying_games
 from engine.rules import GAME
 from engine.tournament.schedules import FIRST_SEED
@@ -70,9 +68,7 @@ def _qualify(plan: Qualifier, runner: GameRunner, start: Report) -> Iterator[Rep
 
 def _run_gauntlet(plan: Gauntlet, runner: GameRunner, start: Report) -> Iterator[Report]:
     seeds = range(FIRST_SEED, FIRST_SEED + plan.seeds)
-    schedule: list[tuple[Game, Side]] = []
-    for opponent, seed in product(plan.opponents, seeds):
-        schedule += in_both_colours(plan.bot, opponent, seed, plan.max_t, plan.settings)
+    schedule = in_both_colours(plan, product([plan.bot], plan.opponents, seeds))
     for report in _play_all(schedule, runner, start):
         yield report
     games, each = report.games, 2 * plan.seeds

@@ -1,7 +1,7 @@
 """A test's games, played through the store."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +14,7 @@ from engine.match.identity import game_key
 from engine.match.inputs import Game, Settings
 from engine.verify import verify_bot
 from studio.background.pool import Control, Failure, Pool, run_jobs
-from studio.bots.testing.plans import GameSummary
+from studio.bots.testing.plans import Comparison, GameSummary, Gauntlet
 from studio.games.cache import play_stored
 from studio.store.database import Store
 from studio.store.games import find_game, stored_result
@@ -73,8 +73,13 @@ def summarise_game(store: Store, game_id: int, game: Game, side: Side) -> GameSu
     return GameSummary(game_id, red, blue, side, game.seed, result.winner, explain(result, red, blue))
 
 
-def in_both_colours(bot: Bot, opponent: Bot, seed: int, max_t: int, settings: Settings) -> Schedule:
-    return (Game(bot, opponent, seed, max_t, settings), "red"), (Game(opponent, bot, seed, max_t, settings), "blue")
+def in_both_colours(plan: Gauntlet | Comparison, pairings: Iterable[tuple[Bot, Bot, int]]) -> Schedule:
+    """Two games for each bot under test, opponent and seed."""
+    schedule: list[tuple[Game, Side]] = []
+    for bot, opponent, seed in pairings:
+        schedule.append((Game(bot, opponent, seed, plan.max_t, plan.settings), "red"))
+        schedule.append((Game(opponent, bot, seed, plan.max_t, plan.settings), "blue"))
+    return schedule
 
 
 def in_order(games: dict[int, GameSummary]) -> tuple[GameSummary, ...]:

@@ -4,8 +4,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from engine.bot import Bot
-from studio.bots.editing.document import Texts, texts_of
+from studio.bots.editing.document import Texts
 
 Kind = Literal["heading", "same", "removed", "added", "blank"]
 
@@ -26,10 +25,6 @@ class Diff(NamedTuple):
     old: list[Line]
     new: list[Line]
     unified: list[Line]
-
-
-def diff(old: Bot, new: Bot) -> Diff:
-    return diff_texts(texts_of(old), texts_of(new))
 
 
 def diff_texts(old: Texts, new: Texts) -> Diff:

@@ -41,21 +41,16 @@ class History:
     def add_test(self, design: str, bot: Bot, report: Report) -> None:
         """Stores a test's report. A repeat with the same outcome moves to the top, and is not listed twice."""
         games = [game._asdict() for game in report.games]
+        findings = [asdict(finding) for finding in report.findings]
         with self._store.transaction():
-            row = {
-                "id": self._store.value("SELECT coalesce(max(id), 0) + 1 FROM trials"),
-                "version": self._version_id(design, bot),
-                "title": report.title,
-                "summary": report.summary,
-                "tone": report.tone,
-                "bouts": json.dumps(games),
-                "findings": json.dumps([asdict(finding) for finding in report.findings]),
-            }
+            new_id = self._store.value("SELECT coalesce(max(id), 0) + 1 FROM trials")
+            key = {"version": self._version_id(design, bot), "title": report.title, "summary": report.summary}
             alike = "SELECT id, bouts FROM trials WHERE (version, title, summary) = (?, ?, ?)"
-            for test, stored in self._store.rows(alike, row["version"], report.title, report.summary):
+            for test, stored in self._store.rows(alike, *key.values()):
                 if json.loads(stored) == games:  # Not by text, since SQLite and Python space JSON differently.
                     self._store.write("DELETE FROM trials WHERE id = ?", test)
-            self._store.write(f"INSERT INTO trials ({', '.join(row)}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row.values())
+            details = {"tone": report.tone, "bouts": json.dumps(games), "findings": json.dumps(findings)}
+            self._store.insert("trials", id=new_id, **key, **details)
 
     def add_run(self, design: str, game: Game, played: Played) -> None:
         """Stores a single game, with the design as red, as a test."""

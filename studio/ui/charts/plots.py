@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from studio.ui import theme
-from studio.ui.widgets.basic import column, tooltip
+from studio.ui.widgets.basic import Themed, column, tooltip
 
 # For curves that only need telling apart. They read on light and on dark.
 PALETTE = ("#8f84ff", "#2fb98a", "#f08c3a", "#3f8cff", "#f0505a", "#c9a227", "#22b3c9", "#d665c4")
@@ -26,6 +26,7 @@ OTHERS = "#8d95ab"  # for those that the palette does not reach
 _HEADING_HEIGHT = 24
 _MAX_POINTS = 1200
 _MAX_LARGE_DOTS = 40
+_Numbers = Sequence[float]
 
 
 class Series(NamedTuple):
@@ -38,7 +39,7 @@ def colour_of(name: str) -> QColor:
     return QColor(getattr(theme.colours(), name, name))
 
 
-class Plot(QWidget):
+class Plot(Themed, QWidget):
     """A plot with a title and a legend. `item` is pyqtgraph's PlotItem."""
 
     def __init__(self, title: str = "") -> None:
@@ -56,6 +57,7 @@ class Plot(QWidget):
         self._curves: list[tuple[pg.PlotCurveItem, str, float]] = []
         self.setLayout(column(self.canvas, margins=(2, _HEADING_HEIGHT, 8, 0)))
         self.setAccessibleName(title)
+        self.restyled.connect(self._restyle)
         self._restyle()
 
     def add_curve(self, x: Floats, y: Floats, colour: str, width: float = 1.5, connect: str = "finite") -> None:
@@ -76,10 +78,6 @@ class Plot(QWidget):
         """Sets the legend. Each entry is a text and its colour."""
         self.legend = list(entries)
         self.update(0, 0, self.width(), _HEADING_HEIGHT)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._restyle()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         metrics, middle = self.fontMetrics(), _HEADING_HEIGHT / 2
@@ -116,22 +114,11 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
         plot.item.addItem(self)
 
     def show_dots(
-        self,
-        x: Sequence[float],
-        y: Sequence[float],
-        colours: Sequence[str],
-        tips: Sequence[str],
-        shapes: str | list[str] = "o",
+        self, x: _Numbers, y: _Numbers, colours: Sequence[str], tips: Sequence[str], shapes: str | list[str] = "o"
     ) -> None:
         brushes = {colour: pg.mkBrush(colour) for colour in set(colours)}
-        self.setData(
-            x=np.array(x, float),
-            y=np.array(y, float),
-            size=11 if len(x) <= _MAX_LARGE_DOTS else 6,
-            brush=[brushes[colour] for colour in colours],
-            symbol=shapes,
-            data=list(tips),
-        )
+        size, fills = 11 if len(x) <= _MAX_LARGE_DOTS else 6, [brushes[colour] for colour in colours]
+        self.setData(x=np.array(x, float), y=np.array(y, float), size=size, brush=fills, symbol=shapes, data=list(tips))
 
 
 class TimePlot(Plot):
@@ -163,12 +150,8 @@ class TimePlot(Plot):
     def set_cursor(self, tick: int) -> None:
         self.tick = tick
         self._cursor.setValue(tick * GAME.control_dt)
-        self.set_legend(
-            [
-                (f"{name} {values[min(tick, len(values) - 1)]:{self._number_format}}".strip(), colour)
-                for name, values, colour in self._series
-            ]
-        )
+        readings = ((name, values[min(tick, len(values) - 1)], colour) for name, values, colour in self._series)
+        self.set_legend([(f"{name} {value:{self._number_format}}".strip(), colour) for name, value, colour in readings])
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton and self._series:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.match.recording import Recording
@@ -30,7 +29,7 @@ from studio.ui.design.versions.tool import VersionsTool
 from studio.ui.pages.page import Page
 from studio.ui.services import Services
 from studio.ui.viewer.robot_view import RobotView
-from studio.ui.widgets.basic import Card, action, column, label, row, splitter, tool_button
+from studio.ui.widgets.basic import Card, action, column, label, panel, row, splitter, tool_button
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TALL_TABS_SHARE = 0.43  # of the right column's height
@@ -51,7 +50,7 @@ class DesignPage(Page):
         self.views = Card({"Robot": self.robot})
         self.reports = Card({"Problems": self.problems})
         self.game = GameTool(self, services, self.editors, self.views, self.reports)
-        self._name, self._state = label(role="title"), label(role="muted")
+        self._name, self._state = label(role="title"), label(role="muted", shrink=True)
         self._resized: tuple[list[int], list[int]] | None = None  # the right column's sizes before and after
         self._lay_out()
         self._add_tools()
@@ -97,15 +96,13 @@ class DesignPage(Page):
         services, editors, views, reports = self.services, self.editors, self.views, self.reports
         self.version_store = store = VersionStore(services.post, partial(dialogs.tell, self))
         self.check = LiveCheck(self, services, editors, self.problems, reports)
-        previewed = self.check.previewed
-        previewed.connect(self.robot.show_preview)
-        self.body = BodyTool(self, services, previewed, editors, self.robot, self.side, reports)
-        self.meshes = MeshTool(self, services, previewed, editors, self.robot, views)
-        self.assist = AssistTool(self, services, previewed, editors, self.problems)
+        self.body = BodyTool(self, services, editors, self.robot, self.side, reports)
+        self.meshes = MeshTool(self, services, editors, self.robot, views)
+        self.assist = AssistTool(self, services, editors, self.problems)
         self.debugger = DebuggerTool(self, services, store, self.game, reports)
         self.tests = BotTestsTool(self, services, store, editors, reports)
         self.versions = VersionsTool(self, services, store, reports)
-        self.rig = RigTool(self, services, previewed, views)
+        self.rig = RigTool(self, services, views)
         editing = (self.files, self.check, self.body, self.meshes, self.assist)
         self._tools = (*editing, self.game, self.debugger, self.tests, self.rig)
 
@@ -113,6 +110,9 @@ class DesignPage(Page):
         self.workspace.switched.connect(self._switch)
         self.workspace.edited.connect(self._edited)
         self.workspace.changed.connect(self._show_state)
+        self.check.previewed.connect(self.robot.show_preview)
+        for tool in (self.body.model, self.meshes, self.assist, self.rig):
+            self.check.previewed.connect(tool.set_preview)
         self.check.failed.connect(self.robot.show_problem)
         self.problems.chosen.connect(self.editors.go_to)
         self.reports.tabs.currentChanged.connect(self._make_room)
@@ -126,13 +126,10 @@ class DesignPage(Page):
         self.views.corner.addWidget(hint := label("Drag to orbit · right-drag to pan · scroll to zoom", "muted"))
         hint.setMinimumWidth(1)
         self._name.setMaximumWidth(320)
-        self._state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._right = splitter("design-outcome", _DOWN, {self.views: 640, self.reports: 240})
-        heading = row(self._name, self._state, self.game.run_bar, margins=(4, 4, 0, 8), spacing=12)
-        heading.setStretch(1, 1)
-        work = QWidget()
-        work.setLayout(body := column(heading, splitter("design-work", _ACROSS, {self.editors: 580, self._right: 720})))
-        body.setStretch(1, 1)
+        heading = row(self._name, self._state, self.game.run_bar, margins=(4, 4, 0, 8), spacing=12, grow=self._state)
+        halves = splitter("design-work", _ACROSS, {self.editors: 580, self._right: 720})
+        work = panel(column(heading, halves, grow=halves))
         whole = splitter("design-bots", _ACROSS, {self.side: 230, work: 1100})
         whole.setStretchFactor(1, 1)
         self.setLayout(row(whole))

@@ -1,5 +1,6 @@
 """A code editor with line numbers, syntax colours and markers for findings."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,17 +17,15 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCharFormat,
     QTextCursor,
-    QTextFormat,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from engine.findings import Finding
 from studio.bots.assist.causes import cause
 from studio.ui import theme
-from studio.ui.editor import indentation
 from studio.ui.editor.highlighter import Highlighter, qt_length
 from studio.ui.editor.text_editor import TextEditor
-from studio.ui.widgets.basic import tooltip
+from studio.ui.widgets.basic import Themed, tooltip
 
 # A glyph and a field of theme.Colours, worst first.
 SEVERITIES = {
@@ -35,11 +34,12 @@ SEVERITIES = {
     "repair": ("information-outline", "muted"),
 }
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
+_OPENS_A_BLOCK = re.compile(r"(:|<\w[^<>]*(?<!/)>)\s*$")
 _MAX_CAUSE_DISTANCE = 2000  # how far from the start of its line a finding's cause is looked for
 _MAX_MATCHES_SHOWN = 300
 
 
-class CodeEditor(TextEditor):
+class CodeEditor(Themed, TextEditor):
     typed = Signal(str)  # after every key: what it wrote, a backspace, or nothing
     hovered = Signal(int, QPoint, str)  # the offset under the mouse, its place on the screen, and the findings there
     escaped = Signal()
@@ -59,6 +59,8 @@ class CodeEditor(TextEditor):
         self.verticalScrollBar().valueChanged.connect(lambda: self._decorate() if self._matches else None)
         self.cursorPositionChanged.connect(self._decorate)
         self.updateRequest.connect(lambda *_: self._gutter.update())
+        self.restyled.connect(self._highlighter.recolour)
+        self.restyled.connect(self._decorate)
         self.setPlainText(text)
 
     def set_findings(self, findings: Sequence[Finding]) -> None:
@@ -80,10 +82,8 @@ class CodeEditor(TextEditor):
 
     def findings_at(self, place: QTextCursor) -> list[Finding]:
         """The findings whose cause the cursor touches or, if there are none, those of its line. The worst is first."""
-        marks = self._marks[::-1]
-        touched = [
-            each for each in marks if each.cause.selectionStart() <= place.position() <= each.cause.selectionEnd()
-        ]
+        marks, at = self._marks[::-1], place.position()
+        touched = [each for each in marks if each.cause.selectionStart() <= at <= each.cause.selectionEnd()]
         on_line = [each for each in marks if place.block() in (each.line.block(), each.cause.block())]
         return [each.finding for each in touched or on_line]
 
@@ -99,10 +99,10 @@ class CodeEditor(TextEditor):
         if self.isReadOnly():
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            indentation.break_line(self.textCursor(), self._indent)
+            _break_line(self.textCursor(), self._indent)
             self.ensureCursorVisible()
         elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            indentation.shift(self.textCursor(), self._indent if event.key() == Qt.Key.Key_Tab else -self._indent)
+            _shift(self.textCursor(), self._indent if event.key() == Qt.Key.Key_Tab else -self._indent)
         elif event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
         else:
@@ -123,12 +123,6 @@ class CodeEditor(TextEditor):
 
     def viewportEvent(self, event: QEvent) -> bool:
         return self.event(event) if isinstance(event, QHelpEvent) else super().viewportEvent(event)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self._highlighter.recolour()
-            self._decorate()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -167,7 +161,7 @@ class CodeEditor(TextEditor):
         """Selects the line without its indentation."""
         block = self.document().findBlockByNumber(min(max(line, 1), self.blockCount()) - 1)
         cursor = QTextCursor(block)
-        cursor.setPosition(block.position() + len(indentation.margin(block.text())))
+        cursor.setPosition(block.position() + len(_margin(block.text())))
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
@@ -182,7 +176,7 @@ class CodeEditor(TextEditor):
         here, band = self.textCursor(), QTextCharFormat()
         here.clearSelection()
         band.setBackground(QColor(theme.colours().raised))
-        band.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        band.setProperty(QTextCharFormat.Property.FullWidthSelection, True)
         selections = [_selection(here, band)]
         tint, colour = QTextCharFormat(), QColor(theme.colours().warning)
         colour.setAlpha(70)
@@ -228,6 +222,32 @@ class _Gutter(QWidget):
                     painter.drawEllipse(QPointF(10, top + height / 2), 3.5, 3.5)
                 top += editor.blockBoundingRect(block).height()
                 block = block.next()
+
+
+def _margin(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _break_line(cursor: QTextCursor, indent: int) -> None:
+    before = cursor.block().text()[: cursor.positionInBlock()]
+    cursor.insertText("\n" + _margin(before) + " " * (indent if _OPENS_A_BLOCK.search(before) else 0))
+
+
+def _shift(cursor: QTextCursor, spaces: int) -> None:
+    """Moves the selected lines right, or left if `spaces` is negative. With no selection, Tab goes to the next stop."""
+    if spaces > 0 and not cursor.hasSelection():
+        cursor.insertText(" " * (spaces - cursor.positionInBlock() % spaces))
+        return
+    document = cursor.document()
+    first = document.findBlock(cursor.selectionStart()).blockNumber()
+    last = document.findBlock(cursor.selectionEnd() - cursor.hasSelection()).blockNumber()
+    cursor.beginEditBlock()
+    for block in map(document.findBlockByNumber, range(first, last + 1)):
+        start = QTextCursor(block)
+        start.insertText(" " * spaces)
+        for _ in _margin(block.text())[: max(0, -spaces)]:
+            start.deleteChar()
+    cursor.endEditBlock()
 
 
 def _colour(finding: Finding) -> QColor:

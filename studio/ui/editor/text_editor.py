@@ -24,9 +24,9 @@ class TextEditor(QPlainTextEdit):
         """The offset of one of Qt's positions, by default the cursor's."""
         position = self.textCursor().position() if position is None else position
         head = self.text[:position]
-        return (
-            position if head.isascii() else len(head.encode("utf-16-le")[: 2 * position].decode("utf-16-le", "ignore"))
-        )
+        if head.isascii():
+            return position
+        return len(head.encode("utf-16-le")[: 2 * position].decode("utf-16-le", "ignore"))
 
     def span(self, start: int, end: int) -> QTextCursor:
         """A selection between two offsets."""

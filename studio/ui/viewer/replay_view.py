@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.arena.sides import SIDES
 from engine.rules import GAME
@@ -15,7 +15,7 @@ from studio.ui import theme
 from studio.ui.charts.plots import Series, TimePlot
 from studio.ui.services import Services
 from studio.ui.viewer.player import ReplayPlayer
-from studio.ui.widgets.basic import Choice, column, label, push_button, row, timer
+from studio.ui.widgets.basic import Choice, column, label, panel, push_button, row, timer
 from studio.ui.widgets.paragraphs import Paragraphs
 
 EMPTY = "Click a game in the Games tab to watch and judge it."
@@ -39,8 +39,7 @@ class ReplayView(QWidget):
         self._match: Sequence[Replay] = ()
         self.player = ReplayPlayer(services, EMPTY)
         self.plots: dict[str, TimePlot] = {}
-        self._plots = QWidget()
-        self._plots.setLayout(row(spacing=0))
+        self._plots = panel(row(spacing=0))
         self._plots.setFixedHeight(128)
         self.title, self.seeds = label(role="muted"), Choice("Game", 260)
         self.evidence, self.finding = Paragraphs("Evidence"), label(wrap=True)
@@ -49,7 +48,7 @@ class ReplayView(QWidget):
             button.setStyleSheet("text-align: left; padding: 3px 4px; border: none; background: transparent")
             theme.set_icon(button, "map-marker-right-outline", "accent")
         self.buttons = {
-            name: self._button(name, text, tip)
+            name: push_button(text, partial(self.asked.emit, name), tip=tip)
             for name, text, tip in (
                 ("confirm", "Re-simulate", "Play the game again and compare it with the stored result"),
                 ("video", "Save MP4…", "Save this replay as a video"),
@@ -59,10 +58,9 @@ class ReplayView(QWidget):
             )
         }
         confirm, video, overrule, void, rematch = self.buttons.values()
-        self._side = QWidget()
-        self._side.setFixedWidth(260)
         parts = self.title, self.seeds, self.evidence, column(*self.moments), self.finding
-        self._side.setLayout(column(*parts, row(confirm, video), row(overrule, void), rematch, spacing=7))
+        self._side = panel(column(*parts, row(confirm, video), row(overrule, void), rematch, spacing=7))
+        self._side.setFixedWidth(260)
         self.setLayout(row(column(self.player, self._plots), self._side, margins=(1, 6, 12, 6), spacing=12))
         self._follow = timer(self, _CURSOR_MILLISECONDS, self._move_cursors)
         self._plot_next = timer(self, 0, self._plot)
@@ -151,8 +149,3 @@ class ReplayView(QWidget):
         if self.replay:
             self.player.seek(list(self.replay.moments.values())[index])
             self.player.setFocus()
-
-    def _button(self, name: str, text: str, tip: str) -> QPushButton:
-        button = push_button(text, lambda: self.asked.emit(name))
-        button.setToolTip(tip)
-        return button

@@ -57,7 +57,7 @@ class RobotView(QWidget):
         super().__init__()
         self.viewport = Viewport(services, _BUILDING)
         self._pose: Pose | None = None
-        self._decorations: dict[str, str] = {}
+        self._decoration = ""
         slack = BUILD.mass_tolerance
         self.mass = Meter("Mass", "kg", 1, (BUILD.min_mass - slack, BUILD.max_mass + slack))
         self.spans = [
@@ -90,14 +90,14 @@ class RobotView(QWidget):
         self.viewport.set_notice("")
         self._show_pose()
 
-    def set_decoration(self, name: str, mjcf: str) -> None:
-        """Draw the assets and world geoms of a `<mujoco>` text with the robot. An empty text takes them away."""
-        self._decorations[name] = mjcf.strip().removeprefix("<mujoco>").removesuffix("</mujoco>")
+    def set_decoration(self, mjcf: str) -> None:
+        """Draws the assets and world geoms of a `<mujoco>` text with the robot. An empty text takes them away."""
+        self._decoration = mjcf.strip().removeprefix("<mujoco>").removesuffix("</mujoco>")
         self._show_pose()
 
     def _show_pose(self) -> None:
         if self._pose:
-            scene = self._pose.model_xml.removesuffix("</mujoco>") + "".join(self._decorations.values()) + "</mujoco>"
+            scene = self._pose.model_xml.removesuffix("</mujoco>") + self._decoration + "</mujoco>"
             self.viewport.show_pose(scene, self._pose.qpos)
 
     def show_problem(self, text: str) -> None:

@@ -26,7 +26,6 @@ from studio.ui.viewer.viewport import draw_names, draw_tag
 
 Progress = Callable[[int, int], None]  # frames done, and in all
 
-_VIEW = 0  # No viewport has this id.
 _QUALITY = Quality(scale=1.5, shadows=True, cost=4.0)
 _CAPTION_ZOOM = 1.5
 _ENDING_SECONDS = 3
@@ -34,13 +33,7 @@ _LONGEST_ENDING = 240
 
 
 def save_video(
-    renderer: Renderer,
-    clip: Clip,
-    path: Path,
-    progress: Progress,
-    control: Control,
-    *,
-    from_above: bool = False,
+    renderer: Renderer, clip: Clip, path: Path, progress: Progress, control: Control, *, from_above: bool = False
 ) -> None:
     """Saves a clip as an MP4, from any thread but the renderer's. If cancelled, it leaves `path` as it was."""
     write_mp4(_frames(renderer, clip, progress, control, from_above), path)
@@ -91,7 +84,7 @@ def _frames(renderer: Renderer, clip: Clip, progress: Progress, control: Control
             raise Cancelled("Stopped. No video was saved.")
         camera = overhead(aspect) if above else following(start, recording, tick, aspect)
         shot = Shot(recording.model_xml, recording.qpos(tick), recording.names, camera, SIZE, True, _QUALITY)
-        picture = renderer.thread.submit(renderer.draw, _VIEW, shot).result()
+        picture = renderer.thread.submit(renderer.draw, "video", shot).result()
         if tick < last:
             yield _captioned(picture, tick, "")
         else:

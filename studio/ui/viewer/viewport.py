@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,7 +17,7 @@ from studio.games.scenery import TEAM_COLOURS
 from studio.ui import theme
 from studio.ui.renderer import Picture, Shot
 from studio.ui.services import Services
-from studio.ui.widgets.basic import timer
+from studio.ui.widgets.basic import Themed, draw_placeholder, timer
 
 Project = Callable[[Floats], Floats]
 Overlay = Callable[[QPainter, Project], None]
@@ -27,7 +27,7 @@ _ROBOT_RADIUS = 1.0  # metres that a name tag keeps clear of
 _STILL_MILLISECONDS = 350
 
 
-class Viewport(QWidget):
+class Viewport(Themed, QWidget):
     """The 3D view. Moving pictures are drawn as finely as time allows, and a still one again at the best quality."""
 
     drawn = Signal()
@@ -45,9 +45,15 @@ class Viewport(QWidget):
         self._subject: tuple[str, Floats, tuple[str, ...]] | None = None
         self._drawing = Task(services.renderer.thread, services.post, self._show_failure)
         self._picking = Task(services.renderer.thread, services.post, services.announced.emit)
+        self._view = object()  # the renderer's key for this viewport's scene
+        self.destroyed.connect(self._drawing.cancel)
+        self.destroyed.connect(self._picking.cancel)
+        # Posted, because the renderer may have closed by then, and then it has freed everything.
+        self.destroyed.connect(partial(services.post, partial(services.renderer.release, self._view)))
         self._stale = False
         self._grip = QPointF()
         self._refine = timer(self, _STILL_MILLISECONDS, lambda: self._draw(BEST))
+        self.restyled.connect(self._redraw)
         self.setMinimumSize(240, 140)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -88,7 +94,7 @@ class Viewport(QWidget):
     def pick(self, place: QPointF, then: Callable[[int | None], None]) -> None:
         """Soon calls `then` with the robot's geom at this pixel, counted as Emphasis counts them."""
         if self.picture:
-            self._picking.run(partial(self._renderer.pick, id(self), *self.ray(place)), then)
+            self._picking.run(partial(self._renderer.pick, self._view, *self.ray(place)), then)
 
     def set_notice(self, text: str) -> None:
         """Shows a warning across the top of the picture."""
@@ -122,18 +128,11 @@ class Viewport(QWidget):
     def showEvent(self, _event: QShowEvent) -> None:
         self._redraw()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._redraw()
-
     def paintEvent(self, _event: QPaintEvent) -> None:
-        colours = theme.colours()
         with QPainter(self) as painter:
             if not self.picture:
-                painter.fillRect(self.rect(), QColor(colours.panel))
-                painter.setPen(QColor(colours.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
+                painter.fillRect(self.rect(), QColor(theme.colours().panel))
+                draw_placeholder(painter, self.placeholder)
                 return
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self.picture.image)
@@ -162,7 +161,7 @@ class Viewport(QWidget):
         self._stale = False
         size = self.size() * self.devicePixelRatioF()
         shot = Shot(*self._subject, self.camera, (size.width(), size.height()), theme.is_dark(), quality, self.emphasis)
-        self._drawing.run(partial(self._renderer.draw, id(self), shot), self._show_picture)
+        self._drawing.run(partial(self._renderer.draw, self._view, shot), self._show_picture)
 
     def _show_failure(self, message: str) -> None:
         self.picture, self.placeholder = None, message

@@ -1,10 +1,10 @@
 """Basic widgets and layouts. Make labels and tooltips here, so that users' text is never read as markup."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QSplitter,
     QStackedWidget,
     QStyledItemDelegate,
@@ -28,12 +29,26 @@ from studio.ui import theme
 
 STRETCH = None
 Item = QWidget | QLayout | None
+Margins = tuple[int, int, int, int]
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A plain-text label. `role` picks a look from style.qss."""
+class Themed:
+    """A mixin that gives a widget the signal `restyled`, which comes when the theme changes. List it first."""
+
+    restyled: Any = Signal()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)  # type: ignore[misc]
+        if event.type() == QEvent.Type.StyleChange:
+            self.restyled.emit()
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False, shrink: bool = False) -> QLabel:
+    """A plain-text label. `role` picks a look from style.qss. With `shrink`, its text never widens the layout."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
+    if shrink:
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return made
 
 
@@ -41,6 +56,13 @@ def empty_state(text: str = "") -> QLabel:
     made = label(text, "muted", wrap=True)
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
+
+
+def draw_placeholder(painter: QPainter, text: str) -> None:
+    """Paints a muted sentence in the middle of a view that has nothing else to show."""
+    painter.setPen(theme.colours().muted)
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.drawText(painter.window().adjusted(24, 0, -24, 0), flags, text)
 
 
 def tooltip(text: str) -> str:
@@ -63,6 +85,11 @@ def action(
     return made
 
 
+def checkable(command: QAction) -> QAction:
+    command.setCheckable(True)
+    return command
+
+
 def tool_button(command: QAction) -> QToolButton:
     button = QToolButton()
     button.setIconSize(QSize(18, 18))
@@ -71,8 +98,9 @@ def tool_button(command: QAction) -> QToolButton:
     return button
 
 
-def push_button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
+def push_button(text: str, run: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
     button = QPushButton(text)
+    button.setToolTip(tip)
     button.setProperty("role", role)
     button.clicked.connect(lambda: run())
     return button
@@ -85,12 +113,13 @@ def timer(owner: QObject, milliseconds: int, run: Callable[[], object], *, repea
     return made
 
 
-def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _fill(QHBoxLayout(), items, margins, spacing)
+def row(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6, grow: Item = None) -> QBoxLayout:
+    """Lays items out from left to right. `grow` is the one that takes the spare room."""
+    return _fill(QHBoxLayout(), items, margins, spacing, grow)
 
 
-def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 0) -> QBoxLayout:
-    return _fill(QVBoxLayout(), items, margins, spacing)
+def column(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 0, grow: Item = None) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, margins, spacing, grow)
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
@@ -101,10 +130,16 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     return made
 
 
-def card(content: QWidget) -> QWidget:
-    (made := QWidget()).setProperty("role", "card")
-    made.setLayout(column(content, margins=(6, 4, 6, 6)))
+def panel(layout: QLayout, role: str = "") -> QWidget:
+    """A widget that only holds a layout. `role` picks a look from style.qss."""
+    made = QWidget()
+    made.setProperty("role", role)
+    made.setLayout(layout)
     return made
+
+
+def card(content: QWidget) -> QWidget:
+    return panel(column(content, margins=(6, 4, 6, 6)), "card")
 
 
 def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
@@ -120,8 +155,9 @@ def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) 
 class Choice(QComboBox):
     """A combo box whose arrow follows the theme."""
 
-    def __init__(self, purpose: str, width: int) -> None:
+    def __init__(self, purpose: str, width: int, options: Iterable[str] = ()) -> None:
         super().__init__(maxVisibleItems=20)
+        self.addItems(list(options))
         self.setItemDelegate(QStyledItemDelegate(self))  # The usual one ignores the style sheet.
         self.setAccessibleName(purpose)
         self.setToolTip(purpose)
@@ -171,14 +207,14 @@ class Card(QFrame):
         self.tabs.setTabText(self.stack.indexOf(page), title)
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: tuple[int, int, int, int], spacing: int) -> QBoxLayout:
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing: int, grow: Item) -> QBoxLayout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
         if isinstance(item, QWidget):
-            layout.addWidget(item)
+            layout.addWidget(item, stretch=int(item is grow))
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, stretch=int(item is grow))
         else:
             layout.addStretch(1)
     return layout

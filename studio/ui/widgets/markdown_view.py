@@ -1,28 +1,23 @@
 """A view of the studio's own Markdown. Never give it a model's or a user's text."""
 
-from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
 from studio.ui import theme
-from studio.ui.widgets.basic import timer
+from studio.ui.widgets.basic import Themed, timer
 
 
-class MarkdownView(QTextBrowser):
+class MarkdownView(Themed, QTextBrowser):
     def __init__(self, margin: int) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(margin)
         self.document().setIndentWidth(22)
         self._restyling = timer(self, 0, self._polish)
+        self.restyled.connect(self._restyling.start)
 
     def show_markdown(self, text: str) -> None:
         self.setMarkdown(text)
         self._polish()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self._restyling.start()
 
     def column_shares(self, table: QTextTable) -> tuple[int, ...]:
         """The columns' percentages of the width, or none to leave them to Qt."""

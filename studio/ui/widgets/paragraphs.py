@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from studio.ui import theme
 
-_LONGEST_PARAGRAPH = 6000
+_MAX_LENGTH = 6000
 
 
 class Paragraphs(QTextBrowser):
@@ -27,9 +27,7 @@ class Paragraphs(QTextBrowser):
 
 
 def _paragraph(lead: str, text: str) -> str:
-    lead, text = (
-        each if len(each) <= _LONGEST_PARAGRAPH else f"{each[:_LONGEST_PARAGRAPH]} …" for each in (lead, text)
-    )
+    lead, text = (each[:_MAX_LENGTH] + " …" if len(each) > _MAX_LENGTH else each for each in (lead, text))
     font = f"font-family: '{theme.code_font().family()}'; font-size: 8pt" if text.startswith("Traceback") else ""
     heading = f"<b>{escape(lead)}</b>{'<br>' if text else ''}" if lead else ""
     return f'<p style="white-space: pre-wrap; margin: 0 0 9px 0; {font}">{heading}{escape(text)}</p>'

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from studio.ui.widgets.basic import Themed, draw_placeholder
 
 _ROW_HEIGHT = 22
 
 Index = QModelIndex | QPersistentModelIndex
 
 
-class Rows(QTreeWidget):
+class Rows(Themed, QTreeWidget):
     """Rows of text, which show `placeholder` while there are none. `widths` are of all columns but the last."""
-
-    restyled = Signal()
 
     def __init__(self, name: str, widths: Sequence[int], placeholder: str = "", muted_column: int = -1) -> None:
         super().__init__()
@@ -35,18 +35,11 @@ class Rows(QTreeWidget):
     def top_items(self) -> list[QTreeWidgetItem]:
         return [item for place in range(self.topLevelItemCount()) if (item := self.topLevelItem(place))]
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self.restyled.emit()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.topLevelItemCount():
             with QPainter(self.viewport()) as painter:
-                painter.setPen(self.palette().placeholderText().color())
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
+                draw_placeholder(painter, self.placeholder)
 
 
 class _Cell(QStyledItemDelegate):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from studio.ui import theme
-from studio.ui.widgets.basic import tooltip
+from studio.ui.widgets.basic import draw_placeholder, tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
@@ -30,6 +30,7 @@ class Column(NamedTuple):
 class Cell(NamedTuple):
     text: str
     colour: str = "text"  # a field of theme.Colours, or "#rrggbb"
+    tip: str = ""  # if not the text itself
 
 
 Row = Sequence[Cell | str]
@@ -64,12 +65,12 @@ class _Model(QAbstractTableModel):
             return _RIGHT if self._columns[index.column()].numeric else _LEFT
         if role not in (_TEXT, _COLOUR, _TIP):
             return None
-        text, colour = self.row(index.row())[index.column()]
+        text, colour, tip = self.row(index.row())[index.column()]
         if role == _COLOUR:
             return QColor(getattr(theme.colours(), colour, colour))
         if role == _TEXT:
             return text
-        return tooltip(text) if text and not self._columns[index.column()].numeric else None
+        return tooltip(tip or text) if tip or (text and not self._columns[index.column()].numeric) else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if orientation is Qt.Orientation.Vertical:
@@ -86,7 +87,7 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.placeholder = placeholder
-        self._model, self._filling = _Model(columns), False
+        self._model = _Model(columns)
         self.setModel(self._model)
         self.setAccessibleName(purpose)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -102,7 +103,7 @@ class Table(QTableView):
             else:
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         self.clicked.connect(lambda index: self.opened.emit(index.row()))
-        self.selectionModel().selectionChanged.connect(self._report_pick)
+        self.selectionModel().selectionChanged.connect(self.picked)
 
     @property
     def count(self) -> int:
@@ -116,20 +117,15 @@ class Table(QTableView):
         return [cell.text for cell in self._model.row(index)]
 
     def fill(self, count: int, row: Callable[[int], Row], selected: int | None = None) -> None:
-        self._filling = True
         self.setAutoScroll(False)
-        self._model.fill(count, row)
-        if selected is None:
-            self.selectionModel().clear()
-        elif selected != self.selected:
-            self.setCurrentIndex(self._model.index(selected, 0))
+        with QSignalBlocker(self):  # `picked` is only for what the user does.
+            self._model.fill(count, row)
+            if selected is None:
+                self.selectionModel().clear()
+            elif selected != self.selected:
+                self.setCurrentIndex(self._model.index(selected, 0))
         self.setAutoScroll(True)
-        self._filling = False
         self.viewport().update()
-
-    def _report_pick(self) -> None:
-        if not self._filling:
-            self.picked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.selected is not None:
@@ -144,6 +140,4 @@ class Table(QTableView):
         super().paintEvent(event)
         if not self.count:
             with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.colours().muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
+                draw_placeholder(painter, self.placeholder)

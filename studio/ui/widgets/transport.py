@@ -37,8 +37,7 @@ class Transport(QWidget, Generic[Head]):
         action(self, "Back a second", partial(self._skip, -1), "Shift+Left")
         action(self, "Forward a second", partial(self._skip, 1), "Shift+Right")
         action(self, "To the start", partial(self.seek, 0), "Home")
-        self.speed = Choice("Speed", 76)
-        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed = Choice("Speed", 76, [f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(1.0))
         self._controls = QWidget(enabled=False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -79,8 +78,7 @@ class Transport(QWidget, Generic[Head]):
         moving = map(tool_button, (self._back, self.play, self._forward))
         buttons = row(*moving, self._clock, STRETCH, *map(tool_button, commands), self.speed, spacing=4)
         self._controls.setLayout(column(self.timeline, buttons, margins=(8, 2, 8, 2)))
-        self.setLayout(whole := column(screen, self._controls))
-        whole.setStretch(0, 1)
+        self.setLayout(column(screen, self._controls, grow=screen))
 
     def _skip(self, seconds: int) -> None:
         if self.playback:

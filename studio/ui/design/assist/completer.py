@@ -41,14 +41,14 @@ class Completer(QObject):
             self._editor.removeEventFilter(self)
             self._editor.typed.disconnect(self._typed)
             self._editor.hovered.disconnect(self._hovered)
-            self._editor.verticalScrollBar().valueChanged.disconnect(self._scrolled)
+            self._editor.verticalScrollBar().valueChanged.disconnect(self.popup.hide)
             self._editor.viewport().removeEventFilter(self)
         self._editor, self._file, self._opens = editor, file, opens
         if editor:
             editor.installEventFilter(self)
             editor.typed.connect(self._typed)
             editor.hovered.connect(self._hovered)
-            editor.verticalScrollBar().valueChanged.connect(self._scrolled)
+            editor.verticalScrollBar().valueChanged.connect(self.popup.hide)
             editor.viewport().installEventFilter(self)
 
     def suggest(self, *, asked: bool = False) -> None:
@@ -90,9 +90,6 @@ class Completer(QObject):
         self.dismiss()
         if wanted:
             self.suggest()
-
-    def _scrolled(self) -> None:
-        self.popup.hide()
 
     def _ask(self) -> None:
         if self._editor:

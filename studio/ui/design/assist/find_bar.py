@@ -5,19 +5,19 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtCore import QEvent, QRegularExpression, QRegularExpressionMatch, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QTextCursor
+from PySide6.QtCore import QRegularExpression, QRegularExpressionMatch, Qt
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.ui.editor.code_editor import CodeEditor
-from studio.ui.widgets.basic import action, column, label, row, timer, tool_button
+from studio.ui.widgets.basic import Themed, action, checkable, column, label, panel, row, timer, tool_button
 
 _MAX_COUNTED = 5000
 _REFERENCE = re.compile(r"[$\\](\d)|\\([nt\\])|\$(\$)")
 _Option = QRegularExpression.PatternOption
 
 
-class FindBar(QWidget):
+class FindBar(Themed, QWidget):
     """The find bar. It uses Qt's regular expressions, which give up on a runaway pattern where Python's would hang."""
 
     def __init__(self) -> None:
@@ -28,9 +28,10 @@ class FindBar(QWidget):
         self.query, self.replacement = QLineEdit(placeholderText="Find"), QLineEdit(placeholderText="Replace")
         self.count = label(role="muted")
         self.count.setMinimumWidth(66)
-        self.match_case = self._option("Match case", "Alt+C", "format-letter-case")
-        self.whole_word = self._option("Whole word", "Alt+W", "format-letter-matches")
-        self.regex = self._option("Regular expression", "Alt+R", "regex")
+        search = self._search_from_cursor
+        self.match_case = checkable(action(self, "Match case", search, "Alt+C", "format-letter-case"))
+        self.whole_word = checkable(action(self, "Whole word", search, "Alt+W", "format-letter-matches"))
+        self.regex = checkable(action(self, "Regular expression", search, "Alt+R", "regex"))
         self.replace_one = action(self, "Replace", self._replace_one)
         self.replace_all = action(self, "Replace all", self._replace_all, "Ctrl+Alt+Return")
         moves = (
@@ -39,14 +40,14 @@ class FindBar(QWidget):
             action(self, "Close (Esc)", self.dismiss, "", "close"),
         )
         options = map(tool_button, (self.match_case, self.whole_word, self.regex))
-        self._replacing = QWidget()
         buttons = map(tool_button, (self.replace_one, self.replace_all))
-        self._replacing.setLayout(row(self.replacement, *buttons, spacing=2))
+        self._replacing = panel(row(self.replacement, *buttons, spacing=2))
         finding = row(self.query, *options, self.count, *map(tool_button, moves), spacing=2)
         self.setLayout(column(finding, self._replacing, margins=(8, 6, 8, 4), spacing=4))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setTabOrder(self.query, self.replacement)
         self.query.textChanged.connect(self._search_from_cursor)
+        self.restyled.connect(self._edited)
         self.hide()
 
     def attach(self, editor: CodeEditor | None) -> None:
@@ -98,15 +99,6 @@ class FindBar(QWidget):
             self._replace_one()
         else:
             self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._edited()
-
-    def _option(self, title: str, keys: str, glyph: str) -> QAction:
-        option = action(self, title, self._search_from_cursor, keys, glyph)
-        option.setCheckable(True)
-        return option
 
     def _pattern(self) -> QRegularExpression:
         text = self.query.text() if self.regex.isChecked() else QRegularExpression.escape(self.query.text())

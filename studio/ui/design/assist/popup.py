@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from studio.bots.assist.suggestions import Suggestion
 from studio.ui import theme
 from studio.ui.widgets.basic import column, label
+from studio.ui.widgets.rows import Index
 
 ROWS = 8
 _WIDTH, _MAX_LISTED, _MARGIN, _ROOM_FOR_HELP = 430, 200, 5, 70
@@ -48,10 +49,9 @@ class Popup(QFrame):
     def show_suggestions(self, suggestions: Sequence[Suggestion], anchor: QRect) -> None:
         """Opens the list at `anchor`, the start of the word in the parent's coordinates."""
         self.suggestions, self._anchor = suggestions[:_MAX_LISTED], anchor
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems([each.label for each in self.suggestions])
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self.list.addItems([each.label for each in self.suggestions])
         self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(ROWS, len(self.suggestions)))
         self.show()
         self.raise_()
@@ -84,12 +84,10 @@ class _Row(QStyledItemDelegate):
         super().__init__(popup)
         self._popup = popup
 
-    def sizeHint(self, _option: QStyleOptionViewItem, _index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, _option: QStyleOptionViewItem, _index: Index) -> QSize:
         return QSize(0, self._popup.list.fontMetrics().height() + 6)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         painter.save()
         painter.setFont(self._popup.font())

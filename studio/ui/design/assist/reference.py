@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextTable
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from engine.reference.manual import observation_sections, rules_sections
 from engine.reference.sections import RULE_QUERY, Section, markdown, search
 from studio.ui.dialogs import Dialog
-from studio.ui.widgets.basic import action, column, row, timer
+from studio.ui.widgets.basic import action, column, panel, row, timer
 from studio.ui.widgets.markdown_view import MarkdownView
 
 _COLUMN_SHARES = {2: (24, 76), 3: (31, 23, 46)}
@@ -26,9 +26,7 @@ class Reference(Dialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(270)
         self.query.setFixedWidth(270)
-        card = QFrame()
-        card.setProperty("role", "card")
-        card.setLayout(row(self.page, margins=(2, 2, 2, 2)))
+        card = panel(row(self.page, margins=(2, 2, 2, 2)), "card")
         self.setLayout(row(column(self.query, self.contents, spacing=8), card, margins=(10, 10, 10, 10), spacing=10))
         self.setWindowTitle("Rules reference")
         self.resize(1040, 640)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.findings import Finding
-from studio.background.events import Event
 from studio.bots.assist import comments
 from studio.bots.assist.advisor import Advisor
 from studio.bots.assist.fixes import Fix
@@ -34,9 +33,7 @@ _MARK_DELAY_MILLISECONDS = 250
 
 
 class AssistTool(Tool):
-    def __init__(
-        self, parent: QWidget, services: Services, previewed: Event[Preview], editors: Editors, problems: Problems
-    ) -> None:
+    def __init__(self, parent: QWidget, services: Services, editors: Editors, problems: Problems) -> None:
         super().__init__(parent, services)
         self._editors, self._problems = editors, problems
         self._advisor = Advisor(self._workspace, services.executors, self._show_failure)
@@ -49,7 +46,6 @@ class AssistTool(Tool):
         editors.body.insertWidget(1, self.find)
         editors.shown.connect(self._attach)
         editors.escaped.connect(self.find.dismiss)
-        previewed.connect(self._note_findings)
         problems.fix_wanted.connect(lambda finding, point: self._offer_fixes([finding], point))
         problems.rule_wanted.connect(self._show_rule)
 
@@ -107,7 +103,7 @@ class AssistTool(Tool):
         if had_selection:
             editor.setTextCursor(editor.span(start, start + len(lines)))
 
-    def _note_findings(self, preview: Preview) -> None:
+    def set_preview(self, preview: Preview) -> None:
         self._checked = preview
         self._mark_delay.start()
 

@@ -4,23 +4,22 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from studio.bots.body.view_model import BodyViewModel
-from studio.ui.widgets.basic import STRETCH, action, column, label, push_button, row, tool_button
+from studio.ui.widgets.basic import STRETCH, action, column, label, panel, push_button, row, tool_button
 
 
 def button_row(commands: Sequence[QAction | None]) -> QWidget:
     """A row of buttons, in which None is a gap. A command that has a menu opens it."""
-    bar, buttons = QFrame(), row(margins=(3, 3, 3, 3), spacing=1)
+    buttons = row(margins=(3, 3, 3, 3), spacing=1)
     for command in commands:
         if command:
             buttons.addWidget(button := tool_button(command))
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         else:
             buttons.addSpacing(8)
-    bar.setLayout(buttons)
-    return bar
+    return panel(buttons)
 
 
 def float_over(picture: QWidget, bar: QWidget) -> None:
@@ -32,16 +31,12 @@ def float_over(picture: QWidget, bar: QWidget) -> None:
 class ControllerBanner(QWidget):
     def __init__(self, model: BodyViewModel, show_controller: Callable[[], None]) -> None:
         super().__init__()
-        self._model, self.message = model, label(wrap=True)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._model, self.message = model, label(wrap=True, shrink=True)
         self.update_controller = push_button("Update controller", model.apply_update, "primary")
         self.open_controller = push_button("Open controller", show_controller)
         dismiss = tool_button(action(self, "Dismiss", model.dismiss_update, glyph="close"))
-        banner = QFrame()
-        banner.setProperty("role", "banner")
-        banner.setLayout(line := row(self.message, self.update_controller, self.open_controller, dismiss))
-        line.setContentsMargins(10, 4, 4, 4)
-        line.setStretch(0, 1)
+        buttons = self.update_controller, self.open_controller, dismiss
+        banner = panel(row(self.message, *buttons, margins=(10, 4, 4, 4), grow=self.message), "banner")
         self.setLayout(column(banner, margins=(6, 4, 6, 4)))
         self.hide()
         model.update_changed.connect(self._show_update)

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy
 
 from engine.errors import ArenaError
 from studio.bots.body.frames import format_numbers
 from studio.bots.body.properties import Property, properties, read_number
 from studio.bots.body.view_model import BodyViewModel
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, panel, row
 
 _EMPTY = "Click a part in the picture, the tree or robot.xml to change it here."
 _MAX_WIDTH = 4000
@@ -105,20 +105,18 @@ class Inspector(QScrollArea):
                 box.blockSignals(True)
             old.deleteLater()
         self.fields = {entry.key: [self._field(entry) for _ in entry.values] for entry in entries}
-        self._titles = {entry.key: label(role="muted") for entry in entries}
+        self._titles = {entry.key: label(role="muted", shrink=True) for entry in entries}
         form = column(margins=(4, 0, 4, 4), spacing=5)
         if not entries:
             form.addWidget(label(_EMPTY, "muted", wrap=True))
         pair = row(spacing=3)  # Two choices share a line.
         for entry in entries:
             title, fields = self._titles[entry.key], self.fields[entry.key]
-            title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             lines = [row(*fields[first : first + 3], spacing=3) for first in range(0, len(fields), 3)]
             if entry.choices and not pair.count():
                 form.addLayout(pair)
             (pair if entry.choices else form).addLayout(column(title, *lines, spacing=2))
-        content = QWidget()
-        content.setLayout(column(form, STRETCH))
+        content = panel(column(form, STRETCH))
         self.setWidget(content)
         content.setAutoFillBackground(False)
 
@@ -129,11 +127,10 @@ class Inspector(QScrollArea):
             box.setAccessibleName(entry.title)
             box.committed.connect(commit)
             return box
-        choice = Choice(entry.title, 60)
+        choice = Choice(entry.title, 60, entry.choices)
         choice.setMaximumWidth(_MAX_WIDTH)
         choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         choice.setStyleSheet("QComboBox { padding: 2px 5px }")
-        choice.addItems(entry.choices)
         choice.activated.connect(lambda _index: commit())
         return choice
 

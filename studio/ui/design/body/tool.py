@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.bot import CONTROLLER_FILE
 from engine.rules import BUILD
-from studio.background.events import Event
-from studio.bots.body import commands
+from studio.bots.body.ballast import fill_ballast
+from studio.bots.body.deletion import delete
+from studio.bots.body.duplication import duplicate, mirror
 from studio.bots.body.frames import transformed
 from studio.bots.body.handles import Mode, Snap
-from studio.bots.body.ready_parts import READY_PARTS
-from studio.bots.body.view_model import BodyViewModel, Command
+from studio.bots.body.ready_parts import READY_PARTS, add_part
+from studio.bots.body.view_model import BodyViewModel
 from studio.bots.editing.document import Document
-from studio.bots.editing.preview import Preview
 from studio.ui import dialogs
 from studio.ui.design.body.bars import ControllerBanner, button_row, float_over
 from studio.ui.design.body.budget import Budget
@@ -31,7 +31,7 @@ from studio.ui.design.tool import Tool
 from studio.ui.services import Services
 from studio.ui.viewer.robot_view import RobotView
 from studio.ui.viewer.viewport import Project
-from studio.ui.widgets.basic import STRETCH, Card, action, column, row, splitter
+from studio.ui.widgets.basic import STRETCH, Card, action, checkable, column, row, splitter
 
 _MODES: dict[Mode, tuple[str, str]] = {
     "move": ("W", "cursor-move"),
@@ -50,14 +50,7 @@ _FIRST_SNAP = "5 mm and 5°"
 
 class BodyTool(Tool):
     def __init__(
-        self,
-        parent: QWidget,
-        services: Services,
-        previewed: Event[Preview],
-        editors: Editors,
-        robot: RobotView,
-        side: Card,
-        reports: Card,
+        self, parent: QWidget, services: Services, editors: Editors, robot: RobotView, side: Card, reports: Card
     ) -> None:
         super().__init__(parent, services)
         self.model = model = BodyViewModel(services.checks, services.executors)
@@ -74,7 +67,6 @@ class BodyTool(Tool):
         self.menus = {"&Body": [self.add, *self._on_selection, None, self.fill, None, *self._switches]}
         self._workspace.switched.connect(self._switch)
         self._workspace.edited.connect(lambda _document, _file: model.refresh_update())
-        previewed.connect(model.set_preview)
         model.wrote.connect(self._show_edit)
         model.announced.connect(self._announce)
         model.refused.connect(partial(dialogs.tell, parent))
@@ -82,16 +74,15 @@ class BodyTool(Tool):
         model.revealed.connect(lambda node: side.show_page(self.parts) if node else None)
 
     def _make_commands(self) -> None:
-        def command(text: str, run: Command, keys: str = "", glyph: str = "") -> QAction:
-            return action(self._parent, text, partial(self.model.run, run), keys, glyph)
-
-        self.ready = {kind: command(kind.capitalize(), partial(commands.add, kind)) for kind in READY_PARTS}
+        command = partial(action, self._parent)
+        run, on_selection = self.model.run, partial(self.model.run, on_selection=True)
+        adders = {kind: partial(add_part, kind=kind) for kind in READY_PARTS}
+        self.ready = {kind: command(kind.capitalize(), partial(run, add)) for kind, add in adders.items()}
         self.add = self._submenu("&Add a part", "plus", list(self.ready.values()))
-        self.duplicate = command("&Duplicate", commands.duplicate_selected, "Ctrl+D", "content-duplicate")
-        self.mirror = command("&Mirror left to right", commands.mirror_selected, "Ctrl+M", "flip-horizontal")
-        remove = partial(self.model.run, commands.delete_selected)
-        self.delete = self._with_plain_key("De&lete", remove, "Del", "trash-can-outline")
-        self.fill = command(f"&Fill ballast to {BUILD.max_mass:g} kg", commands.fill)
+        self.duplicate = command("&Duplicate", partial(on_selection, duplicate), "Ctrl+D", "content-duplicate")
+        self.mirror = command("&Mirror left to right", partial(on_selection, mirror), "Ctrl+M", "flip-horizontal")
+        self.delete = self._with_plain_key("De&lete", partial(on_selection, delete), "Del", "trash-can-outline")
+        self.fill = command(f"&Fill ballast to {BUILD.max_mass:g} kg", partial(run, fill_ballast))
         self._on_selection = [self.duplicate, self.mirror, self.delete]
 
     def _make_switches(self) -> None:
@@ -101,14 +92,12 @@ class BodyTool(Tool):
         }
         self.snaps = {title: action(self._parent, title, partial(self._set_snap, title)) for title in _SNAPS}
         self.snapping = self._submenu("&Snapping (hold Ctrl to drag without)", "magnet", list(self.snaps.values()))
-        self.balance = action(self._parent, "Show &balance", self._viewport.update, glyph="scale-balance")
-        self.size_box = action(self._parent, "Show the size bo&x", self._frame_size_box, glyph="cube-scan")
+        self.balance = checkable(action(self._parent, "Show &balance", self._viewport.update, glyph="scale-balance"))
+        self.size_box = checkable(action(self._parent, "Show the size bo&x", self._frame_size_box, glyph="cube-scan"))
         for switches in (self.modes.values(), self.snaps.values()):
             group = QActionGroup(self)
             for switch in switches:
-                group.addAction(switch)
-        for switch in (*self.modes.values(), *self.snaps.values(), self.balance, self.size_box):
-            switch.setCheckable(True)
+                group.addAction(checkable(switch))
         self._switches = [*self.modes.values(), self.snapping, None, self.balance, self.size_box]
         self.modes["move"].setChecked(True)
         self.snaps.get(str(self._services.settings.value("design/snap")), self.snaps[_FIRST_SNAP]).trigger()
@@ -130,8 +119,7 @@ class BodyTool(Tool):
     def _lay_out(self, side: Card, reports: Card) -> None:
         changes = [self.add, *self._on_selection]
         halves = splitter("design-parts", Qt.Orientation.Vertical, {self.tree: 300, self.inspector: 290})
-        self.parts.setLayout(layout := column(row(button_row(changes), STRETCH), halves, margins=(6, 1, 6, 0)))
-        layout.setStretch(1, 1)
+        self.parts.setLayout(column(row(button_row(changes), STRETCH), halves, margins=(6, 1, 6, 0), grow=halves))
         side.add_page("Parts", self.parts)
         reports.add_page("Budget", self.budget)
         reports.tabs.currentChanged.connect(lambda _index: self._viewport.update())

@@ -2,13 +2,14 @@
 
 from functools import cache
 
-from PySide6.QtCore import QEvent, QSignalBlocker
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.robot.node import Node
 from studio.bots.body.view_model import BodyViewModel
 from studio.ui import theme
+from studio.ui.widgets.basic import Themed
 
 _GLYPHS = {
     "body": ("file-tree", "muted"),
@@ -22,7 +23,7 @@ _TENDON = ("vector-line", "string")
 _MAX_UNFOLDED = 300  # In a longer tree only the root starts unfolded.
 
 
-class PartTree(QTreeWidget):
+class PartTree(Themed, QTreeWidget):
     """The tree of parts. Rows change only while it shows, and only where parts did, so folds and scrolling stay."""
 
     def __init__(self, model: BodyViewModel) -> None:
@@ -38,6 +39,7 @@ class PartTree(QTreeWidget):
         self.setMinimumHeight(90)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.currentItemChanged.connect(self._choose)
+        self.restyled.connect(self._set_icons)
         model.rebuilt.connect(self._fill)
         model.selection_changed.connect(self._show_selection)
 
@@ -45,11 +47,9 @@ class PartTree(QTreeWidget):
         self._fill()
         self._show_selection()
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            for node, item in self._items.items():
-                item.setIcon(0, _icon(node.tag, theme.colours()))
+    def _set_icons(self) -> None:
+        for node, item in self._items.items():
+            item.setIcon(0, _icon(node.tag, theme.colours()))
 
     def _fill(self) -> None:
         if not self.isVisible():

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
+from engine.arena.sides import BLUE, RED
 from studio.background.task import Task
 from studio.bots.debugger.tree import name_of
 from studio.bots.debugger.view_model import Debugger
@@ -15,7 +16,7 @@ from studio.ui.design.debugger.forces import paint_forces
 from studio.ui.design.debugger.value_tree import ValueTree
 from studio.ui.viewer.player import ReplayPlayer
 from studio.ui.viewer.viewport import Project
-from studio.ui.widgets.basic import Choice, action, column, label, row, timer, tool_button, tooltip
+from studio.ui.widgets.basic import Choice, action, column, label, panel, row, timer, tool_button, tooltip
 
 if TYPE_CHECKING:
     from studio.ui.charts.plots import TimePlot
@@ -29,27 +30,23 @@ class DebugTab(QWidget):
     def __init__(self, debugger: Debugger, player: ReplayPlayer, importing: Task) -> None:
         super().__init__()
         self._debugger, self._player, self._importing = debugger, player, importing
-        self.tree, self.status = ValueTree(debugger), label(role="muted")
+        self.tree, self.status = ValueTree(debugger), label(role="muted", shrink=True)
         self.plot: TimePlot | None = None
         self._loading_plot = False
         self.search = QLineEdit(placeholderText="Find a name", clearButtonEnabled=True)
         self.search.setFixedWidth(130)
-        self.side = Choice("Whose controller to debug", 150)
+        self.side = Choice("Whose controller to debug", 150, ["Red", "Blue"])
         for field in (self.search, self.side):
             field.setStyleSheet("QLineEdit, QComboBox { padding: 2px 8px; } QComboBox { padding-right: 24px; }")
         self.forces = action(self, "Show contact points and forces", player.viewport.update, glyph="axis-arrow")
         self.forces.setCheckable(True)
         self.forces.setChecked(True)
         self.clear_plots = action(self, "Clear the plot", debugger.clear_plots, glyph="broom")
-        self.status.setMinimumWidth(1)
         buttons = map(tool_button, (self.clear_plots, self.forces))
-        self._tools = QWidget()
-        self._tools.setLayout(tools := row(self.side, self.search, self.status, *buttons, margins=(0, 0, 0, 2)))
-        tools.setStretch(2, 1)
+        self._tools = panel(row(self.side, self.search, self.status, *buttons, margins=(0, 0, 0, 2), grow=self.status))
         self._split = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         self._split.addWidget(self.tree)
-        self.setLayout(layout := column(self._tools, self._split, margins=(8, 4, 6, 0)))
-        layout.setStretch(1, 1)
+        self.setLayout(column(self._tools, self._split, margins=(8, 4, 6, 0), grow=self._split))
         self._replot = timer(self, _MILLISECONDS_BETWEEN_PLOTS, self._draw_plots)
 
         self.search.textChanged.connect(self.tree.set_filter)
@@ -88,10 +85,8 @@ class DebugTab(QWidget):
                 hint = "Only a preview"
             self.status.setText(status if rows and status else hint)
             self.status.setToolTip(tooltip(self.status.text()))
-            names = [f"Red: {live.game.red.name}", f"Blue: {live.game.blue.name}"]
-            if names != [self.side.itemText(side) for side in range(self.side.count())]:
-                self.side.clear()
-                self.side.addItems(names)
+            self.side.setItemText(RED, f"Red: {live.game.red.name}")
+            self.side.setItemText(BLUE, f"Blue: {live.game.blue.name}")
             if not self.side.view().isVisible():
                 self.side.setCurrentIndex(live.trace.side)
         self.tree.viewport().update()

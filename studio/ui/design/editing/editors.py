@@ -6,7 +6,7 @@ from functools import partial
 from pygments.lexers.html import XmlLexer
 from pygments.lexers.python import PythonLexer
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.design_notes import NOTES_FILE
@@ -17,7 +17,7 @@ from studio.ui import dialogs
 from studio.ui.design.editing.notes import NotesPane
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.editor.text_editor import TextEditor
-from studio.ui.widgets.basic import Card, column, label, push_button, row
+from studio.ui.widgets.basic import Card, column, label, panel, push_button, row
 
 _LANGUAGES = {ROBOT_FILE: (XmlLexer, 2), CONTROLLER_FILE: (PythonLexer, 4)}
 _TITLES = {ROBOT_FILE: ROBOT_FILE, CONTROLLER_FILE: CONTROLLER_FILE, NOTES_FILE: "Notes"}
@@ -35,14 +35,12 @@ class Editors(Card):
         super().__init__({**self._stacks, _TITLES[NOTES_FILE]: self.notes})
         self._workspace, self._wrapping = workspace, False
         self._editors: dict[tuple[Document, str], CodeEditor] = {}
-        self._conflict_text = label(wrap=True)
+        self._warning = label(wrap=True)
         self.keep_mine = push_button("Keep mine", partial(self._resolve, keep_mine=True))
         self.take_theirs = push_button("Load theirs", partial(self._resolve, keep_mine=False))
-        self.conflict = QFrame()
+        choices = row(self._warning, self.keep_mine, self.take_theirs, margins=(10, 6, 6, 6), grow=self._warning)
+        self.conflict = panel(choices, "banner")
         self.conflict.hide()
-        self.conflict.setProperty("role", "banner")
-        self.conflict.setLayout(choices := row(self.keep_mine, self.take_theirs, margins=(10, 6, 6, 6)))
-        choices.insertWidget(0, self._conflict_text, 1)
         self.body.insertLayout(1, column(self.conflict, margins=(6, 2, 6, 2)))
         self.setMinimumWidth(300)
         workspace.switched.connect(self._switch)
@@ -118,7 +116,7 @@ class Editors(Card):
             for index, (file, title) in enumerate(_TITLES.items()):
                 self.tabs.setTabText(index, f"{title} •" if document.is_unsaved(file) else title)
             self.conflict.setVisible(bool(document.conflicts))
-            self._conflict_text.setText(f"Another program changed {' and '.join(document.conflicts)}, and so did you.")
+            self._warning.setText(f"Another program changed {' and '.join(document.conflicts)}, and so did you.")
 
     def _resolve(self, *, keep_mine: bool) -> None:
         if document := self._workspace.current:

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.design_notes import NOTES_FILE, DesignNotes
 from engine.errors import InputError
 from studio.bots.editing.document import Document
 from studio.bots.editing.workspace import Workspace
 from studio.ui.editor.text_editor import TextEditor
-from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, column, label, panel, push_button, row
 
 _LINES = {"name": ("Name", "As the audience will see it"), "author": ("Author", "You, or your team")}
 _PARAGRAPHS = {
@@ -34,11 +34,8 @@ class NotesPane(QWidget):
             field.edited.connect(partial(self._write, name))
         self._fault = label(wrap=True)
         self.start_afresh = push_button("Replace it with empty notes", self._start_afresh)
-        self.error_banner = QFrame()
-        self.error_banner.setProperty("role", "banner")
-        self.error_banner.setLayout(
-            column(self._fault, row(self.start_afresh, STRETCH), margins=(10, 8, 10, 8), spacing=6)
-        )
+        offer = column(self._fault, row(self.start_afresh, STRETCH), margins=(10, 8, 10, 8), spacing=6)
+        self.error_banner = panel(offer, "banner")
         titled = [column(label(each.accessibleName(), "strong"), each, spacing=4) for each in self.fields.values()]
         footer = label(f"Saved as {NOTES_FILE} beside the two files, and exported with them.", "muted", wrap=True)
         top = row(*titled[:2], spacing=10)

@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from engine.findings import Finding
 from studio.ui import theme
 from studio.ui.editor.code_editor import SEVERITIES
+from studio.ui.widgets.basic import Themed
 
 _FIX, _RULE = "Fix…", "Rule"
 
 
-class Problems(QListWidget):
+class Problems(Themed, QListWidget):
     chosen = Signal(str, int)  # file and line
     fix_wanted = Signal(Finding, QPoint)  # with the place for a menu
     rule_wanted = Signal(str)
@@ -32,6 +33,7 @@ class Problems(QListWidget):
         self.setViewportMargins(6, 4, 6, 0)
         self.itemClicked.connect(self._choose)
         self.itemActivated.connect(self._choose)
+        self.restyled.connect(lambda: self.set_findings(self.findings))
 
     def set_findings(self, findings: Sequence[Finding] | None) -> None:
         """Lists findings, worst first. None means that nothing is known yet."""
@@ -90,11 +92,6 @@ class Problems(QListWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.findings and self.currentRow() >= 0:
             self.fix_wanted.emit(self.findings[self.currentRow()], event.globalPos())
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self.set_findings(self.findings)
 
     def _link_at(self, event: QMouseEvent) -> str:
         point = event.position().toPoint()

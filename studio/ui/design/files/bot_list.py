@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from studio.bots.editing.library import Entry, Origin
 from studio.bots.editing.workspace import Workspace
 from studio.ui import dialogs, theme
-from studio.ui.widgets.basic import STRETCH, column, row, tool_button, tooltip
+from studio.ui.widgets.basic import STRETCH, Themed, column, row, tool_button, tooltip
 
 _ORIGINS: dict[Origin, tuple[str, str]] = {
     "own": ("MY BOTS", "robot-outline"),
@@ -18,7 +18,7 @@ _ORIGINS: dict[Origin, tuple[str, str]] = {
 }
 
 
-class BotList(QWidget):
+class BotList(Themed, QWidget):
     def __init__(self, workspace: Workspace, commands: Sequence[QAction], menu: Sequence[QAction | None]) -> None:
         """Shows `commands` as buttons. `menu` is the open bot's context menu, and None in it is a separator."""
         super().__init__()
@@ -30,21 +30,13 @@ class BotList(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setAccessibleName("Bots")
         self.list.setMinimumWidth(130)
-        self.setLayout(
-            column(
-                row(*map(tool_button, commands), STRETCH, margins=(0, 4, 0, 0), spacing=2),
-                self.list,
-                margins=(6, 0, 6, 0),
-            )
-        )
+        buttons = row(*map(tool_button, commands), STRETCH, margins=(0, 4, 0, 0), spacing=2)
+        self.setLayout(column(buttons, self.list, margins=(6, 0, 6, 0)))
         # Queued, because opening a bot refills the list that is still handling the click.
         self.list.currentRowChanged.connect(self._open, Qt.ConnectionType.QueuedConnection)
         workspace.changed.connect(self._fill)
+        self.restyled.connect(self._fill)
         self._fill()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._fill()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """Shows the menu for the bot under the mouse, which the press has already opened."""

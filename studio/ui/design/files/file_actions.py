@@ -80,9 +80,8 @@ class FileActions(Tool):
         dialogs.ask_name(self._parent, "Duplicate", self._workspace.copy_name(self._document), copy)
 
     def _rename(self) -> None:
-        dialogs.ask_name(
-            self._parent, "Rename", self._document.entry.name, partial(self._workspace.rename, self._document)
-        )
+        rename = partial(self._workspace.rename, self._document)
+        dialogs.ask_name(self._parent, "Rename", self._document.entry.name, rename)
 
     def _remove(self) -> None:
         document, entry = self._document, self._document.entry

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.arena.sides import RED
 from engine.match.game import BLOCK, Game
@@ -16,6 +16,7 @@ from studio.ui import dialogs, theme
 from studio.ui.pages.sandbox_consent import SandboxConsent
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Choice, action, label, push_button, row, tool_button
+from studio.ui.widgets.number_boxes import whole_box
 
 
 class RunBar(QWidget):
@@ -31,20 +32,17 @@ class RunBar(QWidget):
         self._watching = False
         self._opponents: list[Entry | None] = []
         self.opponent = Choice("Opponent", 160)
-        self.seed = QSpinBox(maximum=2**31 - 1)
-        self.seed.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.seed = whole_box(0, 0, 2**31 - 1, "")
         self.seed.setFixedWidth(68)
         self.seed.setToolTip("Sets where the robots start. The same seed gives the same game.")
         self.run = action(self, "&Run", self._run, "F5", "play")
         self.preview = action(self, "Quick &preview", partial(self._run, preview=True), "Ctrl+F5", "fast-forward")
         self.preview.setToolTip(f"{self.preview.toolTip()}\n{PREVIEW}: faster, and only roughly the same game.")
         self.stop = action(self, "&Stop", self._stop, "Shift+F5", "stop")
-        self.run_button = push_button("Run", self.run.trigger, "primary")
-        self.stop_button = push_button("Stop", self.stop.trigger)
+        self.run_button = push_button("Run", self.run.trigger, "primary", self.run.toolTip())
+        self.stop_button = push_button("Stop", self.stop.trigger, tip=self.stop.toolTip())
         theme.set_icon(self.run_button, "play", "on_accent")
         theme.set_icon(self.stop_button, "stop", "text")
-        self.run_button.setToolTip(self.run.toolTip())
-        self.stop_button.setToolTip(self.stop.toolTip())
         choices = label("Against", "muted"), self.opponent, label("Seed", "muted"), self.seed
         self.setLayout(row(*choices, self.stop_button, tool_button(self.preview), self.run_button, spacing=8))
         services.workspace.changed.connect(self._list_opponents)

@@ -9,10 +9,10 @@ from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
 from engine.match.result import PREVIEW, Result
 from studio.games.live_game import LiveGame
-from studio.ui.design.widgets import compact
+from studio.ui.design.widgets import compact_button
 from studio.ui.services import Services
 from studio.ui.viewer.player import ReplayPlayer
-from studio.ui.widgets.basic import column, label, push_button, row, tooltip
+from studio.ui.widgets.basic import column, label, row, tooltip
 
 _MAX_VERDICT_LENGTH = 240
 
@@ -26,12 +26,10 @@ class GameView(QWidget):
         self.verdict = label(role="strong", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._moment = 0
-        self.jump = compact(push_button("Show me", self._go_to_moment), "Go to the moment that decided the game")
+        self.jump = compact_button("Show me", self._go_to_moment, "Go to the moment that decided the game")
         self.jump.hide()
-        ending = row(self.verdict, self.jump, margins=(14, 2, 10, 4))
-        ending.setStretch(0, 1)
-        self.setLayout(layout := column(self.player, ending))
-        layout.setStretch(0, 1)
+        ending = row(self.verdict, self.jump, margins=(14, 2, 10, 4), grow=self.verdict)
+        self.setLayout(column(self.player, ending, grow=self.player))
 
     def follow(self, live: LiveGame) -> None:
         self.player.clear("Setting up the game…")

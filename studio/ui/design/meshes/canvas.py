@@ -113,12 +113,8 @@ class Canvas(QWidget):
         return np.asarray(self._centre + _FLIP * (offset.x(), offset.y()) / self._scale)
 
     def _snapped(self, pixel: QPointF) -> Point:
-        x, y = (
-            (np.round(self._place(pixel) / self.snap) * self.snap)
-            .round(6)
-            .clip(-MAX_COORDINATE, MAX_COORDINATE)
-            .tolist()
-        )
+        on_grid = np.round(self._place(pixel) / self.snap) * self.snap
+        x, y = on_grid.round(6).clip(-MAX_COORDINATE, MAX_COORDINATE).tolist()
         return (max(x, 0.0) if self.sweep.revolves else x) + 0, y + 0
 
     def _point_at(self, pixel: QPointF) -> int | None:

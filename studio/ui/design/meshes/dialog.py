@@ -40,13 +40,11 @@ class MeshDialog(Dialog):
 
     chosen = Signal(object)  # a MeshPart
 
-    def __init__(
-        self, parent: QWidget, services: Services, viewport: Viewport, robot_text: str, form: MeshForm
-    ) -> None:
+    def __init__(self, parent: QWidget, services: Services, robot_text: str, form: MeshForm) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add a mesh")
         self.preview: MeshPreview | None = None
-        self.viewport, self._robot_text = viewport, robot_text
+        self.viewport, self._robot_text = Viewport(services, _WORKING), robot_text
         self._framed = False
         self._pause = timer(self, _PAUSE_MILLISECONDS, self._build)
         self._task = self.own(Task(services.games, services.post, self._show_error, latest_wins=True))
@@ -69,17 +67,14 @@ class MeshDialog(Dialog):
         self.sources.tabs.currentChanged.connect(self._changed)
         self.viewport.reset_asked.connect(self._frame)
         self.finished.connect(self._pause.stop)
-        self.viewport.clear(_WORKING)
-        self.viewport.show()
         self.profile.canvas.setFocus()
         self._changed()
 
     @property
     def form(self) -> MeshForm:
         options = tuple(option.currentText() for option in self._options)
-        return MeshForm(
-            self.profile.shape, self.file.shape, self.sources.tabs.currentIndex(), self.name.text(), options
-        )
+        tab = self.sources.tabs.currentIndex()
+        return MeshForm(self.profile.shape, self.file.shape, tab, self.name.text(), options)
 
     def _lay_out(self) -> None:
         cancel = push_button("Cancel", self.reject)
@@ -140,9 +135,8 @@ class MeshDialog(Dialog):
             self._frame()
         self.viewport.show_pose(preview.scene, preview.pose.qpos)
         size = " × ".join(f"{span:.3f}" for span in preview.size_m)
-        facts = (
-            f"{size} m  ·  {1000 * preview.volume_m3:.3g} litres  ·  {preview.faces:,} faces\n{preview.mass_kg:.2f} kg"
-        )
+        facts = f"{size} m  ·  {1000 * preview.volume_m3:.3g} litres  ·  {preview.faces:,} faces"
+        facts += f"\n{preview.mass_kg:.2f} kg"
         if preview.robot_mass_kg is not None:
             facts += f", which brings the robot to {preview.robot_mass_kg:.1f} of {BUILD.max_mass:g} kg"
         warnings = [*self._ghost_warning(preview), *(finding.message for finding in preview.broken[:1])]

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from studio.bots.meshes.profile import MAX_COORDINATE, PRESETS, SWEEPS, Profile
 from studio.bots.meshes.recipe import UNITS, UP_AXES, MeshFile
 from studio.ui import dialogs
 from studio.ui.design.meshes.canvas import Canvas
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, form, label, push_button, row
+from studio.ui.widgets.number_boxes import whole_box
 
 _MM = 1000
 _MAX_MM = round(MAX_COORDINATE * _MM)
@@ -21,17 +22,15 @@ _HINT = "Click to add a point, drag to move it, right-click to delete it. Scroll
 
 
 def choice(purpose: str, width: int, options: Iterable[str], changed: Callable[[], object], first: str = "") -> Choice:
-    made = Choice(purpose, width)
-    made.addItems(list(options))
+    made = Choice(purpose, width, options)
     made.setCurrentText(first)
     made.activated.connect(lambda: changed())
     return made
 
 
 def _number(purpose: str, limits: tuple[int, int], changed: Callable[[], object], unit: str = " mm") -> QSpinBox:
-    made = QSpinBox(suffix=unit, singleStep=10 if unit else 4)
-    made.setRange(*limits)
-    made.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+    made = whole_box(0, *limits, unit)
+    made.setSingleStep(10 if unit else 4)
     made.setKeyboardTracking(False)
     made.setAccessibleName(purpose)
     made.setToolTip(purpose)
@@ -115,20 +114,15 @@ class FilePage(QWidget):
         self.up = choice("The file's axis that points up", 150, UP_AXES, self.changed.emit)
         self.heading = choice("Turn it about the vertical", 150, _HEADINGS, self.changed.emit)
         self.options = [self.units, self.up, self.heading]
-        form = QGridLayout()
-        for line, (title, field) in enumerate({"Units": self.units, "Up axis": self.up, "Turn": self.heading}.items()):
-            form.addWidget(label(title, "muted"), line, 0)
-            form.addWidget(field, line, 1)
-        form.setColumnStretch(2, 1)
+        fields = form(("Units", self.units), ("Up axis", self.up), ("Turn", self.heading))
         about = label(
             "An STL or OBJ file of a closed solid. Neither format records units or which way is up, so check the size "
             "and the picture. The shape is copied into robot.xml, and the file is not needed afterwards.",
             "muted",
             wrap=True,
         )
-        chooser = row(self.browse, self._file, spacing=12)
-        chooser.setStretch(1, 1)
-        self.setLayout(column(about, chooser, form, STRETCH, margins=(16, 14, 16, 10), spacing=16))
+        chooser = row(self.browse, self._file, spacing=12, grow=self._file)
+        self.setLayout(column(about, chooser, fields, STRETCH, margins=(16, 14, 16, 10), spacing=16))
 
     @property
     def shape(self) -> MeshFile | None:

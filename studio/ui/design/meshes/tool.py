@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from engine.bot import ROBOT_FILE
-from studio.background.events import Event
 from studio.background.task import Task
 from studio.bots.body.source import Source
 from studio.bots.editing.document import Document
@@ -18,38 +17,23 @@ from studio.ui.design.editing.editors import Editors
 from studio.ui.design.tool import Tool
 from studio.ui.services import Services
 from studio.ui.viewer.robot_view import RobotView
-from studio.ui.viewer.viewport import Viewport
-from studio.ui.widgets.basic import Card, action
+from studio.ui.widgets.basic import Card, action, checkable
 
 if TYPE_CHECKING:
     from studio.ui.design.meshes.dialog import MeshDialog, MeshForm
 
-_DECORATION = "collision surfaces"
-
 
 class MeshTool(Tool):
-    def __init__(
-        self,
-        parent: QWidget,
-        services: Services,
-        previewed: Event[Preview],
-        editors: Editors,
-        robot: RobotView,
-        views: Card,
-    ) -> None:
+    def __init__(self, parent: QWidget, services: Services, editors: Editors, robot: RobotView, views: Card) -> None:
         super().__init__(parent, services)
         self._editors, self._robot, self._views = editors, robot, views
         self.add = action(parent, "Draw or import a &mesh…", self._open_dialog, "Ctrl+Shift+M", "vector-polygon")
-        self.show_surfaces = action(parent, "Show &collision surfaces", self._toggle_surfaces)
-        self.show_surfaces.setCheckable(True)
+        self.show_surfaces = checkable(action(parent, "Show &collision surfaces", self._toggle_surfaces))
         self.menus = {"&Body": [self.add, self.show_surfaces]}
         self.dialog: MeshDialog | None = None  # while it is open
         self._last_form: MeshForm | None = None
-        # Lent to each dialog in turn, because the renderer never frees what it makes for a viewport.
-        self._viewport: Viewport | None = None
         self._preview: Preview | None = None
         self._task = Task(services.games, services.post, self._announce, latest_wins=True)
-        previewed.connect(self._previewed)
         self._workspace.switched.connect(self._switched)
 
     @property
@@ -60,7 +44,7 @@ class MeshTool(Tool):
         self._preview = None
         self._draw_surfaces()
 
-    def _previewed(self, preview: Preview) -> None:
+    def set_preview(self, preview: Preview) -> None:
         changed = not self._preview or preview.body.xml != self._preview.body.xml
         self._preview = preview
         if changed and preview.pose and self.show_surfaces.isChecked():
@@ -78,25 +62,22 @@ class MeshTool(Tool):
 
     def _draw_surfaces(self) -> None:
         if self.show_surfaces.isChecked() and self._has_meshes and self._preview and self._preview.pose:
-            self._task.run(partial(overlay, self._preview.pose), partial(self._robot.set_decoration, _DECORATION))
+            self._task.run(partial(overlay, self._preview.pose), self._robot.set_decoration)
         else:
             self._task.cancel()
-            self._robot.set_decoration(_DECORATION, "")
+            self._robot.set_decoration("")
 
     def _open_dialog(self) -> None:
         from studio.ui.design.meshes.dialog import MeshDialog, MeshForm
 
-        self._viewport = self._viewport or Viewport(self._services)
         text, form = self._document.texts[ROBOT_FILE], self._last_form or MeshForm()
-        self.dialog = MeshDialog(self._parent, self._services, self._viewport, text, form)
+        self.dialog = MeshDialog(self._parent, self._services, text, form)
         self.dialog.chosen.connect(self._insert)
         self.dialog.finished.connect(self._dialog_closed)
         self.dialog.open()
 
     def _dialog_closed(self) -> None:
         assert self.dialog
-        self.dialog.viewport.setParent(self._parent)
-        self.dialog.viewport.hide()
         self._last_form = self.dialog.form
         self.dialog = None
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSlider, QWidget
 
 from engine.util.arrays import Floats
 from studio.bots.rig.drive import MEANINGS, DriveReport
 from studio.bots.rig.steering import MAX_MOTORS
 from studio.ui import theme
-from studio.ui.widgets.basic import STRETCH, column, label, row, tooltip
+from studio.ui.widgets.basic import STRETCH, column, label, panel, row, tooltip
 
 _STEPS = 20  # to full command
 _KNOB = 6  # pixels of radius
@@ -81,9 +81,7 @@ class Motors(QScrollArea):
         rest = [label(f"and {len(names) - MAX_MOTORS:,} more", "muted")] if len(names) > MAX_MOTORS else []
         for slider in self.sliders:
             slider.valueChanged.connect(self.moved)
-        holder = QWidget()
-        holder.setLayout(column(*self.sliders, *rest, STRETCH, margins=(0, 0, 4, 0), spacing=4))
-        self.setWidget(holder)
+        self.setWidget(panel(column(*self.sliders, *rest, STRETCH, margins=(0, 0, 4, 0), spacing=4)))
 
     def show_commands(self, commands: Floats) -> None:
         for slider, command in zip(self.sliders, commands.tolist(), strict=False):
@@ -98,14 +96,13 @@ class Motors(QScrollArea):
 class Figures(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.values = {title: label(role="strong") for title in MEANINGS}
+        self.values = {title: label(role="strong", shrink=True) for title in MEANINGS}
         self.note = label(role="muted", wrap=True)
         cells = []
         for title, value in self.values.items():
-            cells.append(column(heading := label(title, "muted"), value))
+            cells.append(column(heading := label(title, "muted", shrink=True), value))
             for part in (heading, value):
                 part.setToolTip(f"Test drive: {MEANINGS[title]}")
-                part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(column(row(*cells), self.note, margins=(14, 8, 14, 4), spacing=4))
 
     def show_report(self, report: DriveReport) -> None:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from studio.background.events import Event
 from studio.bots.editing.preview import Preview
 from studio.ui.design.tool import Tool
 from studio.ui.services import Services
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class RigTool(Tool):
-    def __init__(self, parent: QWidget, services: Services, previewed: Event[Preview], views: Card) -> None:
+    def __init__(self, parent: QWidget, services: Services, views: Card) -> None:
         super().__init__(parent, services)
         self.tab = Tab(self._build)
         self._preview: Preview | None = None
@@ -25,14 +24,13 @@ class RigTool(Tool):
         self.menus = {"&Game": [self.open]}
         views.add_page("Rig", self.tab)
         views.stack.currentChanged.connect(lambda: self.tab.content.setFocus() if self.tab.isVisible() else None)
-        previewed.connect(self._set_preview)
-        self._workspace.switched.connect(lambda _document: self._set_preview(None))
+        self._workspace.switched.connect(lambda _document: self.set_preview(None))
 
     def shut_down(self) -> None:
         if self.tab.built:
             self.tab.built.shut_down()
 
-    def _set_preview(self, preview: Preview | None) -> None:
+    def set_preview(self, preview: Preview | None) -> None:
         self._preview = preview
         if self.tab.built:
             self.tab.built.set_preview(preview)

@@ -7,12 +7,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.rules import BUILD
+from engine.rules import BUILD, GAME
 from studio.background.streaming_job import StreamingJob
 from studio.background.task import Task
 from studio.background.workers import Workers
 from studio.bots.editing.preview import Preview
-from studio.bots.rig import floor
 from studio.bots.rig.drive import run_test_drive
 from studio.bots.rig.session import Reading, Restart, Setup, drive_by_hand
 from studio.bots.rig.simulation import drivable_xml
@@ -22,7 +21,7 @@ from studio.ui import theme
 from studio.ui.design.rig.panels import Figures, Motors
 from studio.ui.services import Services
 from studio.ui.viewer.viewport import Project, Viewport, draw_tag
-from studio.ui.widgets.basic import Choice, column, push_button, row
+from studio.ui.widgets.basic import Choice, column, panel, push_button, row
 
 _KEY = Qt.Key
 _DRIVING_KEYS: dict[int, tuple[int, int]] = {  # throttle, and turn to the left
@@ -34,15 +33,20 @@ _DRIVING_KEYS: dict[int, tuple[int, int]] = {  # throttle, and turn to the left
 _BEHIND = Camera(azimuth=35, elevation=-24)
 _MAX_IDLE_SECONDS = 120
 _SLOW = 0.85  # of real time
+# The rig is drawn far from the arena, on a floor whose squares hide the robot's being moved back.
+_OFFSET = np.array([400.0, 0.0, 0.0])  # m, from where the robot is simulated to where it is drawn
+_FLOOR = f"""
+  <asset><material name="rig" texture="grid" texuniform="true" texrepeat="2 2" specular="0" shininess="0"/></asset>
+  <worldbody><geom type="plane" size="60 60 4" pos="{_OFFSET[0]} 0 {GAME.platform_top}" material="rig"/></worldbody>
+</mujoco>"""
 
 
 class RigView(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.viewport, self.motors, self.figures = Viewport(services), Motors(), Figures()
-        self.held = Choice("Where the robot is", 152)
-        self.held.addItems(["On the platform", "Held in the air"])
-        self.reset = push_button("Reset", self._restart)
+        self.held = Choice("Where the robot is", 152, ["On the platform", "Held in the air"])
+        self.reset = push_button("Reset", self._restart, tip="Motors off, and back to the start (R)")
         self.reading: Reading | None = None
         self.steering: Steering | None = None
         self._services = services
@@ -101,12 +105,10 @@ class RigView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reset.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click on it leaves the keys driving.
-        self.reset.setToolTip("Motors off, and back to the start (R)")
-        side = QWidget()
+        side = panel(column(self.motors, self.held, self.reset, margins=(10, 6, 8, 0), spacing=6))
         side.setFixedWidth(170)
-        side.setLayout(column(self.motors, self.held, self.reset, margins=(10, 6, 8, 0), spacing=6))
-        self.setLayout(whole := column(row(self.viewport, side, spacing=0), self.figures))
-        whole.setStretch(0, 1)
+        top = row(self.viewport, side, spacing=0)
+        self.setLayout(column(top, self.figures, grow=top))
 
     def _start(self) -> None:
         self._job.abandon()
@@ -137,7 +139,7 @@ class RigView(QWidget):
     def _receive(self, message: Setup | Steering | Reading) -> None:
         match message:
             case Setup():
-                self._scene = floor.on_floor(message.model_xml)
+                self._scene = message.model_xml.removesuffix("</mujoco>") + _FLOOR
                 self.motors.set_motors(message.motors)
                 self._frame()
             case Steering():
@@ -146,8 +148,8 @@ class RigView(QWidget):
             case Reading():
                 self.reading = message
                 # The camera and the pose must change in one picture, or the robot would shake.
-                self.viewport.camera = self.viewport.camera.aimed(message.centre + floor.OFFSET)
-                self.viewport.show_pose(self._scene, floor.shown(message.qpos))
+                self.viewport.camera = self.viewport.camera.aimed(message.centre + _OFFSET)
+                self.viewport.show_pose(self._scene, np.concatenate([message.qpos[:3] + _OFFSET, message.qpos[3:]]))
                 self.viewport.set_notice(message.error)
 
     def _frame(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QSpinBox, QTreeWidgetItem, QWidget
 
 from engine.rules import GAME
 from studio.bots.editing.library import Entry
 from studio.bots.testing.plans import MAX_SEEDS, Version
 from studio.ui.dialogs import Dialog
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, form, label, push_button, row
 from studio.ui.widgets.number_boxes import whole_box
 from studio.ui.widgets.rows import Rows
 
@@ -45,23 +45,18 @@ class OpponentsDialog(Dialog):
         self._settings, self._entries, self._comparing = settings, entries, bool(baselines)
         self._key = "design/against" if baselines else "design/gauntlet"
         self.opponent_list = self._make_list()
-        self.baseline = Choice("The older version", 130)
-        self.baseline.addItems([version.name for version in baselines])
+        self.baseline = Choice("The older version", 130, [version.name for version in baselines])
         self.baseline.setCurrentIndex(next((at for at, version in enumerate(baselines) if version.tests), 0))
         self.seeds = _number(MAX_SEEDS if baselines else 2, MAX_SEEDS)
         longest = round(GAME.match_ticks * GAME.control_dt)
         self.seconds = _number(longest, longest)
-        form = QFormLayout()
         fields: dict[str, QWidget] = {"Better than": self.baseline} if baselines else {}
         fields |= {"Most seeds" if baselines else "Seeds": self.seeds, "Seconds until a draw": self.seconds}
-        for title, field in fields.items():
-            caption = label(title)
-            caption.setMinimumHeight(30)
-            form.addRow(caption, field)
         self.start = push_button("Start", self.accept, "primary")
         buttons = row(STRETCH, push_button("Cancel", self.reject), self.start, spacing=8)
         about = label(_COMPARISON if baselines else _GAUNTLET, "muted", wrap=True)
-        self.setLayout(column(about, self.opponent_list, form, buttons, margins=(14, 14, 14, 14), spacing=10))
+        parts = about, self.opponent_list, form(*fields.items()), buttons
+        self.setLayout(column(*parts, margins=(14, 14, 14, 14), spacing=10))
         self.resize(420, 440)
         self.start.setDefault(True)
         self.opponent_list.itemChanged.connect(self._enable)

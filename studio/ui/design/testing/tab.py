@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QProgressBar, QTreeWidgetItem, QWidget
 from engine.findings import Finding, errors
 from studio.bots.testing.plans import GameSummary, Tone
 from studio.bots.testing.runner import BotTestRunner
-from studio.ui.design.widgets import compact, tone_icon
-from studio.ui.widgets.basic import STRETCH, column, label, push_button, row, tooltip
+from studio.ui.design.widgets import compact_button, tone_icon
+from studio.ui.widgets.basic import STRETCH, column, label, row, tooltip
 from studio.ui.widgets.rows import Rows
 
 _EMPTY = "Qualify plays the three rounds against the block that a bot must get through to enter. Press F6."
@@ -27,8 +27,8 @@ class BotTestsTab(QWidget):
         super().__init__()
         self._runner = runner
         self.entries: list[GameSummary | Finding] = []
-        self.buttons = {text: compact(push_button(text, run.trigger), run.toolTip()) for text, run in commands.items()}
-        self.cancel = compact(push_button("Cancel", runner.cancel), "Stop the test. Finished games are kept.")
+        self.buttons = {text: compact_button(text, run.trigger, run.toolTip()) for text, run in commands.items()}
+        self.cancel = compact_button("Cancel", runner.cancel, "Stop the test. Finished games are kept.")
         self.summary, self._sign = label(role="strong", wrap=True), label()
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.caveat = label(role="muted")  # why the report is not about the text in the editor
@@ -40,8 +40,7 @@ class BotTestsTab(QWidget):
         self.games.itemActivated.connect(self._choose)
         self.games.restyled.connect(self._redraw)
         starters = row(*self.buttons.values(), STRETCH, self.caveat, self.cancel)
-        verdict = row(self._sign, self.summary, margins=(4, 2, 0, 0))
-        verdict.setStretch(1, 1)
+        verdict = row(self._sign, self.summary, margins=(4, 2, 0, 0), grow=self.summary)
         self.setLayout(column(starters, verdict, self.progress, self.games, margins=(8, 6, 8, 0), spacing=4))
         runner.changed.connect(self._show)
         self._show()

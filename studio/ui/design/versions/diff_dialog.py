@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from studio.background.task import Task
+from studio.bots.editing.document import texts_of
 from studio.bots.testing.plans import Report
-from studio.bots.versions.diff import Diff, diff
+from studio.bots.versions.diff import Diff, diff_texts
 from studio.ui.design.versions.tab import report_item
 from studio.ui.dialogs import Dialog
 from studio.ui.editor.diff_view import DiffLines
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, panel, push_button, row
 from studio.ui.widgets.rows import Rows
 
 
@@ -34,18 +35,16 @@ class DiffDialog(Dialog):
         for one, other in ((self.old, self.new), (self.new, self.old)):
             one.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
             one.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
-        self.layout_choice = Choice("Layout of the changes", 130)
-        self.layout_choice.addItems(["Side by side", "Unified"])
+        self.layout_choice = Choice("Layout of the changes", 130, ["Side by side", "Unified"])
         self.layout_choice.currentIndexChanged.connect(self._arrange)
         self.better = push_button("Is it better?…", self.accept, "primary")
         buttons = row(self.layout_choice, STRETCH, push_button("Close", self.reject), self.better, spacing=8)
         results, texts = row(_results(old), _results(new), spacing=8), row(self.old, self.new, self.unified, spacing=8)
-        self.setLayout(layout := column(results, texts, buttons, margins=(12, 12, 12, 12), spacing=8))
-        layout.setStretch(1, 1)
+        self.setLayout(column(results, texts, buttons, margins=(12, 12, 12, 12), spacing=8, grow=texts))
         self.better.setDefault(True)
         self._arrange()
         task = self.own(Task(services.executors.threads, services.post, services.failed.emit))
-        task.run(partial(diff, old.bot, new.bot), self._show)
+        task.run(partial(diff_texts, texts_of(old.bot), texts_of(new.bot)), self._show)
 
     def _show(self, changes: Diff) -> None:
         self.old.set_lines(changes.old)
@@ -61,6 +60,4 @@ def _results(version: ComparedVersion) -> QWidget:
     results = Rows("Results", (170,), "Not tested yet.")
     results.setFixedHeight(92)
     results.addTopLevelItems([*map(report_item, version.reports)])
-    panel = QWidget()
-    panel.setLayout(column(label(version.bot.name, "strong"), results, spacing=6))
-    return panel
+    return panel(column(label(version.bot.name, "strong"), results, spacing=6))

@@ -1,37 +1,33 @@
 """The Versions tab: every tested version of the open bot, with its results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem, QWidget
 
 from studio.bots.testing.plans import Report, Version
-from studio.ui.design.widgets import compact, tone_icon
-from studio.ui.widgets.basic import column, label, push_button, row, tooltip
+from studio.ui.design.widgets import compact_button, tone_icon
+from studio.ui.widgets.basic import column, label, row, tooltip
 from studio.ui.widgets.rows import Rows
 
 _EMPTY = "Each version that you run or test is kept here with its results, to compare or to go back to."
 
 
 class VersionsTab(QWidget):
-    compare_asked = Signal()
-    restore_asked = Signal()
     test_chosen = Signal(int, object)  # with its Version
 
-    def __init__(self) -> None:
+    def __init__(self, compare: Callable[[], None], restore: Callable[[], None]) -> None:
         super().__init__()
         self.versions: list[Version] = []
         self._current = ""
         self.rows = Rows("Versions", (210,), _EMPTY)
         self.rows.setRootIsDecorated(True)
         self.rows.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.compare = compact(push_button("Compare…", self.compare_asked.emit), "Text and results, side by side")
-        self.restore = compact(push_button("Restore", self.restore_asked.emit), "Your present text is kept first")
-        hint = label("Choose one to compare with the editor, or two.", "muted")
-        hint.setMinimumWidth(1)
-        buttons = row(self.compare, self.restore, hint, spacing=8)
-        buttons.setStretch(2, 1)
+        self.compare = compact_button("Compare…", compare, "Text and results, side by side")
+        self.restore = compact_button("Restore", restore, "Your present text is kept first")
+        hint = label("Choose one to compare with the editor, or two.", "muted", shrink=True)
+        buttons = row(self.compare, self.restore, hint, spacing=8, grow=hint)
         self.setLayout(column(buttons, self.rows, margins=(8, 6, 8, 0), spacing=4))
         self.rows.itemSelectionChanged.connect(self._enable)
         self.rows.itemExpanded.connect(self._list_tests)

@@ -27,13 +27,11 @@ class VersionsTool(Tool):
     def __init__(self, parent: QWidget, services: Services, store: VersionStore, reports: Card) -> None:
         super().__init__(parent, services)
         self._store = store
-        self.tab = VersionsTab()
+        self.tab = VersionsTab(self._compare, self._restore)
         self.better_asked: Event[list[Version]] = Event()  # the old one, and the new one unless that is the editor's
         self._designs: dict[Document, str] = {}
         reports.add_page("Versions", self.tab)
         reports.tabs.currentChanged.connect(self._refresh)
-        self.tab.compare_asked.connect(self._compare)
-        self.tab.restore_asked.connect(self._restore)
         store.changed.connect(self._refresh)
         self._workspace.switched.connect(self._switch)
         self._workspace.edited.connect(lambda _document, _file: self._mark_current())

@@ -14,9 +14,9 @@ from engine.arena.sides import BLUE, RED
 from engine.match.game import BLOCK, Game, play
 from engine.match.observations import observation_at
 from engine.observation.schema import KEYS
-from studio.bots.debugger.curve import Curve
 from studio.bots.debugger.inspector import COMMANDS, OBSERVATION, PRINTED, VARIABLES, inspect_tick, meaning_of, sample
 from studio.bots.debugger.tree import number_at, rows_of
+from studio.bots.debugger.view_model import Curve
 from studio.games import trace
 from studio.games.live_game import LiveGame
 from tests.support.bots import FORWARD, named, rover

@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
+from studio.bots.body.deletion import delete
 from studio.bots.body.frames import transformed
 
 LEFT, CTRL, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.NoModifier
@@ -159,6 +160,25 @@ def test_a_ready_part_brings_an_offer_that_updates_the_controller(qtbot, user):
     assert user.text == user.first_text
     user.wait()
     assert "stop commanding drive_left" in user.tool.banner.message.text()
+
+
+def test_the_budget_names_each_parts_material_and_a_click_selects_the_part(user, click):
+    table = user.tool.budget.table
+    user.page.reports.show_page(user.tool.budget)
+    user.wait(lambda: table.count > 0)
+    name, mass = table.texts(0)
+    tip = table.model().index(0, 1).data(Qt.ItemDataRole.ToolTipRole)
+    assert f"{name}: aluminum, " in tip and mass.endswith(" kg")
+    click(table, 0)
+    assert user.selected == name
+
+
+def test_a_command_on_the_selection_is_refused_without_one(user, answer):
+    user.tool.model.choose(None)
+    told = answer("OK")
+    user.tool.model.run(delete, on_selection=True)
+    user.wait(lambda: bool(told))
+    assert told[0].startswith("Select a part first") and user.text == user.first_text
 
 
 def test_keys_delete_mirror_and_duplicate(qtbot, user):

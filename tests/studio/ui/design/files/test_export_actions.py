@@ -21,6 +21,6 @@ def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_sta
     qtbot.waitUntil(lambda: bool(getattr(pages.currentWidget(), "setup", None)), timeout=60_000)
     tournaments = pages.currentWidget()
     qtbot.waitUntil(tournaments.setup.start.isEnabled, timeout=60_000)
-    assert digest in [each.bot.digest for each in tournaments.setup.field.submissions]
+    assert digest in [each.bot.digest for each in tournaments.setup.picker.submissions]
     tournaments.setup.reject()
     tournaments.shut_down()
