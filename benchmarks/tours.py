@@ -151,7 +151,7 @@ def _models(window: MainWindow, _size: Size) -> Iterator[Step]:
     view = tabs.revisions.content
     yield Step("pick a revision", partial(view.table.selectRow, 3))
     yield Step("diff", partial(view.detail.show_page, view.changes), view.changes.content.lines.topLevelItemCount)
-    yield Step("transcript", partial(view.detail.show_page, view.texts["prompt"]), lambda: model.exchange.value)
+    yield Step("transcript", partial(view.detail.show_page, view.texts["Prompt"]), lambda: model.exchange.value)
     yield Step("results", partial(tabs.show_page, tabs.leaderboard), lambda: model.results.value)
     yield from _tabs(tabs, tabs.comparison, tabs.progress, tabs.traits)
     yield from _export(page.exports[".json"], Path("study.json"))

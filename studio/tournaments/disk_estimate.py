@@ -31,15 +31,11 @@ class DiskEstimate(NamedTuple):
 
 
 def estimate_disk(
-    store: Store,
-    terms: Terms,
-    existing: Tournament | None,
-    submissions: Sequence[Submission] = (),
-    challengers: int = 0,
+    store: Store, terms: Terms, existing: Tournament | None, added: Sequence[Submission] = (), challengers: int = 0
 ) -> DiskEstimate:
-    """Estimates what would be left to play once `submissions` had entered, `challengers` of them as challengers."""
+    """Estimates what would be left to play once `added` had entered, `challengers` of them as challengers."""
     entrants = [each for each in list_entrants(store, existing) if each.status != "failed"] if existing else []
-    newcomers = [each.group for each in submissions if each.bot]
+    newcomers = [each.group for each in added if each.bot]
     challengers += sum(each.challenger for each in entrants)
     groups = [each.group for each in entrants] + newcomers
     expected = sum(get_format(terms.format).count_games(terms.seeds, groups, challengers).values())

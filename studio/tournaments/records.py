@@ -80,19 +80,13 @@ def get_tournament(store: Store, name: str) -> Tournament:
 
 
 def save_tournament(store: Store, name: str, terms: Terms) -> Tournament:
-    """Creates the tournament, or updates the terms that may change."""
-    store.write(
-        "INSERT INTO tournaments (name, format, seeds, max_t, settings, keep_recordings, platform) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?) "
-        "ON CONFLICT (name) DO UPDATE SET seeds = excluded.seeds, keep_recordings = excluded.keep_recordings",
-        name,
-        terms.format,
-        terms.seeds,
-        terms.max_t,
-        settings_to_json(terms.settings),
-        terms.keep_recordings,
-        PLATFORM,
-    )
+    """Creates the tournament, or updates the terms that may change. Call it inside a transaction."""
+    if known := find_tournament(store, name):
+        sql = "UPDATE tournaments SET seeds = ?, keep_recordings = ? WHERE id = ?"
+        store.write(sql, terms.seeds, terms.keep_recordings, known.id)
+    else:
+        columns = vars(terms) | {"settings": settings_to_json(terms.settings)}
+        store.insert("tournaments", name=name, platform=PLATFORM, **columns)
     return get_tournament(store, name)
 
 

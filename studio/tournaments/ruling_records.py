@@ -65,11 +65,6 @@ def require_reason(reason: str) -> None:
 
 
 def add_ruling(store: Store, tournament: Tournament, kind: Kind, reason: str, **subject: int | str) -> int:
-    """Logs a ruling and returns its id. `subject` gives some of game_number, entrant, winner, game_id and reverses."""
+    """Logs a ruling and returns its id. `subject` gives the columns that apply; `fixture` holds a game's number."""
     require_reason(reason)
-    sql = (
-        "INSERT INTO rulings (tournament, kind, reason, fixture, entrant, winner, game, reverses) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-    )
-    details = [subject.get(key) for key in ("game_number", "entrant", "winner", "game_id", "reverses")]
-    return store.write(sql, tournament.id, kind, reason.strip(), *details)
+    return store.insert("rulings", tournament=tournament.id, kind=kind, reason=reason.strip(), **subject)

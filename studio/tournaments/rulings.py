@@ -17,12 +17,12 @@ from studio.tournaments.stage import NO_GAMES, ScheduledGame, read_game, read_st
 
 def overrule(store: Store, tournament: Tournament, number: int, winner: Winner, reason: str) -> int:
     _require_not_forfeited(store, tournament, number)
-    return add_ruling(store, tournament, "overrule", reason, game_number=number, winner=winner)
+    return add_ruling(store, tournament, "overrule", reason, fixture=number, winner=winner)
 
 
 def void(store: Store, tournament: Tournament, number: int, reason: str) -> int:
     _require_not_forfeited(store, tournament, number)
-    return add_ruling(store, tournament, "void", reason, game_number=number)
+    return add_ruling(store, tournament, "void", reason, fixture=number)
 
 
 def rematch(store: Store, pool: Pool, tournament: Tournament, number: int, reason: str, control: Control) -> int:
@@ -36,7 +36,7 @@ def rematch(store: Store, pool: Pool, tournament: Tournament, number: int, reaso
     ((_, stored, _),) = play_stored(store, pool, [(None, game)], control)
     if isinstance(stored, Failure):
         raise ArenaError(f"The game could not be simulated: {stored.message}")
-    return add_ruling(store, tournament, "rematch", reason, game_number=number, game_id=stored)
+    return add_ruling(store, tournament, "rematch", reason, fixture=number, game=stored)
 
 
 def disqualify(store: Store, tournament: Tournament, name: str, reason: str) -> int:

@@ -10,7 +10,7 @@ from studio.background.task import Task
 from studio.store.database import Store
 from studio.tournaments.rating_details import RatingDetails, compute_details
 from studio.tournaments.records import Tournament, is_running, list_tournaments
-from studio.tournaments.snapshot import Snapshot, read_snapshot
+from studio.tournaments.snapshot import Snapshot
 
 _LIST_SECONDS = 1  # A run that starts or dies need not write anything, so the list is read this often regardless.
 _RETRY_SECONDS = 5
@@ -29,7 +29,7 @@ class TournamentViewModel:
         self.changed: Event[[]] = Event()  # the snapshot or the details
         self.failed: Event[[str]] = Event()
         self.listing = LiveQuery(_read_list, executors.threads, executors.post, visibility, _LIST_SECONDS)
-        self._snapshot = LiveQuery(read_snapshot, executors.reader, executors.post, visibility)
+        self._snapshot = LiveQuery(Snapshot, executors.reader, executors.post, visibility)
         self._rating = Task(executors.processes, executors.post, self._rating_failed, latest_wins=True)
         self._rest = Task(executors.threads, executors.post, self.failed.emit)
         self._closing = executors.closing
@@ -53,11 +53,6 @@ class TournamentViewModel:
     @property
     def snapshot(self) -> Snapshot | None:
         return self._snapshot.value
-
-    @property
-    def reading(self) -> bool:
-        """Whether a tournament is chosen whose first snapshot has yet to come."""
-        return self.chosen is not None and self.snapshot is None
 
     @property
     def up_to_date(self) -> bool:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from functools import reduce
 from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from engine.util.text import storable
 from harnesses.llm.budget import Spend
@@ -62,9 +62,8 @@ def find_prompt(store: Store, run: int, call: int) -> str:
 
 
 def save_reply(store: Store, run: int, call: int, reply: Reply) -> None:
-    store.write(
-        "UPDATE calls SET reply = ?, ending = ? WHERE run = ? AND number = ?", reply.text, reply.ending, run, call
-    )
+    sql = "UPDATE calls SET reply = ?, ending = ? WHERE run = ? AND number = ?"
+    store.write(sql, reply.text, reply.ending, run, call)
 
 
 def find_reply(store: Store, run: int, call: int) -> Reply | None:
@@ -77,8 +76,8 @@ def endings(store: Store, run: int) -> list[Ending | None]:
 
 
 def begin_request(store: Store, run: int, call: int, worst: Spend) -> int:
-    sql = "INSERT INTO attempts (run, call, settled, tokens, cost_usd, details) VALUES (?, ?, 0, ?, ?, '{}')"
-    return store.write(sql, run, call, worst.tokens, worst.usd or None)
+    reserved = {"tokens": worst.tokens, "cost_usd": worst.usd or None}
+    return store.insert("attempts", run=run, call=call, settled=0, details="{}", **reserved)
 
 
 def settle_request(store: Store, number: int, request: RequestRecord) -> None:
@@ -103,10 +102,8 @@ def save_memo(store: Store, run: int, call: int, key: str, as_json: str) -> None
 
 def find_memo(store: Store, run: int, call: int, key: str) -> str | None:
     """A value that the harness remembered. It is given as JSON, since the value itself may be None."""
-    text: str | None = store.value(
-        "SELECT value FROM memos WHERE run = ? AND call = ? AND key = ?", run, call, storable(key)
-    )
-    return text
+    sql = "SELECT value FROM memos WHERE run = ? AND call = ? AND key = ?"
+    return cast(str | None, store.value(sql, run, call, storable(key)))
 
 
 def answered_tokens(store: Store, run: int, call: int) -> int:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from engine.errors import InputError
 from harnesses.llm.budget import Budget, Spend
 from harnesses.llm.client import Client, RequestRecord
 from harnesses.llm.conversation import Reply
@@ -17,7 +18,7 @@ from studio.experiments.common.key_consent import has_consent
 from studio.experiments.common.kind import Resources
 from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.common.plans import Caps
-from studio.store.database import Store
+from studio.store.database import with_store
 from studio.util.home import arena_home
 
 
@@ -38,8 +39,7 @@ class _JournalledBudget(Budget):
     @contextmanager
     def reserve(self, worst: Spend, cancelled: Callable[[], bool]) -> Iterator[None]:
         with super().reserve(worst, cancelled):
-            with Store() as store:
-                self._call.request = calls.begin_request(store, self._run, self._call.number, worst)
+            self._call.request = with_store(calls.begin_request, self._run, self._call.number, worst)
             try:
                 yield
             finally:
@@ -60,6 +60,12 @@ class StoredConversation:
     @property
     def folder(self) -> Path:
         folder = arena_home() / "runs" / str(self._id)
+        # The stored turns name files that only this folder holds, so they cannot be replayed without it.
+        if not folder.exists() and any(self._stored(calls.endings)):
+            raise InputError(
+                f"Run {self._id} cannot be resumed, because the folder {folder} is missing. It held the files that the "
+                "model had written. Put it back, or start afresh."
+            )
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
@@ -71,8 +77,7 @@ class StoredConversation:
         caller = threading.get_ident()
 
         def settle(request: RequestRecord) -> None:
-            with Store() as store:
-                calls.settle_request(store, self._call.request or 0, request)
+            with_store(calls.settle_request, self._call.request or 0, request)
             if request.error:
                 pieces.clear()
                 self._live.activity = f"Call {call}, request {request.number} failed: {request.error}"
@@ -104,8 +109,7 @@ class StoredConversation:
         return self._control.cancelled.is_set()
 
     def _stored(self, operation: Callable[..., Value], *arguments: object) -> Value:
-        with Store() as store:
-            return operation(store, self._id, *arguments)
+        return with_store(operation, self._id, *arguments)
 
     def _save_prompt(self, call: int, prompt: str) -> None:
         self._stored(calls.save_prompt, call, prompt)

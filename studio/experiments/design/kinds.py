@@ -4,25 +4,17 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from harnesses.design.contract import Harness
-from harnesses.design.registry import HARNESSES
+from harnesses.design.registry import find_harness
 from studio.experiments.common.calls import endings
 from studio.experiments.common.kind import ExperimentKind, Resources
 from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.common.records import RunRow, reason_to_show
+from studio.experiments.design import runs
 from studio.experiments.design.estimate import estimate_study
 from studio.experiments.design.outcome import why_no_artifact
 from studio.experiments.design.plans import StudyPlan
 from studio.experiments.design.revisions import list_revisions
 from studio.experiments.design.rounds import play_rounds
-from studio.experiments.design.runs import (
-    RunRecord,
-    finish_run,
-    get_lone_run,
-    get_run,
-    list_lone_runs,
-    list_runs,
-    revise_lone_run,
-)
 from studio.experiments.design.stored_run import StoredRun
 from studio.experiments.design.studies import get_study, list_studies, save_study
 from studio.store.database import Store
@@ -30,25 +22,25 @@ from studio.store.database import Store
 
 def perform_run(store: Store, run: int, plan: StudyPlan, resources: Resources, live: LiveStatus) -> None:
     """Calls the run's harness, which takes it from wherever it stands to its end."""
-    stored = get_run(store, run).plan
+    stored = runs.get_run(store, run).plan
     own_plan = replace(stored, model=plan.model_named(stored.model.name))  # That one may hold a typed key.
-    harness: Harness = resolve_name(HARNESSES[stored.harness].function)
+    harness: Harness = resolve_name(find_harness(stored.harness).function)
     artifact = harness(StoredRun(run, own_plan, resources, live))
     if artifact:
-        finish_run(store, run, artifact.number, "")
+        runs.finish_run(store, run, artifact.number, "")
     else:
-        finish_run(store, run, None, why_no_artifact(list_revisions(store, run), endings(store, run)))
+        runs.finish_run(store, run, None, why_no_artifact(list_revisions(store, run), endings(store, run)))
 
 
 def _study_rows(store: Store, study: int) -> list[RunRow]:
-    return list(map(_row, list_runs(store, study)))
+    return list(map(_row, runs.list_runs(store, study)))
 
 
 def _lone_rows(store: Store, run: int) -> list[RunRow]:
-    return [_row(get_run(store, run))]
+    return [_row(runs.get_run(store, run))]
 
 
-def _row(run: RunRecord) -> RunRow:
+def _row(run: runs.RunRecord) -> RunRow:
     return RunRow(
         id=run.id,
         author=run.plan.model.name,
@@ -63,18 +55,14 @@ def _row(run: RunRecord) -> RunRow:
     )
 
 
-def _revise_study(store: Store, _study: int, plan: StudyPlan) -> None:
-    save_study(store, plan)
-
-
 STUDY = ExperimentKind(
     list_all=list_studies,
     get=get_study,
     list_runs=_study_rows,
     perform_run=perform_run,
     activity="Designing",
-    revise=_revise_study,
+    revise=lambda store, _study, plan: save_study(store, plan),
     conclude=play_rounds,
     estimate=estimate_study,
 )
-LONE_RUN = ExperimentKind(list_lone_runs, get_lone_run, _lone_rows, perform_run, revise=revise_lone_run)
+LONE_RUN = ExperimentKind(runs.list_lone_runs, runs.get_lone_run, _lone_rows, perform_run, revise=runs.revise_lone_run)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from engine.errors import InputError
 from engine.match.inputs import Settings
 from harnesses.design.contract import Options
-from harnesses.design.registry import HARNESSES, find_harness
+from harnesses.design.registry import HARNESSES, HarnessEntry, find_harness
 from harnesses.llm.files import Model
 from studio.experiments.common.plans import Caps, Plan, PlannedRun, fixed_settings, identity_of
 
@@ -77,10 +77,10 @@ class StudyPlan(Plan):
         return self.settings.sandboxed
 
     def needs_workspace(self, job: str) -> bool:
-        return HARNESSES[job].needs_workspace
+        return find_harness(job).needs_workspace
 
     def run_plan(self, run: PlannedRun) -> RunPlan:
-        harness, options = HARNESSES[run.job], self.options
+        harness, options = find_harness(run.job), self.options
         if not harness.refines:
             options = replace(options, ledger=False, start=None)
         if not harness.spars:
@@ -88,9 +88,14 @@ class StudyPlan(Plan):
         return RunPlan(run.job, run.model, options, self.run_caps, self.settings)
 
 
+def stored_harness(name: str) -> HarnessEntry:
+    """The entry for reading a stored run. One whose harness has left the registry gets a stand-in, which cannot run."""
+    return HARNESSES.get(name) or HarnessEntry(name, name, name, description="", function="", refines=True, spars=True)
+
+
 def _check_options(options: Options, names: Sequence[str]) -> None:
     """Raises unless each option is taken by one of these harnesses."""
-    chosen = list(map(find_harness, names))
+    chosen = list(map(stored_harness, names))
     if not 1 <= options.calls <= MAX_CALLS:
         raise InputError(f"A run takes from 1 to {MAX_CALLS:,} calls.")
     if (options.ledger or options.start) and not any(each.refines for each in chosen):

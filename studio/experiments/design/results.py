@@ -8,9 +8,9 @@ from typing import Any
 
 from engine.tournament.ratings import Rating
 from harnesses.design.contract import Revision
-from harnesses.design.registry import HARNESSES
 from studio.experiments.common.calls import Spending, endings
 from studio.experiments.design.outcome import artifact_among, failure_of, lost_turns
+from studio.experiments.design.plans import stored_harness
 from studio.experiments.design.revisions import list_revisions
 from studio.experiments.design.runs import RunRecord, list_runs
 from studio.experiments.design.studies import Study, get_study
@@ -25,20 +25,16 @@ Row = dict[str, Any]
 
 _WHO = ("model", "harness")
 _RATING = ("elo", "low", "high", "games")
+_COST = ("cost_usd", "tokens")
+_RATES = ("valid_rate", "qualified_rate")
 _QUALIFIED = ("runs", "qualified_runs", "designs", "qualification_rate")
 # Each table's title and columns.
 TABLES = {
     "champions": ("Champion Round", ("place", *_WHO, "run", "artifact", *_RATING)),
-    "cells": ("By model and harness", (*_WHO, "mean_elo", "best_elo", *_QUALIFIED, "cost_usd", "tokens")),
-    "runs": (
-        "Runs",
-        ("run", *_WHO, "repeat", "state", "artifact", "qualified", *_RATING, "cost_usd", "tokens", "reason"),
-    ),
+    "cells": ("By model and harness", (*_WHO, "mean_elo", "best_elo", *_QUALIFIED, *_COST)),
+    "runs": ("Runs", ("run", *_WHO, "repeat", "state", "artifact", "qualified", *_RATING, *_COST, "reason")),
     "failures": ("Reasons for failing", (*_WHO, "reason", "designs")),
-    "progress": (
-        "Progress over revisions",
-        (*_WHO, "revision", "designs", "valid_rate", "qualified_rate", "mean_score"),
-    ),
+    "progress": ("Progress over revisions", (*_WHO, "revision", "designs", *_RATES, "mean_score")),
     "traits": ("Design traits", ("run", *_WHO, "artifact", "elo", *(field.name for field in fields(Traits)))),
 }
 
@@ -99,12 +95,10 @@ def study_results(store: Store, number: int) -> Results:
     for entry in entries:
         cells[entry.run.plan.model.name, entry.run.plan.harness].append(entry)
     by_title = {entry.run.title: entry for entry in entries}
-    champions = [rating for rating in finals.values() if rating.games]
-    elos = [rating.elo for rating in champions]  # Equal ratings share a place.
+    rated = [rating for rating in finals.values() if rating.games]
+    elos = [rating.elo for rating in rated]  # Equal ratings share a place.
     tables = {
-        "champions": [
-            by_title[each.name].row() | asdict(each) | {"place": elos.index(each.elo) + 1} for each in champions
-        ],
+        "champions": [by_title[each.name].row() | asdict(each) | {"place": elos.index(each.elo) + 1} for each in rated],
         "cells": sorted(map(_cell, cells.values()), key=lambda row: _best_first(row["mean_elo"])),
         "runs": [entry.row() for entry in entries],
         "failures": [row for cell in cells.values() for row in _failures(store, cell)],
@@ -155,7 +149,7 @@ def _cell(entries: list[_Entry]) -> Row:
 
 def _failures(store: Store, entries: list[_Entry]) -> list[Row]:
     counts = Counter(reason for entry in entries for design in entry.revisions if (reason := failure_of(design)))
-    if HARNESSES[entries[0].run.plan.harness].counts_turns:
+    if stored_harness(entries[0].run.plan.harness).counts_turns:
         counts.update(reason for entry in entries for reason in lost_turns(endings(store, entry.run.id)))
     return [entries[0].row() | {"reason": reason, "designs": count} for reason, count in counts.most_common()]
 

@@ -1,13 +1,16 @@
 """The stored revisions of a design run: each bot that it made, and how that did."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from engine.bot import Bot
 from engine.design_notes import DesignNotes
 from engine.findings import Finding
 from engine.match.identity import game_key
 from engine.util.text import storable
 from harnesses.design.contract import Revision
 from studio.experiments.common.stored_json import from_json, to_json
+from studio.experiments.design.runs import get_run
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import find_game
@@ -20,6 +23,22 @@ class RevisionGame:
     game: int
     red: str
     blue: str
+
+
+class Step(NamedTuple):
+    """A revision, or a call that made none."""
+
+    call: int
+    revision: Revision | None = None
+    games: tuple[RevisionGame, ...] = ()
+
+
+class History(NamedTuple):
+    """A run's calls and revisions in order, as the Models page lists them."""
+
+    steps: list[Step]
+    artifact: int | None
+    start: Bot | None
 
 
 @dataclass(frozen=True)
@@ -61,3 +80,12 @@ def revisions_with_games(store: Store, run: int) -> list[tuple[Revision, tuple[R
         )
         found.append((revision, details.bouts))
     return found
+
+
+def read_history(store: Store, run: int) -> History:
+    record = get_run(store, run)
+    steps = [Step(revision.call, revision, games) for revision, games in revisions_with_games(store, run)]
+    calls = {call for (call,) in store.rows("SELECT number FROM calls WHERE run = ?", run)}
+    steps += map(Step, calls - {step.call for step in steps})
+    steps.sort(key=lambda step: step.call)
+    return History(steps, record.artifact, record.plan.options.start)

@@ -29,8 +29,7 @@ class RunRecord(NamedTuple):
 
 
 def create_run(store: Store, plan: RunPlan) -> int:
-    sql = "INSERT INTO runs (identity, plan, repeat) VALUES (?, ?, 1)"
-    return store.write(sql, plan.identity, plan_to_json(store, plan))
+    return store.insert("runs", identity=plan.identity, plan=plan_to_json(store, plan), repeat=1)
 
 
 def get_run(store: Store, run: int) -> RunRecord:

@@ -60,7 +60,6 @@ def _drives_only(model: mujoco.MjModel, motor: int, joints: set[int]) -> bool:
     kind, target = model.actuator_trntype[motor], int(model.actuator_trnid[motor, 0])
     if kind == _DRIVES.mjTRN_TENDON:
         path = slice(model.tendon_adr[target], model.tendon_adr[target] + model.tendon_num[target])
-        return (
-            bool((model.wrap_type[path] == mujoco.mjtWrap.mjWRAP_JOINT).all()) and {*model.wrap_objid[path]} <= joints
-        )
+        only_joints = bool((model.wrap_type[path] == mujoco.mjtWrap.mjWRAP_JOINT).all())
+        return only_joints and {*model.wrap_objid[path]} <= joints
     return kind in (_DRIVES.mjTRN_JOINT, _DRIVES.mjTRN_JOINTINPARENT) and target in joints

@@ -12,12 +12,7 @@ from studio.experiments.common.readiness import require_ready
 from studio.experiments.common.records import ExperimentKey
 from studio.experiments.policy.launches import create_launch, require_own_names
 from studio.experiments.policy.plans import MAX_ATTEMPTS, PERSON, LaunchPlan
-from studio.experiments.policy.runs import (
-    create_policy_run,
-    get_policy_run,
-    list_attempts,
-    save_attempt,
-)
+from studio.experiments.policy.runs import create_policy_run, get_policy_run, list_attempts, save_attempt
 from studio.store.database import Store
 from studio.store.locks import set_state
 

@@ -1,6 +1,7 @@
 """The work of one policy run, from wherever it stands to its end."""
 
 import json
+from dataclasses import replace
 
 from engine.errors import InputError
 from engine.tasks.statistics.reports import self_score, sloc
@@ -34,7 +35,8 @@ def write_and_measure(store: Store, run: int, plan: LaunchPlan, resources: Resou
     assert record.launch
     frozen = frozen_tasks(store, record.launch)[record.task]
     task = _as_frozen(record, frozen)
-    conversation = StoredPolicyRun(record, task, plan, frozen.lessons, resources, live)
+    terms = replace(plan.terms, lessons=(*plan.terms.lessons, *frozen.lessons))
+    conversation = StoredPolicyRun(record, task, replace(plan, terms=terms), resources, live)
     stop = record.stop or write_policies(conversation)
     save_stop(store, run, stop)
     measured = _score(store, run, task, resources, live, sandboxed=True)

@@ -2,15 +2,9 @@
 
 from studio.experiments.common.kind import ExperimentKind
 from studio.experiments.common.records import RunRow, reason_to_show
+from studio.experiments.policy import runs
 from studio.experiments.policy.execution import measure_submissions, write_and_measure
 from studio.experiments.policy.launches import get_launch, list_launches, revise_launch
-from studio.experiments.policy.runs import (
-    PolicyRecord,
-    get_person_run,
-    get_policy_run,
-    list_person_runs,
-    list_policy_runs,
-)
 from studio.store.database import Store
 
 _STOPS = {
@@ -25,15 +19,15 @@ _STOPS = {
 
 def _launch_rows(store: Store, launch: int) -> list[RunRow]:
     most = get_launch(store, launch).plan.terms.attempts
-    return [_row(run, most) for run in list_policy_runs(store, launch)]
+    return [_row(run, most) for run in runs.list_policy_runs(store, launch)]
 
 
 def _person_rows(store: Store, number: int) -> list[RunRow]:
-    run = get_policy_run(store, number)
+    run = runs.get_policy_run(store, number)
     return [_row(run, run.attempts)]
 
 
-def _row(run: PolicyRecord, most_attempts: int) -> RunRow:
+def _row(run: runs.PolicyRecord, most_attempts: int) -> RunRow:
     remarks = [reason_to_show(run.reason)]
     if run.result and not run.champion:
         remarks.append("Nothing could be scored, so it gets the random floor.")
@@ -55,4 +49,4 @@ def _row(run: PolicyRecord, most_attempts: int) -> RunRow:
 
 
 LAUNCH = ExperimentKind(list_launches, get_launch, _launch_rows, write_and_measure, "Writing policies", revise_launch)
-PERSON_RUN = ExperimentKind(list_person_runs, get_person_run, _person_rows, measure_submissions)
+PERSON_RUN = ExperimentKind(runs.list_person_runs, runs.get_person_run, _person_rows, measure_submissions)

@@ -37,12 +37,10 @@ def create_launch(store: Store, plan: LaunchPlan, tasks: Mapping[str, Task]) -> 
             task.name: FrozenTask(task.protocol, approved_lessons(store, task.name) if plan.lessons else [])
             for task in tasks.values()
         }
-        sql = "INSERT INTO launches (identity, plan, frozen) VALUES (?, ?, ?)"
-        launch = store.write(sql, plan.identity, to_json(plan), to_json(frozen))
+        launch = store.insert("launches", identity=plan.identity, plan=to_json(plan), frozen=to_json(frozen))
         for repeat, name, model in plan.runs():
-            create_policy_run(
-                store, model.name, tasks[name], launch, model_identity(model), repeat, shielded=plan.terms.shielded
-            )
+            identity = model_identity(model)
+            create_policy_run(store, model.name, tasks[name], launch, identity, repeat, shielded=plan.terms.shielded)
     return launch
 
 

@@ -69,12 +69,6 @@ def random_floor(pool: Pool, control: Control, task: Task) -> float:
     return fmean(_play_all(pool, control, task, planned * task.floor_rounds, each, lambda _done, _total: None))
 
 
-def _or_raise(value: Value | Failure) -> Value:
-    if isinstance(value, Failure):
-        raise SandboxFailure(f"An episode could not be played, through no fault of the policy. {value.message}")
-    return value
-
-
 def _play_all(
     pool: Pool, control: Control, task: Task, episodes: Sequence[Episode], each: Play[Value], on_progress: Progress
 ) -> list[Value]:
@@ -92,7 +86,9 @@ def _play_all(
     for start, result in run_jobs(pool, batches(), control):
         if start >= end:
             continue
-        values, seconds = _or_raise(result)
+        if isinstance(result, Failure):
+            raise SandboxFailure(f"An episode could not be played, through no fault of the policy. {result.message}")
+        values, seconds = result
         played.update(enumerate(values, start))
         size = min(4 * size, int(_BATCH_SECONDS * len(values) / max(seconds, 1e-6))) or 1
         if _has_fault(values[-1]):

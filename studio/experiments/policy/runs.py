@@ -51,7 +51,7 @@ def create_policy_run(
     store: Store, author: str, task: Task, launch: int | None, identity: str, repeat: int, *, shielded: bool
 ) -> int:
     with store.transaction():
-        run = store.write("INSERT INTO runs (identity, plan, repeat) VALUES (?, '{}', ?)", identity, repeat)
+        run = store.insert("runs", identity=identity, plan="{}", repeat=repeat)
         sql = "INSERT INTO policy_runs (run, launch, author, task, tag, shielded) VALUES (?, ?, ?, ?, ?, ?)"
         store.write(sql, run, launch, author, task.name, task.tag, shielded)
     return run

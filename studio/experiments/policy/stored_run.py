@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from engine.tasks.results import Measurement
 from engine.tasks.task import Task
@@ -16,7 +15,7 @@ from studio.experiments.common.live_status import LiveStatus
 from studio.experiments.policy.measurement import measure
 from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import PolicyRecord, champions, save_attempt
-from studio.store.database import Store
+from studio.store.database import with_store
 
 _MAX_EARLIER_POLICIES = 50
 
@@ -27,16 +26,10 @@ class StoredPolicyRun(StoredConversation):
     _turn_separator = TURN_START
 
     def __init__(
-        self,
-        record: PolicyRecord,
-        task: Task,
-        plan: LaunchPlan,
-        lessons: list[str],
-        resources: Resources,
-        live: LiveStatus,
+        self, record: PolicyRecord, task: Task, plan: LaunchPlan, resources: Resources, live: LiveStatus
     ) -> None:
         super().__init__(record.id, plan.model_named(record.author), plan.run_caps, resources, live)
-        self.task, self.terms = task, replace(plan.terms, lessons=(*plan.terms.lessons, *lessons))
+        self.task, self.terms = task, plan.terms
         self._share = CoreShare(resources.cores, resources.control, live)
         self._last_prompt = (0, "")
 
@@ -55,8 +48,7 @@ class StoredPolicyRun(StoredConversation):
         return self._share.clock()
 
     def earlier_policies(self) -> Mapping[str, str]:
-        with Store() as store:
-            return champions(store, self.task.name, _MAX_EARLIER_POLICIES)
+        return with_store(champions, self.task.name, _MAX_EARLIER_POLICIES)
 
     def evaluate(self, source: str, episodes: int | None, traces: int, seconds: float) -> Measurement | None:
         with suppress(OutOfTime), self._share.turn(self._pool, seconds) as turn:

@@ -2,8 +2,8 @@
 
 from studio.background.events import Visibility
 from studio.background.executors import Executors
-from studio.experiments.design.history import History, read_history
 from studio.experiments.design.results import study_results
+from studio.experiments.design.revisions import History, read_history
 from studio.experiments.kinds import DESIGN_KINDS
 from studio.experiments.view_models.experiments import ExperimentsViewModel
 

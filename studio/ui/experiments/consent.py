@@ -11,6 +11,7 @@ from studio.experiments.common.key_consent import save_consent
 from studio.experiments.common.plans import Plan
 from studio.experiments.common.readiness import consents_needed
 from studio.ui import dialogs
+from studio.ui.pages.sandbox_consent import accepts_no_sandbox
 
 _SEND_KEY = (
     "Send {} to {}?\n\nThat host is neither this key's provider nor this computer, and whoever runs it could use the "
@@ -23,7 +24,7 @@ _NO_SANDBOX = (
 
 
 def may_run_models_code(parent: QWidget, plan: Plan) -> bool:
-    return plan.sandboxed or bool(dialogs.ask(parent, _NO_SANDBOX, "Run without a sandbox"))
+    return plan.sandboxed or accepts_no_sandbox(parent, _NO_SANDBOX)
 
 
 def with_consent(parent: QWidget, task: Task, models: Collection[Model], then: Callable[[], object]) -> None:

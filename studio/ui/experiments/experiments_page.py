@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -12,10 +13,10 @@ from studio.experiments.common.records import ExperimentKey
 from studio.experiments.view_models.catalogue import Catalogue
 from studio.experiments.view_models.experiments import ExperimentsViewModel
 from studio.ui import dialogs
+from studio.ui.experiments.live_runs import STATES
 from studio.ui.experiments.models_dialog import ModelsDialog
 from studio.ui.experiments.run_presenter import RunPresenter
 from studio.ui.experiments.start_dialog import StartDialog
-from studio.ui.experiments.states import STATES
 from studio.ui.pages.exporter import Exporter
 from studio.ui.pages.list_page import Item, ListPage, SideList
 from studio.ui.services import Services
@@ -26,34 +27,26 @@ ViewModel = TypeVar("ViewModel", bound=ExperimentsViewModel[Any])
 _STILL_RUNNING = "'{}' is still running. Finished calls and games are kept, and you can resume."
 
 
-class PageWords(NamedTuple):
-    """What a page calls its experiments, and what it says while there are none."""
-
-    one: str
-    many: str
-    welcome: str
-
-
 class ExperimentsPage(ListPage, Generic[ViewModel]):
     """A list of experiments beside the chosen one's tabs. A subclass calls `_lay_out` and then `_refresh`."""
 
-    def __init__(
-        self, services: Services, make_view_model: Callable[[Visibility], ViewModel], words: PageWords
-    ) -> None:
+    _one: str  # the page's word for an experiment
+    _many: str
+    _welcome: str  # what it says while there are none
+    _write_run: Callable[..., list[Path]]  # an `Export` that also takes a `run`
+
+    def __init__(self, services: Services, make_view_model: Callable[[Visibility], ViewModel]) -> None:
         super().__init__(services)
-        self.view_model, self._words = make_view_model(self.visibility), words
+        self.view_model = make_view_model(self.visibility)
         self.catalogue = Catalogue(services.executors, partial(dialogs.tell, self))
         self.presenter, self._exporter = RunPresenter(services, self.view_model), Exporter(self, services)
         self.panel = self.presenter.panel
-        self.new = action(self, f"&New {words.one}…", self._set_up, QKeySequence.StandardKey.New, "plus")
+        self.new = action(self, f"&New {self._one}…", self._set_up, QKeySequence.StandardKey.New, "plus")
         self.edit_models = action(self, "&Models and keys…", partial(self._edit_models, self), "Ctrl+K", "key-outline")
         self.export_run = action(self, "Export the chosen &run…", self._export_run)
-        self.run_actions = (
-            action(self, "&Resume", self.panel.resume.click),
-            action(self, "&Pause", self.panel.pause.click),
-            action(self, "&Cancel", self.panel.stop.click),
-        )
-        self.list = SideList(words.many.title(), [self.new, self.edit_models])
+        self._run_buttons = self.panel.resume, self.panel.pause, self.panel.stop
+        self.run_actions = [action(self, f"&{button.text()}", button.click) for button in self._run_buttons]
+        self.list = SideList(self._many.title(), [self.new, self.edit_models])
         self.list.chosen.connect(self.view_model.choose)
         self.view_model.changed.connect(self._refresh)
         self.view_model.failed.connect(self._show_failure)
@@ -67,7 +60,7 @@ class ExperimentsPage(ListPage, Generic[ViewModel]):
     def running_work(self) -> list[str]:
         names = {each.key: each.name for each in self.view_model.experiments.value or ()}
         running = self.view_model.scheduler.states
-        return [_STILL_RUNNING.format(names.get(key, f"A {self._words.one}")) for key in running]
+        return [_STILL_RUNNING.format(names.get(key, f"A {self._one}")) for key in running]
 
     def shut_down(self) -> None:
         self.view_model.close()
@@ -76,22 +69,23 @@ class ExperimentsPage(ListPage, Generic[ViewModel]):
         raise NotImplementedError
 
     def _export_run(self) -> None:
-        raise NotImplementedError
+        if run := self.view_model.run:
+            self._exporter.run_to_folder(partial(self._write_run, run=run.id), run.id)
 
     def _lay_out(self, tabs: Card, *extras: QWidget) -> None:
         self._tabs = tabs
         first_steps = (
             push_button("Models and keys…", self.edit_models.trigger),
-            push_button(f"New {self._words.one}…", self._set_up, "primary"),
+            push_button(f"New {self._one}…", self._set_up, "primary"),
         )
-        self._arrange(self.list, first_steps, (self.panel.status_line, *extras, self.panel.buttons), self.panel, tabs)
+        self._arrange(self.list, first_steps, self.panel, tabs, *extras)
 
     def _refresh(self) -> None:
         experiments, chosen, key = self.view_model.experiments.value, self.view_model.experiment, self.view_model.key
         if experiments and not key:
             self.view_model.choose(experiments[0].key)
             return
-        self._message.setText(f"Reading the {self._words.many}…" if experiments is None else self._words.welcome)
+        self._message.setText(f"Reading the {self._many}…" if experiments is None else self._welcome)
         self._stack.setCurrentIndex(key is not None)
         items = [Item(each.key, each.name, STATES[each.state].text, each.created) for each in experiments or ()]
         self.list.fill(items, key)
@@ -101,9 +95,7 @@ class ExperimentsPage(ListPage, Generic[ViewModel]):
 
     def _show_live(self) -> None:
         self.presenter.refresh()
-        for command, button in zip(
-            self.run_actions, (self.panel.resume, self.panel.pause, self.panel.stop), strict=True
-        ):
+        for command, button in zip(self.run_actions, self._run_buttons, strict=True):
             command.setEnabled(not button.isHidden())
 
     def _set_up(self) -> None:

@@ -3,19 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from studio.background.streaming_job import JobState
 from studio.experiments.common.records import RunRow
 from studio.experiments.view_models.experiments import ExperimentsViewModel
-from studio.ui.experiments.states import STATES
+from studio.store.locks import State
 from studio.ui.widgets.basic import column, label, push_button, row, splitter
 from studio.ui.widgets.plain_text import PlainText
 from studio.ui.widgets.record_table import Field
 from studio.ui.widgets.table import Cell, Column, Row, Table
 from studio.util.formatting import dollars
 
+STATES: dict[State, Cell] = {
+    "waiting": Cell("Not started", "muted"),
+    "running": Cell("Running", "accent"),
+    "interrupted": Cell("Interrupted", "warning"),
+    "suspended": Cell("Stopped", "warning"),
+    "finished": Cell("Finished", "good"),
+}
 _LAST_FIELDS: Sequence[Field[RunRow]] = (
     (Column("Tokens", 92, numeric=True), lambda run: f"{run.spent.tokens:,}"),
     (Column("Cost", 84, numeric=True), lambda run: dollars(run.spent.usd)),
@@ -25,14 +32,13 @@ _LAST_FIELDS: Sequence[Field[RunRow]] = (
 class LiveRuns(QWidget):
     """A table of runs above the chosen one's reply. `work` names what a run makes, such as revisions."""
 
-    details_asked = Signal()
-
     def __init__(
         self,
         view_model: ExperimentsViewModel[Any],
         fields: Sequence[Field[RunRow]],
         title: Callable[[RunRow], str],
         work: str,
+        show_work: Callable[[], object],
     ) -> None:
         super().__init__()
         self._view_model, self._fields, self._title = view_model, (*fields, *_LAST_FIELDS), title
@@ -41,7 +47,7 @@ class LiveRuns(QWidget):
         self.stream = PlainText("The reply", follow=True)
         self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.details = push_button(f"See its {work}", self.details_asked.emit)
+        self.details = push_button(f"See its {work}", show_work)
         top = row(self.heading, self.details, margins=(4, 0, 0, 0))
         top.setStretch(0, 1)
         self.reason.setIndent(4)
@@ -50,7 +56,7 @@ class LiveRuns(QWidget):
         halves = splitter(f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
         self.setLayout(column(halves, margins=(12, 0, 12, 4)))
         self.table.picked.connect(self._pick)
-        self.table.doubleClicked.connect(self.details_asked)
+        self.table.doubleClicked.connect(lambda: show_work())
 
     def refresh(self) -> None:
         runs, run = self._view_model.runs.value or [], self._view_model.run

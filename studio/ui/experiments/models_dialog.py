@@ -29,7 +29,7 @@ class ModelsDialog(dialogs.Dialog):
         super().__init__(parent)
         self._catalogue, self._chosen, self._saved = catalogue, "", ("", "")
         self._task = self.own(Task(services.executors.processes, services.post, partial(dialogs.tell, self)))
-        self._calling = False
+        self._calling = self.own(Task(services.executors.processes, services.post, partial(self._say, "error")))
         self.table = Table("Models", _COLUMNS, "Reading the models…")
         self.name, self.editor = QLineEdit(maxLength=80), CodeEditor("", YamlLexer(), indent=2)
         self.editor.setAccessibleName("The model's settings")
@@ -45,6 +45,7 @@ class ModelsDialog(dialogs.Dialog):
         self.table.picked.connect(self._pick)
         self.name.textChanged.connect(self._enable)
         self.editor.edited.connect(self._enable)
+        self.listen(self._calling.changed, self._enable)
         self.listen(catalogue.changed, self._list)
         self._list()
 
@@ -98,7 +99,7 @@ class ModelsDialog(dialogs.Dialog):
         model = entry.model if entry else None
         self.save.setEnabled(self._modified)
         self.remove.setEnabled(bool(entry and entry.own))
-        self.test.setEnabled(model is not None and not self._calling)
+        self.test.setEnabled(model is not None and not self._calling.busy)
         self.keyring.setEnabled(bool(model and model.key_variable))
         price = f"{entry.price}, for a million tokens" if entry and entry.price else "Unknown, so the token cap applies"
         self.price.setText(price if model else "–")
@@ -165,15 +166,11 @@ class ModelsDialog(dialogs.Dialog):
 
     def _call(self, model: Model) -> None:
         def show(colour: str, text: str) -> None:
-            self._calling = False
-            self._enable()
             if model.name == self._chosen:
                 self._say(colour, text)
 
-        self._calling = True
-        self._enable()
         self._say("muted", f"Calling {model.endpoint.host}…")
-        self._task.run(partial(try_model, model), partial(show, "good"), partial(show, "error"))
+        self._calling.run(partial(try_model, model), partial(show, "good"), partial(show, "error"))
 
     def _say(self, colour: str, text: str) -> None:
         _colour(self.outcome, Cell(text, colour))

@@ -16,7 +16,7 @@ from studio.store.database import with_store
 from studio.ui import dialogs
 from studio.ui.experiments.budget import ResumeDialog
 from studio.ui.experiments.consent import may_run_models_code, with_consent
-from studio.ui.experiments.states import STATES
+from studio.ui.experiments.live_runs import STATES
 from studio.ui.pages.run_panel import ELSEWHERE, RunPanel, RunStatus
 from studio.ui.services import Services
 from studio.util.formatting import counted, dollars
@@ -32,13 +32,11 @@ class RunPresenter(QObject):
 
     def __init__(self, services: Services, view_model: ExperimentsViewModel[Any]) -> None:
         super().__init__()
-        self.panel = RunPanel()
+        pause, stop = partial(self._change, JobState.PAUSED), partial(self._change, JobState.STOPPING)
+        self.panel = RunPanel(self._resume, pause, stop)
         self._view_model, self._scheduler = view_model, view_model.scheduler
         self._task = Task(services.executors.processes, services.post, partial(dialogs.tell, self.panel))
         self._task.changed.connect(self.refresh)
-        self.panel.resume_asked.connect(self._resume)
-        self.panel.pause_asked.connect(partial(self._change, JobState.PAUSED))
-        self.panel.stop_asked.connect(partial(self._change, JobState.STOPPING))
         self.panel.stop.setToolTip("Calls in flight are dropped. Finished ones are kept, and you can resume later.")
 
     def refresh(self) -> None:

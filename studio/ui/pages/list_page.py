@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLayout, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from studio.ui.pages.page import Page
+from studio.ui.pages.run_panel import RunPanel
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, Card, column, empty_state, label, row, splitter, tool_button, tooltip
 
@@ -64,18 +65,13 @@ class ListPage(Page):
         self._name, self._message, self._stack = label(role="title"), empty_state(), QStackedWidget()
 
     def _arrange(
-        self,
-        side: SideList,
-        beginnings: Sequence[QWidget],
-        heading: Sequence[QWidget | QLayout],
-        progress: QWidget,
-        tabs: Card,
+        self, side: SideList, first_steps: Sequence[QWidget], panel: RunPanel, tabs: Card, *extras: QWidget
     ) -> None:
-        """Lays the page out. `heading` follows the name, and its first part takes the spare room."""
-        (top := row(self._name, *heading, margins=(4, 4, 0, 4))).setStretch(1, 1)
+        """Lays the page out. `first_steps` are the welcome's buttons, and `extras` go in the heading."""
+        (top := row(self._name, panel.status_line, *extras, panel.buttons, margins=(4, 4, 0, 4))).setStretch(1, 1)
         welcome, work = QWidget(), QWidget()
-        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *beginnings, STRETCH), STRETCH, spacing=16))
-        work.setLayout(body := column(top, progress, tabs))
+        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *first_steps, STRETCH), STRETCH, spacing=16))
+        work.setLayout(body := column(top, panel, tabs))
         body.setStretch(2, 1)
         self._stack.addWidget(welcome)
         self._stack.addWidget(work)

@@ -1,9 +1,9 @@
 """The controls of long work, which tournaments and experiments share."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from studio.background.streaming_job import JobState
 from studio.ui.widgets.basic import column, label, push_button, row
@@ -27,17 +27,15 @@ class RunStatus(NamedTuple):
 class RunPanel(QWidget):
     """A progress bar and a banner for problems. Its `status_line` and `buttons` are for the page's heading."""
 
-    resume_asked, pause_asked, stop_asked, remedy_asked = Signal(), Signal(), Signal(), Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, resume: Callable[[], object], pause: Callable[[], object], stop: Callable[[], object]) -> None:
         super().__init__()
-        self.resume = push_button("Resume", self.resume_asked.emit, "primary")
-        self.pause, self.stop = push_button("Pause", self.pause_asked.emit), push_button("Cancel", self.stop_asked.emit)
+        self.resume = push_button("Resume", resume, "primary")
+        self.pause, self.stop = push_button("Pause", pause), push_button("Cancel", stop)
         self.pause.setToolTip("Work that has begun still finishes.")
         self.stop.setToolTip("Finished work is kept, and you can resume later.")
         self.buttons, self.status_line = row(self.stop, self.pause, self.resume), StatusLine()
         self.bar = QProgressBar(textVisible=False)
-        self.problem, self.remedy = label(wrap=True), push_button("", self.remedy_asked.emit)
+        self.problem, self.remedy = label(wrap=True), QPushButton()
         self._banner = QWidget()
         self._banner.setProperty("role", "banner")
         self._banner.setLayout(banner := row(self.problem, self.remedy, margins=(12, 8, 8, 8), spacing=12))

@@ -17,10 +17,22 @@ _NO_SANDBOX = (
     "This computer cannot confine {kind}, so the code of {names} would run with full access to your files and "
     "network. You did not write it in this studio.\n\nRun it only if you trust its author."
 )
+_UNCONFINED_TOURNAMENT = (
+    "This tournament's controllers run without the kernel sandbox, so their code has full access to your files and "
+    "network.\n\nGo on only if you trust every entrant's author."
+)
+
+
+def accepts_no_sandbox(parent: QWidget, warning: str) -> bool:
+    return bool(dialogs.ask(parent, warning, "Run without a sandbox"))
 
 
 def may_run_unconfined(parent: QWidget, kind: str, names: str) -> bool:
-    return bool(dialogs.ask(parent, _NO_SANDBOX.format(kind=kind, names=names), "Run without a sandbox"))
+    return accepts_no_sandbox(parent, _NO_SANDBOX.format(kind=kind, names=names))
+
+
+def may_run_entrants(parent: QWidget, settings: Settings) -> bool:
+    return settings.sandboxed or accepts_no_sandbox(parent, _UNCONFINED_TOURNAMENT)
 
 
 class SandboxConsent:

@@ -29,7 +29,6 @@ class EntrantPicker(QWidget):
     def __init__(self, task: Task, processes: Executor, library: Sequence[Entry], entered: Sequence[Entrant]) -> None:
         super().__init__()
         self.submissions: list[Submission] = []
-        self.reading = False
         self._task, self._processes, self._entered = task, processes, entered
         self._has_challengers = False
         self._references: list[str] = []
@@ -40,13 +39,12 @@ class EntrantPicker(QWidget):
         self.challenger = push_button("Challenger", self._toggle_challenger)
         self.challenger.setToolTip("Make the chosen bot a challenger, or no longer one")
         self.library_menu = QMenu(self)
-        for shelf, title in _LIBRARY_SECTIONS.items():
-            if entries := [entry for entry in library if entry.origin == shelf]:
+        for origin, title in _LIBRARY_SECTIONS.items():
+            if entries := [entry for entry in library if entry.origin == origin]:
                 self.library_menu.addAction(title, partial(self.add, [str(entry.path) for entry in entries]))
                 for entry in entries:
-                    self.library_menu.addAction(
-                        f"    {entry.name.replace('&', '&&')}", partial(self.add, [str(entry.path)])
-                    )
+                    name = entry.name.replace("&", "&&")
+                    self.library_menu.addAction(f"    {name}", partial(self.add, [str(entry.path)]))
                 self.library_menu.addSeparator()
         library_button = QPushButton("Samples and mine")
         library_button.setMenu(self.library_menu)
@@ -60,6 +58,7 @@ class EntrantPicker(QWidget):
         self.problem.setContentsMargins(9, 6, 9, 4)
         card.setLayout(column(self.table, self.problem, margins=(6, 2, 6, 6)))
         self.setLayout(column(self._buttons, card, spacing=8))
+        task.changed.connect(self._show)
         self.table.picked.connect(self._enable)
         self._show()
 
@@ -78,28 +77,17 @@ class EntrantPicker(QWidget):
     def add(self, added: list[str]) -> None:
         """Adds bots. All are read again together, so that bots whose folders share a name get different ones."""
         wanted = list(dict.fromkeys(self._references + added))
-        self.reading = True
-        self._show()
         batches = [wanted, added if self._removed else []]  # The second says which removed bots are to come back.
-        self._task.run(
-            lambda: list(self._processes.map(find_submissions, batches)),
-            lambda found: self._take(wanted, *found),
-            self._refuse,
-        )
+        read = partial(self._processes.map, find_submissions, batches)
+        self._task.run(lambda: list(read()), lambda found: self._take(wanted, *found))
 
     def _take(self, references: list[str], found: list[Submission], asked_for: list[Submission]) -> None:
         self._references = references
-        self.reading = False
         self._removed -= {each.place for each in asked_for}
         known = {(entrant.name, entrant.bot) for entrant in self._entered}
         fresh = (each for each in found if not (each.bot and (each.name, each.bot.digest) in known))
         self.submissions = [each for each in fresh if each.place not in self._removed]
         self._show()
-
-    def _refuse(self, message: str) -> None:
-        self.reading = False
-        self._show()
-        dialogs.tell(self, message)
 
     @property
     def _chosen(self) -> Submission | None:
@@ -137,11 +125,10 @@ class EntrantPicker(QWidget):
         self.changed.emit()
 
     def _enable(self) -> None:
-        self._buttons.setEnabled(not self.reading)
+        self._buttons.setEnabled(not self._task.busy)
         explained = self._chosen or next((each for each in self.submissions if each.problem), None)
-        self.problem.setText(
-            shorten(f"{explained.name}: {explained.problem}", _MAX_PROBLEM_LENGTH) if explained else ""
-        )
+        if explained:
+            self.problem.setText(shorten(f"{explained.name}: {explained.problem}", _MAX_PROBLEM_LENGTH))
         self.problem.setVisible(bool(explained and explained.problem))
         self.challenger.setVisible(self._has_challengers)
         for button in (self.remove, self.challenger):

@@ -11,7 +11,7 @@ from studio.bots.editing.library import Entry
 from studio.experiments.design.studies import study_tournaments
 from studio.store.database import Store, with_store
 from studio.tournaments.records import Tournament, is_running, list_tournaments
-from studio.tournaments.snapshot import read_snapshot
+from studio.tournaments.snapshot import Snapshot
 from studio.ui.services import Services
 
 
@@ -40,7 +40,7 @@ class EntryMenu(QMenu):
         self.popup(QCursor.pos())
 
     def _join(self, bot: Entry, tournament: Tournament) -> None:
-        read = partial(with_store, read_snapshot, tournament.name)
+        read = partial(with_store, Snapshot, tournament.name)
         self._services.in_process.run(read, partial(self.existing_chosen.emit, bot))
 
 

@@ -1,7 +1,8 @@
 """The Games tab: the list of games, and its filters."""
 
+from collections.abc import Callable
+
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.rules import GAME
@@ -9,7 +10,7 @@ from studio.games.scenery import TEAM_COLOURS
 from studio.tournaments.game_table import OUTCOMES, STATES, WINNERS, GameFilter
 from studio.tournaments.snapshot import Snapshot
 from studio.tournaments.view_model import TournamentViewModel
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, offer_choices, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
 _COLUMNS = (
@@ -27,18 +28,14 @@ _RULED = {"overruled": "Overruled", "rematched": "Played again", "void": "Voided
 
 
 class GamesView(QWidget):
-    chosen = Signal(int)  # a game's number
-
-    def __init__(self, model: TournamentViewModel) -> None:
+    def __init__(self, model: TournamentViewModel, open_game: Callable[[int], None]) -> None:
         super().__init__()
         self._model = model
         self._numbers = np.empty(0, np.int32)  # of the games listed
         self._names: list[str] | None = None
         self.entrant, self.opponent = Choice("Entrant", 190), Choice("Opponent", 190)
         self.outcome = Choice("Ending", 190)
-        self.outcome.addItem("Any ending", None)
-        for key, title in OUTCOMES.items():
-            self.outcome.addItem(title, key)
+        offer_choices(self.outcome, {None: "Any ending", **OUTCOMES})
         self.flagged = self._toggle("Flagged", "Games lost to a controller limit")
         self.ruled = self._toggle("Ruled", "Games overruled, voided or played again")
         self.table = Table("Games", _COLUMNS)
@@ -47,7 +44,7 @@ class GamesView(QWidget):
         self.setLayout(column(row(*filters, STRETCH, self._count), self.table, margins=(12, 8, 12, 4), spacing=4))
         for choice in (self.entrant, self.opponent, self.outcome):
             choice.activated.connect(self._apply_filters)
-        self.table.opened.connect(lambda index: self.chosen.emit(int(self._numbers[index])))
+        self.table.opened.connect(lambda index: open_game(int(self._numbers[index])))
 
     def show_only(self, wanted: GameFilter) -> None:
         self._list_entrants()
@@ -65,9 +62,8 @@ class GamesView(QWidget):
             self._count.clear()
             return
         entrant, opponent, outcome = (choice.currentData() for choice in (self.entrant, self.opponent, self.outcome))
-        shown = snapshot.games.matching(
-            GameFilter(entrant, opponent, outcome, self.flagged.isChecked(), self.ruled.isChecked())
-        )
+        wanted = GameFilter(entrant, opponent, outcome, self.flagged.isChecked(), self.ruled.isChecked())
+        shown = snapshot.games.matching(wanted)
         before = None if self.table.selected is None else self._numbers[self.table.selected]
         self._numbers = snapshot.games.rows["number"][shown].astype(np.int32)
         total = len(snapshot.games.rows)
@@ -92,10 +88,7 @@ class GamesView(QWidget):
             self._names = names
             for choice, anyone in ((self.entrant, "Any entrant"), (self.opponent, "Any opponent")):
                 before = choice.currentText() if choice.currentIndex() > 0 else None
-                choice.clear()
-                choice.addItem(anyone, None)
-                for position, name in sorted(enumerate(names), key=lambda item: item[1].casefold()):
-                    choice.addItem(name, position)
+                offer_choices(choice, {None: anyone, **dict(sorted(enumerate(names), key=lambda it: it[1].casefold()))})
                 choice.setCurrentIndex(choice.findData(names.index(before)) if before in names else 0)
 
 

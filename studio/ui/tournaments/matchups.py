@@ -1,8 +1,9 @@
 """The Head to head tab: who beat whom, and how games ended. A click on either lists the games."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.util.arrays import Floats, Ints
@@ -62,11 +63,9 @@ class EndingsPlot(RowPlot):
 
 
 class MatchupsView(QWidget):
-    games_asked = Signal(object)  # a GameFilter
-
-    def __init__(self, model: TournamentViewModel) -> None:
+    def __init__(self, model: TournamentViewModel, list_games: Callable[[GameFilter], None]) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._list_games = model, list_games
         self._rated: list[int] = []
         self.heat_map, self.endings = HeatMap(), EndingsPlot()
         self.endings.setFixedSize(370, 250)
@@ -75,7 +74,7 @@ class MatchupsView(QWidget):
         side = column(self.endings, hint, STRETCH, spacing=16)
         self.setLayout(row(self.heat_map, side, margins=(4, 8, 8, 6), spacing=8))
         self.heat_map.clicked.connect(self._ask_pair)
-        self.endings.clicked.connect(self._ask_ending)
+        self.endings.clicked.connect(lambda _, at: list_games(GameFilter(outcome=list(self.endings.endings)[at])))
 
     def refresh(self) -> None:
         snapshot = self._model.snapshot
@@ -89,10 +88,7 @@ class MatchupsView(QWidget):
 
     def _ask_pair(self, x: float, index: int) -> None:
         entrant, opponent = self._rated[index], self._rated[self.heat_map.column_at(x)]
-        self.games_asked.emit(GameFilter(entrant, None if opponent == entrant else opponent))
-
-    def _ask_ending(self, _x: float, index: int) -> None:
-        self.games_asked.emit(GameFilter(outcome=list(self.endings.endings)[index]))
+        self._list_games(GameFilter(entrant, None if opponent == entrant else opponent))
 
 
 def score(points: float, games: int) -> str:

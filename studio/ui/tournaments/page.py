@@ -99,9 +99,7 @@ class TournamentPage(ListPage):
         self.results.corner.addWidget(self._terms)
         self.results.corner.addWidget(self.stage)
         begin = push_button("New tournament…", self.new.trigger, "primary")
-        panel = self.running.panel
-        heading = panel.status_line, self._add, self._export_menu, panel.buttons
-        self._arrange(self.list, [begin], heading, panel, self.results)
+        self._arrange(self.list, [begin], self.running.panel, self.results, self._add, self._export_menu)
 
     def _choose_listed(self, number: int) -> None:
         self.choose(next(each for each in self.model.tournaments if each.id == number))
@@ -129,7 +127,8 @@ class TournamentPage(ListPage):
         self._show_name(tournament.name if tournament else "Competition match")
         unfinished = " · ".join(f"{title}…" for title in self.services.unfinished)
         self._terms.setText(unfinished or (_terms(snapshot) if snapshot else ""))
-        idle = snapshot is not None and not self._is_running(snapshot.tournament)
+        running = tournament and (tournament.name in self.running.runs or tournament.id in self.model.running)
+        idle = snapshot is not None and not running
         self.extend.setEnabled(idle)
         self._add.setEnabled(idle)
         self._export_menu.setEnabled(snapshot is not None)
@@ -141,9 +140,6 @@ class TournamentPage(ListPage):
             self.stage.setCurrentIndex(self.stage.findData(snapshot.stage))
         self.stage.setVisible(bool(tournament and len(tournament.format.stages) > 1 and self.stage.count()))
 
-    def _is_running(self, tournament: Tournament) -> bool:
-        return tournament.name in self.running.runs or tournament.id in self.model.running
-
     def _choose_stage(self, index: int) -> None:
         if self.model.chosen:
             latest = index == self.stage.count() - 1
@@ -154,12 +150,9 @@ class TournamentPage(ListPage):
         where = self.running.last_pool(existing.tournament) if existing else PoolChoice()
         self.setup = SetupDialog(self, self.services, where, existing)
         self.setup.entered.connect(self._start)
-        self.setup.finished.connect(self._forget_setup)
+        self.setup.finished.connect(lambda: setattr(self, "setup", None))
         self.setup.open()
         return self.setup
-
-    def _forget_setup(self) -> None:
-        self.setup = None
 
     def _set_up_around(self, bot: Entry, name: str) -> None:
         """Opens a new tournament of this bot and the samples, named and ready to start."""

@@ -9,9 +9,9 @@ from studio.games import audit
 from studio.games.replay import Replay, folder_replays
 from studio.store.database import Store, with_store
 from studio.tournaments.view_model import TournamentViewModel
+from studio.ui.pages.sandbox_consent import may_run_entrants
 from studio.ui.services import Services
 from studio.ui.tournaments.ruling_actions import RulingActions
-from studio.ui.tournaments.sandbox_warning import may_run_code
 from studio.ui.viewer.replay_video import export_video
 from studio.ui.viewer.replay_view import EMPTY, ReplayView
 
@@ -68,7 +68,7 @@ class TournamentReplayView(ReplayView):
 
     def _confirm(self) -> None:
         replay, tournament, executors = self.replay, self._model.chosen, self._services.executors
-        if replay and replay.game and tournament and may_run_code(self, tournament.terms.settings):
+        if replay and replay.game and tournament and may_run_entrants(self, tournament.terms.settings):
             self.show_finding("Simulating it again…")
             work = partial(with_store, audit.confirm, executors.processes, replay.game, executors.closing)
             self._task.run(work, partial(self._show_confirmation, replay), partial(self.show_finding, colour="error"))

@@ -27,8 +27,8 @@ class ResultTabs(Card):
         self._actions = RulingActions(self, services, model)
         self.standings = Tab(self._make_standings, StandingsView.refresh)
         self.elo = Tab(partial(EloView, model), EloView.refresh)
-        self.matchups = Tab(self._make_matchups, MatchupsView.refresh)
-        self.games = Tab(self._make_games, GamesView.refresh)
+        self.matchups = Tab(partial(MatchupsView, model, self.list_games), MatchupsView.refresh)
+        self.games = Tab(partial(GamesView, model, self.open_game), GamesView.refresh)
         self.replay = Tab(partial(TournamentReplayView, services, model, self._actions))
         self.rulings = Tab(self._make_rulings, RulingsView.refresh)
         self.add_page("Standings", self.standings)
@@ -87,16 +87,6 @@ class ResultTabs(Card):
         view.entrant.games_asked.connect(self._list_games_of)
         view.entrant.disqualify_asked.connect(self._actions.disqualify)
         view.entrant.replay_asked.connect(self._open_qualifying_game)
-        return view
-
-    def _make_matchups(self) -> MatchupsView:
-        view = MatchupsView(self._model)
-        view.games_asked.connect(self.list_games)
-        return view
-
-    def _make_games(self) -> GamesView:
-        view = GamesView(self._model)
-        view.chosen.connect(self.open_game)
         return view
 
     def _make_rulings(self) -> RulingsView:

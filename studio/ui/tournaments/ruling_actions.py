@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.match.result import Winner
 from studio.games.audit import REMATCH_LIMIT_FACTOR
@@ -13,10 +13,30 @@ from studio.tournaments import rulings
 from studio.tournaments.records import Entrant
 from studio.tournaments.ruling_records import Ruling
 from studio.tournaments.view_model import TournamentViewModel
+from studio.ui.dialogs import Dialog
+from studio.ui.pages.sandbox_consent import may_run_entrants
 from studio.ui.services import Services
-from studio.ui.tournaments.reason_dialog import ReasonDialog
-from studio.ui.tournaments.sandbox_warning import may_run_code
-from studio.ui.widgets.basic import Choice, offer_choices
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, offer_choices, push_button, row
+
+
+class ReasonDialog(Dialog):
+    """Gives the written reason to `then`, unless the user cancels. `extras` are shown above the reason."""
+
+    def __init__(
+        self, parent: QWidget, question: str, verb: str, then: Callable[[str], None], *extras: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(verb)
+        self.setMinimumWidth(460)
+        reason = QLineEdit(placeholderText="The reason, for the log and the published report")
+        agree = push_button(verb, self.accept)
+        agree.setEnabled(False)
+        reason.textChanged.connect(lambda text: agree.setEnabled(bool(text.strip())))
+        self.accepted.connect(lambda: then(reason.text()))
+        foot = row(STRETCH, push_button("Cancel", self.reject), agree)
+        self.setLayout(column(label(question, wrap=True), *extras, reason, foot, margins=(18, 16, 18, 14), spacing=12))
+        agree.setDefault(True)
+        reason.setFocus()
 
 
 class RulingActions:
@@ -42,7 +62,7 @@ class RulingActions:
 
     def rematch(self, replay: Replay) -> None:
         def rule(reason: str) -> None:
-            if self._model.chosen and may_run_code(self._parent, self._model.chosen.terms.settings):
+            if self._model.chosen and may_run_entrants(self._parent, self._model.chosen.terms.settings):
                 executors = self._services.executors
                 play = partial(rulings.rematch, pool=executors.processes, control=executors.closing)
                 self._log(play, reason, "Playing a rematch", number=replay.number)

@@ -16,8 +16,8 @@ from studio.tournaments.view_model import TournamentViewModel
 from studio.tournaments.workflow import PoolChoice
 from studio.ui import dialogs
 from studio.ui.pages.run_panel import ELSEWHERE, RunPanel, RunStatus
+from studio.ui.pages.sandbox_consent import may_run_entrants
 from studio.ui.services import Services
-from studio.ui.tournaments.sandbox_warning import may_run_code
 
 _DROP = (
     "Drop the recordings of '{}'?\n\nResults stay, and a game is simulated again when you watch it. "
@@ -33,11 +33,8 @@ class RunPresenter:
         self.changed: Event[[]] = Event()
         self._services, self._model = services, model
         self._failed: dict[str, TournamentRun] = {}
-        self.panel = RunPanel()
-        self.panel.resume_asked.connect(self._resume)
-        self.panel.pause_asked.connect(lambda: self.runs[self._name].pause())
-        self.panel.stop_asked.connect(lambda: self.runs[self._name].stop())
-        self.panel.remedy_asked.connect(self._drop_and_resume)
+        self.panel = RunPanel(self._resume, lambda: self.runs[self._name].pause(), lambda: self.runs[self._name].stop())
+        self.panel.remedy.clicked.connect(lambda: self._drop_and_resume())
 
     def last_pool(self, tournament: Tournament) -> PoolChoice:
         """Where the tournament was last played."""
@@ -70,11 +67,11 @@ class RunPresenter:
     def _resume(self) -> None:
         if run := self.runs.get(self._name):
             run.resume()
-        elif (tournament := self._model.chosen) and may_run_code(self.panel, tournament.terms.settings):
+        elif (tournament := self._model.chosen) and may_run_entrants(self.panel, tournament.terms.settings):
             self.start(tournament, self.last_pool(tournament))
 
     def _drop_and_resume(self) -> None:
-        if (tournament := self._model.chosen) and may_run_code(self.panel, tournament.terms.settings):
+        if (tournament := self._model.chosen) and may_run_entrants(self.panel, tournament.terms.settings):
             self._failed.pop(tournament.name, None)
             self._drop(tournament, resume=True)
             self.refresh()

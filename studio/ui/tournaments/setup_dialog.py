@@ -20,9 +20,9 @@ from studio.tournaments.records import Terms, Tournament, find_tournament
 from studio.tournaments.snapshot import Snapshot
 from studio.tournaments.workflow import PoolChoice, TermOptions
 from studio.ui import dialogs
+from studio.ui.pages.sandbox_consent import may_run_entrants
 from studio.ui.services import Services
 from studio.ui.tournaments.entrant_picker import EntrantPicker
-from studio.ui.tournaments.sandbox_warning import may_run_code
 from studio.ui.widgets.basic import STRETCH, Choice, column, form, label, offer_choices, push_button, row
 from studio.ui.widgets.number_boxes import decimal_box, whole_box
 
@@ -37,15 +37,16 @@ class SetupDialog(dialogs.Dialog):
     def __init__(self, parent: QWidget, services: Services, where: PoolChoice, existing: Snapshot | None) -> None:
         super().__init__(parent)
         self._existing = existing.tournament if existing else None
-        self._entering = False
         threads = services.executors.threads
-        self._task = self.own(Task(threads, services.post, self._refuse))
+        self._entering = self.own(Task(threads, services.post, partial(dialogs.tell, self)))
+        self._reading = self.own(Task(threads, services.post, partial(dialogs.tell, self)))
+        # Owned last, since cancelling the others asks for another estimate.
         self._estimating = self.own(Task(threads, services.post, self._show_estimate, latest_wins=True))
         sandboxed = kernel_sandbox_available()
         self._terms = terms = self._existing.terms if self._existing else Terms(settings=Settings(sandboxed=sandboxed))
         limits = terms.settings.limits
         library, entered = services.workspace.library.entries(), existing.entrants if existing else []
-        self.picker = EntrantPicker(self._task, services.executors.processes, library, entered)
+        self.picker = EntrantPicker(self._reading, services.executors.processes, library, entered)
         self.name = QLineEdit(existing.tournament.name if existing else "", placeholderText="Spring Cup", maxLength=80)
         self.format = Choice("Format", _WIDTH)
         offer_choices(self.format, {name: each.title for name, each in FORMATS.items()})
@@ -71,6 +72,7 @@ class SetupDialog(dialogs.Dialog):
         changes = self.picker.changed, self.seeds.valueChanged, self.seconds.valueChanged, self.recordings.toggled
         for change in (*changes, self.name.textChanged, self.cluster.textChanged):
             change.connect(lambda *_: self._review())
+        self._entering.changed.connect(self._review)
         self._choose_format()
 
     @property
@@ -121,13 +123,13 @@ class SetupDialog(dialogs.Dialog):
 
     def _review(self) -> None:
         """Enables Start if all is ready, and estimates the games and disk space again."""
-        picker = self.picker
+        picker, reading = self.picker, self._reading.busy
         enough = len(picker.submissions) >= 2 or self._existing is not None
         self.workers.setEnabled(not self.cluster.text().strip())
-        self.start.setEnabled(enough and bool(self.name.text().strip()) and not (picker.reading or self._entering))
-        if picker.reading or not enough:
+        self.start.setEnabled(enough and bool(self.name.text().strip()) and not (reading or self._entering.busy))
+        if reading or not enough:
             self._estimating.cancel()
-            self.estimate.setText("Reading the bots…" if picker.reading else "Add at least two bots.")
+            self.estimate.setText("Reading the bots…" if reading else "Add at least two bots.")
             return
         newcomers = list(picker.submissions)
         estimate = partial(with_store, estimate_disk, self.terms, self._existing, newcomers, len(picker.challengers))
@@ -146,17 +148,8 @@ class SetupDialog(dialogs.Dialog):
                 raise InputError(f"There is already a tournament named '{name}'. Choose another name.")
             return enter(store, name, terms, submissions, challengers)
 
-        if may_run_code(self, terms.settings):
-            self._set_entering(True)
-            self._task.run(partial(with_store, work), self._finish)
-
-    def _set_entering(self, entering: bool) -> None:
-        self._entering = entering
-        self._review()
-
-    def _refuse(self, message: str) -> None:
-        self._set_entering(False)
-        dialogs.tell(self, message)
+        if may_run_entrants(self, terms.settings):
+            self._entering.run(partial(with_store, work), self._finish)
 
     def _finish(self, tournament: Tournament) -> None:
         self.accept()

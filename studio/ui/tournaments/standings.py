@@ -38,12 +38,11 @@ class StandingsView(QWidget):
     def refresh(self) -> None:
         model, snapshot = self._model, self._model.snapshot
         placed = snapshot.placed if snapshot else []
-        index = next((index for index, (_, each) in enumerate(placed) if each.entrant.name == self._chosen), None)
-        if index is None and placed:
-            index = 0
-        self.table.placeholder = "Reading the results…" if model.reading else "No tournament is chosen."
-        self.table.fill(len(placed), lambda index: self._row(*placed[index]), index)
-        self.entrant.show_standing(None if index is None else placed[index][1], self._disqualified())
+        names = [each.entrant.name for _, each in placed]
+        index = names.index(self._chosen) if self._chosen in names else 0
+        self.table.placeholder = "Reading the results…" if model.chosen and not snapshot else "No tournament is chosen."
+        self.table.fill(len(placed), lambda index: self._row(*placed[index]), index if placed else None)
+        self.entrant.show_standing(placed[index][1] if placed else None, self._disqualified())
         notes = list(snapshot.notes) if snapshot else []
         if snapshot and snapshot.rated and not model.up_to_date and snapshot.finished:
             notes.append("Working out the intervals…")
@@ -71,12 +70,8 @@ class StandingsView(QWidget):
         if rating.elo is None:
             return "", Cell(entrant.name, "muted"), *[""] * 6, remark
         interval: Row = Cell("…", "muted"), Cell("…", "muted")
-        if (
-            details
-            and (known := details.ratings.get(entrant.name))
-            and known.high is not None
-            and known.elo is not None
-        ):
+        known = details.ratings.get(entrant.name) if details else None
+        if known and known.high is not None and known.elo is not None:
             # Until they are worked out again, the last intervals stay, greyed.
             colour = "text" if self._model.up_to_date else "muted"
             places = "–".join(map(str, dict.fromkeys((known.rank_low, known.rank_high))))

@@ -6,7 +6,7 @@ from engine.errors import InputError
 from studio.tournaments.entry import enter
 from studio.tournaments.intake import find_submissions
 from studio.tournaments.records import list_entrants, locked
-from studio.tournaments.snapshot import read_snapshot
+from studio.tournaments.snapshot import Snapshot
 from tests.support.bots import save
 from tests.support.entrants import SHORT, entered, quitter
 
@@ -36,5 +36,5 @@ def test_a_tournament_that_is_being_run_takes_no_bots_or_seeds(store):
     tournament = entered(store, map(quitter, (1, 2)))
     with locked(store, tournament), pytest.raises(InputError, match="already being run"):
         entered(store, [quitter(3)], replace(SHORT, seeds=2))
-    after = read_snapshot(store, "cup")
+    after = Snapshot(store, "cup")
     assert (after.tournament, len(after.entrants)) == (tournament, 2)

@@ -1,8 +1,8 @@
 """The page's words for harnesses, revisions and runs."""
 
 from harnesses.design.contract import Status
-from harnesses.design.registry import HARNESSES
 from studio.experiments.common.records import RunRow
+from studio.experiments.design.plans import stored_harness
 from studio.ui.widgets.table import Cell
 
 STATUSES: dict[Status, Cell] = {
@@ -16,7 +16,7 @@ STATUSES: dict[Status, Cell] = {
 
 
 def harness_title(name: str) -> str:
-    return HARNESSES[name].short_title
+    return stored_harness(name).short_title
 
 
 def run_title(run: RunRow) -> str:

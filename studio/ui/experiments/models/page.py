@@ -8,20 +8,21 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.experiments.view_models.studies import StudiesViewModel
 from studio.publishing.study import export_run, export_study
-from studio.ui.experiments.experiments_page import ExperimentsPage, PageWords
+from studio.ui.experiments.experiments_page import ExperimentsPage
 from studio.ui.experiments.models.setup import StudyDialog
 from studio.ui.experiments.models.tabs import Tabs
 from studio.ui.pages.exporter import KINDS
 from studio.ui.services import Services
 from studio.ui.widgets.basic import action
 
-_WELCOME = "No studies yet.\nPick language models, have them design bots, and see whose are best."
-
 
 class ModelsPage(ExperimentsPage[StudiesViewModel]):
+    _one, _many = "study", "studies"
+    _welcome = "No studies yet.\nPick language models, have them design bots, and see whose are best."
+    _write_run = staticmethod(export_run)
+
     def __init__(self, services: Services) -> None:
-        words = PageWords("study", "studies", _WELCOME)
-        super().__init__(services, partial(StudiesViewModel, services.executors), words)
+        super().__init__(services, partial(StudiesViewModel, services.executors))
         self.tabs = Tabs(services, self.view_model)
         self.exports = {
             suffix: action(self, f"Export results as &{KINDS[suffix]}…", partial(self._export_study, suffix))
@@ -56,7 +57,3 @@ class ModelsPage(ExperimentsPage[StudiesViewModel]):
     def _export_study(self, suffix: str) -> None:
         if study := self.view_model.experiment:
             self._exporter.to_file(partial(export_study, study=study.id), study.name, suffix)
-
-    def _export_run(self) -> None:
-        if run := self.view_model.run:
-            self._exporter.run_to_folder(partial(export_run, run=run.id), run.id)

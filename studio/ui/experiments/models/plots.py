@@ -91,7 +91,7 @@ def shapes_key() -> str:
 
 
 def _shape(harness: str) -> tuple[str, str]:
-    return _SHAPES[list(HARNESSES).index(harness) % len(_SHAPES)]
+    return _SHAPES[[*HARNESSES, harness].index(harness) % len(_SHAPES)]  # It may have left the registry.
 
 
 def _describe(record: Record) -> str:

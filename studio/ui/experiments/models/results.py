@@ -1,8 +1,8 @@
 """The tabs of a study's results."""
 
+from collections.abc import Callable
 from itertools import cycle
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from studio.experiments.design.results import Results
@@ -27,12 +27,11 @@ _ROUNDS = {"champions": "Champion Round", "runs": "Top-three round"}
 class ResultsView(QWidget):
     """The base of the tabs of results. It is shown None while they are being worked out."""
 
-    run_asked = Signal(int)
-    games_asked = Signal(str)  # a tournament's name
-
-    def __init__(self) -> None:
+    def __init__(self, open_run: Callable[[int], None], open_tournament: Callable[[str], None]) -> None:
         super().__init__()
         self.results: Results | None = None
+        self._open_run, self._open_tournament = open_run, open_tournament
+        self._build()
 
     def show_results(self, results: Results | None) -> None:
         if results is not self.results:
@@ -40,6 +39,9 @@ class ResultsView(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _build(self) -> None:
         raise NotImplementedError
 
     def _records(self, table: str) -> list[Record]:
@@ -54,12 +56,11 @@ class ResultsView(QWidget):
         return dict(zip((model.name for model in models), cycle(PALETTE)))
 
     def _link(self, table: RecordTable[Record]) -> None:
-        table.opened.connect(lambda index: self.run_asked.emit(table.records[index]["run"]))
+        table.opened.connect(lambda index: self._open_run(table.records[index]["run"]))
 
 
 class LeaderboardView(ResultsView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         self.table = RecordTable("Leaderboard", LEADERS, "Bots are rated once every run has finished.")
         self.plot, self.notes = EloPlot("Elo, with 95% intervals"), Paragraphs("Notes on the leaderboard")
         self.round, self.games = Choice("Round", 170), push_button("Open its games", self._ask_for_games)
@@ -88,14 +89,13 @@ class LeaderboardView(ResultsView):
         return str(self.round.currentData()) if self._records("champions") else "runs"
 
     def _ask_for_games(self) -> None:
-        if self.results:
-            study = self.results.study
-            self.games_asked.emit(study.top_three if self._table == "runs" else study.champions)
+        study = self.results.study if self.results else None
+        if study and (name := study.top_three if self._table == "runs" else study.champions):
+            self._open_tournament(name)
 
 
 class ComparisonView(ResultsView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         self.table = RecordTable("Models and harnesses", CELLS, "Working out the results…")
         self.elo, self.cost = EloPlot(f"Each run's Elo:  {shapes_key()}"), CostPlot()
         layout = column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8)
@@ -115,8 +115,7 @@ class ComparisonView(ResultsView):
 
 
 class ProgressView(ResultsView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         self.harness, self.model = Choice("Harness", 170), Choice("Model", 210)
         self.measure, self.plot = Choice("Measure", 210), ProgressPlot()
         offer_choices(self.measure, _MEASURES)
@@ -144,8 +143,7 @@ class ProgressView(ResultsView):
 
 
 class TraitsView(ResultsView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         self.table = RecordTable("Design traits", TRAITS, "Each run's final bot is described here.")
         self.setLayout(column(self.table, margins=_MARGINS))
         self._link(self.table)

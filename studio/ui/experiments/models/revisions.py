@@ -6,18 +6,20 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bot import Bot
 from harnesses.design.contract import Revision
-from harnesses.design.registry import HARNESSES
 from studio.bots.editing.document import texts_of
-from studio.experiments.design.history import Step
+from studio.bots.editing.library import Entry
+from studio.experiments.design.bot_copy import copy_to_library
+from studio.experiments.design.plans import stored_harness
+from studio.experiments.design.revisions import Step
 from studio.experiments.view_models.studies import StudiesViewModel
+from studio.ui import dialogs
 from studio.ui.editor.diff_view import DiffView
-from studio.ui.experiments.models.bot_actions import BotActions
 from studio.ui.experiments.models.design import DesignView
 from studio.ui.experiments.models.games import GamesView
 from studio.ui.experiments.models.labels import STATUSES, run_title
-from studio.ui.experiments.transcript import PARTS, TranscriptView
+from studio.ui.experiments.transcript import transcript_tabs
 from studio.ui.services import Services
-from studio.ui.widgets.basic import Card, Choice, column, offer_choices, row
+from studio.ui.widgets.basic import Card, Choice, column, offer_choices, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 from studio.ui.widgets.tabs import Tab, offer_tab
 
@@ -30,20 +32,20 @@ class RevisionsView(QWidget):
 
     def __init__(self, services: Services, view_model: StudiesViewModel) -> None:
         super().__init__()
-        self._view_model = view_model
+        self._services, self._view_model = services, view_model
         self._picked: tuple[int, int, int | None] | None = None  # run, call and revision
         self.run, self.table = Choice("Run", _WIDTH), Table("Revisions", _COLUMNS, "Nothing yet.")
         self.design = Tab(partial(DesignView, services), lambda view: view.show_revision(self._step.revision))
         self.games = Tab(partial(GamesView, services), lambda view: view.show_stored(self._step.games))
         self.changes = Tab(partial(DiffView, services), self._show_changes)
-        self.texts = {part: Tab(partial(TranscriptView, part, PARTS[part]), self._show_text) for part in PARTS}
-        texts: dict[str, QWidget] = {PARTS[part]: tab for part, tab in self.texts.items()}
-        self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **texts})
+        self.texts = transcript_tabs(view_model, lambda: self._step.call)
+        self.detail = Card({"Design": self.design, "Replays": self.games, "Changes": self.changes, **self.texts})
         self.detail.setProperty("role", "")
-        self.bot_actions = BotActions(self, services)
+        self.workbench = push_button("Open in the workbench", self._open_in_workbench)
+        self.workbench.setToolTip("Opens a copy among your own bots")
+        self.tournament = push_button("Enter in a tournament…", self._enter_in_tournament)
         self.table.setFixedWidth(_WIDTH)
-        buttons = self.bot_actions.workbench, self.bot_actions.tournament
-        side = column(self.run, self.table, *buttons, margins=(0, 6, 0, 6), spacing=6)
+        side = column(self.run, self.table, self.workbench, self.tournament, margins=(0, 6, 0, 6), spacing=6)
         self.setLayout(row(side, self.detail, margins=(12, 0, 2, 0), spacing=8))
         self.run.activated.connect(lambda index: view_model.choose_run(self.run.itemData(index)))
         self.table.picked.connect(self._pick)
@@ -53,8 +55,9 @@ class RevisionsView(QWidget):
         offer_choices(self.run, {each.id: run_title(each) for each in runs})
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
         self.table.fill(len(steps), lambda index: self._row(steps[index]), steps.index(step) if steps else None)
-        offer_tab(self.detail, self.texts["tool_results"], bool(run and HARNESSES[run.job].needs_workspace))
-        self.bot_actions.set_revision(step.revision)
+        offer_tab(self.detail, self.texts["Tools"], bool(run and stored_harness(run.job).needs_workspace))
+        for button in (self.workbench, self.tournament):
+            button.setEnabled(bool(step.revision and step.revision.bot))
         for tab in self.detail.findChildren(Tab):
             tab.refresh()
 
@@ -108,7 +111,20 @@ class RevisionsView(QWidget):
         new = texts_of(step.revision.bot) if step.revision and step.revision.bot else None
         view.show_changes(heading, texts_of(old), new, "This reply held no bot.")
 
-    def _show_text(self, view: TranscriptView) -> None:
-        if run := self._view_model.run:
-            self._view_model.exchange.follow(run=run.id, call=self._step.call)
-        view.show_exchange(self._view_model.exchange.value)
+    def _copy_bot(self) -> Entry:
+        revision, workspace = self._step.revision, self._services.workspace
+        assert revision and revision.bot
+        entry = copy_to_library(workspace.library, revision.bot, revision.notes)
+        workspace.changed.emit()
+        self._services.announced.emit(f"{entry.name} is among your bots.")
+        return entry
+
+    def _open_in_workbench(self) -> None:
+        with dialogs.reporting(self):
+            entry = self._copy_bot()
+            self._services.page_asked.emit("Design", None)
+            self._services.workspace.open(entry)
+
+    def _enter_in_tournament(self) -> None:
+        with dialogs.reporting(self):
+            self._services.page_asked.emit("Tournaments", self._copy_bot())

@@ -30,9 +30,8 @@ class StudyDialog(StartDialog[StudyPlan]):
     def __init__(self, parent: QWidget, services: Services, catalogue: Catalogue) -> None:
         super().__init__(parent, services, catalogue, "harness", BudgetFields(StudyPlan.noun, Caps()))
         library = services.workspace.library.entries()
-        self._estimator = self.own(
-            Task(services.executors.reader, services.post, self._show_estimate, latest_wins=True)
-        )
+        estimator = Task(services.executors.reader, services.post, self._show_estimate, latest_wins=True)
+        self._estimator = self.own(estimator)
         self.name = QLineEdit(placeholderText="Spring study", maxLength=80)
         self.harnesses = {name: QCheckBox(each.title) for name, each in HARNESSES.items()}
         for name, box in self.harnesses.items():

@@ -42,10 +42,7 @@ CELLS: Sequence[_Field] = (
     _number("designs", "Designs", 76),
     _number("qualification_rate", "Qualified", 84, ".0%", "The share of all its designs that qualified"),
     _number("tokens", "Tokens a run", 108),
-    (
-        Column("Cost a run", 92, numeric=True),
-        lambda record: "–" if record["tokens"] is None else dollars(record["cost_usd"]),
-    ),
+    (Column("Cost a run", 92, numeric=True), lambda cell: "–" if cell["tokens"] is None else dollars(cell["cost_usd"])),
 )
 FAILURES: Sequence[_Field] = (
     (Column("Model", 170), _WHO[0][1]),

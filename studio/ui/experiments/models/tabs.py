@@ -36,10 +36,11 @@ class RunsView(LiveRuns):
 class Tabs(Card):
     def __init__(self, services: Services, view_model: StudiesViewModel) -> None:
         super().__init__({})
-        self._view_model = view_model
-        self.runs = Tab(self._make_runs, RunsView.refresh)
-        self._services = services
+        self._services, self._view_model = services, view_model
         self.revisions = Tab(partial(RevisionsView, services, view_model), RevisionsView.refresh)
+        show_revisions = partial(self.show_page, self.revisions)
+        make_runs = partial(RunsView, view_model, _RUN_FIELDS, run_title, "revisions", show_revisions)
+        self.runs = Tab(make_runs, RunsView.refresh)
         self.leaderboard, self.comparison = self._results_tab(LeaderboardView), self._results_tab(ComparisonView)
         self.progress, self.traits = self._results_tab(ProgressView), self._results_tab(TraitsView)
         self._results: list[Tab[Any]] = [self.leaderboard, self.comparison, self.progress, self.traits]
@@ -63,19 +64,8 @@ class Tabs(Card):
         if self.stack.currentWidget() not in self._results and chosen and chosen.state != "finished":
             self._view_model.results.clear()
 
-    def _make_runs(self) -> RunsView:
-        view = RunsView(self._view_model, _RUN_FIELDS, run_title, "revisions")
-        view.details_asked.connect(lambda: self.show_page(self.revisions))
-        return view
-
     def _results_tab(self, kind: type[View]) -> Tab[View]:
-        def make() -> View:
-            view = kind()
-            view.run_asked.connect(self._open_run)
-            view.games_asked.connect(self._open_tournament)
-            return view
-
-        return Tab(make, self._show_results)
+        return Tab(partial(kind, self._open_run, self._open_tournament), self._show_results)
 
     def _show_results(self, view: ResultsView) -> None:
         if self._view_model.study:

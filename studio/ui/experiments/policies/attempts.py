@@ -1,9 +1,8 @@
 """A run's attempts, and all that is known of the chosen one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.sandbox.child import POLICY_FILE
@@ -13,7 +12,7 @@ from studio.ui.editor.diff_view import DiffView
 from studio.ui.experiments.policies.episode import EpisodeView, PolicySource
 from studio.ui.experiments.policies.labels import format_score, run_title
 from studio.ui.experiments.policies.reader import PolicyReader
-from studio.ui.experiments.transcript import PARTS, TranscriptView
+from studio.ui.experiments.transcript import transcript_tabs
 from studio.ui.pages.sandbox_consent import may_run_unconfined
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, Choice, column, offer_choices, push_button, row
@@ -33,30 +32,20 @@ _COLUMNS = (
 class AttemptsView(QWidget):
     """Lists a run's attempts. Until the user picks one, it shows the run's champion, or else its latest."""
 
-    edit_asked = Signal(str, str)  # a task, and a policy for it
-
-    def __init__(self, services: Services, view_model: PoliciesViewModel) -> None:
+    def __init__(self, services: Services, view_model: PoliciesViewModel, edit: Callable[[str, str], None]) -> None:
         super().__init__()
         self._view_model, self._picked = view_model, (0, 0)  # run and attempt
+        self._open_in_editor = edit  # takes a task, and a policy for it
         self._shown: tuple[int, int] | None = None
         self.run, self.table = Choice("Run", _WIDTH), Table("Attempts", _COLUMNS, "No attempt has been finished.")
         self.reader = Tab(PolicyReader, lambda view: view.show_attempt(self._attempt))
         self.changes = Tab(partial(DiffView, services), self._show_changes)
         self.trials = Tab(partial(PlainText, "Trials"), self._show_trials)
         self.episode = EpisodeView(services, self._policy_to_play)
-        self.texts = {
-            title: Tab(partial(TranscriptView, part, title), self._show_text) for part, title in PARTS.items()
-        }
-        self.detail = Card(
-            {
-                "Policy": self.reader,
-                "Changes": self.changes,
-                "Episode": self.episode,
-                "Trials": self.trials,
-                **self.texts,
-            }
-        )
         self.call = whole_box(1, 1, 1, "")
+        self.texts = transcript_tabs(view_model, self.call.value)
+        tabs: dict[str, QWidget] = {"Policy": self.reader, "Changes": self.changes, "Episode": self.episode}
+        self.detail = Card({**tabs, "Trials": self.trials, **self.texts})
         self.watch, self.edit = push_button("Watch it play", self._watch), push_button("Open in the editor", self._edit)
         self._lay_out()
         self.run.activated.connect(lambda index: view_model.choose_run(self.run.itemData(index)))
@@ -68,9 +57,8 @@ class AttemptsView(QWidget):
         run, attempts, attempt = self._view_model.run, self._attempts, self._attempt
         offer_choices(self.run, {each.id: run_title(each) for each in self._view_model.runs.value or ()})
         self.run.setCurrentIndex(self.run.findData(run.id) if run else -1)
-        self.table.fill(
-            len(attempts), lambda index: self._row(attempts[index]), attempts.index(attempt) if attempt else None
-        )
+        selected = attempts.index(attempt) if attempt else None
+        self.table.fill(len(attempts), lambda index: self._row(attempts[index]), selected)
         listing = self._view_model.editor.listings.get(run.job) if run and attempt else None
         self.edit.setEnabled(bool(listing and not listing.task.unavailable))
         self.watch.setEnabled(bool(listing and not listing.why_unplayable))
@@ -123,11 +111,8 @@ class AttemptsView(QWidget):
     def _row(self, attempt: AttemptDetails) -> Row:
         number, measured, run = attempt.files.number, attempt.measured, self._view_model.run
         champion = bool(run and run.best == number)
-        score = (
-            Cell(format_score(measured.score), "accent" if champion else "text")
-            if measured
-            else Cell("Not yet", "muted")
-        )
+        colour = "accent" if champion else "text"
+        score = Cell(format_score(measured.score), colour) if measured else Cell("Not yet", "muted")
         claim = Cell(format_score(attempt.self_score), "warning" if attempt.self_report == "over" else "muted")
         name = Cell(f"★ {number}", "accent") if champion else Cell(str(number), "muted")
         return name, Cell("Fault", "error") if measured and measured.fault else score, claim
@@ -142,11 +127,6 @@ class AttemptsView(QWidget):
     def _show_trials(self, view: PlainText) -> None:
         view.show_text(self._attempt.files.trials if self._attempt else "", "No trial was recorded.")
 
-    def _show_text(self, view: TranscriptView) -> None:
-        if run := self._view_model.run:
-            self._view_model.exchange.follow(run=run.id, call=self.call.value())
-        view.show_exchange(self._view_model.exchange.value)
-
     def _policy_to_play(self) -> PolicySource | None:
         run, attempt, sandboxed = self._view_model.run, self._attempt, self._view_model.editor.confined
         if run and attempt and (sandboxed or may_run_unconfined(self, "policies", run.author)):
@@ -159,4 +139,4 @@ class AttemptsView(QWidget):
 
     def _edit(self) -> None:
         if self._view_model.run and self._attempt:
-            self.edit_asked.emit(self._view_model.run.job, self._attempt.files.policy)
+            self._open_in_editor(self._view_model.run.job, self._attempt.files.policy)

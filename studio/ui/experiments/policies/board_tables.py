@@ -11,6 +11,7 @@ from studio.util.formatting import dollars
 
 Z = "+z.2f"
 
+_RANK_TIP = "The rank's 95% interval. It is no test between two authors"
 _Z_TIP = "Standard deviations above the mean of all runs on the same task"
 
 
@@ -37,9 +38,7 @@ STANDINGS: Sequence[Field[Standing]] = (
     _AUTHOR,
     numeric("z", 62, lambda each: shown(each.z.value, Z, "accent"), _Z_TIP),
     numeric("95%", 124, lambda each: z_interval(each.z)),
-    numeric(
-        "Rank", 62, lambda each: rank_interval(each.z), "The rank's 95% interval. It is no test between two authors"
-    ),
+    numeric("Rank", 62, lambda each: rank_interval(each.z), _RANK_TIP),
     numeric("Percentile", 84, lambda each: shown(each.percentile.value, ".1f")),
     numeric("Runs", 54, lambda each: shown(each.runs)),
     numeric("Tasks", 56, lambda each: shown(each.tasks)),

@@ -1,34 +1,18 @@
 """The tabs of a leaderboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.tasks.statistics.board import Board, Standing
 from studio.experiments.policy.results import ranking_caveats
 from studio.ui.charts.plots import OTHERS, PALETTE
-from studio.ui.experiments.policies.board_tables import (
-    COSTS,
-    DIFFICULTY,
-    DUELS,
-    HABITS,
-    STANDINGS,
-    Z,
-    rank_interval,
-    z_interval,
-)
+from studio.ui.experiments.policies import board_tables as tables
+from studio.ui.experiments.policies import plots
+from studio.ui.experiments.policies.board_tables import Z, rank_interval, z_interval
 from studio.ui.experiments.policies.labels import format_score
-from studio.ui.experiments.policies.plots import (
-    AgreementMap,
-    CurvesPlot,
-    DotRows,
-    FrontierPlot,
-    Point,
-    Span,
-    author_colours,
-)
+from studio.ui.experiments.policies.plots import DotRows, Point, Span
 from studio.ui.widgets.basic import STRETCH, Choice, Item, column, label, offer_choices, row
 from studio.ui.widgets.record_table import RecordTable
 from studio.ui.widgets.table import Cell, Column
@@ -41,19 +25,22 @@ _PLOT_FRAME = 60
 class BoardView(QWidget):
     """The base of the leaderboard's tabs."""
 
-    run_asked = Signal(int)
     board: Board
 
-    def __init__(self) -> None:
+    def __init__(self, open_run: Callable[[int], object]) -> None:
         super().__init__()
-        self.note = label(role="muted", wrap=True)
+        self.note, self._open_run = label(role="muted", wrap=True), open_run
+        self._build()
 
     def show_board(self, board: Board) -> None:
         if board is not getattr(self, "board", None):
-            self.board, self._colours = board, author_colours([each.author for each in board.standings])
+            self.board, self._colours = board, plots.author_colours([each.author for each in board.standings])
             self.refresh()
 
     def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _build(self) -> None:
         raise NotImplementedError
 
     def _colour(self, author: str) -> str:
@@ -75,9 +62,8 @@ class BoardView(QWidget):
 
 
 class RankingView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.table, self.plot = RecordTable("Leaderboard", STANDINGS, ""), DotRows()
+    def _build(self) -> None:
+        self.table, self.plot = RecordTable("Leaderboard", tables.STANDINGS, ""), DotRows()
         self._lay_out({self.table: 6, self.plot: 5})
 
     def refresh(self) -> None:
@@ -94,14 +80,13 @@ class RankingView(BoardView):
 
 
 class CurvesView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         fields = (
             (Column("", 28), lambda each: Cell("●", self._colour(each.author))),
             (Column("Author"), lambda each: each.author),
             (Column("At the end", 90, numeric=True), lambda each: f"{each.best_so_far[-1]:{Z}}"),
         )
-        self.table, self.plot = RecordTable[Standing]("Authors", fields, ""), CurvesPlot()
+        self.table, self.plot = RecordTable[Standing]("Authors", fields, ""), plots.CurvesPlot()
         self._lay_out({self.table: 1, self.plot: 3})
         self.note.setText("Each curve averages an author's first run on every task. Click an author to pick it out.")
         self.table.picked.connect(self.refresh)
@@ -118,9 +103,8 @@ class CurvesView(BoardView):
 
 
 class CostView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.table, self.plot = RecordTable("Costs", COSTS, ""), FrontierPlot()
+    def _build(self) -> None:
+        self.table, self.plot = RecordTable("Costs", tables.COSTS, ""), plots.FrontierPlot()
         self._lay_out({self.table: 1, self.plot: 2})
 
     def refresh(self) -> None:
@@ -139,10 +123,10 @@ class CostView(BoardView):
 
 
 class DuelView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
+    def _build(self) -> None:
         self.first, self.second = Choice("First author", 200), Choice("Second author", 200)
-        self.table, self.plot = RecordTable("Task by task", DUELS, "These two have no task in common."), DotRows()
+        self.table = RecordTable("Task by task", tables.DUELS, "These two have no task in common.")
+        self.plot = DotRows()
         self._lay_out({self.table: 2, self.plot: 3}, (self.first, label("against", "muted"), self.second))
         for choice in (self.first, self.second):
             choice.activated.connect(lambda _: self.refresh())
@@ -171,16 +155,13 @@ class DuelView(BoardView):
 
 
 class TasksView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.table, self.plot = RecordTable("Tasks", DIFFICULTY, ""), DotRows()
+    def _build(self) -> None:
+        self.table, self.plot = RecordTable("Tasks", tables.DIFFICULTY, ""), DotRows()
         self._lay_out({self.table: 4, self.plot: 5})
         self._task, self._runs = "", list[list[tuple[float, int]]]()
         self.note.setText("Each dot is a run. Click one to read it.")
         self.table.picked.connect(self._pick)
-        self.plot.clicked.connect(
-            lambda x, at: self.run_asked.emit(min(self._runs[at], key=lambda it: abs(it[0] - x))[1])
-        )
+        self.plot.clicked.connect(lambda x, at: self._open_run(min(self._runs[at], key=lambda it: abs(it[0] - x))[1]))
 
     def refresh(self) -> None:
         tasks = self.board.tasks
@@ -203,9 +184,8 @@ class TasksView(BoardView):
 
 
 class AgreementView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.map = AgreementMap()
+    def _build(self) -> None:
+        self.map = plots.AgreementMap()
         self._lay_out({self.map: 1})
 
     def refresh(self) -> None:
@@ -219,16 +199,15 @@ class AgreementView(BoardView):
 
 
 class HabitsView(BoardView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.table = RecordTable("Authors' habits", HABITS, "")
+    def _build(self) -> None:
+        self.table = RecordTable("Authors' habits", tables.HABITS, "")
         self._lay_out({self.table: 1})
         self.note.setText("Click an author to read its best run.")
         self.table.opened.connect(self._open)
 
     def _open(self, index: int) -> None:
         if best := self.board.standings[index].best:
-            self.run_asked.emit(best.run)
+            self._open_run(best.run)
 
     def refresh(self) -> None:
         self.table.show_records(self.board.standings)

@@ -47,9 +47,8 @@ class Screen(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
                 return
-            place = QRect(
-                self.rect().topLeft(), self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            )
+            size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            place = QRect(self.rect().topLeft(), size)
             place.moveCenter(self.rect().center())
             # A small picture is pixel art, which smoothing would blur.
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, place.width() < 2 * self.picture.width())
@@ -112,10 +111,8 @@ class EpisodeView(QWidget):
         self.number.setAccessibleName("Episode")
         self.button, self.problem = push_button("Watch", self._toggle), label(role="banner", wrap=True)
         self.problem.setMargin(8)
-        choices = column(
-            row(self.number, self.opponent, self.button, STRETCH), self.problem, margins=(14, 6, 10, 0), spacing=6
-        )
-        whole = column(choices, self.player, spacing=6)
+        choices = row(self.number, self.opponent, self.button, STRETCH)
+        whole = column(column(choices, self.problem, margins=(14, 6, 10, 0), spacing=6), self.player, spacing=6)
         self.setLayout(whole)
         whole.setStretch(1, 1)
         self.opponent.activated.connect(lambda _: self.watch())

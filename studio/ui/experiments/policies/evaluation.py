@@ -1,15 +1,14 @@
 """The card that shows how a person's policy did: its score, each episode, and what it printed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.findings import Finding
 from engine.sandbox.child import POLICY_FILE
 from engine.tasks.descriptions import scores_by_opponent
 from engine.tasks.results import Fault, Measurement, Outcome
-from engine.tasks.task import Task
+from engine.tasks.task import Episode, Task
 from studio.experiments.view_models.policy_editor import Evaluation, PolicyEditorViewModel
 from studio.ui.experiments.policies.labels import format_score, interval, opponent_label
 from studio.ui.widgets.basic import STRETCH, Card, column, label, push_button, row
@@ -30,10 +29,9 @@ _MAX_PRINTED = 200_000  # characters
 
 
 class EvaluationCard(Card):
-    line_asked = Signal(int)
-    episode_asked = Signal(object)
-
-    def __init__(self, view_model: PolicyEditorViewModel) -> None:
+    def __init__(
+        self, view_model: PolicyEditorViewModel, go_to_line: Callable[[int], None], watch: Callable[[Episode], None]
+    ) -> None:
         self.score, self.beside = label(role="title"), label(role="muted")
         self.text, self.output = Paragraphs("The result"), PlainText("Output")
         self.episodes = Table("Episodes", _COLUMNS, "Each episode is listed here. Click one to watch it.")
@@ -41,7 +39,8 @@ class EvaluationCard(Card):
         super().__init__({"Result": self.result, "Episodes": self.episodes, "Output": printed})
         self._view_model, self._line = view_model, 0
         self._shown: Evaluation | None = None
-        self.jump = push_button("", lambda: self.line_asked.emit(self._line))
+        self._outcomes: tuple[Outcome, ...] = ()
+        self.jump = push_button("", lambda: go_to_line(self._line))
         self.bar, self.state = QProgressBar(textVisible=False), label(role="muted")
         self.bar.setFixedSize(80, 4)
         self.corner.addWidget(self.state)
@@ -49,7 +48,7 @@ class EvaluationCard(Card):
         heading = row(self.score, self.beside, STRETCH, self.jump, spacing=12)
         self.result.setLayout(column(heading, self.text, margins=(14, 8, 10, 2), spacing=6))
         printed.setLayout(column(self.output, margins=(10, 4, 6, 0)))
-        self.episodes.opened.connect(self._ask_for_episode)
+        self.episodes.opened.connect(lambda index: watch(self._outcomes[index].episode))
 
     def refresh(self, task: Task) -> None:
         view_model, evaluation = self._view_model, self._view_model.evaluation
@@ -60,19 +59,14 @@ class EvaluationCard(Card):
         self.bar.setValue(view_model.progress[0])
         self.state.setText(self._progress(here) if job.running else "Edited since" if stale else "")
         failure = [("The evaluation could not be made", job.failure)] if here and job.failure else []
-        self.text.show_text(
-            failure + (_summary(task, evaluation.measurement, view_model) if evaluation else [("", _HINT)])
-        )
+        summary = _summary(task, evaluation.measurement, view_model) if evaluation else [("", _HINT)]
+        self.text.show_text(failure + summary)
         if evaluation is not self._shown or not evaluation:
             self._shown = evaluation
             self._show_heading(evaluation)
-            outcomes = evaluation.measurement.outcomes if evaluation else ()
+            self._outcomes = outcomes = evaluation.measurement.outcomes if evaluation else ()
             self.episodes.fill(len(outcomes), lambda index: _row(task, outcomes[index]))
             self.output.show_text(_printed(task, outcomes), "What your policy prints appears here.")
-
-    def _ask_for_episode(self, index: int) -> None:
-        if self._shown:
-            self.episode_asked.emit(self._shown.measurement.outcomes[index].episode)
 
     def _progress(self, here: bool) -> str:
         done, total = self._view_model.progress

@@ -1,10 +1,9 @@
 """The Leaderboard section. Shielded and unshielded runs are never on one board."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
@@ -19,7 +18,7 @@ from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, Choice, action, empty_state, label, offer_choices, push_button
 from studio.ui.widgets.tabs import Tab, builder
 
-_VIEWS = {
+_VIEWS: dict[str, type[views.BoardView]] = {
     "Ranking": views.RankingView,
     "Best so far": views.CurvesView,
     "Cost": views.CostView,
@@ -33,9 +32,7 @@ _EMPTY = "There are no scores here yet ({}).\nStart runs under Runs, or submit a
 
 
 class LeaderboardView(Card):
-    run_asked = Signal(int)
-
-    def __init__(self, services: Services, view_model: PoliciesViewModel) -> None:
+    def __init__(self, services: Services, view_model: PoliciesViewModel, open_run: Callable[[int], None]) -> None:
         super().__init__({})
         self._view_model, self._services = view_model, services
         self._divisions = [Division(), Division(shielded=False)]
@@ -44,17 +41,13 @@ class LeaderboardView(Card):
         self.message, self.notes = empty_state(), label(role="muted", wrap=True)
         self.compare, self.export = push_button("Compare…", self._compare), QPushButton("Export…")
         self.compare.setToolTip("Compares with another leaderboard: a table with the columns model and score")
-        self.exports = {
-            suffix: action(self, f"As &{suffix[1:].upper()}…", partial(self._export, suffix))
-            for suffix in (".csv", ".json")
-        }
+        suffixes = {".csv": "As &CSV…", ".json": "As &JSON…"}
+        self.exports = {each: action(self, title, partial(self._export, each)) for each, title in suffixes.items()}
         menu = QMenu(self)
         self.export.setMenu(menu)
         menu.addActions(list(self.exports.values()))
         self.notes.setIndent(18)
-        self.views: dict[str, Tab[Any]] = {
-            title: Tab(partial(self._make, kind), self._show) for title, kind in _VIEWS.items()
-        }
+        self.views = {title: Tab(partial(kind, open_run), self._show) for title, kind in _VIEWS.items()}
         for title, tab in self.views.items():
             self.add_page(title, tab)
         for control in (self.launch, self.division, self.compare, self.export):
@@ -108,11 +101,6 @@ class LeaderboardView(Card):
         if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", _TABLES)):
             work = partial(compare_with_file, found.board, path)
             self._services.in_process.run(work, lambda result: tell(describe_comparison(result, path.name)), tell)
-
-    def _make(self, kind: type[views.BoardView]) -> views.BoardView:
-        view = kind()
-        view.run_asked.connect(self.run_asked)
-        return view
 
     def _show(self, view: views.BoardView) -> None:
         if (found := self._view_model.board.value) and found.board.standings:

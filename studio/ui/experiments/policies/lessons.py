@@ -42,9 +42,8 @@ class LessonsView(QWidget):
         self.text.setFixedHeight(170)
         self._detail.setProperty("role", "card")
         self._detail.setLayout(column(self.text, self.diff, buttons, margins=(14, 12, 12, 10), spacing=8))
-        self.setLayout(
-            row(splitter("policies-lessons", Qt.Orientation.Horizontal, {card(self.table): 660, self._detail: 600}))
-        )
+        parts = {card(self.table): 660, self._detail: 600}
+        self.setLayout(row(splitter("policies-lessons", Qt.Orientation.Horizontal, parts)))
         self.table.picked.connect(self._pick)
 
     def refresh(self) -> None:

@@ -29,8 +29,10 @@ class PoliciesPage(Page):
         self.services = services
         self.view_model = PoliciesViewModel(services.executors, self.visibility, services.games)
         self._editor = self.view_model.editor
-        self.tasks, self.runs = TasksSection(services, self._editor), RunsSection(services, self.view_model)
-        self.leaderboard = Tab(self._make_leaderboard, LeaderboardView.refresh)
+        self.tasks = TasksSection(services, self._editor, self._submit)
+        self.runs = RunsSection(services, self.view_model, self._edit)
+        make_leaderboard = partial(LeaderboardView, services, self.view_model, self._open_run)
+        self.leaderboard = Tab(make_leaderboard, LeaderboardView.refresh)
         self.lessons = Tab(partial(LessonsView, self.view_model), LessonsView.refresh)
         sections = {"Tasks": self.tasks, "Runs": self.runs, "Leaderboard": self.leaderboard, "Lessons": self.lessons}
         self.sections = Card({})
@@ -43,8 +45,6 @@ class PoliciesPage(Page):
         tasks, source = self.tasks, self.tasks.source
         for command in (tasks.evaluate, tasks.watch, source.open):
             command.triggered.connect(lambda: self.sections.show_page(tasks))
-        tasks.submit_asked.connect(self._submit)
-        self.runs.edit_asked.connect(self._edit)
         self.runs.started.connect(partial(self.sections.show_page, self.runs))
         self.runs.new.setEnabled(False)
         self.view_model.changed.connect(self._refresh)
@@ -83,14 +83,12 @@ class PoliciesPage(Page):
         self.leaderboard.refresh()
         self.lessons.refresh()
 
-    def _make_leaderboard(self) -> LeaderboardView:
+    def _open_run(self, run: int) -> None:
         def show_run() -> None:
             self.sections.show_page(self.runs)
             self.runs.show_attempts()
 
-        view = LeaderboardView(self.services, self.view_model)
-        view.run_asked.connect(lambda run: self.view_model.open_run(run, show_run))
-        return view
+        self.view_model.open_run(run, show_run)
 
     def _edit(self, task: str, source: str) -> None:
         self.tasks.task_list.chosen.emit(task)

@@ -1,6 +1,6 @@
 """The Runs section: launches and people's runs, as they go and afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -8,19 +8,18 @@ from PySide6.QtCore import Signal
 from studio.experiments.common.records import ExperimentKey, RunRow
 from studio.experiments.view_models.policies import PoliciesViewModel
 from studio.publishing.policy import export_policy_run
-from studio.ui import dialogs
-from studio.ui.experiments.experiments_page import ExperimentsPage, PageWords
+from studio.ui.experiments.experiments_page import ExperimentsPage
 from studio.ui.experiments.live_runs import LiveRuns
 from studio.ui.experiments.policies.attempts import AttemptsView
 from studio.ui.experiments.policies.labels import format_score, run_title
 from studio.ui.experiments.policies.setup import LaunchDialog
+from studio.ui.pages.sandbox_consent import accepts_no_sandbox
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, push_button
 from studio.ui.widgets.record_table import Field
 from studio.ui.widgets.table import Cell, Column
 from studio.ui.widgets.tabs import Tab
 
-_WORDS = PageWords("launch", "launches", "No runs yet.\nPick models and tasks, and see whose policies are best.")
 _NO_SANDBOX = (
     "This computer cannot confine policies, so each attempt of this run that is not yet measured would run with full "
     "access to your files and network.\n\nGo on only if you wrote them or trust their authors."
@@ -35,13 +34,16 @@ _FIELDS: Sequence[Field[RunRow]] = (
 
 
 class RunsSection(ExperimentsPage[PoliciesViewModel]):
-    edit_asked = Signal(str, str)  # a task, and a policy for it
     started = Signal()
+    _one, _many = "launch", "launches"
+    _welcome = "No runs yet.\nPick models and tasks, and see whose policies are best."
+    _write_run = staticmethod(export_policy_run)
 
-    def __init__(self, services: Services, view_model: PoliciesViewModel) -> None:
-        super().__init__(services, lambda _: view_model, _WORDS)
-        self.runs = Tab(self._make_runs, LiveRuns.refresh)
-        self.attempts = Tab(self._make_attempts, AttemptsView.refresh)
+    def __init__(self, services: Services, view_model: PoliciesViewModel, edit: Callable[[str, str], None]) -> None:
+        super().__init__(services, lambda _: view_model)
+        make_runs = partial(LiveRuns, view_model, _FIELDS, run_title, "attempts", self.show_attempts)
+        self.runs = Tab(make_runs, LiveRuns.refresh)
+        self.attempts = Tab(partial(AttemptsView, services, view_model, edit), AttemptsView.refresh)
         self.tabs = Card({"Runs": self.runs, "Attempts": self.attempts})
         self._export_button = push_button("Export run…", self.export_run.trigger)
         self._export_button.setToolTip("Writes the chosen run's attempt folders, champion and transcript")
@@ -58,22 +60,12 @@ class RunsSection(ExperimentsPage[PoliciesViewModel]):
 
     def may_measure(self) -> bool:
         """Whether a person's run may start. Where there is no sandbox, this asks the user."""
-        return self.view_model.editor.confined or bool(dialogs.ask(self, _NO_SANDBOX, "Run without a sandbox"))
+        return self.view_model.editor.confined or accepts_no_sandbox(self, _NO_SANDBOX)
 
     def _resume_measuring(self, run: ExperimentKey) -> None:
         sandboxed = self.view_model.editor.confined
         if self.may_measure():
             self.view_model.scheduler.start(run, sandboxed=sandboxed)
-
-    def _make_runs(self) -> LiveRuns:
-        view = LiveRuns(self.view_model, _FIELDS, run_title, "attempts")
-        view.details_asked.connect(self.show_attempts)
-        return view
-
-    def _make_attempts(self) -> AttemptsView:
-        view = AttemptsView(self.services, self.view_model)
-        view.edit_asked.connect(self.edit_asked)
-        return view
 
     def _start_dialog(self) -> LaunchDialog:
         return LaunchDialog(self, self.services, self.catalogue, list(self.view_model.editor.listings.values()))
@@ -82,10 +74,6 @@ class RunsSection(ExperimentsPage[PoliciesViewModel]):
         super()._refresh()
         self._export_button.setEnabled(self.export_run.isEnabled())
         self.attempts.refresh()
-
-    def _export_run(self) -> None:
-        if run := self.view_model.run:
-            self._exporter.run_to_folder(partial(export_policy_run, run=run.id), run.id)
 
     def _show_live(self) -> None:
         super()._show_live()

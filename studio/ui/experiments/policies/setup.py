@@ -84,10 +84,8 @@ class LaunchDialog(StartDialog[LaunchPlan]):
         self.estimate.setText(_in_brief(plan))
 
     def _prepare(self) -> None:
-        self._task.run(partial(with_store, prepare_launch, self._current_plan()), self._ask)
-
-    def _ask(self, plan: LaunchPlan) -> None:
-        self._confirm(plan, f"Start these runs?\n\n{_in_brief(plan)}", launch)
+        work = partial(with_store, prepare_launch, self._current_plan())
+        self._task.run(work, lambda plan: self._confirm(plan, f"Start these runs?\n\n{_in_brief(plan)}", launch))
 
 
 def _in_brief(plan: LaunchPlan) -> str:

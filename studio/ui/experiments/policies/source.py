@@ -14,6 +14,7 @@ from studio.experiments.policy.drafts import Draft, EarlierDraft, read_policy, w
 from studio.experiments.view_models.policy_editor import PolicyEditorViewModel
 from studio.ui import dialogs
 from studio.ui.editor.code_editor import CodeEditor
+from studio.ui.experiments.policies.episode import PolicySource
 from studio.ui.experiments.policies.evaluation import fault_findings
 from studio.ui.pages.sandbox_consent import may_run_unconfined
 from studio.ui.services import Services
@@ -72,12 +73,12 @@ class SourceCard(Card):
         for finding in findings:
             self.editor.go_to_line(finding.line)
 
-    def ask_sandboxed(self) -> bool | None:
-        """Whether to run the draft in the sandbox, or None if there is none and the user says no."""
-        if self._view_model.confined:
-            return True
-        self._draft.trusted = self._draft.trusted or may_run_unconfined(self, "policies", POLICY_FILE)
-        return False if self._draft.trusted else None
+    def policy_to_play(self) -> PolicySource | None:
+        """The draft and whether to confine it, or None if there is no sandbox and the user says no."""
+        draft, sandboxed = self._draft, self._view_model.confined
+        if not (sandboxed or draft.trusted):
+            draft.trusted = may_run_unconfined(self, "policies", POLICY_FILE)
+        return PolicySource(draft.text, sandboxed) if sandboxed or draft.trusted else None
 
     def keep(self) -> bool:
         """Writes every draft to disk, and returns whether that worked."""

@@ -1,13 +1,15 @@
 """The Tasks section: a task's brief beside the policy that a person writes for it."""
 
-from PySide6.QtCore import Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.results import Fault
 from engine.tasks.task import Episode
 from studio.experiments.policy.task_list import Listing
 from studio.experiments.view_models.policy_editor import Evaluation, PolicyEditorViewModel
-from studio.ui.experiments.policies.episode import EpisodeView, PolicySource, pairings
+from studio.ui.experiments.policies.episode import EpisodeView, pairings
 from studio.ui.experiments.policies.evaluation import EvaluationCard
 from studio.ui.experiments.policies.source import SourceCard
 from studio.ui.experiments.policies.task_list import TaskList
@@ -19,18 +21,13 @@ _QUICK, _QUICKEST = 30, 6  # episodes
 
 
 class TasksSection(QWidget):
-    submit_asked = Signal()
-
-    def __init__(self, services: Services, view_model: PolicyEditorViewModel) -> None:
+    def __init__(self, services: Services, view_model: PolicyEditorViewModel, submit: Callable[[], None]) -> None:
         super().__init__()
         self._view_model = view_model
         self._shown: Listing | None = None
-        self.task_list, self.source, self.report = (
-            TaskList(),
-            SourceCard(services, view_model),
-            EvaluationCard(view_model),
-        )
-        self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self._policy_to_play)
+        self.task_list, self.source = TaskList(), SourceCard(services, view_model)
+        self.report = EvaluationCard(view_model, lambda line: self.source.editor.go_to_line(line), self._watch)
+        self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self.source.policy_to_play)
         self.views = Card({"Brief": self.brief, "Episode": self.episode})
         self.name, self.about = label(role="title"), label(role="muted")
         self.why_unplayable = label(role="banner", wrap=True)
@@ -38,7 +35,7 @@ class TasksSection(QWidget):
         self.evaluate = action(self, "&Evaluate", self._evaluate, "F5")
         self.stop = action(self, "S&top evaluating", view_model.stop, "Shift+F5")
         self.watch = action(self, "&Watch an episode", self._watch, "F6")
-        self.submit = action(self, "&Submit as an attempt…", self.submit_asked.emit)
+        self.submit = action(self, "&Submit as an attempt…", submit)
         self.buttons = {
             self.submit: push_button("Submit…", self.submit.trigger),
             self.watch: push_button("Watch", self.watch.trigger),
@@ -47,8 +44,6 @@ class TasksSection(QWidget):
         }
         self._lay_out()
         self.task_list.chosen.connect(view_model.choose)
-        self.report.line_asked.connect(lambda line: self.source.editor.go_to_line(line))
-        self.report.episode_asked.connect(self._watch)
         self.episode.faulted.connect(self._mark)
         view_model.changed.connect(self.refresh)
         view_model.evaluated.connect(self._mark_evaluated)
@@ -112,12 +107,8 @@ class TasksSection(QWidget):
             self.extent.addItem(f"{'All' if count == every else 'First'} {count:,} episodes", count)
         self.extent.setCurrentIndex(self.extent.findData(quick))
 
-    def _policy_to_play(self) -> PolicySource | None:
-        sandboxed, draft = self.source.ask_sandboxed(), self._view_model.draft
-        return None if sandboxed is None or not draft else PolicySource(draft.text, sandboxed)
-
     def _evaluate(self) -> None:
-        if policy := self._policy_to_play():
+        if policy := self.source.policy_to_play():
             self._view_model.evaluate(self.extent.currentData(), sandboxed=policy.sandboxed)
 
     def _watch(self, episode: Episode | None = None) -> None:

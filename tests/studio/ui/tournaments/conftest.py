@@ -10,7 +10,7 @@ from studio.background.workers import Workers
 from studio.store.database import Store
 from studio.tournaments.intake import Submission
 from studio.tournaments.runner import Runner
-from studio.ui.tournaments.reason_dialog import ReasonDialog
+from studio.ui.tournaments.ruling_actions import ReasonDialog
 from tests.studio.ui.tournaments.driving import MARKUP
 from tests.support.bots import rover
 from tests.support.entrants import CIRCLE, SHORT, entered, quitter, submission

@@ -73,8 +73,8 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     view.detail.show_page(view.changes)
     lines = view.changes.content.lines
     until(lambda: any("assert obs" in item.text(1) and "+" in item.text(0) for item in lines.top_items()))
-    view.detail.show_page(view.texts["prompt"])
-    until(lambda: view.texts["prompt"].content.text.text == model_server.requests[2].prompt)
+    view.detail.show_page(view.texts["Prompt"])
+    until(lambda: view.texts["Prompt"].content.text.text == model_server.requests[2].prompt)
 
     page.tabs.show_page(page.tabs.comparison)
     until(lambda: page.tabs.comparison.content.table.count)
@@ -86,15 +86,15 @@ def test_a_study_is_planned_stopped_resumed_and_read(
     assert json.loads(path.read_text())["cost_usd"] is None
 
     page.tabs.show_page(page.tabs.revisions)
-    click(view.bot_actions.workbench)
+    click(view.workbench)
     workspace = page.services.workspace
     assert (workspace.current.entry.origin, workspace.current.bot.digest) == ("own", crasher().digest)
     assert not workspace.trusts(workspace.current)
     page.window().show_page("Models")
-    click(view.bot_actions.tournament)
+    click(view.tournament)
     shown = page.parentWidget().currentWidget
     until(lambda: shown() is not page and shown().setup)
-    field = shown().setup.field
+    field = shown().setup.picker
     until(lambda: crasher().digest in [each.bot.digest for each in field.submissions])
     shown().setup.reject()
 

@@ -20,8 +20,8 @@ def board_of(authors, tasks):
     return make_board(runs, {"task-00": {"PPO": 3546}})
 
 
-def shown(qtbot, kind, board):
-    qtbot.addWidget(view := kind())
+def shown(qtbot, kind, board, open_run=print):
+    qtbot.addWidget(view := kind(open_run))
     view.resize(1260, 620)
     view.show_board(board)
     view.grab()
@@ -56,9 +56,9 @@ def test_a_free_author_has_a_place_on_the_cost_chart_and_an_unpriced_one_has_non
 
 
 def test_a_tasks_chart_has_its_floor_and_references_and_leads_to_a_run(qtbot):
-    view = shown(qtbot, views.TasksView, board_of(3, 3))
+    opened = []
+    view = shown(qtbot, views.TasksView, board_of(3, 3), opened.append)
     assert [text for text, _ in view.plot.legend] == ["Random floor", "PPO"]
     assert view.plot.describe(0, 2) == "<b>2: -5.000, floored"
-    with qtbot.waitSignal(view.run_asked) as asked:
-        view.plot.clicked.emit(900, 1)
-    assert asked.args == [3]
+    view.plot.clicked.emit(900, 1)
+    assert opened == [3]
