@@ -55,13 +55,17 @@ def _row(run: runs.RunRecord) -> RunRow:
     )
 
 
+def _revise_study(store: Store, _study: int, plan: StudyPlan) -> None:
+    save_study(store, plan)
+
+
 STUDY = ExperimentKind(
     list_all=list_studies,
     get=get_study,
     list_runs=_study_rows,
     perform_run=perform_run,
     activity="Designing",
-    revise=lambda store, _study, plan: save_study(store, plan),
+    revise=_revise_study,
     conclude=play_rounds,
     estimate=estimate_study,
 )

@@ -106,7 +106,8 @@ def test_runs_of_a_harness_that_is_gone_can_be_read_but_not_started(scheduler, m
     model, options = model_server.model(), Options(calls=1, ledger=True)
     lone = alone(create_run(store, RunPlan("vgh", model, options)))
     study = create_study(store, StudyPlan(name="old", models=(model,), harnesses=("vgh",), repeats=1, options=options))
-    monkeypatch.delitem(HARNESSES, "vgh")
+    for name in reversed(list(HARNESSES)):  # From the last, so that they come back in order.
+        monkeypatch.delitem(HARNESSES, name)
 
     assert len(list_runs(store)) == len(read_experiments(store, DESIGN_KINDS)) == 2
     assert [row["harness"] for row in study_results(store, study.id).tables["runs"]] == ["vgh"]
