@@ -56,7 +56,7 @@ def test_a_study_of_two_models_ends_with_a_champion_and_survives_an_outage(arena
         (2, "bob", 22),
     ]
     finals = read_stage(store, get_tournament(store, results["tournaments"]["champions"]))
-    assert {line.seed for line in finals.lines} == set(range(8101, 8112))
+    assert {game.seed for game in finals.games} == set(range(8101, 8112))
     cells = {(row["model"], row["harness"]): row for row in results["cells"]}
     assert cells["ada", "sh"]["mean_elo"] > 1000 > cells["bob", "dlh"]["mean_elo"]
     assert (cells["bob", "sh"]["mean_elo"], cells["bob", "sh"]["qualification_rate"]) == (None, 0)
@@ -77,8 +77,8 @@ def test_a_study_of_two_models_ends_with_a_champion_and_survives_an_outage(arena
     assert "--force" in arena("studies", "export", "pilot", "out", status=2)[1]
     assert "belongs to the study" in arena("harness", "sh", "--resume", 1, status=2)[1]
 
-    for line in finals.lines:
-        rulings.overrule(store, finals.tournament, line.fixture, "tie", "level")
+    for game in finals.games:
+        rulings.overrule(store, finals.tournament, game.number, "tie", "level")
     assert [row["place"] for row in arena("studies", "show", "pilot", "--json")[0]["champions"]] == [1, 1]
 
 
