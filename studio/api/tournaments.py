@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import InputError
 from studio.api.arguments import BotLike, OnProgress, Row, as_ticks, whole_number
 from studio.api.games import PlayedGame, stored_game
 
@@ -75,17 +74,15 @@ def run_tournament(
     from studio.tournaments.entry import enter
     from studio.tournaments.intake import find_submissions
     from studio.tournaments.records import Terms, find_tournament
+    from studio.tournaments.run_job import PoolChoice
     from studio.tournaments.runner import Runner
     from studio.tournaments.stage import read_stage
     from studio.tournaments.summary import Summary
-    from studio.tournaments.workflow import PoolChoice
 
     def report(now: Progress) -> None:
         if progress:
             progress(str(now), now.done, now.total)
 
-    if any(limit is not None and not limit > 0 for limit in (call_limit, game_limit)):
-        raise InputError("A controller's limits must be above 0.")
     memory = None if memory_limit is None else whole_number("memory_limit", memory_limit, 16, 2**30) << 20
     limits = _given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit, memory_bytes=memory)
     changes = _given(

@@ -4,11 +4,10 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Self
 
 from cachetools import TTLCache
 
@@ -34,7 +33,7 @@ def fingerprint() -> str:
     return f"engine {digest.hexdigest()[:12]}, {PLATFORM}"
 
 
-class Cluster:
+class Cluster(AbstractContextManager["Cluster"]):
     """A pool whose jobs go to a Dask scheduler. TLS and other settings come from Dask's own configuration."""
 
     def __init__(self, address: str) -> None:
@@ -61,9 +60,6 @@ class Cluster:
         except BaseException:
             self._client.close()
             raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_details: object) -> None:
         self._client.close()

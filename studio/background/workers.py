@@ -21,7 +21,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from harnesses.llm.redaction import hide_keys
-from studio.util.log import log_error
+from studio.util.failures import log_error
 from studio.util.process_setup import prepare_process
 
 Value = TypeVar("Value")

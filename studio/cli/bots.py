@@ -11,7 +11,7 @@ from engine.errors import InputError, InvalidBot
 from engine.findings import errors
 from studio import api
 from studio.cli.options import BotArgument, Json, NoSandbox
-from studio.cli.output import print_json, show, tell
+from studio.cli.output import print_json, print_result, show, tell
 from studio.util.formatting import counted
 
 
@@ -72,10 +72,7 @@ def export(
     for finding in findings:
         tell(str(finding))
     write_bot(submission(loaded, notes), destination, notes)
-    if as_json:
-        print_json({"path": str(destination)})
-    else:
-        show(f"Exported {loaded.name} to {destination}.")
+    print_result(as_json, {"path": str(destination)}, f"Exported {loaded.name} to {destination}.")
 
 
 def _summary(report: api.CheckResult) -> str:

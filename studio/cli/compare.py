@@ -10,7 +10,7 @@ from studio import api
 from studio.api.arguments import GAME_SECONDS
 from studio.api.bots import MAX_COMPARED_SEEDS
 from studio.cli.options import BotArgument, Json, NoSandbox, Seconds
-from studio.cli.output import print_json, show
+from studio.cli.output import print_result
 from studio.cli.progress import GAMES_KEPT, progress_bar
 
 
@@ -36,7 +36,4 @@ def compare(
         found = api.compare(
             old, new, against=others, seeds=seeds, seconds=seconds, sandboxed=not no_sandbox, progress=progress
         )
-    if as_json:
-        print_json(asdict(found))
-    else:
-        show(found.summary)
+    print_result(as_json, asdict(found), found.summary)

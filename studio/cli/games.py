@@ -16,7 +16,7 @@ from studio import api
 from studio.api.arguments import GAME_SECONDS, ROUNDS, Row, as_ticks
 from studio.api.bots import MAX_LAYOUTS
 from studio.cli.options import BotArgument, Json, NoSandbox, Seconds, Seed, StockPhysics
-from studio.cli.output import print_json, show, tell
+from studio.cli.output import print_json, print_result, show, tell
 from studio.cli.progress import GAMES_KEPT, progress_bar
 
 
@@ -46,10 +46,7 @@ def match(
     if record:
         game.save(record)
     _show_controller_output(game.to_json())
-    if as_json:
-        print_json(game.to_json())
-    else:
-        show(game.summary)
+    print_result(as_json, game.to_json(), game.summary)
 
 
 def qualify(
@@ -72,10 +69,11 @@ def qualify(
     for game in found.rounds:
         _show_controller_output(game)
         write_line(f"Seed {game['seed']}. {game['summary']}")
-    if as_json:
-        print_json({key: value for key, value in asdict(found).items() if key != "name"})
-    else:
-        show(f"{found.name}: {found.summary}" if found.rounds else f"{found.name} does not qualify.")
+    print_result(
+        as_json,
+        {key: value for key, value in asdict(found).items() if key != "name"},
+        f"{found.name}: {found.summary}" if found.rounds else f"{found.name} does not qualify.",
+    )
     raise typer.Exit(0 if found.qualified else 1)
 
 

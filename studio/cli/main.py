@@ -8,7 +8,7 @@ from engine.errors import ArenaError, InputError, InvalidBot
 from studio.cli import bots, compare, games, inspect, window
 from studio.cli.experiments import harness, policy, runs, study
 from studio.cli.output import print_json, tell
-from studio.cli.tournaments import commands, export, ratings, rulings
+from studio.cli.tournaments import commands, ratings, rulings
 from studio.util.failures import describe_failure
 from studio.util.process_setup import prepare_process
 
@@ -25,7 +25,6 @@ _ON_GAMES = (games.match, games.qualify, compare.compare, games.observe, window.
 for command in (*_ON_ONE_BOT, *_ON_GAMES, harness.harness, study.study):
     app.command()(command)
 commands.app.add_typer(rulings.app)
-commands.app.command()(export.export)
 app.add_typer(commands.app, name="tournament")
 app.add_typer(runs.app, name="runs")
 app.add_typer(study.app, name="studies")

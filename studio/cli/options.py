@@ -1,10 +1,13 @@
 """Arguments and options that several commands take."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from studio.api.arguments import as_ticks
+
+if TYPE_CHECKING:
+    from studio.store.database import Store
 
 
 def checked_seconds(seconds: float | None) -> float | None:
@@ -33,6 +36,12 @@ NoSandbox = Annotated[
     bool,
     typer.Option("--no-sandbox", help="Run controllers without kernel confinement. Only for code that you trust."),
 ]
+
+
+def open_store() -> "Store":
+    from studio.store.database import Store  # Slow to import, and `arena check` does without it.
+
+    return Store()
 
 
 def those_given(**options: object) -> dict[str, Any]:

@@ -29,11 +29,13 @@ def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields))
 
 
+def print_result(as_json: bool, fields: dict[str, Any], text: str) -> None:
+    """Prints a command's result: the fields with --json, and otherwise the text."""
+    print(json.dumps(fields) if as_json else plain(text))
+
+
 def report_files(paths: list[Path], as_json: bool) -> None:
-    if as_json:
-        print_json({"files": list(map(str, paths))})
-    else:
-        show("\n".join(f"Wrote {path}" for path in paths))
+    print_result(as_json, {"files": list(map(str, paths))}, "\n".join(f"Wrote {path}" for path in paths))
 
 
 def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]], as_json: bool) -> None:

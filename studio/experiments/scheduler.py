@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any
 
 from engine.errors import ArenaError
 from engine.util.text import storable
@@ -38,7 +38,7 @@ class ActiveExperiment:
     done: Future[None] = field(default_factory=Future)
 
 
-class Scheduler:
+class Scheduler(AbstractContextManager["Scheduler"]):
     """Runs each experiment and each of its runs on a thread. Only `close` blocks; poll `live_runs` and the store."""
 
     def __init__(self, workers: int | None = None) -> None:
@@ -46,9 +46,6 @@ class Scheduler:
         self._pool = Workers(workers)
         self._cores = Cores(self._pool.count)
         self._live_runs: dict[int, LiveStatus] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_details: object) -> None:
         self.close()

@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
@@ -48,7 +48,7 @@ for _name in sorted(_SCRIPTS):
     _register(_SCRIPTS[_name])
 
 
-class Store:
+class Store(AbstractContextManager["Store"]):
     """A connection to the database, for one thread. Any number of threads and processes may each have their own."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -67,9 +67,6 @@ class Store:
             except BaseException:
                 self.close()
                 raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_details: object) -> None:
         self.close()

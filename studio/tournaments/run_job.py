@@ -1,16 +1,28 @@
-"""Running a tournament for the window."""
+"""Where a tournament's games are played, and the job that runs one for the window."""
 
 from functools import partial
+from typing import NamedTuple
 
 from studio.background.channel import Channel
+from studio.background.cluster import Cluster
 from studio.background.events import Post
 from studio.background.streaming_job import StreamingJob
+from studio.background.workers import Workers
 from studio.store.database import Store
 from studio.tournaments.records import get_tournament
 from studio.tournaments.runner import Progress, Runner
-from studio.tournaments.workflow import PoolChoice
 
 _REPORT_SECONDS = 0.1
+
+
+class PoolChoice(NamedTuple):
+    """Where games are played: on the cluster at an address if one is given, else on this computer's workers."""
+
+    workers: int | None = None
+    cluster: str = ""
+
+    def open(self) -> Cluster | Workers:
+        return Cluster(self.cluster) if self.cluster else Workers(self.workers)
 
 
 class TournamentRun(StreamingJob[None]):

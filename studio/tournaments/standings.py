@@ -26,9 +26,6 @@ class Standings:
     rows: list[Standing]  # best first
     notes: list[str]
 
-    def to_json(self) -> dict[str, Any]:
-        return {"ratings": [row.to_json() for row in self.rows], "notes": self.notes}
-
 
 def standings(stage: Stage, resamples: int = 1000) -> Standings:
     """Rates the stage. With no `resamples` it is far quicker, and gives no intervals."""

@@ -21,8 +21,9 @@ _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParent
 class Dialog(QDialog):
     """A dialog that is deleted once it closes, and hears nothing more from the events and tasks that it uses."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, title: str = TITLE) -> None:
         super().__init__(parent)
+        self.setWindowTitle(title)
         self.finished.connect(self.deleteLater)
 
     def listen(self, event: Event[Any], listener: Callable[..., object]) -> None:

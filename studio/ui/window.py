@@ -2,41 +2,36 @@
 
 import gc
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton
 
 from studio.ui import dialogs, theme
-from studio.ui.design.page import DesignPage
 from studio.ui.pages.log_dialog import LogDialog
-from studio.ui.pages.page import Page, PageEntry
+from studio.ui.pages.page import Page
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, action, column, row, timer, tool_button
+from studio.ui.widgets.basic import STRETCH, action, column, panel, row, timer, tool_button
 from studio.util.failures import describe_failure
 from studio.util.version import version_line
 
 
-@dataclass(frozen=True)
-class Deferred:
-    """Builds a page whose module is not loaded at start-up."""
+class PageEntry(NamedTuple):
+    """A page's button on the rail. The page is imported and built when it is first shown."""
 
-    module: str
-    page: str
-
-    def __call__(self, services: Services) -> Page:
-        page: Page = getattr(import_module(self.module), self.page)(services)
-        return page
+    title: str
+    glyph: str
+    page: str  # "module:class"
 
 
 PAGES = (
-    PageEntry("Design", "pencil-ruler", DesignPage),
-    PageEntry("Tournaments", "trophy-outline", Deferred("studio.ui.tournaments.page", "TournamentPage")),
-    PageEntry("Models", "creation-outline", Deferred("studio.ui.experiments.models.page", "ModelsPage")),
-    PageEntry("Policies", "code-braces", Deferred("studio.ui.experiments.policies.page", "PoliciesPage")),
+    PageEntry("Design", "pencil-ruler", "studio.ui.design.page:DesignPage"),
+    PageEntry("Tournaments", "trophy-outline", "studio.ui.tournaments.page:TournamentPage"),
+    PageEntry("Models", "creation-outline", "studio.ui.experiments.models.page:ModelsPage"),
+    PageEntry("Policies", "code-braces", "studio.ui.experiments.policies.page:PoliciesPage"),
 )
 
 _FIRST_SIZE = QSize(1560, 940)
@@ -65,8 +60,7 @@ class MainWindow(QMainWindow):
         self.show_log = action(self, "Show &log", lambda: LogDialog(self).show())
         buttons = [self._page_button(number, entry) for number, entry in enumerate(entries, 1)]
         rail = column(*buttons, STRETCH, row(tool_button(self.toggle_theme)), margins=(0, 4, 0, 0), spacing=4)
-        self.setCentralWidget(centre := QWidget())
-        centre.setLayout(row(rail, self._stack, margins=(8, 0, 10, 0), spacing=8))
+        self.setCentralWidget(panel(row(rail, self._stack, margins=(8, 0, 10, 0), spacing=8)))
         self.statusBar().setSizeGripEnabled(False)
         services.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
         services.failed.connect(partial(dialogs.tell, self))
@@ -110,7 +104,7 @@ class MainWindow(QMainWindow):
 
     def _page(self, title: str) -> Page:
         if title not in self._pages:
-            self._pages[title] = page = self._entries[title].build(self.services)
+            self._pages[title] = page = resolve_name(self._entries[title].page)(self.services)
             self._stack.addWidget(page)
             for splitter in page.findChildren(QSplitter):
                 if state := self.services.settings.value(f"splitters/{splitter.objectName()}"):
@@ -120,8 +114,8 @@ class MainWindow(QMainWindow):
     def _go_to(self, entry: PageEntry, then: Callable[[Page], object] = lambda _page: None) -> None:
         """Shows a page. Its modules are loaded on another thread, so the window stays responsive meanwhile."""
 
-        def load(module: str) -> None:
-            import_module(module)
+        def load() -> None:
+            resolve_name(entry.page)
             gc.freeze()  # Or the collector's next full pass would go through every module, and be felt.
 
         def build(_loaded: None) -> None:
@@ -137,9 +131,9 @@ class MainWindow(QMainWindow):
             if (switch := self._switches.checkedAction()) and switch.text() == entry.title:
                 then(self.show_page(entry.title))
 
-        if isinstance(entry.build, Deferred) and entry.title not in self._pages:
+        if entry.title not in self._pages:
             self.setCursor(Qt.CursorShape.BusyCursor)
-            self.services.in_thread.run(partial(load, entry.build.module), build, self._page_failed)
+            self.services.in_thread.run(load, build, self._page_failed)
         else:
             show()
 

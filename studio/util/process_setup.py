@@ -4,7 +4,7 @@ import gc
 import logging
 import os
 
-from studio.util.log import log_this_process
+from studio.util.failures import log_this_process
 
 
 def prepare_process() -> None:

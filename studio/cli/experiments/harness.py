@@ -11,7 +11,7 @@ from harnesses.design.registry import HARNESSES, find_harness
 from studio.api.arguments import as_ticks
 from studio.cli.experiments.run_monitor import AllowHost, check_ready, run_experiment
 from studio.cli.experiments.runs import describe
-from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, WorkerCount, those_given
+from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, WorkerCount, open_store, those_given
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:
@@ -54,7 +54,6 @@ def harness(
     from studio.experiments.design.runs import create_run, get_run, unfinished_run
     from studio.experiments.resumption import apply_resumption, plan_resumption
     from studio.publishing.study import export_run, require_room
-    from studio.store.database import Store
 
     if fresh and resume is not None:
         raise InputError("Give --resume or --fresh, not both.")
@@ -64,7 +63,7 @@ def harness(
     )
     if out:
         require_room(out, overwrite=force)
-    with Store() as store:
+    with open_store() as store:
         begun = None if resume is None else get_run(store, resume)
         own = _plan(kind, model, options, begun.plan if begun else None)
         begun = begun or (None if fresh else unfinished_run(store, own))

@@ -8,7 +8,7 @@ import typer
 from engine.errors import InputError
 from studio.cli.experiments import policy_board, policy_launch, policy_runs
 from studio.cli.options import Json, WorkerCount
-from studio.cli.output import print_json, print_table, show, tell
+from studio.cli.output import print_json, print_result, print_table, tell
 
 if TYPE_CHECKING:
     from engine.tasks.results import Measurement
@@ -72,10 +72,7 @@ def evaluate(
     number = len(measured.outcomes) if measured.fault else 1  # The episode with the fault, or else the first.
     if measured.outcomes and measured.outcomes[number - 1].output:
         tell(f"Episode {number} printed:\n{measured.outcomes[number - 1].output.rstrip()}")
-    if as_json:
-        print_json(_fields(measured) | {"seeds": seeds})
-    else:
-        show(describe(measured))
+    print_result(as_json, _fields(measured) | {"seeds": seeds}, describe(measured))
     raise typer.Exit(1 if measured.fault else 0)
 
 
@@ -98,10 +95,11 @@ def _show_task(task: "Task", only_starter: bool, as_json: bool) -> None:
 
     if task.unavailable:
         raise InputError(f"{task.name} cannot be played. {task.unavailable}")
-    if as_json:
-        print_json(_listing(task) | {"brief": brief(task), "starter": starter(task)})
-    else:
-        show((starter(task) if only_starter else brief(task)).rstrip())
+    print_result(
+        as_json,
+        _listing(task) | {"brief": brief(task), "starter": starter(task)},
+        (starter(task) if only_starter else brief(task)).rstrip(),
+    )
 
 
 def _fields(measured: "Measurement") -> dict[str, Any]:

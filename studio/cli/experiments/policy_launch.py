@@ -10,7 +10,7 @@ from engine.errors import ArenaError, InputError
 from studio.cli.experiments.policy_board import print_board
 from studio.cli.experiments.policy_runs import print_run, print_runs
 from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
-from studio.cli.options import Json, WorkerCount, those_given
+from studio.cli.options import Json, WorkerCount, open_store, those_given
 from studio.cli.output import print_json, show, tell
 from studio.util.formatting import counted
 
@@ -50,14 +50,13 @@ def run(
     from studio.experiments.policy.creation import launch, prepare_launch
     from studio.experiments.policy.launches import latest_launch
     from studio.experiments.resumption import apply_resumption, plan_resumption
-    from studio.store.database import Store
 
     if fresh and resume is not None:
         raise InputError("Give --resume or --fresh, not both.")
     seconds = None if minutes is None else minutes * 60
     terms = those_given(attempts=attempts, seconds=seconds, shielded=False if unshielded else None)
     fields = _models_and_tasks(model, task) | those_given(repeats=repeats, lessons=False if no_lessons else None)
-    with Store() as store:
+    with open_store() as store:
         resumption = None if resume is None else plan_resumption(store, ExperimentKey("launches", resume))
         plan = _plan(resumption.plan if resumption else None, fields, terms)
         if not (resumption or fresh) and (same := latest_launch(store, plan)):
@@ -91,11 +90,10 @@ def submit(
     from engine.robot.files import source_text
     from studio.experiments.policy import creation
     from studio.experiments.policy.results import read_run
-    from studio.store.database import Store
 
     source = read_policy(creation.playable(task), policy)
     notes = source_text(read_file(analysis), str(analysis)) if analysis else ""
-    with Store() as store:
+    with open_store() as store:
         key = creation.submit(store, author, task, source, notes)
         if error := run_experiment(store, key, (), workers, sandboxed=not no_sandbox):
             raise error

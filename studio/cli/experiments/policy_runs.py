@@ -10,7 +10,7 @@ import typer
 from engine.errors import InputError
 from studio.cli.experiments.policy_board import format_number
 from studio.cli.experiments.runs import Number, show_call
-from studio.cli.options import Force, Json
+from studio.cli.options import Force, Json, open_store
 from studio.cli.output import print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
@@ -24,9 +24,8 @@ def runs(
     """List the policy runs, models' and people's."""
     from studio.experiments.policy.launches import get_launch, launch_summary, list_launches
     from studio.experiments.policy.runs import list_policy_runs
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         launches = list_launches(store) if launch is None else [get_launch(store, launch)]
         found = list_policy_runs(store, launch)
     if as_json:
@@ -42,9 +41,8 @@ def show_run(
 ) -> None:
     """Show a policy run's attempts, one of them, or one of its calls."""
     from studio.experiments.policy.results import read_run
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         details = read_run(store, run)
         if call is not None:
             return show_call(store, run, call, as_json)
@@ -63,9 +61,8 @@ def export(
 ) -> None:
     """Write a policy run to a folder."""
     from studio.publishing.policy import export_policy_run
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         report_files(export_policy_run(store, run, folder, overwrite=force), as_json)
 
 
@@ -77,11 +74,10 @@ def lessons(
 ) -> None:
     """List the lessons that runs have proposed, and approve or reject them."""
     from studio.experiments.policy.lessons import judge_lesson, list_lessons
-    from studio.store.database import Store
 
     if both := set(approve or []) & set(reject or []):
         raise InputError(f"Lesson {min(both)} cannot be both approved and rejected.")
-    with Store() as store, store.transaction():
+    with open_store() as store, store.transaction():
         for number in approve or []:
             judge_lesson(store, number, "approved")
         for number in reject or []:

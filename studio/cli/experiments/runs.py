@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.errors import InputError
-from studio.cli.options import Force, Json
+from studio.cli.options import Force, Json, open_store
 from studio.cli.output import print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
@@ -25,9 +25,8 @@ def list_all(as_json: Json = False) -> None:
     """List the runs, those of studies too."""
     from studio.experiments.design.outcome import run_summary
     from studio.experiments.design.runs import list_runs
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         runs = [(run, run_summary(store, run)) for run in list_runs(store)]
     if as_json:
         return print_json({"runs": [summary for _, summary in runs]})
@@ -51,9 +50,8 @@ def show_one(
     from studio.experiments.design.outcome import failure_of, run_document
     from studio.experiments.design.revisions import list_revisions
     from studio.experiments.design.runs import get_run
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         record = get_run(store, run)
         if call is not None:
             return show_call(store, run, call, as_json)
@@ -76,9 +74,8 @@ def export(
 ) -> None:
     """Write a run to a folder. If it has an artifact, the folder is that bot."""
     from studio.publishing.study import export_run
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         report_files(export_run(store, run, folder, overwrite=force), as_json)
 
 

@@ -9,7 +9,7 @@ import typer
 from engine.errors import ArenaError, InputError
 from studio import api
 from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
-from studio.cli.options import Force, Json, NoSandbox, WorkerCount
+from studio.cli.options import Force, Json, NoSandbox, WorkerCount, open_store
 from studio.cli.output import print_json, print_table, report_files, show, tell
 
 if TYPE_CHECKING:
@@ -38,10 +38,9 @@ def study(
     from studio.experiments.design.estimate import estimate_study
     from studio.experiments.design.studies import save_study
     from studio.experiments.design.study_file import read_study
-    from studio.store.database import Store
 
     plan = replace(read_study(file), settings=Settings(sandboxed=not no_sandbox))
-    with Store() as store:
+    with open_store() as store:
         estimate = estimate_study(store, plan)
         if estimate.due or estimate.withdrawn:
             tell(str(estimate))
@@ -82,9 +81,8 @@ def export(
     """Write a study's results as data. NAME.csv stands for one NAME-TABLE.csv for each table."""
     from studio.experiments.design.studies import named_study
     from studio.publishing.study import export_study
-    from studio.store.database import Store
 
-    with Store() as store:
+    with open_store() as store:
         report_files(export_study(store, named_study(store, name).id, destination, overwrite=force), as_json)
 
 

@@ -1,14 +1,15 @@
 """`arena tournament`: running tournaments and looking into them."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from studio import api
-from studio.cli.options import Json, NoSandbox, OptionalSeconds, StockPhysics, WorkerCount
-from studio.cli.output import print_json, print_rows, show, tell
+from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, StockPhysics, WorkerCount
+from studio.cli.output import print_json, print_result, print_rows, report_files, show, tell
 from studio.cli.progress import progress_bar
-from studio.cli.tournaments.options import Name, StageName, opened
+from studio.cli.tournaments.options import STAGE_NAMES, Name, StageName, opened
 from studio.cli.tournaments.ratings import print_ratings
 from studio.tournaments.formats import DEFAULT_FORMAT, FORMATS
 
@@ -102,7 +103,26 @@ def drop(name: Name, as_json: Json = False) -> None:
 
     with opened(name) as (store, tournament):
         freed = drop_recordings(store, tournament)
-    if as_json:
-        print_json({"freed_bytes": freed})
-    else:
-        show(f"Freed {freed / 1e6:,.1f} MB.")
+    print_result(as_json, {"freed_bytes": freed}, f"Freed {freed / 1e6:,.1f} MB.")
+
+
+@app.command()
+def export(
+    name: Name,
+    destination: Annotated[Path, typer.Argument(help="A .html, .json or .csv file, or a folder for all three.")],
+    stage: Annotated[
+        str | None,
+        typer.Option(help=f"Only this stage ({STAGE_NAMES}). By default all, or for a .csv file the latest."),
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a report to publish (.html), or the standings and games as data (.json, .csv).
+
+    Beside NAME.csv go the rated games as NAME-games.csv, and forfeited, void and unplayed ones as NAME-unrated.csv.
+    """
+    from studio.publishing.tournament import export_tournament
+
+    with opened(name) as (store, tournament):
+        paths = export_tournament(store, tournament, destination, stage, overwrite=force)
+    report_files(paths, as_json)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from studio.cli.options import Json
-from studio.cli.output import print_json, print_rows, show
+from studio.cli.output import print_result, print_rows
 from studio.cli.tournaments.options import Name, opened
 
 app = typer.Typer()
@@ -25,10 +25,7 @@ def evidence(name: Name, game: Number, as_json: Json = False) -> None:
         stage, scheduled = read_game(store, tournament, game)
         result = stored_result(store, scheduled.require_played())
     paragraphs = evidence_for(result, stage.names_in(scheduled)) + stage.rulings_on(scheduled)
-    if as_json:
-        print_json(result.to_json() | {"evidence": paragraphs})
-    else:
-        show("\n\n".join(paragraphs))
+    print_result(as_json, result.to_json() | {"evidence": paragraphs}, "\n\n".join(paragraphs))
 
 
 @app.command()
@@ -42,10 +39,7 @@ def confirm(name: Name, game: Number, as_json: Json = False) -> None:
     with opened(name) as (store, tournament), Workers(1) as pool:
         _, scheduled = read_game(store, tournament, game)
         confirmation = audit.confirm(store, pool, scheduled.require_played(), Control())
-    if as_json:
-        print_json(confirmation._asdict())
-    else:
-        show(confirmation.message)
+    print_result(as_json, confirmation._asdict(), confirmation.message)
     raise typer.Exit(0 if confirmation.identical else 1)
 
 
@@ -119,7 +113,4 @@ def rulings(name: Name, as_json: Json = False) -> None:
 
 
 def _print_logged(ruling: int, as_json: bool) -> None:
-    if as_json:
-        print_json({"ruling": ruling})
-    else:
-        show(f"Logged as ruling {ruling}. The ratings follow it until it is reversed.")
+    print_result(as_json, {"ruling": ruling}, f"Logged as ruling {ruling}. The ratings follow it until it is reversed.")

@@ -20,6 +20,7 @@ class BudgetFields(QObject):
 
     def __init__(self, noun: str, run_caps: Caps, cap_usd: float | None = None) -> None:
         super().__init__()
+        self.noun = noun
         self.run, self.total = _box(run_caps.usd, "$", " a run", 2), _box(cap_usd or 0, "$", f" for the {noun}", 2)
         self.tokens = _box(run_caps.tokens, "", " tokens a run", 0)
         self.tokens.setToolTip("The cap for a model whose price is unknown")
@@ -50,7 +51,7 @@ class ResumeDialog(Dialog):
     """Asks whether to resume an experiment, and with what caps. `resumption` has the caps as they are shown."""
 
     def __init__(self, parent: QWidget, experiment: Experiment[Plan], resumption: Resumption[Plan]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Resume")
         self.resumption, plan = resumption, resumption.plan
         self.budget = BudgetFields(plan.noun, plan.run_caps, plan.cap_usd)
         self.budget.set_size(plan.size)
@@ -60,7 +61,6 @@ class ResumeDialog(Dialog):
         heading = label(f"Resume '{experiment.name}'? No finished call is repeated.", "strong", wrap=True)
         buttons = row(STRETCH, push_button("Cancel", self.reject), self.resume)
         self.setLayout(column(heading, self.estimate, form(*rows), buttons, margins=(18, 16, 18, 14), spacing=12))
-        self.setWindowTitle("Resume")
         self.setMinimumWidth(480)
         self.resume.setDefault(True)
         self.budget.changed.connect(self._review)

@@ -10,7 +10,7 @@ from studio.background.streaming_job import JobState
 from studio.experiments.common.records import RunRow
 from studio.experiments.view_models.experiments import ExperimentsViewModel
 from studio.store.locks import State
-from studio.ui.widgets.basic import column, label, push_button, row, splitter
+from studio.ui.widgets.basic import column, label, panel, push_button, row, splitter
 from studio.ui.widgets.plain_text import PlainText
 from studio.ui.widgets.record_table import Field
 from studio.ui.widgets.table import Cell, Column, Row, Table
@@ -48,11 +48,9 @@ class LiveRuns(QWidget):
         self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.details = push_button(f"See its {work}", show_work)
-        top = row(self.heading, self.details, margins=(4, 0, 0, 0))
-        top.setStretch(0, 1)
+        top = row(self.heading, self.details, margins=(4, 0, 0, 0), grow=self.heading)
         self.reason.setIndent(4)
-        below = QWidget()
-        below.setLayout(column(top, self.reason, self.stream, spacing=4))
+        below = panel(column(top, self.reason, self.stream, spacing=4))
         halves = splitter(f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
         self.setLayout(column(halves, margins=(12, 0, 12, 4)))
         self.table.picked.connect(self._pick)

@@ -26,7 +26,7 @@ _KEY_LEFT_OUT = "The key typed into {} was not saved. Set the variable shown, or
 
 class ModelsDialog(dialogs.Dialog):
     def __init__(self, parent: QWidget, services: Services, catalogue: Catalogue) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Models")
         self._catalogue, self._chosen, self._saved = catalogue, "", ("", "")
         self._task = self.own(Task(services.executors.processes, services.post, partial(dialogs.tell, self)))
         self._calling = self.own(Task(services.executors.processes, services.post, partial(self._say, "error")))
@@ -38,8 +38,7 @@ class ModelsDialog(dialogs.Dialog):
         self.add_server = push_button("Local server", self._draft)
         self.remove, self.save = push_button("Remove", self._remove), push_button("Save", self._save, "primary")
         self.keyring = push_button("Put a key in the keyring…", self._ask_key)
-        self.test = push_button("Test connection", self._test)
-        self.test.setToolTip("Makes one very short call")
+        self.test = push_button("Test connection", self._test, tip="Makes one very short call")
         self.close_button = push_button("Close", self.reject)
         self._lay_out()
         self.table.picked.connect(self._pick)
@@ -62,18 +61,14 @@ class ModelsDialog(dialogs.Dialog):
         return (self.name.text(), self.editor.text) != self._saved
 
     def _lay_out(self) -> None:
-        self.setWindowTitle("Models")
         listing = card(self.table)
         listing.setMinimumWidth(320)
         left = column(listing, row(self.add_file, self.add_server, STRETCH, self.remove), spacing=8)
         facts = form(("Price", self.price), ("Key", self.key))
         buttons = row(self.keyring, self.test, STRETCH, self.close_button, self.save)
         parts = form(("Name", self.name)), card(self.editor), label(_HINT, "muted"), facts, self.outcome, buttons
-        right = column(*parts, spacing=8)
-        right.setStretch(1, 1)
-        whole = row(left, right, margins=(18, 18, 18, 14), spacing=20)
-        self.setLayout(whole)
-        whole.setStretch(1, 1)
+        right = column(*parts, spacing=8, grow=(0, 1))
+        self.setLayout(row(left, right, margins=(18, 18, 18, 14), spacing=20, grow=right))
         self.resize(960, 540)
         for button in (self.add_file, self.add_server, self.remove, self.keyring, self.test, self.close_button):
             button.setAutoDefault(False)

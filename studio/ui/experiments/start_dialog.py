@@ -33,7 +33,7 @@ class StartDialog(dialogs.Dialog, Generic[SomePlan]):
     def __init__(
         self, parent: QWidget, services: Services, catalogue: Catalogue, job: str, budget: BudgetFields
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, f"New {budget.noun}")
         self._task = Task(services.executors.processes, services.post, partial(dialogs.tell, self))
         self.listen(self._task.changed, self._review)
         self.own(self._task)  # If the user cancels while the plan is being stored, it is kept but not started.
@@ -75,10 +75,8 @@ class StartDialog(dialogs.Dialog, Generic[SomePlan]):
         for _, control in rows:
             control.setFixedWidth(_WIDTH)
         models = column(row(label("Models", "muted"), STRETCH, self.edit_models), card(self.models), spacing=8)
-        body = row(form(*rows), models, *beside, spacing=20)
-        body.setStretch(1, 1)
-        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)
-        foot.setStretch(0, 100)
+        body = row(form(*rows), models, *beside, spacing=20, grow=models)
+        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start, grow=(100,))
         self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
         self.start.setDefault(True)
 

@@ -22,8 +22,7 @@ class TranscriptView(QWidget):
         super().__init__()
         self._view_model, self._call, self._part = view_model, call, part
         self.text, self.requests = PlainText(_TITLES[part]), label(role="muted", wrap=True)
-        foot = row(self.requests, push_button("Copy", self.text.copy_all), margins=(4, 0, 0, 0))
-        foot.setStretch(0, 1)
+        foot = row(self.requests, push_button("Copy", self.text.copy_all), margins=(4, 0, 0, 0), grow=self.requests)
         self.setLayout(column(self.text, foot, margins=(8, 4, 8, 2), spacing=6))
 
     def refresh(self) -> None:

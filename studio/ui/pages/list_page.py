@@ -10,7 +10,18 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from studio.ui.pages.page import Page
 from studio.ui.pages.run_panel import RunPanel
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, Card, column, empty_state, label, row, splitter, tool_button, tooltip
+from studio.ui.widgets.basic import (
+    STRETCH,
+    Card,
+    column,
+    empty_state,
+    label,
+    panel,
+    row,
+    splitter,
+    tool_button,
+    tooltip,
+)
 
 _WIDEST_NAME = 310
 
@@ -65,16 +76,13 @@ class ListPage(Page):
         self._name, self._message, self._stack = label(role="title"), empty_state(), QStackedWidget()
 
     def _arrange(
-        self, side: SideList, first_steps: Sequence[QWidget], panel: RunPanel, tabs: Card, *extras: QWidget
+        self, side: SideList, first_steps: Sequence[QWidget], run: RunPanel, tabs: Card, *extras: QWidget
     ) -> None:
         """Lays the page out. `first_steps` are the welcome's buttons, and `extras` go in the heading."""
-        (top := row(self._name, panel.status_line, *extras, panel.buttons, margins=(4, 4, 0, 4))).setStretch(1, 1)
-        welcome, work = QWidget(), QWidget()
-        welcome.setLayout(column(STRETCH, self._message, row(STRETCH, *first_steps, STRETCH), STRETCH, spacing=16))
-        work.setLayout(body := column(top, panel, tabs))
-        body.setStretch(2, 1)
-        self._stack.addWidget(welcome)
-        self._stack.addWidget(work)
+        top = row(self._name, run.status_line, *extras, run.buttons, margins=(4, 4, 0, 4), grow=run.status_line)
+        welcome = column(STRETCH, self._message, row(STRETCH, *first_steps, STRETCH), STRETCH, spacing=16)
+        self._stack.addWidget(panel(welcome))
+        self._stack.addWidget(panel(column(top, run, tabs, grow=tabs)))
         parts: dict[QWidget, int] = {Card({side.title: side}): 170, self._stack: 1100}
         (whole := splitter(side.title.lower(), Qt.Orientation.Horizontal, parts)).setStretchFactor(1, 1)
         self.setLayout(row(whole))

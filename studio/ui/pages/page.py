@@ -1,13 +1,11 @@
 """The base class of the window's pages."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.background.events import Visibility
-from studio.ui.services import Services
 
 
 class Page(QWidget):
@@ -40,11 +38,3 @@ class Page(QWidget):
 
     def shut_down(self) -> None:
         """Stops the page's work, once every page has agreed to close."""
-
-
-class PageEntry(NamedTuple):
-    """A page's button on the window's rail."""
-
-    title: str
-    glyph: str
-    build: Callable[[Services], Page]  # called when the page is first shown

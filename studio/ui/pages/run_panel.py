@@ -3,13 +3,37 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from studio.background.streaming_job import JobState
-from studio.ui.widgets.basic import column, label, push_button, row
-from studio.ui.widgets.status_line import StatusLine
+from studio.ui import theme
+from studio.ui.widgets.basic import column, label, panel, push_button, row, tooltip
 
 ELSEWHERE = "Running in another window or command"
+
+_INDENT = 6
+
+
+class StatusLine(QLabel):
+    """A label that shortens its middle, since counts and costs come last. The tooltip has the whole text."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(self.text()) if self.text() else "")
+        return super().event(event)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        room = self.rect().adjusted(_INDENT, 0, 0, 0)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room.width())
+        with QPainter(self) as painter:
+            painter.setPen(theme.colours().muted)
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class RunStatus(NamedTuple):
@@ -36,10 +60,8 @@ class RunPanel(QWidget):
         self.buttons, self.status_line = row(self.stop, self.pause, self.resume), StatusLine()
         self.bar = QProgressBar(textVisible=False)
         self.problem, self.remedy = label(wrap=True), QPushButton()
-        self._banner = QWidget()
-        self._banner.setProperty("role", "banner")
-        self._banner.setLayout(banner := row(self.problem, self.remedy, margins=(12, 8, 8, 8), spacing=12))
-        banner.setStretch(0, 1)
+        banner = row(self.problem, self.remedy, margins=(12, 8, 8, 8), spacing=12, grow=self.problem)
+        self._banner = panel(banner, "banner")
         self.setLayout(column(self.bar, self._banner, margins=(2, 0, 2, 6), spacing=6))
 
     def show_status(self, status: RunStatus) -> None:

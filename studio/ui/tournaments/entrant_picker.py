@@ -13,7 +13,7 @@ from studio.bots.editing.library import Entry
 from studio.tournaments.intake import Submission, find_submissions
 from studio.tournaments.records import Entrant
 from studio.ui import dialogs
-from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, column, label, panel, push_button, row
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
 _COLUMNS = (Column("Bot"), Column("Group", 120, tip="Its model, else its author, else its folder"), Column("State"))
@@ -50,13 +50,10 @@ class EntrantPicker(QWidget):
         library_button.setMenu(self.library_menu)
         self.add_folder = push_button("Add folder…", self._add_folder)
         zip_button = push_button("Add zip…", self._add_zip)
-        self._buttons = QWidget()
-        self._buttons.setLayout(row(self.add_folder, zip_button, library_button, STRETCH, self.challenger, self.remove))
-        card = QWidget()
-        card.setProperty("role", "card")
+        self._buttons = panel(row(self.add_folder, zip_button, library_button, STRETCH, self.challenger, self.remove))
         self.problem = label(wrap=True)
         self.problem.setContentsMargins(9, 6, 9, 4)
-        card.setLayout(column(self.table, self.problem, margins=(6, 2, 6, 6)))
+        card = panel(column(self.table, self.problem, margins=(6, 2, 6, 6)), "card")
         self.setLayout(column(self._buttons, card, spacing=8))
         task.changed.connect(self._show)
         self.table.picked.connect(self._enable)

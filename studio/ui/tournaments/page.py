@@ -10,9 +10,9 @@ from engine.rules import GAME
 from studio.bots.editing.library import Entry
 from studio.publishing.tournament import export_tournament
 from studio.tournaments.records import Tournament
+from studio.tournaments.run_job import PoolChoice
 from studio.tournaments.snapshot import Snapshot
 from studio.tournaments.view_model import TournamentViewModel
-from studio.tournaments.workflow import PoolChoice
 from studio.ui import dialogs
 from studio.ui.pages.exporter import KINDS, Exporter
 from studio.ui.pages.list_page import Item, ListPage, SideList

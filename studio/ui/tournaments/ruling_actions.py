@@ -25,8 +25,7 @@ class ReasonDialog(Dialog):
     def __init__(
         self, parent: QWidget, question: str, verb: str, then: Callable[[str], None], *extras: QWidget
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(verb)
+        super().__init__(parent, verb)
         self.setMinimumWidth(460)
         reason = QLineEdit(placeholderText="The reason, for the log and the published report")
         agree = push_button(verb, self.accept)

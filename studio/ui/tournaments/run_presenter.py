@@ -8,12 +8,11 @@ from studio.games.cache import DiskNearlyFull
 from studio.store.database import with_store
 from studio.tournaments.game_table import GameFilter
 from studio.tournaments.records import Tournament
-from studio.tournaments.run_job import TournamentRun
+from studio.tournaments.run_job import PoolChoice, TournamentRun
 from studio.tournaments.runner import Progress
 from studio.tournaments.schedule_records import drop_recordings
 from studio.tournaments.snapshot import Snapshot
 from studio.tournaments.view_model import TournamentViewModel
-from studio.tournaments.workflow import PoolChoice
 from studio.ui import dialogs
 from studio.ui.pages.run_panel import ELSEWHERE, RunPanel, RunStatus
 from studio.ui.pages.sandbox_consent import may_run_entrants

@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.match.inputs import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
+from engine.sandbox.limits import Limits
 from studio.background.task import Task
 from studio.background.workers import usable_cores
 from studio.store.database import Store, with_store
@@ -17,8 +18,8 @@ from studio.tournaments.disk_estimate import estimate_disk
 from studio.tournaments.entry import enter
 from studio.tournaments.formats import FORMATS
 from studio.tournaments.records import Terms, Tournament, find_tournament
+from studio.tournaments.run_job import PoolChoice
 from studio.tournaments.snapshot import Snapshot
-from studio.tournaments.workflow import PoolChoice, TermOptions
 from studio.ui import dialogs
 from studio.ui.pages.sandbox_consent import may_run_entrants
 from studio.ui.services import Services
@@ -35,7 +36,7 @@ class SetupDialog(dialogs.Dialog):
     entered = Signal(object, object)  # the Tournament, and the PoolChoice to play it on
 
     def __init__(self, parent: QWidget, services: Services, where: PoolChoice, existing: Snapshot | None) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Add bots or seeds" if existing else "New tournament")
         self._existing = existing.tournament if existing else None
         threads = services.executors.threads
         self._entering = self.own(Task(threads, services.post, partial(dialogs.tell, self)))
@@ -66,7 +67,6 @@ class SetupDialog(dialogs.Dialog):
         self.start = push_button("Start", self._enter)
         for fixed in (self.name, self.format, self.seconds, self.call_limit, self.game_limit, self.memory_limit):
             fixed.setEnabled(not existing)
-        self.setWindowTitle("Add bots or seeds" if existing else "New tournament")
         self._lay_out()
         self.format.currentIndexChanged.connect(self._choose_format)
         changes = self.picker.changed, self.seeds.valueChanged, self.seconds.valueChanged, self.recordings.toggled
@@ -80,14 +80,9 @@ class SetupDialog(dialogs.Dialog):
         terms = replace(self._terms, seeds=self.seeds.value(), keep_recordings=self.recordings.isChecked())
         if self._existing:
             return terms
-        return TermOptions(
-            format=self.format.currentData(),
-            max_t=round(self.seconds.value() / GAME.control_dt),
-            call_cpu_seconds=self.call_limit.value(),
-            game_cpu_seconds=self.game_limit.value(),
-            memory_bytes=self.memory_limit.value() << 20,
-            sandboxed=terms.settings.sandboxed,
-        ).applied_to(terms)
+        limits = Limits(self.call_limit.value(), self.game_limit.value(), memory_bytes=self.memory_limit.value() << 20)
+        terms = replace(terms, format=self.format.currentData(), max_t=round(self.seconds.value() / GAME.control_dt))
+        return replace(terms, settings=replace(terms.settings, limits=limits))
 
     def _lay_out(self) -> None:
         self._description.setFixedSize(_WIDTH, 3 * self.fontMetrics().lineSpacing() + 4)
@@ -107,10 +102,8 @@ class SetupDialog(dialogs.Dialog):
         )
         for _, control in rows:
             control.setFixedWidth(_WIDTH)
-        body = row(form(*rows), self.picker, spacing=20)
-        body.setStretch(1, 1)
-        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start)
-        foot.setStretch(0, 100)
+        body = row(form(*rows), self.picker, spacing=20, grow=self.picker)
+        foot = row(self.estimate, STRETCH, push_button("Cancel", self.reject), self.start, grow=(100,))
         self.setLayout(column(body, foot, margins=(18, 18, 18, 14), spacing=14))
         self.resize(1000, 520)
         self.start.setDefault(True)

@@ -29,6 +29,7 @@ from studio.ui import theme
 
 STRETCH = None
 Item = QWidget | QLayout | None
+Grow = Item | tuple[int, ...]  # the item that takes the spare room, or each item's share of it
 Margins = tuple[int, int, int, int]
 
 
@@ -113,12 +114,12 @@ def timer(owner: QObject, milliseconds: int, run: Callable[[], object], *, repea
     return made
 
 
-def row(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6, grow: Item = None) -> QBoxLayout:
-    """Lays items out from left to right. `grow` is the one that takes the spare room."""
+def row(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6, grow: Grow = None) -> QBoxLayout:
+    """Lays items out from left to right."""
     return _fill(QHBoxLayout(), items, margins, spacing, grow)
 
 
-def column(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 0, grow: Item = None) -> QBoxLayout:
+def column(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 0, grow: Grow = None) -> QBoxLayout:
     return _fill(QVBoxLayout(), items, margins, spacing, grow)
 
 
@@ -207,7 +208,7 @@ class Card(QFrame):
         self.tabs.setTabText(self.stack.indexOf(page), title)
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing: int, grow: Item) -> QBoxLayout:
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing: int, grow: Grow) -> QBoxLayout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
@@ -217,4 +218,6 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing
             layout.addLayout(item, stretch=int(item is grow))
         else:
             layout.addStretch(1)
+    for index, share in enumerate(grow if isinstance(grow, tuple) else ()):
+        layout.setStretch(index, share)
     return layout

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from studio.ui.pages.log_dialog import LogDialog
-from studio.ui.window import PAGES, Deferred
+from studio.ui.window import PAGES
 
 
 def visit(window, title):
@@ -17,10 +17,10 @@ def shown_page(window):
     return next((title for title, page in window._pages.items() if page.isVisible()), None)
 
 
-@pytest.mark.parametrize("broken", [Deferred("studio.no_such_page", "Page"), Deferred("studio.ui.window", "PAGES")])
+@pytest.mark.parametrize("broken", ["studio.no_such_page:Page", "studio.ui.window:PAGES"])
 def test_a_page_that_fails_to_load_says_so_and_the_log_has_why(page, until, broken):
     window = page.window()
-    window._entries["Models"] = window._entries["Models"]._replace(build=broken)
+    window._entries["Models"] = window._entries["Models"]._replace(page=broken)
     visit(window, "Models")
     until(lambda: isinstance(QApplication.activeModalWidget(), QMessageBox))
     box = QApplication.activeModalWidget()
@@ -43,3 +43,10 @@ def test_visiting_every_page_leaves_few_processes_and_no_polling(page, until, qt
         qtbot.wait(1000)
     until(lambda: all(thread.name != "LiveQuery" for thread in threading.enumerate()))
     assert len(set(psutil.Process().children()) - before) <= 3
+
+
+def test_a_page_is_built_once_and_only_when_shown(page):
+    window = page.window()
+    assert list(window._pages) == ["Design"]
+    assert window.show_page("Tournaments") is window.show_page("Tournaments")
+    assert list(window._pages) == ["Design", "Tournaments"]

@@ -18,7 +18,7 @@ class Reference(Dialog):
     """Shows the section chosen on the left or, while there is a query, whatever matches it in all of them."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Rules reference")
         self._sections = rules_sections() + observation_sections()
         self.query = QLineEdit(placeholderText="Search the rules", clearButtonEnabled=True)
         self.contents, self.page = QListWidget(), _Page(margin=16)
@@ -28,7 +28,6 @@ class Reference(Dialog):
         self.query.setFixedWidth(270)
         card = panel(row(self.page, margins=(2, 2, 2, 2)), "card")
         self.setLayout(row(column(self.query, self.contents, spacing=8), card, margins=(10, 10, 10, 10), spacing=10))
-        self.setWindowTitle("Rules reference")
         self.resize(1040, 640)
         action(self, "Search", self.begin, "Ctrl+F")
         self._pause = timer(self, 80, self._show)

@@ -27,9 +27,7 @@ class Budget(Themed, QWidget):
         scroller.setWidget(content)
         for widget in (content, scroller.viewport()):
             widget.setAutoFillBackground(False)
-        self.setLayout(both := row(scroller, column(self.table, self.fill, spacing=4), margins=(14, 6, 8, 2)))
-        both.setStretch(0, 3)
-        both.setStretch(1, 2)
+        self.setLayout(row(scroller, column(self.table, self.fill, spacing=4), margins=(14, 6, 8, 2), grow=(3, 2)))
         model.rebuilt.connect(self._fill)
         self.restyled.connect(self._fill)
 

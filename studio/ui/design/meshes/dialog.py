@@ -41,8 +41,7 @@ class MeshDialog(Dialog):
     chosen = Signal(object)  # a MeshPart
 
     def __init__(self, parent: QWidget, services: Services, robot_text: str, form: MeshForm) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Add a mesh")
+        super().__init__(parent, "Add a mesh")
         self.preview: MeshPreview | None = None
         self.viewport, self._robot_text = Viewport(services, _WORKING), robot_text
         self._framed = False
@@ -86,9 +85,7 @@ class MeshDialog(Dialog):
         fields, buttons = row(self.name, self.material, self.place), row(STRETCH, cancel, self.insert)
         edges = row(label("Sharp edges", "muted"), STRETCH, self.blunt)
         result = column(self.viewport, fields, edges, self.facts, self.verdict, buttons, spacing=8)
-        self.setLayout(whole := row(self.sources, result, margins=(12, 12, 12, 12), spacing=14))
-        whole.setStretch(0, 11)
-        whole.setStretch(1, 10)
+        self.setLayout(row(self.sources, result, grow=(11, 10), margins=(12, 12, 12, 12), spacing=14))
         self.resize(1060, 600)
 
     def _changed(self) -> None:

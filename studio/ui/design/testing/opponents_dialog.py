@@ -40,8 +40,7 @@ class OpponentsDialog(Dialog):
     def __init__(
         self, parent: QWidget, settings: QSettings, entries: Sequence[Entry], baselines: Sequence[Version] = ()
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Is this version better?" if baselines else "Gauntlet")
+        super().__init__(parent, "Is this version better?" if baselines else "Gauntlet")
         self._settings, self._entries, self._comparing = settings, entries, bool(baselines)
         self._key = "design/against" if baselines else "design/gauntlet"
         self.opponent_list = self._make_list()

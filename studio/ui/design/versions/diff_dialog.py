@@ -28,8 +28,7 @@ class DiffDialog(Dialog):
     """Compares two versions. It is accepted when the user asks whether the newer one is better."""
 
     def __init__(self, parent: QWidget, services: Services, old: ComparedVersion, new: ComparedVersion) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Compare versions")
+        super().__init__(parent, "Compare versions")
         self.resize(1100, 620)
         self.old, self.new, self.unified = (DiffLines(name) for name in ("Old text", "New text", "Changes"))
         for one, other in ((self.old, self.new), (self.new, self.old)):

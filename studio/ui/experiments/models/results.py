@@ -66,9 +66,7 @@ class LeaderboardView(ResultsView):
         self.round, self.games = Choice("Round", 170), push_button("Open its games", self._ask_for_games)
         offer_choices(self.round, _ROUNDS)
         self.notes.setFixedHeight(64)
-        body = row(self.table, self.plot, spacing=12)
-        body.setStretch(0, 3)
-        body.setStretch(1, 2)
+        body = row(self.table, self.plot, spacing=12, grow=(3, 2))
         self.setLayout(column(row(self.round, self.games, STRETCH), body, self.notes, margins=_MARGINS, spacing=6))
         self.round.activated.connect(lambda _: self.refresh())
         self._link(self.table)
@@ -98,10 +96,9 @@ class ComparisonView(ResultsView):
     def _build(self) -> None:
         self.table = RecordTable("Models and harnesses", CELLS, "Working out the results…")
         self.elo, self.cost = EloPlot(f"Each run's Elo:  {shapes_key()}"), CostPlot()
-        layout = column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8)
-        self.setLayout(layout)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
+        self.setLayout(
+            column(self.table, row(self.elo, self.cost, spacing=12), margins=_MARGINS, spacing=8, grow=(1, 1))
+        )
         self.refresh()
 
     def refresh(self) -> None:
@@ -121,10 +118,7 @@ class ProgressView(ResultsView):
         offer_choices(self.measure, _MEASURES)
         self.failures = RecordTable("Reasons for failing", FAILURES, "No design has failed.")
         parts = row(self.measure, self.harness, self.model, STRETCH), self.plot, self.failures
-        layout = column(*parts, margins=_MARGINS, spacing=8)
-        self.setLayout(layout)
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
+        self.setLayout(column(*parts, margins=_MARGINS, spacing=8, grow=(0, 1, 1)))
         for choice in (self.measure, self.harness, self.model):
             choice.activated.connect(lambda _: self.refresh())
 

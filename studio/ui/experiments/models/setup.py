@@ -65,7 +65,6 @@ class StudyDialog(StartDialog[StudyPlan]):
         )
 
     def _lay_out(self) -> None:
-        self.setWindowTitle("New study")
         rows = (
             ("Name", self.name),
             *(("" if index else "Harnesses", box) for index, box in enumerate(self.harnesses.values())),

@@ -51,14 +51,11 @@ class BoardView(QWidget):
         body = row(spacing=12)
         for index, (part, share) in enumerate(parts.items()):
             above = [row(*controls, STRETCH, spacing=8)] if controls and not index else []
-            beside = column(*above, part, spacing=6)
+            beside = column(*above, part, spacing=6, grow=part)
             body.addLayout(beside, share)
-            beside.setStretch(len(above), 1)
             beside.addStretch(0)
         self.note.setIndent(6)
-        whole = column(self.note, body, margins=(12, 8, 12, 2), spacing=6)
-        self.setLayout(whole)
-        whole.setStretch(1, 1)
+        self.setLayout(column(self.note, body, margins=(12, 8, 12, 2), spacing=6, grow=body))
 
 
 class RankingView(BoardView):

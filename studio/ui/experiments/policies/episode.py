@@ -14,7 +14,7 @@ from studio.ui import theme
 from studio.ui.experiments.policies.evaluation import fault_paragraphs
 from studio.ui.experiments.policies.labels import format_score, opponent_label
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, label, panel, push_button, row
 from studio.ui.widgets.number_boxes import whole_box
 from studio.ui.widgets.transport import Transport
 
@@ -61,8 +61,7 @@ class EpisodePlayer(Transport[Playhead]):
         self.live: LiveEpisode | None = None
         self.view, self.caption = Screen(), label(role="muted")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        above = QWidget()
-        above.setLayout(column(self.view, self.caption, margins=(14, 0, 14, 0), spacing=4))
+        above = panel(column(self.view, self.caption, margins=(14, 0, 14, 0), spacing=4))
         self._lay_out(above)
 
     def follow(self, live: LiveEpisode) -> None:
@@ -112,9 +111,14 @@ class EpisodeView(QWidget):
         self.button, self.problem = push_button("Watch", self._toggle), label(role="banner", wrap=True)
         self.problem.setMargin(8)
         choices = row(self.number, self.opponent, self.button, STRETCH)
-        whole = column(column(choices, self.problem, margins=(14, 6, 10, 0), spacing=6), self.player, spacing=6)
-        self.setLayout(whole)
-        whole.setStretch(1, 1)
+        self.setLayout(
+            column(
+                column(choices, self.problem, margins=(14, 6, 10, 0), spacing=6),
+                self.player,
+                spacing=6,
+                grow=self.player,
+            )
+        )
         self.opponent.activated.connect(lambda _: self.watch())
         self.number.lineEdit().returnPressed.connect(self.watch)
         self.set_task(None)

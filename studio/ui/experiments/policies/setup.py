@@ -30,7 +30,7 @@ class LaunchDialog(StartDialog[LaunchPlan]):
         self._listings = [each for each in listings if not each.task.unavailable]
         self.tasks = Checklist("Tasks to run", TASK_COLUMNS, "No task matches.")
         self.query = QLineEdit(placeholderText="Search the tasks", clearButtonEnabled=True)
-        self.all = push_button("All", self._tick_all)
+        self.all = push_button("All", self._tick_all, tip="Tick or clear all that are listed")
         self.attempts = whole_box(Terms.attempts, 1, MAX_ATTEMPTS, " attempts")
         self.minutes = decimal_box(Terms.seconds / 60, _DAY_MINUTES, " minutes")
         self.tokens = decimal_box(Terms.tokens / 1e6, 1e6, " million tokens")
@@ -44,11 +44,9 @@ class LaunchDialog(StartDialog[LaunchPlan]):
         self._list()
 
     def _lay_out(self) -> None:
-        self.setWindowTitle("New launch")
         self.minutes.setToolTip("The clock stands still while a run waits for its model.")
         self.shielded.setToolTip("Hides task code, opponents and earlier runs. Unshielded runs are ranked apart.")
         self.lessons.setToolTip("Runs are given the lessons that you have approved, and propose more.")
-        self.all.setToolTip("Tick or clear all that are listed")
         self.all.setAutoDefault(False)
         rows = (
             ("Repeats", self.repeats),

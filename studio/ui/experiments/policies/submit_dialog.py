@@ -27,7 +27,7 @@ class SubmitDialog(Dialog):
     submitted = Signal(object)  # the run's ExperimentKey
 
     def __init__(self, parent: QWidget, services: Services, task: str, source: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, f"Submit an attempt at {task}")
         self._settings = settings = services.settings
         self._task_name, self._source = task, source
         self._task = self.own(Task(services.executors.processes, services.post, self._show_problem))
@@ -42,7 +42,6 @@ class SubmitDialog(Dialog):
         buttons = row(STRETCH, push_button("Cancel", self.reject), self.send)
         parts = label(_TERMS, wrap=True), form(("Your name", self.name)), card(self.analysis), self.problem, buttons
         self.setLayout(column(*parts, margins=(18, 16, 18, 14), spacing=12))
-        self.setWindowTitle(f"Submit an attempt at {task}")
         self.resize(520, 330)
         self.send.setDefault(True)
         self.analysis.setPlainText(str(settings.value(self._analysis_key, "")))

@@ -73,8 +73,7 @@ class TasksSection(QWidget):
         self.why_unplayable.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for command, button in self.buttons.items():
             button.setToolTip(command.toolTip())
-        heading = row(self.name, self.about, self.extent, *self.buttons.values(), margins=(4, 0, 0, 0))
-        heading.setStretch(1, 1)
+        heading = row(self.name, self.about, self.extent, *self.buttons.values(), margins=(4, 0, 0, 0), grow=self.about)
         right = splitter("policies-views", Qt.Orientation.Vertical, {self.views: 420, self.report: 220})
         self._work = splitter("policies-work", Qt.Orientation.Horizontal, {self.source: 520, right: 480})
         side, main = QWidget(), QWidget()
@@ -84,9 +83,8 @@ class TasksSection(QWidget):
         self.setLayout(row(whole))
         # From the outside in, since Qt restyles all that is in a widget when its parent changes.
         side.setLayout(column(self.task_list, margins=(0, 0, 0, 6)))
-        body = column(heading, self.why_unplayable, self._work, spacing=6)
+        body = column(heading, self.why_unplayable, self._work, spacing=6, grow=self._work)
         main.setLayout(body)
-        body.setStretch(2, 1)
         body.addStretch(0)
 
     def _show_task(self, listing: Listing) -> None:

@@ -11,8 +11,6 @@ from engine.errors import InputError
 from engine.export import write_bot
 from engine.robot.files import load_bot
 from studio.ui import theme
-from studio.ui.pages.page import Page, PageEntry
-from studio.ui.window import MainWindow
 
 CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 
@@ -102,15 +100,6 @@ def test_without_opengl_a_message_stands_in_for_the_picture(qtbot, launch, monke
     page = launch()
     qtbot.waitUntil(lambda: "OpenGL is not available" in page.robot.viewport.placeholder)
     assert page.robot.mass.value > 0
-
-
-def test_a_page_is_built_once_and_only_when_shown(page):
-    built = []
-    entries = [PageEntry(title, "plus", lambda _, title=title: built.append(title) or Page()) for title in "AB"]
-    window = MainWindow(page.window().services, entries)
-    assert built == ["A"]
-    assert window.show_page("B") is window.show_page("B")
-    assert built == ["A", "B"]
 
 
 def test_the_probe_reports_a_missing_command_without_a_game_being_run(qtbot, page):

@@ -9,9 +9,8 @@ import pytest
 from engine.errors import InputError
 from harnesses.llm.keys import find_key
 from studio.background.workers import Workers
-from studio.util import log
-from studio.util.failures import describe_failure
-from studio.util.log import log_error, log_path
+from studio.util import failures
+from studio.util.failures import describe_failure, log_error, log_path
 from tests.support.paths import ROOT
 
 KEY = "sk-made-up-0123456789"
@@ -28,7 +27,7 @@ def refuse():
 
 
 def log_many(tag):
-    log.MAX_BYTES, log.OLD_FILES = 4000, 100
+    failures.MAX_BYTES, failures.OLD_FILES = 4000, 100
     for number in range(40):
         log_error(ValueError(f"<{tag} {number}>"))
 
