@@ -32,10 +32,10 @@ from harnesses.policy.contract import Terms
 from harnesses.policy.evaluation_tools import MAX_TRACES
 from harnesses.policy.finish_tools import MAX_FILE_CHARACTERS
 from harnesses.workspace.caps import Caps
+from studio.api.arguments import as_ticks
 from studio.bots.meshes import mesh_files, profile
 from studio.bots.meshes.recipe import MeshFile
 from studio.cli.main import app
-from studio.cli.options import ticks
 from studio.experiments.design import plans
 from studio.experiments.policy import outside_board
 from studio.experiments.policy import plans as launches
@@ -148,7 +148,7 @@ def results_of(entrants):
 
 # Each takes a count. These are quick enough to try at the limit too.
 BOTH_WAYS = {
-    "seconds": (GAME.max_seconds, ticks),
+    "seconds": (GAME.max_seconds, as_ticks),
     "entrants": (pairs.MAX_ENTRANTS, results_of),
     "roster": (MAX_ROSTER, roster_of),
     "yaml size": (safe_yaml.MAX_BYTES // 1000, lambda n: safe_yaml.parse_yaml("a: b #".ljust(n * 1000), "a")),

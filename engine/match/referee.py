@@ -56,9 +56,9 @@ class Referee:
         self._inspect(self._scene, self._readings, 0)
 
     def judge(self, tick: int) -> Verdict | None:
-        """The verdict once `tick` control steps are complete, if a robot has lost on the platform."""
+        """The verdict after `tick` control steps, if a robot has lost by anything but a controller error."""
         if self._simulation.breakdown:
-            return Verdict.against("qacc", self._simulation.breakdown)
+            return Verdict.against("qacc", self._simulation.breakdown)  # the competition's word for unstable physics
         if self._simulation.data is not self._data:
             self._watch(self._simulation.data)
         if not self._inspect(self._scene, self._readings, tick):

@@ -24,12 +24,13 @@ class Failure(Exception):
     """A failed request. `reason` may quote the server, so it is redacted before anyone sees it."""
 
     reason: str
-    final: type[ArenaError] | None = None  # raised at once, since trying again would not help
+    final: type[ArenaError] | None = None  # None means retry; otherwise this is raised at once
     billable: bool = True
     retry_after: float | None = None  # seconds
 
 
 def status_failure(status: int, body: str, headers: Mapping[str, str]) -> Failure:
+    """Classifies an HTTP error: whether to retry it, and whether it may have been billed."""
     if status == 401 or (status in (400, 403) and _BAD_KEY.search(body)):
         # Not quoted, because servers echo parts of the key that they reject.
         return Failure(f"the key was rejected (HTTP {status})", BadKey, billable=False)

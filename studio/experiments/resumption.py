@@ -1,11 +1,11 @@
-"""Resuming a stopped experiment of any kind, with new caps and its models as their files now have them."""
+"""Resuming a stopped experiment of any kind. Its caps stay unless new ones are given; model files are read again."""
 
-from dataclasses import dataclass
-from typing import Any, Generic
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self
 
 from studio.experiments.common.estimate import Estimate
 from studio.experiments.common.model_library import current_version
-from studio.experiments.common.plans import PlannedRun
+from studio.experiments.common.plans import Caps, PlannedRun
 from studio.experiments.common.records import Experiment, ExperimentKey, SomePlan
 from studio.experiments.kinds import kind_of
 from studio.store.database import Store
@@ -13,7 +13,7 @@ from studio.store.database import Store
 
 @dataclass(frozen=True)
 class Resumption(Generic[SomePlan]):
-    """What resuming an experiment would do. Its plan may be replaced, to change the caps, before it is applied."""
+    """What resuming an experiment would do. Nothing is stored until it is applied."""
 
     experiment: Experiment[SomePlan]
     plan: SomePlan
@@ -24,6 +24,11 @@ class Resumption(Generic[SomePlan]):
     def due(self) -> list[PlannedRun]:
         """The runs that are still to finish."""
         return [run for run in self.plan.runs() if (run.repeat, run.job, run.model.name) not in self.finished]
+
+    def with_caps(self, run_caps: Caps, cap_usd: float | None) -> Self:
+        """A copy with new caps for each run and in all. What has been spent already counts against them."""
+        plan = replace(self.plan, run_caps=run_caps, cap_usd=cap_usd)
+        return replace(self, plan=plan, estimate=replace(self.estimate, plan=plan) if self.estimate else None)
 
 
 def plan_resumption(store: Store, key: ExperimentKey) -> Resumption[Any]:

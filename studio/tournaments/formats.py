@@ -36,7 +36,7 @@ class Lineup(NamedTuple):
     groups: list[str]  # each entrant's
     challengers: list[int]
     eligible: list[int]  # those who have qualified and are not disqualified
-    outcomes: Callable[..., "Outcomes"]  # of the stage with a given name; with ruled=False, as they were played
+    outcomes: Callable[..., "Outcomes"]  # a named stage's results; ruled=False ignores the organizer's rulings
 
 
 class Format(ABC):
@@ -47,7 +47,7 @@ class Format(ABC):
     description: str
     stages: ClassVar[dict[str, StageRules]] = {MAIN: StageRules("All games")}  # by stored name, in order of play
     has_challengers = False
-    seeds_note = ""  # follows "3 a pair" in the report, if the number of seeds needs explaining
+    seeds_note = ""  # words that the report puts after the number of seeds, if that needs explaining
 
     @abstractmethod
     def plan(self, stage: str, lineup: Lineup) -> list[Pairing]:

@@ -65,6 +65,6 @@ def require_reason(reason: str) -> None:
 
 
 def add_ruling(store: Store, tournament: Tournament, kind: Kind, reason: str, **subject: int | str) -> int:
-    """Logs a ruling and returns its id. `subject` gives the columns that apply; `fixture` holds a game's number."""
+    """Logs a ruling and returns its id. In `subject`, `fixture` is the game ruled on and `game` its rematch."""
     require_reason(reason)
     return store.insert("rulings", tournament=tournament.id, kind=kind, reason=reason.strip(), **subject)

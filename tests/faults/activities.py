@@ -83,7 +83,8 @@ def _read(database):
 
 def _timeless(value):
     if isinstance(value, str) and value.startswith("{"):
-        return re.sub(r'"(clock|seconds|elapsed)": [\d.e-]+', "", value)
+        # A workspace also gets a copy of Numba's cache, which other tests add to meanwhile.
+        return re.sub(r'"(clock|seconds|elapsed)": [\d.e-]+|"\.cache/[^"]*": "\w+"(, )?', "", value)
     return value
 
 

@@ -33,7 +33,7 @@ def duplicate(assembly: Assembly, node: Node) -> Outcome:
 
 
 def mirror(assembly: Assembly, node: Node) -> Outcome:
-    """Mirrors a part in the root body's XZ plane. The same command moves the copy as the original's mirror image."""
+    """Mirrors a part in the root body's XZ plane. Given equal motor commands, the two move as mirror images."""
     copy = _Mirrored(assembly, _copyable(assembly, node), MIRROR)
     return best_of(assembly.source.text, [copy.made()])
 
@@ -60,36 +60,38 @@ class _Copy:
     def __init__(self, assembly: Assembly, node: Node, motion: Floats) -> None:
         self.assembly, self.node, self.motion = assembly, node, motion
         self.draft, self.edit = Edit(assembly.source), Edit(assembly.source)
-        self.drives, self.tops = self._drives(), [node]
+        self.motors_and_tendons, self.copied_parts = self._motors_and_tendons(), [node]
         known, inside = names_within([assembly.root]), set(node.walk())
-        for drive in self.drives:  # A cable or a crank brings its far ends along.
+        for drive in self.motors_and_tendons:  # A cable or a crank brings its far ends along.
             wanted = [known.get(name) for part in drive.walk() for _, name in references(part) if name[0] != "joint"]
-            self.tops += [part for part in dict.fromkeys(wanted) if part and part not in inside]
-            inside.update(self.tops)
+            self.copied_parts += [part for part in dict.fromkeys(wanted) if part and part not in inside]
+            inside.update(self.copied_parts)
         self.taken: dict[str, set[str]] = {}
         for kind, name in map(name_of, assembly.source.elements):
             self.taken.setdefault(kind, set()).add(name)
-        self.names = {name: self.new_name(*name) for name in names_within([*self.tops, *self.drives])}
+        self.names = {
+            name: self.new_name(*name) for name in names_within([*self.copied_parts, *self.motors_and_tendons])
+        }
 
     def made(self) -> Outcome:
         assembly = self.assembly
         forget_masses(assembly, self.edit)
-        for top in self.tops:
+        for top in self.copied_parts:
             home = self.home(assembly.parents[top])
             self.arrange(top, np.linalg.inv(assembly.placed(home)) @ self.motion @ assembly.placed(top))
             if home is assembly.parents[top]:
                 self.edit.insert_after(top, self._text(top))
             else:
                 self.edit.append(home, self._text(top))
-        for drive in self.drives:
+        for drive in self.motors_and_tendons:
             self.adapt(drive)
             # Last in its section, so that the older motors keep their order.
             self.edit.append(assembly.parents[drive], self._text(drive))
         kind, _ = original = name_of(self.node)
         name = self.names.get(original)
-        models = {new: old for (kind_, old), new in self.names.items() if kind_ == "actuator"}
+        like_motors = {new: old for (kind_, old), new in self.names.items() if kind_ == "actuator"}
         message = f"{self.verb} {self.node}" + (f" as '{name}'." if name else ".")
-        return Outcome(self.edit.text(), message, (kind, name) if name else None, models)
+        return Outcome(self.edit.text(), message, (kind, name) if name else None, like_motors)
 
     def new_name(self, kind: str, name: str) -> str:
         return unique_name(name, self.taken[kind])
@@ -107,7 +109,7 @@ class _Copy:
             if ("joint", link.get("joint")) not in self.names:
                 self.draft.remove(link)
 
-    def _drives(self) -> list[Node]:
+    def _motors_and_tendons(self) -> list[Node]:
         assembly = self.assembly
         users = {assembly.parents[user] if user.tag == "joint" else user for user in dependants(assembly, [self.node])}
         tendons = [tendon for tendon in assembly.tendons if tendon in users]
@@ -125,7 +127,7 @@ class _Copy:
 
 
 class _Mirrored(_Copy):
-    """A mirrored copy. Each frame F becomes the rotation M F M, and what lies in it is mirrored in its XZ plane."""
+    """A mirrored copy. With M the reflection in XZ, each frame F becomes M F M, and its contents are reflected."""
 
     verb = "Mirrored"
 

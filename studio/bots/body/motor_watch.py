@@ -19,11 +19,13 @@ class MotorWatch:
 
     def __init__(self, motors: Sequence[str]) -> None:
         self._known = list(motors)
-        self._models: dict[str, str] = {}
+        self._like_motors: dict[str, str] = {}
 
-    def learn(self, models: Mapping[str, str]) -> None:
+    def learn(self, like_motors: Mapping[str, str]) -> None:
         """Notes, for each new motor, the one whose command suits it, which may itself be new."""
-        self._models |= {new: old if old in self._known else self._models.get(old, old) for new, old in models.items()}
+        self._like_motors |= {
+            new: old if old in self._known else self._like_motors.get(old, old) for new, old in like_motors.items()
+        }
 
     def needed_update(self, motors: Sequence[str], controller: str) -> ControllerUpdate | None:
         def is_named(name: str) -> bool:
@@ -34,12 +36,12 @@ class MotorWatch:
         removed = [name for name in self._known if name not in present and is_named(name)]
         if not (added or removed):
             return None
-        models = {name: model if (model := self._models.get(name)) in known else None for name in added}
+        like_motors = {name: model if (model := self._like_motors.get(name)) in known else None for name in added}
         needs = [f"command {_listed(added)}"] if added else []
         if removed:
             needs.append(f"stop commanding {_listed(removed)}")
         message = f"The controller must {' and '.join(needs)}, or it loses at once."
-        return ControllerUpdate(message, with_motors(controller, models, removed))
+        return ControllerUpdate(message, with_motors(controller, like_motors, removed))
 
 
 def _listed(names: Sequence[str]) -> str:

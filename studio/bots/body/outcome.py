@@ -15,13 +15,13 @@ from studio.bots.editing.stance import Stance
 class Outcome:
     """The new robot.xml, a sentence for the user, and the part to select.
 
-    `models` maps a new motor to an older one whose command suits it.
+    `like_motors` maps a new motor to an older one whose command suits it.
     """
 
     text: str
     message: str = ""
     selected: Name | None = None
-    models: Mapping[str, str] = field(default_factory=dict)
+    like_motors: Mapping[str, str] = field(default_factory=dict)
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:

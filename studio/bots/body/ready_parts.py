@@ -58,7 +58,7 @@ def _wheel_pair(host: HostRobot, wheels: list[_Wheel], x: float, radius: float) 
     steady = 0.8 * BUILD.max_gear_per_inertia * mass * (3 * radius**2 + 4 * half_width**2) / 12
     affordable = (host.spare_kg - 2 * mass) / 2 / BUILD.motor_mass_per_gear
     y = max(host.reach(1, 1, beside, None, height), -host.reach(1, -1, beside, None, height)) + _GAP + half_width
-    bodies, motors, models = [], [], dict[str, str]()
+    bodies, motors, like_motors = [], [], dict[str, str]()
     for side, sign in _SIDES.items():
         model = next((wheel for wheel in wheels if wheel.y * sign > 0), None)
         wanted = model.gear if model else 200
@@ -73,8 +73,10 @@ def _wheel_pair(host: HostRobot, wheels: list[_Wheel], x: float, radius: float) 
         about = f"Drives the {side} wheel"
         motors.append(host.tag("motor", f"drive_{side}", about, joint=host.name(f"axle_{side}"), gear=(gear,)))
         if model:
-            models[host.name(f"drive_{side}")] = model.motor
-    return replace(host.outcome("a pair of driven wheels", ("body", "wheel_left"), bodies, *motors), models=models)
+            like_motors[host.name(f"drive_{side}")] = model.motor
+    return replace(
+        host.outcome("a pair of driven wheels", ("body", "wheel_left"), bodies, *motors), like_motors=like_motors
+    )
 
 
 def _driven_wheels(host: HostRobot) -> list[_Wheel]:

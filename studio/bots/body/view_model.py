@@ -105,8 +105,10 @@ class BodyViewModel:
         """Changes the selected part. Raises an ArenaError if the value, or the text as it stands, cannot be used."""
         assembly, node = self._refreshed()
         if node:
-            models = {values[0].strip(): name_of(node)[1]} if key == "name" and node.tag == "motor" else {}
-            self._apply(Outcome(set_property(assembly, node, key, values), models=models), assembly.parts.index(node))
+            like_motors = {values[0].strip(): name_of(node)[1]} if key == "name" and node.tag == "motor" else {}
+            self._apply(
+                Outcome(set_property(assembly, node, key, values), like_motors=like_motors), assembly.parts.index(node)
+            )
 
     def run(self, command: Command, *, on_selection: bool = False) -> None:
         """Queues a command. They run one at a time, so each starts from the text that the last one left."""
@@ -201,7 +203,7 @@ class BodyViewModel:
     def _apply(self, outcome: Outcome, wanted: Name | int | None) -> None:
         assert self._document and self.assembly
         self._watch = self._watch or MotorWatch(_motors(self.assembly))
-        self._watch.learn(outcome.models)
+        self._watch.learn(outcome.like_motors)
         if outcome.text != self._document.texts[ROBOT_FILE]:
             self._document.edit(ROBOT_FILE, outcome.text)
             self._wanted, self._cursor = wanted, None

@@ -14,7 +14,7 @@ from harnesses.llm.budget import DEFAULT_TOKENS, DEFAULT_USD
 from harnesses.llm.files import Model
 from harnesses.llm.settings import OUTPUT_CAPS, PRICES
 
-Dollars = int | float  # as the user wrote it, where `float` alone would have a stored 9 read back as 9.0
+Dollars = int | float  # not `float` alone, or --json would print a stored cap of 9 as 9.0
 
 # These may change in the middle of a run: how a model is reached and billed, and the output cap, which a suspended
 # run may advise lowering.

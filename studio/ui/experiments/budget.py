@@ -1,16 +1,11 @@
-"""The fields for an experiment's spending caps, and the dialog that resumes one."""
+"""The fields for an experiment's spending caps."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox
 
-from studio.experiments.common.plans import Caps, Plan
-from studio.experiments.common.records import Experiment
-from studio.experiments.resumption import Resumption
-from studio.ui.dialogs import Dialog
-from studio.ui.widgets.basic import STRETCH, column, form, label, push_button, row
+from studio.experiments.common.plans import Caps
 
 
 class BudgetFields(QObject):
@@ -45,32 +40,6 @@ class BudgetFields(QObject):
 
     def _stop_summing(self) -> None:
         self._summed = False
-
-
-class ResumeDialog(Dialog):
-    """Asks whether to resume an experiment, and with what caps. `resumption` has the caps as they are shown."""
-
-    def __init__(self, parent: QWidget, experiment: Experiment[Plan], resumption: Resumption[Plan]) -> None:
-        super().__init__(parent, "Resume")
-        self.resumption, plan = resumption, resumption.plan
-        self.budget = BudgetFields(plan.noun, plan.run_caps, plan.cap_usd)
-        self.budget.set_size(plan.size)
-        rows = [each for each in self.budget.rows if each[1] is not self.budget.total or experiment.key.table != "runs"]
-        self.estimate = label(f"Spent so far: {experiment.spent}.", wrap=True)
-        self.resume = push_button("Resume", self.accept)
-        heading = label(f"Resume '{experiment.name}'? No finished call is repeated.", "strong", wrap=True)
-        buttons = row(STRETCH, push_button("Cancel", self.reject), self.resume)
-        self.setLayout(column(heading, self.estimate, form(*rows), buttons, margins=(18, 16, 18, 14), spacing=12))
-        self.setMinimumWidth(480)
-        self.resume.setDefault(True)
-        self.budget.changed.connect(self._review)
-        self._review()
-
-    def _review(self) -> None:
-        plan = replace(self.resumption.plan, **self.budget.plan_fields)
-        self.resumption = replace(self.resumption, plan=plan)
-        if self.resumption.estimate:
-            self.estimate.setText(str(replace(self.resumption.estimate, plan=plan)))
 
 
 def _box(value: float, prefix: str, suffix: str, decimals: int) -> QDoubleSpinBox:

@@ -14,9 +14,9 @@ from studio.experiments.resumption import Resumption, apply_resumption, plan_res
 from studio.experiments.view_models.experiments import ExperimentsViewModel
 from studio.store.database import with_store
 from studio.ui import dialogs
-from studio.ui.experiments.budget import ResumeDialog
 from studio.ui.experiments.consent import may_run_models_code, with_consent
 from studio.ui.experiments.live_runs import STATES
+from studio.ui.experiments.resume_dialog import ResumeDialog
 from studio.ui.pages.run_panel import ELSEWHERE, RunPanel, RunStatus
 from studio.ui.services import Services
 from studio.util.formatting import counted, dollars

@@ -1,4 +1,4 @@
-"""The controls of long work, which tournaments and experiments share."""
+"""The Cancel, Pause and Resume buttons and the progress bar, which tournaments and experiments share."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -6,7 +6,7 @@ from studio.background.workers import Workers
 from studio.bots.editing.workspace import Workspace
 from studio.games.playback import Clip, read_recording
 from studio.ui.app import open_window
-from studio.ui.experiments.budget import ResumeDialog
+from studio.ui.experiments.resume_dialog import ResumeDialog
 from studio.ui.services import Services
 from studio.ui.window import PAGES, MainWindow
 

@@ -51,7 +51,7 @@ def test_a_mirrored_part_is_the_mirror_image_and_no_old_line_changes(seed, body)
 @pytest.mark.parametrize("seed", range(8))
 def test_the_same_commands_move_a_mirrored_arm_as_the_mirror_image(seed):
     outcome = mirror(*part(random_robot(seed), "body", "mount"))
-    world = driven(outcome.text, dict.fromkeys([*outcome.models, *outcome.models.values()], 1))
+    world = driven(outcome.text, dict.fromkeys([*outcome.like_motors, *outcome.like_motors.values()], 1))
     assert abs(shape(*world, "rod2") - shape(*compiled(outcome.text), "rod2")).max() > 0.001
     for name in GEOMS:
         assert_same_points(shape(*world, f"{name}_mirrored"), shape(*world, name) * FLIP)
@@ -60,7 +60,7 @@ def test_the_same_commands_move_a_mirrored_arm_as_the_mirror_image(seed):
 @pytest.mark.parametrize("body", ["left_claw", "right_claw", "flap", "rear_left"])
 def test_cables_cranks_and_site_motors_are_mirrored_with_their_far_ends(body):
     outcome = mirror(*part(CRAB, "body", body))
-    ((new, old),) = outcome.models.items()
+    ((new, old),) = outcome.like_motors.items()
     model, data = compiled(outcome.text)
     speeds = []
     for motor, name in ((old, body), (new, outcome.selected[1])):
@@ -77,7 +77,7 @@ def test_a_deleted_wheel_comes_back_as_it_was_by_mirroring_the_other():
     assert len(line_changes(TEMPLATE, without)[0]) == 5
     outcome = mirror(*part(without, "geom", "tyre_left"))
     assert outcome.text == TEMPLATE
-    assert outcome.models == {"right": "left"}
+    assert outcome.like_motors == {"right": "left"}
 
 
 def test_a_part_of_a_wheel_is_mirrored_into_the_other_wheel():

@@ -36,7 +36,7 @@ def test_new_wheels_stand_on_the_ground_and_roll_as_the_old_ones_do(axis):
     outcome = add_part(Assembly(TEMPLATE.replace(' axis="0 1 0"', f' axis="{axis}"')), "driven wheel pair")
     report, stance = measured_body(outcome.text)
     model = compile_mjcf(report.xml)
-    assert outcome.models == {"drive_left": "left", "drive_right": "right"}
+    assert outcome.like_motors == {"drive_left": "left", "drive_right": "right"}
     assert {"tyre_left_2", "tyre_right_2"} < set(stance.feet)
     assert model.joint("axle_left_2").axis == pytest.approx(model.joint("axle_left").axis)
     assert model.actuator("drive_left").gear[0] / model.joint("axle_left_2").damping[0] == pytest.approx(20)

@@ -16,6 +16,6 @@ def test_the_tutorials_bot_passes_cleanly_and_qualifies():
     stronger = start.xml.replace('gear="200"', 'gear="400"').replace('damping="10"', 'damping="16"')
     wheeled = add_part(Assembly(stronger), "driven wheel pair")
     body = fill_ballast(Assembly(add_part(Assembly(wheeled.text), "wedge").text)).text
-    bot = Bot("shover", body, with_motors(start.controller, wheeled.models, ()))
+    bot = Bot("shover", body, with_motors(start.controller, wheeled.like_motors, ()))
     assert verify_bot(bot, Settings()).findings == ()
     assert Qualification([play(game).result for game in qualifying_games(bot, Settings())]).qualified

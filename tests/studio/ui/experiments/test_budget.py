@@ -2,7 +2,7 @@ from studio.experiments.common.plans import Caps
 from studio.experiments.design.creation import create_study
 from studio.experiments.design.plans import StudyPlan
 from studio.experiments.resumption import plan_resumption
-from studio.ui.experiments.budget import ResumeDialog
+from studio.ui.experiments.resume_dialog import ResumeDialog
 
 
 def test_a_studys_cap_follows_its_runs_caps_until_it_has_its_own(qtbot, store, model_server):
