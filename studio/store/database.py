@@ -4,12 +4,10 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from sqlite_utils import Database, Migrations
 
 from engine.errors import ArenaError, with_advice
 from engine.util.atomic import replacing
@@ -18,6 +16,7 @@ from studio.util.home import arena_home
 Value = TypeVar("Value")
 
 _BUSY_SECONDS = 30
+_SCRIPTS = {path.name: path for path in files("studio.store").joinpath("migrations").iterdir()}
 _DAMAGED = "It is damaged. Restore a backup, or move it and its -wal file away to start afresh."
 _ADVICE = {
     sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing stored is lost.",
@@ -32,20 +31,6 @@ _ADVICE = {
 
 class StoreError(ArenaError):
     """The database cannot be read or written."""
-
-
-def _register(script: Traversable) -> None:
-    @MIGRATIONS(name=script.name)
-    def migrate(database: Database) -> None:
-        # executescript would commit, and a migration must be all or nothing.
-        for statement in script.read_text("utf-8").split(";\n"):
-            database.execute(statement)
-
-
-MIGRATIONS = Migrations("arena-studio")
-_SCRIPTS = {path.name: path for path in files("studio.store").joinpath("migrations").iterdir()}
-for _name in sorted(_SCRIPTS):
-    _register(_SCRIPTS[_name])
 
 
 class Store(AbstractContextManager["Store"]):
@@ -134,17 +119,23 @@ class Store(AbstractContextManager["Store"]):
             raise self._error("the file is cut short", _DAMAGED)
 
     def _migrate(self) -> None:
-        database = Database(self._connection, execute_plugins=False)
-        applied = {migration.name for migration in MIGRATIONS.applied(database)}
+        logged = self.value("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'")
+        applied = {name for (name,) in self.rows("SELECT name FROM _sqlite_migrations")} if logged else set()
         if not applied <= _SCRIPTS.keys():
             raise StoreError(f"{self.path} was written by a newer Arena Studio. Upgrade to open it; it is untouched.")
         # A restored backup may have lost its journal mode.
-        if applied != _SCRIPTS.keys() or database.journal_mode != "wal":
+        if applied != _SCRIPTS.keys() or self.value("PRAGMA journal_mode") != "wal":
+            # Only now, since it takes 70 ms to import, and 200 where it finds pandas.
+            from sqlite_utils import Database, Migrations
+
+            database, migrations = Database(self._connection, execute_plugins=False), Migrations("arena-studio")
+            for name in sorted(_SCRIPTS):
+                migrations(name=name)(_migration(name))
             with FileLock(f"{self.path}.lock"):
                 database.enable_wal()
                 with self.transaction():
-                    MIGRATIONS.apply(database)
-        database.execute("PRAGMA foreign_keys = ON")
+                    migrations.apply(database)
+        self.write("PRAGMA foreign_keys = ON")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -171,6 +162,15 @@ def with_store(work: Callable[..., Value], /, *arguments: object, **keywords: ob
     """Calls `work` with a store of its own as the first argument. Background work reaches the store this way."""
     with Store() as store:
         return work(store, *arguments, **keywords)
+
+
+def _migration(name: str) -> Any:
+    def migrate(database: Any) -> None:
+        # executescript would commit, and a migration must be all or nothing.
+        for statement in _SCRIPTS[name].read_text("utf-8").split(";\n"):
+            database.execute(statement)
+
+    return migrate
 
 
 def _size(path: Path) -> int:

@@ -2,11 +2,10 @@
 
 import gc
 import signal
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from studio.background.workers import Workers
+from studio.background.workers import Workers, preload
 
 if TYPE_CHECKING:
     from studio.games.playback import Clip
@@ -20,7 +19,7 @@ def run(bot: str | None = None, clip: "Clip | None" = None) -> int:
     """Runs the window and returns the exit status. Raises InputError first if the bot cannot be read."""
     with Workers(1) as checks:
         # The checker loads its modules while this process loads its own.
-        checks.submit(_load_checker)
+        checks.submit(preload, "studio.bots.editing.preview")
         try:
             from PySide6.QtWidgets import QApplication
         except ImportError as error:
@@ -61,7 +60,3 @@ def open_window(checks: Workers, bot: str | None = None, clip: "Clip | None" = N
     if clip:
         page.show_recording(*clip)
     return window
-
-
-def _load_checker() -> None:
-    import_module("studio.bots.editing.preview")

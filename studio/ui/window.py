@@ -133,6 +133,7 @@ class MainWindow(QMainWindow):
 
         if entry.title not in self._pages:
             self.setCursor(Qt.CursorShape.BusyCursor)
+            self.services.executors.start_reader()
             self.services.in_thread.run(load, build, self._page_failed)
         else:
             show()

@@ -1,5 +1,6 @@
 """Settings for each process of the application, made before the engine is imported."""
 
+import atexit
 import gc
 import logging
 import os
@@ -13,5 +14,6 @@ def prepare_process() -> None:
     os.environ["MUJOCO_GL"] = "disable"
     # At the default threshold, collections take a fifth of the time that imports do.
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)  # The last collection would add 30 ms to every command, to free what the system will.
     log_this_process()
     logging.getLogger("engine").setLevel(logging.INFO)

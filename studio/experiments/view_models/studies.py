@@ -2,6 +2,7 @@
 
 from studio.background.events import Visibility
 from studio.background.executors import Executors
+from studio.background.workers import preload
 from studio.experiments.design.results import study_results
 from studio.experiments.design.revisions import History, read_history
 from studio.experiments.kinds import DESIGN_KINDS
@@ -23,3 +24,5 @@ class StudiesViewModel(ExperimentsViewModel[History]):
     def _clear_details(self) -> None:
         super()._clear_details()
         self.results.clear()
+        if self.study:  # Its results need MuJoCo, which can load while the user reads its runs.
+            self._executors.processes.submit(preload, study_results.__module__)

@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -104,3 +106,9 @@ def test_a_damaged_or_full_database_says_what_to_do(tmp_path):
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(StoreError, match="damaged"):
         Store(path)
+
+
+def test_opening_a_current_database_imports_nothing_slow(store):
+    script = "import sys; from studio import api; api.list_tournaments(); api.list_design_runs(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "studio.store.games" in loaded and not {"sqlite_utils", "pandas", "mujoco"} & set(loaded)
