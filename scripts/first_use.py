@@ -27,10 +27,13 @@ def check_window(arena: str) -> None:
     from PySide6.QtWidgets import QApplication
 
     from studio.ui.window import PAGES, MainWindow
+    from studio.util.failures import log_path
 
     application, deadline, winners = QApplication([]), time.monotonic() + PATIENCE_SECONDS, []
 
     def use() -> None:
+        if time.monotonic() > deadline:
+            application.exit(1)
         (window,) = (widget for widget in application.topLevelWidgets() if isinstance(widget, MainWindow))
         bar = window.show_page("Design").game.run_bar
         if not bar.live:
@@ -41,20 +44,15 @@ def check_window(arena: str) -> None:
             for page in PAGES:
                 window.show_page(page.title)
             window.close()
-        if time.monotonic() > deadline:
-            application.exit(1)
-
-    def fail(*error: object) -> None:
-        sys.__excepthook__(*error)
-        application.exit(1)
 
     timer = QTimer(interval=200, timeout=use)
     timer.start()
-    sys.argv, sys.excepthook = [arena], fail
+    sys.argv = [arena]
     try:
         runpy.run_path(arena, run_name="__main__")
     except SystemExit as ended:
         assert (ended.code, winners) == (0, ["red"]), (ended.code, winners)
+    assert not log_path().exists() or "Traceback" not in log_path().read_text(), log_path().read_text()
 
 
 if __name__ == "__main__":

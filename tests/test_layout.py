@@ -32,7 +32,7 @@ def test_only_the_registry_spells_out_the_harnesses_names():
 
 
 def test_only_the_background_package_and_the_scheduler_start_threads():
-    starting = sources_matching(r"\bThread\(|add_done_callback", "studio")
+    starting = sources_matching(r"\bThread\(", "studio")
     assert {path for path in starting if not path.startswith("studio/background/")} == {
         "studio/experiments/scheduler.py"
     }

@@ -19,7 +19,7 @@ def remember_key(key: str | None) -> str | None:
 
 def hide_keys(text: str) -> str:
     """Hides every key that this process has read, and the values of environment variables that look like keys."""
-    keys = _keys_seen | {value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
+    keys = _keys_seen | {os.getenv(name, "").strip() for name in os.environ if _SECRET_VARIABLE.search(name)}
     for key in sorted(keys, key=len, reverse=True):
         if len(key) >= MIN_SECRET_LENGTH:
             text = text.replace(key, HIDDEN)

@@ -36,3 +36,7 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
         allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
         raise InputError(f"{name} must be a whole number, {allowed}, not {value!r}.")
     return int(value)
+
+
+def those_given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from studio.api.arguments import BotLike, OnProgress, Row, as_ticks, whole_number
+from studio.api.arguments import BotLike, OnProgress, Row, as_ticks, those_given, whole_number
 from studio.api.games import PlayedGame, stored_game
 
 if TYPE_CHECKING:
@@ -84,8 +84,8 @@ def run_tournament(
             progress(str(now), now.done, now.total)
 
     memory = None if memory_limit is None else whole_number("memory_limit", memory_limit, 16, 2**30) << 20
-    limits = _given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit, memory_bytes=memory)
-    changes = _given(
+    limits = those_given(call_cpu_seconds=call_limit, game_cpu_seconds=game_limit, memory_bytes=memory)
+    changes = those_given(
         format=format,
         seeds=None if seeds is None else whole_number("seeds", seeds, 1),
         max_t=None if seconds is None else as_ticks(seconds),
@@ -102,7 +102,9 @@ def run_tournament(
         # `sandboxed` is never taken from the store, so that running unconfined is asked for each time.
         settings = replace(terms.settings, limits=replace(terms.settings.limits, **limits), sandboxed=sandboxed)
         terms = replace(terms, settings=settings, **changes)
-        tournament = enter(store, name, terms, submissions, challengers)
+        tournament = enter(
+            store, name, terms, submissions, [challengers] if isinstance(challengers, str) else challengers
+        )
         if (estimate := estimate_disk(store, terms, tournament)).games:
             notify(str(estimate))
         runner = Runner(store, tournament, pool, report, stock_physics=stock_physics)
@@ -152,7 +154,3 @@ def list_tournaments() -> list[Row]:
             | {"seeds": each.terms.seeds, "created": each.created}
             for each in records.list_tournaments(store)
         ]
-
-
-def _given(**values: object) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from studio.background.events import Post
 from studio.background.pool import Control
-from studio.background.workers import Workers, preload
+from studio.background.workers import Workers
 
 _THREADS = 32
 _PROCESSES = 3
@@ -20,10 +20,6 @@ class Executors:
         self.reader = Workers(1)  # for quick reads of the store, which must never queue behind slow work
         self.processes = Workers(_PROCESSES, _IDLE_SECONDS)  # for slow work, such as ratings and exports
         self.closing = Control()  # cancelled when the window closes
-
-    def start_reader(self) -> None:
-        """Starts the reader's process ahead of the first query."""
-        self.reader.submit(preload, "studio.store.games")
 
     def close(self) -> None:
         self.closing.cancelled.set()

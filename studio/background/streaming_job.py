@@ -15,7 +15,7 @@ from studio.background.channel import Channel, Command, run_with_channel
 from studio.background.events import Event, Post
 from studio.background.pool import Cancelled
 from studio.background.workers import Workers
-from studio.util.failures import describe_failure
+from studio.util.failures import describe_failure, log_if_failed
 
 Value = TypeVar("Value")
 
@@ -69,6 +69,7 @@ class StreamingJob(Generic[Value]):
         future = executor.submit(run_with_channel, job, theirs)
         # With this copy closed too, a death in the middle of a message reads as the end of the pipe.
         future.add_done_callback(lambda _future: theirs.close())
+        future.add_done_callback(log_if_failed)
         self._enter(JobState.RUNNING)
         threading.Thread(target=self._read_messages, args=(ours, future), daemon=True).start()
 
@@ -122,7 +123,6 @@ class StreamingJob(Generic[Value]):
 
     def _conclude(self, future: Future[Value]) -> None:
         error = Cancelled() if future.cancelled() else future.exception()
-        failure = describe_failure(error) if error else ""  # This logs it, even if the job was abandoned.
         if not self.running:
             return
         if error is None:
@@ -131,7 +131,7 @@ class StreamingJob(Generic[Value]):
         elif isinstance(error, Cancelled):
             self._end(JobState.STOPPED)
         else:
-            self.error, self.failure = error, failure
+            self.error, self.failure = error, describe_failure(error)
             self._end(JobState.FAILED)
 
     def _disconnect(self) -> None:
@@ -143,15 +143,20 @@ class StreamingJob(Generic[Value]):
 
     def _read_messages(self, pipe: Connection, future: Future[Value]) -> None:
         sender = threading.Thread(target=self._send_commands, args=(pipe,), daemon=True)
-        with pipe:
-            sender.start()
+        sender.start()
+        try:
             with suppress(EOFError, OSError):  # The job has ended, and its future says how.
                 # A process that died before it took its end of the pipe never closes it.
                 while not self._disconnected and (not future.done() or pipe.poll()):
                     if pipe.poll(_POLL_SECONDS):
                         self._read_message(pipe)
+        except Exception:
+            self._disconnect()  # A message could not be read. Closing the pipe cancels the job.
+            raise
+        finally:
             future.add_done_callback(self._job_returned)
             sender.join()
+            pipe.close()
 
     def _read_message(self, pipe: Connection) -> None:
         message = pipe.recv()

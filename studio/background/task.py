@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from studio.background.events import Event, Post
-from studio.util.failures import describe_failure
+from studio.util.failures import describe_failure, log_if_failed
 
 Value = TypeVar("Value")
 OnFailure = Callable[[str], object]  # gets a message for the user
@@ -65,6 +65,7 @@ class Task:
     def _start(self, token: object) -> None:
         future = self._executor.submit(self._wanted[token].work)
         self._running += 1
+        future.add_done_callback(log_if_failed)
         future.add_done_callback(lambda done: self._post(partial(self._finish, token, done)))
 
     def _finish(self, token: object, future: Future[Any]) -> None:
@@ -72,14 +73,12 @@ class Task:
         request = self._wanted.pop(token, None)
         if future.cancelled():  # The executor was shut down.
             return
-        error = future.exception()
-        failure = describe_failure(error) if error else None  # This logs it, even if nobody waits for it any more.
         if self._latest_wins and self._wanted:
             self._start(next(iter(self._wanted)))
         if request is None:
             return
         self.changed.emit()
-        if failure is not None:
-            request.failed(failure)
+        if error := future.exception():
+            request.failed(describe_failure(error))
         elif request.then:
             request.then(future.result())

@@ -21,8 +21,9 @@ from multiprocessing.util import Finalize
 from types import ModuleType
 from typing import Any, TypeVar
 
+from engine.errors import ArenaError
 from harnesses.llm.redaction import hide_keys
-from studio.util.failures import log_error
+from studio.util.failures import describe_failure, log_error
 from studio.util.process_setup import prepare_process
 
 Value = TypeVar("Value")
@@ -160,10 +161,9 @@ def _answer(request: bytes) -> memoryview:
     except BaseException as error:
         # Logged here, since only this process knows which keys it has read.
         log_error(error)
-        message = hide_keys(str(error))
-        return ForkingPickler.dumps(
-            (None, error if message == str(error) else RuntimeError(message), hide_keys(traceback.format_exc()))
-        )
+        if hide_keys(str(error)) != str(error):
+            error = ArenaError(hide_keys(describe_failure(error)))
+        return ForkingPickler.dumps((None, error, hide_keys(traceback.format_exc())))
 
 
 def _exit_with_parent() -> None:

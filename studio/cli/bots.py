@@ -31,11 +31,8 @@ def new(
         write_bot(load_bot(source), folder, read_notes(Path(source)))
     else:
         write_bot(template_bot(folder.resolve().stem), folder)
-    if as_json:
-        print_json({"path": str(folder)})
-    else:
-        argument = shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
-        show(f"Created {folder}. Edit it with: arena open {argument}")
+    argument = shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
+    print_result(as_json, {"path": str(folder)}, f"Created {folder}. Edit it with: arena open {argument}")
 
 
 def check(bot: BotArgument, as_json: Json = False, no_sandbox: NoSandbox = False) -> None:

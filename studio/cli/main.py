@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.errors import ArenaError, InputError, InvalidBot
+from engine.errors import InvalidBot
 from studio.cli import bots, compare, games, inspect, window
 from studio.cli.experiments import harness, policy, runs, study
 from studio.cli.output import print_json, tell
@@ -15,7 +15,6 @@ from studio.util.process_setup import prepare_process
 app = typer.Typer(
     help="Design, test and referee robots for Last Bot Standing. With no command, opens the window.",
     add_completion=False,
-    pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 app.callback(invoke_without_command=True)(window.open_studio)
@@ -34,17 +33,9 @@ app.add_typer(policy.app, name="policy")
 def main() -> None:
     prepare_process()
     try:
-        app()
-    except InvalidBot as error:
-        _fail(error, 1)
-    except ArenaError as error:
-        _fail(error, 2)
+        typer.main.get_command(app)()  # Calling `app` itself would replace the hook that logs uncaught errors.
     except Exception as error:
-        _fail(InputError(describe_failure(error)), 2)
-
-
-def _fail(error: ArenaError, status: int) -> None:
-    tell(str(error))
-    if "--json" in sys.argv:
-        print_json({"ok": False, "error": str(error)})
-    sys.exit(status)
+        tell(message := describe_failure(error))
+        if "--json" in sys.argv:
+            print_json({"ok": False, "error": message})
+        sys.exit(1 if isinstance(error, InvalidBot) else 2)

@@ -1,6 +1,6 @@
 """Arguments and options that several commands take."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -42,7 +42,3 @@ def open_store() -> "Store":
     from studio.store.database import Store  # Slow to import, and `arena check` does without it.
 
     return Store()
-
-
-def those_given(**options: object) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}

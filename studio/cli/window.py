@@ -8,6 +8,7 @@ import typer
 from engine.errors import InputError
 from studio.cli.options import BotArgument, Force
 from studio.cli.output import show, tell
+from studio.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from studio.games.playback import Clip
@@ -63,17 +64,10 @@ def replay(
 
 
 def _save_video(clip: "Clip", path: Path, from_above: bool) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     from studio.ui.viewer.video import save_video_alone
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Drawing")
-        save_video_alone(
-            clip, path, lambda done, total: bar.update(task, completed=done, total=total), from_above=from_above
-        )
+    with progress_bar() as report:
+        save_video_alone(clip, path, lambda n, of: report(f"{n:,} of {of:,} frames", n, of), from_above=from_above)
     show(f"Wrote {path}")
 
 

@@ -21,7 +21,7 @@ from studio.experiments.common.records import STOPPED, ExperimentKey
 from studio.experiments.kinds import kind_of
 from studio.store.database import Store
 from studio.store.locks import claimed, set_state
-from studio.util.failures import describe_failure
+from studio.util.failures import describe_failure, log_error
 
 CLOSING_SECONDS = 20  # A request that is not accounted for by then is charged its worst case.
 
@@ -143,6 +143,7 @@ def _marked_running(store: Store, key: ExperimentKey, control: Control) -> Itera
     try:
         yield
     except Exception as error:
+        log_error(error)
         if control.cancelled.is_set():
             set_state(store, *key, "suspended", STOPPED)
             raise Cancelled("Stopped. Finished calls and games are kept; run it again to resume.") from error

@@ -16,6 +16,7 @@ from engine.util.native import library, offset_of
 from studio.games.camera import Camera
 from studio.games.render_quality import Quality
 from studio.games.scene import Emphasis, Scene
+from studio.util.failures import log_if_failed
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
@@ -78,10 +79,10 @@ class Renderer:
 
     def release(self, view: object) -> None:
         """Frees a view's scene, after the draws that were already asked for. Call it on the UI thread."""
-        self.thread.submit(lambda: self._canvases.pop(view, _Canvas()).free())
+        self.thread.submit(lambda: self._canvases.pop(view, _Canvas()).free()).add_done_callback(log_if_failed)
 
     def close(self) -> None:
-        self.thread.submit(self._free)
+        self.thread.submit(self._free).add_done_callback(log_if_failed)
         self.thread.shutdown()
         self._surface.destroy()
 

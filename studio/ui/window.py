@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton
 
+from studio.background.workers import preload
 from studio.ui import dialogs, theme
 from studio.ui.pages.log_dialog import LogDialog
 from studio.ui.pages.page import Page
@@ -133,7 +134,7 @@ class MainWindow(QMainWindow):
 
         if entry.title not in self._pages:
             self.setCursor(Qt.CursorShape.BusyCursor)
-            self.services.executors.start_reader()
+            self.services.executors.reader.submit(preload, "studio.store.games")  # ahead of the page's first query
             self.services.in_thread.run(load, build, self._page_failed)
         else:
             show()

@@ -3,11 +3,11 @@
 import logging
 import sys
 import threading
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from pathlib import Path
 from traceback import format_exception
-from types import TracebackType
+from typing import Any
 
 from engine.errors import ArenaError, with_advice
 from harnesses.llm.redaction import hide_keys
@@ -52,10 +52,16 @@ def log_error(error: BaseException) -> None:
         _errors.error("Unexpected error", exc_info=error)
 
 
+def log_if_failed(future: Future[Any]) -> None:
+    """A done-callback that logs the error of a job on a thread, which nobody may be left to read."""
+    if not future.cancelled() and (error := future.exception()) and not isinstance(error, BrokenExecutor):
+        log_error(error)
+
+
 def log_this_process() -> None:
     """Sends warnings and uncaught errors, from any thread, to the log as well as to standard error."""
 
-    def log_uncaught(_kind: object, error: BaseException | None, _traceback: TracebackType | None = None) -> None:
+    def log_uncaught(_kind: object, error: BaseException | None, _traceback: object = None) -> None:
         if error and not isinstance(error, SystemExit):
             _errors.error("Uncaught error", exc_info=error)
             print(hide_keys("".join(format_exception(error))), end="", file=sys.stderr)

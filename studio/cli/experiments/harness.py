@@ -8,10 +8,10 @@ import typer
 
 from engine.errors import InputError
 from harnesses.design.registry import HARNESSES, find_harness
-from studio.api.arguments import as_ticks
+from studio.api.arguments import as_ticks, those_given
 from studio.cli.experiments.run_monitor import AllowHost, check_ready, run_experiment
 from studio.cli.experiments.runs import describe
-from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, WorkerCount, open_store, those_given
+from studio.cli.options import Force, Json, NoSandbox, OptionalSeconds, WorkerCount, open_store
 from studio.cli.output import print_json, show, tell
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.errors import ArenaError, InputError
+from studio.api.arguments import those_given
 from studio.cli.experiments.policy_board import print_board
 from studio.cli.experiments.policy_runs import print_run, print_runs
 from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
-from studio.cli.options import Json, WorkerCount, open_store, those_given
+from studio.cli.options import Json, WorkerCount, open_store
 from studio.cli.output import print_json, show, tell
 from studio.util.formatting import counted
 

@@ -100,3 +100,20 @@ def test_a_job_pauses_resumes_and_stops_and_its_own_process_ends_with_it(ui):
     while process.is_running():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+class Unreadable:
+    def __reduce__(self):
+        return int, ("not a number",)
+
+
+def send_what_cannot_be_read(channel):
+    channel.send(Unreadable())
+    channel.receive()
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_message_that_cannot_be_read_ends_the_job(ui, workers):
+    job, heard = start(ui, send_what_cannot_be_read, workers)
+    ui.run_until(lambda: not job.running)
+    assert heard == [JobState.STOPPED]

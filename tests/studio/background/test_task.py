@@ -42,3 +42,9 @@ def test_a_cancelled_request_reports_nothing_but_its_error_is_logged(ui, thread)
     task.run(lambda: "next", heard.append)
     ui.run_until(lambda: not task.busy)
     assert heard == ["next"] and "KeyError: 'absent'" in log_path().read_text()
+
+
+def test_an_error_is_logged_though_the_window_has_closed(thread):
+    Task(thread, lambda _call: None, print).run(lambda: {}["absent"])
+    thread.shutdown()
+    assert "KeyError: 'absent'" in log_path().read_text()

@@ -88,3 +88,24 @@ def test_processes_that_log_at_once_lose_nothing_as_the_file_rotates(arena_home)
 def test_a_log_that_cannot_be_written_does_not_hide_the_error(arena_home):
     (arena_home / "arena.log").mkdir()
     assert "ZeroDivisionError" in describe_failure(ZeroDivisionError("division by zero"))
+
+
+def test_an_expected_error_stays_one_when_a_key_is_hidden_in_it(monkeypatch):
+    monkeypatch.setenv("LOCAL_API_KEY", "another name")
+    with Workers(1) as workers:
+        assert describe_failure(workers.submit(refuse).exception()) == "Choose [key hidden]."
+    assert not log_path().exists()
+
+
+def test_an_error_in_a_handler_of_the_real_window_is_logged():
+    script = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from studio.cli.main import main
+application = QApplication([])
+QTimer.singleShot(0, lambda: {}["absent"])
+QTimer.singleShot(0, application.exit)
+main()
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, timeout=120, check=True)
+    assert "KeyError: 'absent'" in log_path().read_text()
