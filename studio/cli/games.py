@@ -69,11 +69,8 @@ def qualify(
     for game in found.rounds:
         _show_controller_output(game)
         write_line(f"Seed {game['seed']}. {game['summary']}")
-    print_result(
-        as_json,
-        {key: value for key, value in asdict(found).items() if key != "name"},
-        f"{found.name}: {found.summary}" if found.rounds else f"{found.name} does not qualify.",
-    )
+    text = f"{found.name}: {found.summary}" if found.rounds else f"{found.name} does not qualify."
+    print_result(as_json, {key: value for key, value in asdict(found).items() if key != "name"}, text)
     raise typer.Exit(0 if found.qualified else 1)
 
 

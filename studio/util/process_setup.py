@@ -13,7 +13,7 @@ def prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MUJOCO_GL"] = "disable"
     # At the default threshold, collections take a fifth of the time that imports do.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # The last collection would add 30 ms to every command, to free what the system will.
     log_this_process()
     logging.getLogger("engine").setLevel(logging.INFO)

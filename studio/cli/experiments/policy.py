@@ -95,11 +95,8 @@ def _show_task(task: "Task", only_starter: bool, as_json: bool) -> None:
 
     if task.unavailable:
         raise InputError(f"{task.name} cannot be played. {task.unavailable}")
-    print_result(
-        as_json,
-        _listing(task) | {"brief": brief(task), "starter": starter(task)},
-        (starter(task) if only_starter else brief(task)).rstrip(),
-    )
+    fields = _listing(task) | {"brief": brief(task), "starter": starter(task)}
+    print_result(as_json, fields, fields["starter" if only_starter else "brief"].rstrip())
 
 
 def _fields(measured: "Measurement") -> dict[str, Any]:

@@ -14,7 +14,7 @@ class LogDialog(Dialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Log")
-        path, self.text = log_path(), PlainText("Log")
+        path, self.text = log_path(), PlainText("Log", follow=True)
         self.text.show_text(path.read_text("utf-8", "replace") if path.exists() else "", "Nothing has gone wrong.")
         place = label(str(path), "muted")
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
