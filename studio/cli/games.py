@@ -33,16 +33,9 @@ def match(
     """Play one game."""
     if record and (record.exists() or not record.parent.is_dir()):
         raise InputError(f"--record needs a new file in a folder that exists, and {record} is not one.")
+    options: Row = {"seed": seed, "seconds": seconds, "sandboxed": not no_sandbox, "stock_physics": stock_physics}
     with progress_bar() if sys.stderr.isatty() else nullcontext() as progress:
-        game = api.play(
-            red,
-            blue,
-            seed=seed,
-            seconds=seconds,
-            sandboxed=not no_sandbox,
-            stock_physics=stock_physics,
-            progress=progress,
-        )
+        game = api.play(red, blue, progress=progress, **options)
     if record:
         game.save(record)
     _show_controller_output(game.to_json())

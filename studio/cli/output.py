@@ -42,11 +42,8 @@ def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]],
     if as_json:
         print_json({kind: [dict(zip(columns, row, strict=True)) for row in rows]})
     elif rows:
-        print_table(
-            columns,
-            rows,
-            {column for row in rows for column, cell in zip(columns, row, strict=True) if isinstance(cell, str)},
-        )
+        texts = {column for row in rows for column, cell in zip(columns, row, strict=True) if isinstance(cell, str)}
+        print_table(columns, rows, texts)
     else:
         show(f"No {kind}.")
 

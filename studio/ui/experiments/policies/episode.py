@@ -111,14 +111,8 @@ class EpisodeView(QWidget):
         self.button, self.problem = push_button("Watch", self._toggle), label(role="banner", wrap=True)
         self.problem.setMargin(8)
         choices = row(self.number, self.opponent, self.button, STRETCH)
-        self.setLayout(
-            column(
-                column(choices, self.problem, margins=(14, 6, 10, 0), spacing=6),
-                self.player,
-                spacing=6,
-                grow=self.player,
-            )
-        )
+        above = column(choices, self.problem, margins=(14, 6, 10, 0), spacing=6)
+        self.setLayout(column(above, self.player, spacing=6, grow=self.player))
         self.opponent.activated.connect(lambda _: self.watch())
         self.number.lineEdit().returnPressed.connect(self.watch)
         self.set_task(None)
