@@ -27,7 +27,7 @@ def check_window(arena: str) -> None:
     from PySide6.QtWidgets import QApplication
 
     from studio.ui.window import PAGES, MainWindow
-    from studio.util.failures import log_path
+    from studio.util.error_log import log_path
 
     application, deadline, winners = QApplication([]), time.monotonic() + PATIENCE_SECONDS, []
 

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from studio.background.events import Event, Post, Visibility
 from studio.store.database import Store, with_store
-from studio.util.failures import describe_failure
+from studio.util.error_log import describe_failure
 
 Value = TypeVar("Value")
 

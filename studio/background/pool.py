@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from engine.errors import ArenaError, TooSlow
 from engine.sandbox.errors import SandboxFailure
-from studio.util.failures import describe_failure
+from studio.util.error_log import describe_failure
 
 Tag = TypeVar("Tag")
 Value = TypeVar("Value")

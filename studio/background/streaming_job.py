@@ -15,7 +15,7 @@ from studio.background.channel import Channel, Command, run_with_channel
 from studio.background.events import Event, Post
 from studio.background.pool import Cancelled
 from studio.background.workers import Workers
-from studio.util.failures import describe_failure, log_if_failed
+from studio.util.error_log import describe_failure, log_if_failed
 
 Value = TypeVar("Value")
 

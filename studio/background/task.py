@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from studio.background.events import Event, Post
-from studio.util.failures import describe_failure, log_if_failed
+from studio.util.error_log import describe_failure, log_if_failed
 
 Value = TypeVar("Value")
 OnFailure = Callable[[str], object]  # gets a message for the user

@@ -23,7 +23,7 @@ from typing import Any, TypeVar
 
 from engine.errors import ArenaError
 from harnesses.llm.redaction import hide_keys
-from studio.util.failures import describe_failure, log_error
+from studio.util.error_log import describe_failure, log_error
 from studio.util.process_setup import prepare_process
 
 Value = TypeVar("Value")

@@ -9,7 +9,7 @@ from studio.cli import bots, compare, games, inspect, window
 from studio.cli.experiments import harness, policy, runs, study
 from studio.cli.output import print_json, tell
 from studio.cli.tournaments import commands, ratings, rulings
-from studio.util.failures import describe_failure
+from studio.util.error_log import describe_failure
 from studio.util.process_setup import prepare_process
 
 app = typer.Typer(

@@ -21,7 +21,7 @@ from studio.experiments.common.records import STOPPED, ExperimentKey
 from studio.experiments.kinds import kind_of
 from studio.store.database import Store
 from studio.store.locks import claimed, set_state
-from studio.util.failures import describe_failure, log_error
+from studio.util.error_log import describe_failure, log_error
 
 CLOSING_SECONDS = 20  # A request that is not accounted for by then is charged its worst case.
 

@@ -10,7 +10,7 @@ from studio.background.pool import Control
 from studio.background.streaming_job import JobState
 from studio.experiments.common.records import ExperimentKey
 from studio.experiments.scheduler import Scheduler
-from studio.util.failures import describe_failure
+from studio.util.error_log import describe_failure
 
 _REPORT_SECONDS = 0.1
 

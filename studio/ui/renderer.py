@@ -16,7 +16,7 @@ from engine.util.native import library, offset_of
 from studio.games.camera import Camera
 from studio.games.render_quality import Quality
 from studio.games.scene import Emphasis, Scene
-from studio.util.failures import log_if_failed
+from studio.util.error_log import log_if_failed
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"

@@ -16,7 +16,7 @@ from studio.ui.pages.log_dialog import LogDialog
 from studio.ui.pages.page import Page
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, action, column, panel, row, timer, tool_button
-from studio.util.failures import describe_failure
+from studio.util.error_log import describe_failure
 from studio.util.version import version_line
 
 

@@ -5,7 +5,7 @@ import gc
 import logging
 import os
 
-from studio.util.failures import log_this_process
+from studio.util.error_log import log_this_process
 
 
 def prepare_process() -> None:

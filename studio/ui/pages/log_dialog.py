@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from studio.ui.dialogs import Dialog
 from studio.ui.widgets.basic import STRETCH, column, label, push_button, row
 from studio.ui.widgets.plain_text import PlainText
-from studio.util.failures import log_path
+from studio.util.error_log import log_path
 
 
 class LogDialog(Dialog):

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from studio.background.task import Task
-from studio.util.failures import log_path
+from studio.util.error_log import log_path
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import multiprocessing
 from studio.bots.debugger.inspector import VARIABLES
 from studio.store.database import Store
 from studio.ui.design.testing.opponents_dialog import OpponentsDialog
-from studio.util.failures import log_path
+from studio.util.error_log import log_path
 from tests.studio.ui.design.report_tabs import CRASHING, KEY, LEFT, calls_shown, click
 from tests.support.bots import IDLE, rover
 

@@ -9,8 +9,8 @@ import pytest
 from engine.errors import InputError
 from harnesses.llm.keys import find_key
 from studio.background.workers import Workers
-from studio.util import failures
-from studio.util.failures import describe_failure, log_error, log_path
+from studio.util import error_log
+from studio.util.error_log import describe_failure, log_error, log_path
 from tests.support.paths import ROOT
 
 KEY = "sk-made-up-0123456789"
@@ -27,7 +27,7 @@ def refuse():
 
 
 def log_many(tag):
-    failures.MAX_BYTES, failures.OLD_FILES = 4000, 100
+    error_log.MAX_BYTES, error_log.OLD_FILES = 4000, 100
     for number in range(40):
         log_error(ValueError(f"<{tag} {number}>"))
 
