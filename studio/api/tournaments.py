@@ -38,10 +38,7 @@ class TournamentResults:
     @property
     def games(self) -> list[Row]:
         """A row for each scheduled game. Its `game` is the number that `read_game` takes."""
-        from studio.tournaments.stage import GAME_COLUMNS
-
-        stage = self.summary.stage
-        return [dict(zip(GAME_COLUMNS, stage.cells(game), strict=True)) for game in stage.games]
+        return self.summary.stage.rows()
 
 
 def run_tournament(

@@ -38,8 +38,9 @@ def match(
         game = api.play(red, blue, progress=progress, **options)
     if record:
         game.save(record)
-    _show_controller_output(game.to_json())
-    print_result(as_json, game.to_json(), game.summary)
+    fields = game.to_json()
+    _show_controller_output(fields)
+    print_result(as_json, fields, fields["summary"])
 
 
 def qualify(

@@ -50,7 +50,7 @@ def _stage(summary: Summary) -> dict[str, Any]:
         "ratings": _standings(summary),
         "notes": summary.standings.notes,
         "agreement": asdict(summary.agreement) if summary.agreement else None,
-        "games": [dict(zip(GAME_COLUMNS, stage.cells(game), strict=True)) for game in stage.games],
+        "games": stage.rows(),
     }
 
 

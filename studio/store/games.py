@@ -45,8 +45,8 @@ def save_game(store: Store, game: Game, result: Result, recording: bytes | None)
         row = {"key": key, "red": game.red.digest, "blue": game.blue.digest, "seed": game.seed, "ticks": result.ticks}
         hit_limit = any(fault.limit for fault in result.controller_errors)
         game_id = store.insert("games", **row, winner=result.winner, reason=result.reason, hit_limit=hit_limit)
-        sql = "INSERT INTO game_details (game, max_t, settings, platform, result) VALUES (?, ?, ?, ?, ?)"
-        store.write(sql, game_id, game.max_t, settings_to_json(game.settings), PLATFORM, json.dumps(result.to_json()))
+        details = {"settings": settings_to_json(game.settings), "result": json.dumps(result.to_json())}
+        store.insert("game_details", game=game_id, max_t=game.max_t, platform=PLATFORM, **details)
         if recording:
             save_recording(store, game_id, recording)
     return game_id

@@ -103,6 +103,10 @@ class Stage:
     def names_in(self, game: ScheduledGame) -> tuple[str, str]:
         return self.entrants[game.red].name, self.entrants[game.blue].name
 
+    def rows(self) -> list[dict[str, Any]]:
+        """Each game's cells, by the names in GAME_COLUMNS."""
+        return [dict(zip(GAME_COLUMNS, self.cells(game), strict=True)) for game in self.games]
+
     def cells(self, game: ScheduledGame) -> tuple[Any, ...]:
         """A value for each of GAME_COLUMNS."""
         seconds = round(game.ticks * GAME.control_dt, 2) if game.ticks else game.ticks

@@ -80,12 +80,12 @@ class History:
 
     def report(self, test: int) -> Report:
         """A stored test's whole report, by its id."""
-        from pydantic import TypeAdapter  # Slow to import, and `arena qualify` uses this module without it.
+        from studio.util.stored_json import from_fields  # Slow to import, and only this method needs it.
 
         query = "SELECT title, summary, tone, bouts, findings FROM trials WHERE id = ?"
         ((title, summary, tone, games, findings),) = self._store.rows(query, test)
-        games = TypeAdapter(tuple[GameSummary, ...]).validate_python(json.loads(games))
-        findings = TypeAdapter(tuple[Finding, ...]).validate_python(json.loads(findings))
+        games = tuple(from_fields(GameSummary, game) for game in json.loads(games))
+        findings = tuple(from_fields(Finding, finding) for finding in json.loads(findings))
         return Report(title, summary, tone, games=games, findings=findings)
 
     def replay(self, summary: GameSummary) -> StoredGame:

@@ -10,8 +10,8 @@ from engine.util.text import storable
 from harnesses.llm.budget import Spend
 from harnesses.llm.client import RequestRecord
 from harnesses.llm.conversation import Ending, Reply
-from studio.experiments.common.stored_json import from_json, to_json
 from studio.store.database import Store
+from studio.util.stored_json import from_json, to_json
 
 
 class Spending(NamedTuple):

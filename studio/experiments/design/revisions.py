@@ -9,11 +9,11 @@ from engine.findings import Finding
 from engine.match.identity import game_key
 from engine.util.text import storable
 from harnesses.design.contract import Revision
-from studio.experiments.common.stored_json import from_json, to_json
 from studio.experiments.design.runs import get_run
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import find_game
+from studio.util.stored_json import from_json, to_json
 
 
 @dataclass(frozen=True)

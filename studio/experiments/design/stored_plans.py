@@ -7,11 +7,11 @@ from typing import Any
 from engine.bot import Bot
 from engine.match.inputs import Settings
 from harnesses.llm.files import Model
-from studio.experiments.common.stored_json import fields_of, from_fields, to_json
 from studio.experiments.design.plans import RunPlan, StudyPlan
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json
+from studio.util.stored_json import fields_of, from_fields, to_json
 
 
 def plan_to_json(store: Store, plan: RunPlan | StudyPlan) -> str:

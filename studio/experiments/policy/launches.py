@@ -11,12 +11,12 @@ from harnesses.llm.files import Model
 from harnesses.policy.contract import Terms
 from studio.experiments.common.plans import model_identity
 from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
-from studio.experiments.common.stored_json import from_fields, to_json
 from studio.experiments.policy.lessons import approved_lessons
 from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import create_policy_run
 from studio.store.database import Store
 from studio.store.locks import claimed
+from studio.util.stored_json import from_fields, to_json
 
 Launch = Experiment[LaunchPlan]
 

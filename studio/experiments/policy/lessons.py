@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from engine.errors import InputError
 from harnesses.policy.contract import Lesson
-from studio.experiments.common.stored_json import to_json
 from studio.store.database import Store
+from studio.util.stored_json import to_json
 
 Judgement = Literal["proposed", "approved", "rejected"]
 

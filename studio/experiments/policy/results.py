@@ -9,11 +9,11 @@ from engine.tasks.statistics.board import Board, make_board
 from engine.tasks.statistics.reports import Verdict, self_score, sloc, verdict
 from engine.tasks.statistics.scores import ScoredRun
 from harnesses.policy.contract import PolicyAttempt
-from studio.experiments.common.stored_json import from_json
 from studio.experiments.policy.launches import get_launch, launch_terms
 from studio.experiments.policy.runs import PolicyRecord, get_policy_run, list_attempts
 from studio.experiments.policy.stored_measurements import Measured, find_measurement
 from studio.store.database import Store
+from studio.util.stored_json import from_json
 
 _NO_SPREAD = 1e-6
 _OF_Z = ("low", "high", "best_rank", "worst_rank")

@@ -9,10 +9,10 @@ from engine.tasks.task import Task
 from harnesses.policy.contract import PolicyAttempt, Stop
 from studio.experiments.common.calls import Spending, spending
 from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
-from studio.experiments.common.stored_json import from_json, to_json
 from studio.experiments.policy.plans import PERSON, PersonPlan
 from studio.store.database import Store
 from studio.store.locks import State, true_state
+from studio.util.stored_json import from_json, to_json
 
 
 class PolicyRecord(NamedTuple):

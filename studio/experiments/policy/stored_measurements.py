@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 
 from engine.tasks.results import Fault, Measurement
-from studio.experiments.common.stored_json import from_json, to_json
 from studio.store.database import Store
+from studio.util.stored_json import from_json, to_json
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from engine.tasks.statistics.scores import ScoredRun
 from harnesses.design.contract import Options
 from harnesses.llm.files import Model
 from harnesses.policy.contract import Stop, Terms
-from studio.experiments.common.stored_json import from_json
 from studio.experiments.design.plans import RunPlan
 from studio.experiments.design.runs import create_run, get_run
 from studio.experiments.policy.creation import launch
 from studio.experiments.policy.launches import get_launch
 from studio.experiments.policy.plans import LaunchPlan
+from studio.util.stored_json import from_json
 
 MODEL = Model("ada", {"model": "openai/gpt-5.5", "temperature": 1})
 
