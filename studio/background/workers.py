@@ -25,7 +25,7 @@ from engine.errors import ArenaError
 from harnesses.llm.redaction import hide_keys
 from studio.background.pool import Alone
 from studio.util.error_log import describe_failure, log_error
-from studio.util.process_setup import prepare_process
+from studio.util.process_setup import lower_priority, prepare_process
 
 Value = TypeVar("Value")
 
@@ -182,6 +182,7 @@ def _clean_start() -> Iterator[None]:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
+    lower_priority()
     prepare_process()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):  # The parent has no more work, or has gone.

@@ -18,6 +18,7 @@ from studio.games.render_quality import Quality
 from studio.games.ruler import RulerPoint, SnapPoints
 from studio.games.scene import Emphasis, Scene
 from studio.util.error_log import log_if_failed
+from studio.util.process_setup import lower_priority
 
 _NO_OPENGL = (
     "There is no picture because OpenGL is not available. Editing, checks and games still work.\n"
@@ -97,6 +98,7 @@ class Renderer:
         self._surface.destroy()
 
     def _open(self) -> bool:
+        lower_priority()  # Software rendering starts a thread for each core from here.
         self._gl = QOpenGLContext()
         self._gl.setFormat(self._format)
         if not (self._gl.create() and self._gl.makeCurrent(self._surface)):

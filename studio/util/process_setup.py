@@ -9,6 +9,7 @@ import sys
 from studio.util.error_log import log_this_process
 
 _OPEN_FILES = 4096
+_NICENESS = 5  # which still leaves a quarter of a core that another program wants
 
 
 def prepare_process() -> None:
@@ -22,6 +23,15 @@ def prepare_process() -> None:
     logging.getLogger("engine").setLevel(logging.INFO)
     if sys.platform != "win32":
         _allow_more_open_files()
+
+
+def lower_priority() -> None:
+    """Makes this thread, and all that it starts, give way to the window's thread when the cores are busy.
+
+    Only on Linux, since Windows and macOS favour the window in front by themselves.
+    """
+    if sys.platform == "linux":
+        os.nice(max(0, _NICENESS - os.nice(0)))
 
 
 def _allow_more_open_files() -> None:

@@ -56,3 +56,16 @@ def test_an_idle_worker_ends_and_later_work_gets_another():
         while first.exists() and time.monotonic() < deadline:
             time.sleep(0.05)
         assert not first.exists() and workers.submit(pow, 2, 5).result() == 32
+
+
+def niceness_of_a_worker():
+    with Workers(1) as workers:
+        return workers.submit(os.nice, 0).result()
+
+
+def test_workers_give_way_to_their_parent_and_no_further_when_nested():
+    before = os.nice(0)
+    with Workers(1) as workers:
+        nested = workers.submit(niceness_of_a_worker).result()
+    assert nested == niceness_of_a_worker() == max(5, before)
+    assert os.nice(0) == before

@@ -1,5 +1,6 @@
 """Drawing any moment of any slide. The full screen and the video both get their pictures here."""
 
+from concurrent.futures import Executor
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -39,11 +40,14 @@ class Drawn(NamedTuple):
 class SlideDrawer:
     """Draws slides, and keeps the game and the portraits that it last read. Call it on the renderer's thread."""
 
-    def __init__(self, renderer: Renderer, view: object) -> None:
-        """`view` is the key under which the renderer keeps its scene."""
+    def __init__(self, renderer: Renderer, view: object, workers: Executor) -> None:
+        """`view` is the key under which the renderer keeps its scene.
+
+        The `workers` draw the portraits, since loading Numba for them here would hold up the window.
+        """
         self._renderer, self._view = renderer, view
         self._footage = lru_cache(1)(partial(with_store, Footage))
-        self._profile = lru_cache(32)(partial(with_store, read_profile))
+        self._profile = lru_cache(32)(lambda digest: workers.submit(with_store, read_profile, digest).result())
 
     def draw(self, slide: Slide, seconds: float, size: tuple[int, int], quality: Quality, badge: str = "") -> Drawn:
         """The picture `seconds` into a slide. `size` is in pixels, 16 to 9."""

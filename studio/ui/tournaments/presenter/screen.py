@@ -37,7 +37,7 @@ class PresenterScreen(QWidget):
         self.failures: list[str] = []
         self._services, self._adaptive = services, AdaptiveQuality()
         self._view = object()  # the renderer's key for this screen's scene
-        self._drawer = SlideDrawer(services.renderer, self._view)
+        self._drawer = SlideDrawer(services.renderer, self._view, services.games)
         self._drawing = Task(services.renderer.thread, services.post, self._show_failure)
         # Its errors come again, and are shown, when the slide is drawn.
         self._reading = Task(services.renderer.thread, services.post, lambda _: None, latest_wins=True)

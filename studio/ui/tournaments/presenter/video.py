@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from studio.background.pool import Control
+from studio.background.workers import Workers
 from studio.publishing.presentation.slides import Slide
 from studio.publishing.video import FRAMES_A_SECOND, SIZE, Frame, write_mp4
 from studio.ui.renderer import Renderer
@@ -23,9 +24,9 @@ def save_playlist(
     size: tuple[int, int] = SIZE,
 ) -> None:
     """Saves slides as an MP4, from any thread but the renderer's. If cancelled, it leaves `path` as it was."""
-    drawer, total = SlideDrawer(renderer, "video"), len(slides) * _STEPS_A_SLIDE
+    total = len(slides) * _STEPS_A_SLIDE
 
-    def frames() -> Iterator[Frame]:
+    def frames(drawer: SlideDrawer) -> Iterator[Frame]:
         for index, slide in enumerate(slides):
             done, count = 0, 1
             while done < count:
@@ -39,4 +40,5 @@ def save_playlist(
                 done += 1
         progress(total, total)
 
-    write_mp4(frames(), path, size)
+    with Workers(1) as workers:
+        write_mp4(frames(SlideDrawer(renderer, "video", workers)), path, size)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QProgressDialog
 
 from engine.match.game import BLOCK, Game, play
 from studio.background.pool import Control
+from studio.background.workers import Workers
 from studio.games.render_quality import LEVELS
 from studio.publishing.presentation.slides import (
     CardSlide,
@@ -41,10 +42,11 @@ def renderer(qapp):
 
 @pytest.fixture
 def draw(renderer):
-    drawer = SlideDrawer(renderer, "test")
-    return lambda slide, seconds, quality=LEVELS[2]: frame_of(
-        renderer.thread.submit(drawer.draw, slide, seconds, SIZE, quality).result().image
-    )
+    with Workers(1) as workers:
+        drawer = SlideDrawer(renderer, "test", workers)
+        yield lambda slide, seconds, quality=LEVELS[2]: frame_of(
+            renderer.thread.submit(drawer.draw, slide, seconds, SIZE, quality).result().image
+        )
 
 
 def stored(store, ticks):
