@@ -21,6 +21,7 @@ SECTIONS = (
     "commands",
     "api",
     "pages",
+    "agents",
     "analysis",
     "publishing",
     "tuning",

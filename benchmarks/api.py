@@ -24,6 +24,7 @@ def _calls(size: Size) -> dict[str, Callable[[], object]]:
         "tune, a preview for each bot": lambda: api.tune(
             "marked", against=["pusher"], out="out/tuned", games=size.bots, seconds=2
         ),
+        "rate, a game for five bots": lambda: api.rate("marked", within=1, games=size.bots // 5),
         "read_roster": lambda: api.read_roster(["moodle.zip"]),
         "read_tournament": lambda: api.read_tournament("cup"),
         "read_game": lambda: api.read_game("cup", 1).signals,
@@ -34,6 +35,7 @@ def _calls(size: Size) -> dict[str, Callable[[], object]]:
         "publish_study": lambda: api.publish_study("study", "out/study-site", max_replays=0),
         "export_archive": lambda: api.export_archive("study.zip", study="study"),
         "import_archive": lambda: api.import_archive("study.zip"),
+        "check_archive, as many": lambda: api.check_archive(study="study (imported)", sample=size.bots // 5),
         "read_policy_board": lambda: api.read_policy_board().rows(),
         "export_policy_board": lambda: api.export_policy_board(api.read_policy_board(), "out/figures"),
         "publish_policy_board": lambda: api.publish_policy_board(api.read_policy_board(), "out/board"),

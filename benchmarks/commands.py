@@ -24,6 +24,7 @@ match bots/bot-000 bots/bot-001 --seconds SECONDS --record long.zip
 observe large pusher --tick 10
 qualify pusher
 compare bots/bot-000 bots/bot-001 --seeds 3
+rate marked --within 1 --games FIFTH
 tune marked --against pusher --games BOTS --seconds 2 --out out/tuned
 census bots
 replay clip.zip --mp4 clip.mp4
@@ -63,6 +64,7 @@ studies export study out/study
 studies publish study out/study-site --max-replays 0
 archive export study.zip --study study
 archive import study.zip
+archive check --study 'study (imported)' --sample FIFTH
 agents
 policy tasks
 policy eval hopper sample --episodes 5
@@ -79,9 +81,10 @@ policy lessons --approve 1
 # A process starts with its parent's peak memory, so the parent is a small one.
 _METER = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
+sys.exit(status)
 """
 
 
@@ -92,19 +95,21 @@ def main() -> None:
     ]
     headings = ("arena …", "Small, s", "Large, s", "Ratio", "Small, MB", "Large, MB")
     title = "Commands: CPU time with workers, and the largest process's peak memory"
-    words = "BOTS is the number of bots, SECONDS a tenth of the length, and clip.zip a hundredth"
+    words = "BOTS is the number of bots, FIFTH a fifth of that, SECONDS a tenth of the length, and clip.zip a hundredth"
     print_table(f"{title}. {SIZES}. {words}", headings, rows)
 
 
 def _costs(size: Size) -> list[tuple[float, float]]:
-    seconds, bots = str(size.seconds / 10), str(size.bots)
-    return [_cost(command.replace("SECONDS", seconds).replace("BOTS", bots)) for command in COMMANDS]
+    amounts = {"SECONDS": size.seconds / 10, "BOTS": size.bots, "FIFTH": size.bots // 5}
+    return [_cost(" ".join(str(amounts.get(word, word)) for word in command.split())) for command in COMMANDS]
 
 
 def _cost(command: str) -> tuple[float, float]:
+    """Seconds of CPU time, and megabytes."""
     arena = Path(sys.executable).parent / "arena"
     done = subprocess.run([sys.executable, "-I", "-c", _METER, arena, *shlex.split(command)], capture_output=True)
-    if done.returncode:
+    expected = 1 if command.startswith("archive check") else 0  # Made-up results differ when they are played.
+    if done.returncode != expected:
         raise RuntimeError(f"arena {command} failed:\n{done.stderr.decode()}")
     seconds, megabytes = map(float, done.stdout.split())
     return seconds, megabytes

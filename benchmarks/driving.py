@@ -10,6 +10,7 @@ from PySide6.QtCore import QEventLoop, QObject
 from studio.ui.widgets.basic import timer
 
 _PATIENCE_SECONDS = 300
+_PAUSE_MILLISECONDS = 30  # before a step, so that what was done to prepare it is painted apart from it
 _SETTLE_SECONDS = 0.25  # The window is watched a little longer, so that its repainting counts.
 
 
@@ -28,8 +29,9 @@ class Timing(NamedTuple):
 
 
 def time_step(step: Step) -> Timing:
-    owner, started, acted, finished = QObject(), time.perf_counter(), list[object](), list[float]()
-    (trigger := timer(owner, 0, lambda: acted.append(step.act()))).start()
+    owner, acted, finished = QObject(), list[object](), list[float]()
+    started = time.perf_counter() + _PAUSE_MILLISECONDS / 1000
+    (trigger := timer(owner, _PAUSE_MILLISECONDS, lambda: acted.append(step.act()))).start()
 
     def settled() -> bool:
         if not (acted or trigger.isActive()):

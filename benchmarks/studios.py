@@ -6,8 +6,10 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -18,12 +20,12 @@ from benchmarks.stored_runs import STUDY_RUNS, store_launch, store_study
 from engine.bot import Bot
 from engine.export import write_bot
 from engine.tournament.schedules import CHAMPION_FIRST_SEED, CHAMPION_SEEDS, round_robin
-from studio.background.workers import Workers
 from studio.store.database import Store
 from studio.tournaments.entrant_records import list_entrants
 from studio.tournaments.entry import enter
 from studio.tournaments.intake import Submission
 from studio.tournaments.records import Terms
+from studio.util.process_setup import prepare_process
 
 Value = TypeVar("Value")
 
@@ -108,7 +110,8 @@ def _store_cup(store: Store, bots: list[Bot]) -> None:
 
 
 def _apart(home: str, work: Callable[[Size], Value], size: Size) -> Value:
-    with Workers(1) as process:
+    # Not one of the studio's workers, which have a lower priority than a window.
+    with ProcessPoolExecutor(1, get_context("spawn"), prepare_process) as process:
         value: Value = process.submit(_within, home, work, size).result()
     return value
 

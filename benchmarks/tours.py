@@ -17,7 +17,8 @@ from benchmarks.studios import Size
 from engine.match.game import Game, Settings
 from engine.robot.files import load_bot
 from studio.bots.debugger.inspector import OBSERVATION
-from studio.bots.testing.plans import Qualifier
+from studio.bots.testing.plans import Qualifier, Rating
+from studio.bots.tuning.plan import Tuning
 from studio.experiments.common.records import ExperimentKey
 from studio.publishing.policy_analyses.registry import ANALYSES
 from studio.publishing.study_analyses.registry import ANALYSES as STUDY_ANALYSES
@@ -119,6 +120,12 @@ def _tests(window: MainWindow, size: Size) -> Iterator[Step]:
     page.reports.show_page(tests.tab)
     start = partial(tests.start, document, plan)
     yield Step("qualify on as many layouts", start, lambda: not tests.runner.running)
+    marked = page.workspace.open(page.workspace.library.find("marked"))
+    rate = partial(tests.start, marked, Rating(marked.bot, margin=1, max_games=size.bots // 5))
+    yield Step("rate, a game for five bots", rate, lambda: not tests.runner.running)
+    tuning = page.tuning
+    tune = partial(tuning.start, marked, Tuning(marked.bot, (load_bot("pusher"),), games=size.bots, max_t=200))
+    yield Step("tune, a preview for each bot", tune, lambda: tuning.run and tuning.run.job.result)
     page.reports.show_page(page.problems)
 
 
