@@ -1,7 +1,10 @@
 """The functions of the Python API, called one after another as in a notebook, at the usual size and ten times that."""
 
+import os
 import time
 from collections.abc import Callable
+from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.report import print_table
 from benchmarks.studios import SIZES, Size, at_both_sizes
@@ -35,11 +38,18 @@ def _calls(size: Size) -> dict[str, Callable[[], object]]:
         "publish_study": lambda: api.publish_study("study", "out/study-site", max_replays=0),
         "export_archive": lambda: api.export_archive("study.zip", study="study"),
         "import_archive": lambda: api.import_archive("study.zip"),
-        "check_archive, as many": lambda: api.check_archive(study="study (imported)", sample=size.bots // 5),
+        "import_archive and check_archive elsewhere, a game for ten bots": lambda: _check_elsewhere(size.bots // 10),
         "read_policy_board": lambda: api.read_policy_board().rows(),
         "export_policy_board": lambda: api.export_policy_board(api.read_policy_board(), "out/figures"),
         "publish_policy_board": lambda: api.publish_policy_board(api.read_policy_board(), "out/board"),
     }
+
+
+def _check_elsewhere(games: int) -> None:
+    """In a new studio, since this one has the games stored and would not play them."""
+    with patch.dict(os.environ, ARENA_HOME=str(Path("colleague").resolve())):
+        api.import_archive("study.zip")
+        api.check_archive(study="study", sample=games)
 
 
 def _seconds(size: Size) -> dict[str, float]:

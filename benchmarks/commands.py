@@ -64,7 +64,6 @@ studies export study out/study
 studies publish study out/study-site --max-replays 0
 archive export study.zip --study study
 archive import study.zip
-archive check --study 'study (imported)' --sample FIFTH
 agents
 policy tasks
 policy eval hopper sample --episodes 5
@@ -81,10 +80,9 @@ policy lessons --approve 1
 # A process starts with its parent's peak memory, so the parent is a small one.
 _METER = """
 import resource, subprocess, sys
-status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
-sys.exit(status)
 """
 
 
@@ -108,8 +106,7 @@ def _cost(command: str) -> tuple[float, float]:
     """Seconds of CPU time, and megabytes."""
     arena = Path(sys.executable).parent / "arena"
     done = subprocess.run([sys.executable, "-I", "-c", _METER, arena, *shlex.split(command)], capture_output=True)
-    expected = 1 if command.startswith("archive check") else 0  # Made-up results differ when they are played.
-    if done.returncode != expected:
+    if done.returncode:
         raise RuntimeError(f"arena {command} failed:\n{done.stderr.decode()}")
     seconds, megabytes = map(float, done.stdout.split())
     return seconds, megabytes
