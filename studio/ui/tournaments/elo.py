@@ -1,5 +1,7 @@
 """The Elo tab: ratings with their intervals, and ratings as the games came in."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
@@ -49,14 +51,23 @@ class EloView(QWidget):
     def __init__(self, model: TournamentViewModel) -> None:
         super().__init__()
         self._model = model
+        self._details: RatingDetails | None = None
+        self._shown: object = None
         self.intervals, self.history = IntervalPlot(), Plot()
         self.setLayout(row(self.intervals, self.history, margins=(4, 8, 8, 6), spacing=12))
 
     def refresh(self) -> None:
         snapshot, details = self._model.snapshot, self._model.details
         self.intervals.show_ratings(snapshot, details)
-        self.history.clear()
         rated = snapshot.rated if snapshot else []
+        # Standings come more often than details, and the curves are slow to draw.
+        shown = list(rated[: _MAX_CURVES + 1]), self.intervals.names[:_MAX_NAMED]
+        if details is None or details is not self._details or shown != self._shown:
+            self._details, self._shown = details, shown
+            self._show_history(rated, details)
+
+    def _show_history(self, rated: Sequence[int], details: RatingDetails | None) -> None:
+        self.history.clear()
         self.history.title = "Elo by games played, coloured as on the left" if rated else "No rated games yet"
         if len(rated) > _MAX_CURVES:
             self.history.title = f"Top {_MAX_CURVES}, by games played"
