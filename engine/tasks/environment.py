@@ -48,6 +48,7 @@ class Environment(Protocol):
     """What a policy acts in, opponents included. An episode depends only on its `Episode` and the actions."""
 
     steps_a_second: float  # a good pace to watch it at
+    score_at_reset: float = 0.0  # what opponents' turns paid before the policy's first, which may never come
 
     def __init__(self, task: Task) -> None: ...
 

@@ -52,12 +52,12 @@ def play(
     abandoned: Callable[[], bool] = lambda: False,
 ) -> Outcome:
     """Play an episode with `text`, which passed the import check. SandboxFailure means our fault, or `abandoned`."""
-    score, steps = 0.0, 0
     failure: Illegal | ControllerError | None = None
     with Player(task, text, episode, sandboxed) as player:
         player.end_when(abandoned)
         started = player.cpu_seconds()
         observations = env.reset(episode)
+        score, steps = env.score_at_reset, 0
         while observations:
             try:
                 actions = player.act(env, observations)
@@ -88,8 +88,8 @@ def play(
 def play_at_random(env: Environment, episode: Episode, seed: int) -> float:
     """The score of uniformly random legal actions."""
     generator = np.random.default_rng([seed, episode.seed, episode.side])
-    score = 0.0
     observations = env.reset(episode)
+    score = env.score_at_reset
     while observations:
         observations, reward = env.step({seat: random_action(env.legal(seat), generator) for seat in observations})
         score += float(reward)

@@ -45,12 +45,25 @@ class Trace:
 def _line(step: Step) -> str:
     fields = {"step": step.number, "observations": step.observations, "actions": step.actions}
     fields |= {"reward": step.reward, "score": step.score}
-    return json.dumps(fields, default=_plain, separators=(",", ":")) + "\n"
+    return as_text(fields) + "\n"
+
+
+def as_text(value: object) -> str:
+    """Observations, or data that holds them, as JSON. A key that JSON cannot have is written as Python writes it."""
+    return json.dumps(_with_plain_keys(value), default=_plain, separators=(",", ":"))
+
+
+def _with_plain_keys(value: object) -> object:
+    if isinstance(value, dict):
+        return {repr(key) if isinstance(key, tuple) else key: _with_plain_keys(each) for key, each in value.items()}
+    return list(map(_with_plain_keys, value)) if isinstance(value, list | tuple) else value
 
 
 def _plain(value: Any) -> Any:
     """An array as JSON data. Pictures and other large arrays are compressed, and say how to read them."""
     array = np.asarray(value)
+    if array.dtype.kind in "SU":
+        return np.char.decode(array, "latin-1").tolist() if array.dtype.kind == "S" else array.tolist()
     if array.size <= _MAX_LISTED:
         return array.tolist()
     data = base64.b64encode(zlib.compress(array.tobytes())).decode()

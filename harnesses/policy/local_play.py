@@ -19,8 +19,8 @@ from engine.tasks.task import Episode, Task
 
 
 def play(environment: Environment, make_policy: Callable[[int], Callable[[Any], Any]], episode: Episode) -> float:
-    policies, score = {}, 0.0
     observations = environment.reset(episode)
+    policies, score = {}, environment.score_at_reset
     while observations:
         actions: dict[int, Action] = {}
         for seat, observation in observations.items():

@@ -1,7 +1,5 @@
 """Plays a researcher's task at random, so that its faults show before anything is spent on it."""
 
-import json
-import zlib
 from itertools import islice
 
 import numpy as np
@@ -10,6 +8,7 @@ from engine.errors import InputError
 from engine.tasks.environment import Choices, Controls, Environment, random_action
 from engine.tasks.registry import open_environment
 from engine.tasks.task import Episode, Task
+from engine.tasks.traces import as_text
 
 _MAX_STEPS = 300  # of each episode
 
@@ -28,26 +27,23 @@ def check_task(task: Task) -> str:
                 f"Two episodes of {task.name} with the same seed and actions differed, so its scores would not repeat. "
                 "Draw random numbers from the seed that reset is given, and keep nothing from an earlier episode."
             )
-    return _starter(env, episodes[0])
+    return _starter(env, task)
 
 
 def _play(env: Environment, episode: Episode) -> list[object]:
     generator, observations = np.random.default_rng(0), env.reset(episode)
-    if not observations:
-        raise InputError("An episode ended before the policy had a turn.")
-    history: list[object] = [_text(observations)]
+    history: list[object] = [(as_text(observations), env.score_at_reset)]
     while observations and len(history) <= _MAX_STEPS:
         observations, reward = env.step({seat: random_action(env.legal(seat), generator) for seat in observations})
-        history.append((_text(observations), reward))
+        history.append((as_text(observations), reward))
     return history
 
 
-def _text(observations: object) -> str:
-    return json.dumps(observations, default=lambda array: zlib.crc32(array.tobytes()), skipkeys=True)
-
-
-def _starter(env: Environment, episode: Episode) -> str:
-    seat, observation = next(iter(env.reset(episode).items()))
+def _starter(env: Environment, task: Task) -> str:
+    observations = next(filter(None, map(env.reset, task.episodes("authoring"))), None)
+    if not observations:
+        raise InputError("Every episode ends before the policy has a turn.")
+    seat, observation = next(iter(observations.items()))
     legal = env.legal(seat)
     if isinstance(legal, Controls):
         return f"[0.0] * {legal.count}"

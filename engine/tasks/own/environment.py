@@ -44,7 +44,7 @@ class OwnEnvironment(Environment):
         np.random.seed(episode.seed)
         with self._code.running():
             self._wait_for(self._game.reset(episode.seed))
-            self._unpaid = self._play_opponents_turns()
+            self.score_at_reset = self._play_opponents_turns()
         return self._observe()
 
     def legal(self, seat: int) -> Choices | Controls:
@@ -53,10 +53,7 @@ class OwnEnvironment(Environment):
 
     def step(self, actions: Mapping[int, Action]) -> tuple[Observations, float]:
         with self._code.running():
-            reward = self._unpaid + self._play_turn(actions) + self._play_opponents_turns()
-        if not isfinite(reward):
-            raise InputError(f"The environment gave a reward of {reward}. It must be a finite number.")
-        self._unpaid = 0.0
+            reward = self._play_turn(actions) + self._play_opponents_turns()
         return self._observe(), reward
 
     def picture(self) -> Picture:
@@ -86,8 +83,13 @@ class OwnEnvironment(Environment):
                 chosen[agent] = action_in(self._spaces[agent], action)
         waiting, rewards = self._game.step(chosen)
         self._turns += 1
-        self._wait_for(waiting if self._turns < self._max_turns else {})
-        return sum(float(reward) for agent, reward in rewards.items() if agent in self._mine) / len(self._mine)
+        if waiting and self._turns >= self._max_turns:
+            waiting, rewards = {}, {**self._game.unpaid(), **rewards}
+        self._wait_for(waiting)
+        reward = sum(float(each) for agent, each in rewards.items() if agent in self._mine) / len(self._mine)
+        if not isfinite(reward):
+            raise InputError(f"The environment gave a reward of {reward}. It must be a finite number.")
+        return reward
 
     def _opponents_action(self, seat: int, agent: Any) -> Any:
         legal = self.legal(seat)

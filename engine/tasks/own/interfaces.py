@@ -13,14 +13,20 @@ Rewards = Mapping[Any, float]
 
 
 class Interface(Protocol):
+    _env: Any
     agents: list[Any]
-    turns_a_step: int  # calls of `step` in which every agent acts once
+    turns_a_step: int = 1  # calls of `step` in which every agent acts once
 
-    def action_space(self, agent: Any) -> Any: ...
+    def action_space(self, agent: Any) -> Any:
+        return self._env.action_space(agent)
 
     def reset(self, seed: int) -> Waiting: ...
 
     def step(self, actions: Mapping[Any, Any]) -> tuple[Waiting, Rewards]: ...
+
+    def unpaid(self) -> Rewards:
+        """What each agent has earned since it last acted, where `step` pays that only at the agent's next turn."""
+        return {}
 
 
 def interface_of(env: Any) -> Interface:
@@ -36,9 +42,7 @@ def interface_of(env: Any) -> Interface:
     )
 
 
-class _Single:
-    turns_a_step = 1
-
+class _Single(Interface):
     def __init__(self, env: Any) -> None:
         self._env, self.agents = env, ["agent"]
 
@@ -53,11 +57,9 @@ class _Single:
         return {} if ended or cut_off else {"agent": observation}, {"agent": reward}
 
 
-class _Parallel:
-    turns_a_step = 1
-
+class _Parallel(Interface):
     def __init__(self, env: Any) -> None:
-        self._env, self.agents, self.action_space = env, list(env.possible_agents), env.action_space
+        self._env, self.agents = env, list(env.possible_agents)
 
     def reset(self, seed: int) -> Waiting:
         seen, infos = _after_reset(self._env.reset(seed=seed))
@@ -69,9 +71,9 @@ class _Parallel:
         return {agent: _with_mask(seen[agent], infos.get(agent)) for agent in going}, rewards
 
 
-class _InTurn:
+class _InTurn(Interface):
     def __init__(self, env: Any) -> None:
-        self._env, self.agents, self.action_space = env, list(env.possible_agents), env.action_space
+        self._env, self.agents = env, list(env.possible_agents)
         self.turns_a_step = len(self.agents)
 
     def reset(self, seed: int) -> Waiting:
@@ -81,6 +83,9 @@ class _InTurn:
     def step(self, actions: Mapping[Any, Any]) -> tuple[Waiting, Rewards]:
         self._env.step(*actions.values())
         return self._next_turn()
+
+    def unpaid(self) -> Rewards:
+        return dict(self._env._cumulative_rewards)
 
     def _next_turn(self) -> tuple[Waiting, Rewards]:
         rewards: dict[Any, float] = {}

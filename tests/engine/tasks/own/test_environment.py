@@ -1,11 +1,15 @@
+import json
+
 import numpy as np
 import pytest
 
 from engine.errors import InputError
+from engine.tasks.episodes import Step, play_at_random
 from engine.tasks.own.check import check_task
 from engine.tasks.own.task_file import read_task_file
 from engine.tasks.registry import open_environment
 from engine.tasks.task import Episode
+from engine.tasks.traces import Trace
 from tests.support.own_tasks import CODE, write_task
 from tests.support.task_players import play
 
@@ -26,6 +30,34 @@ class Auction(pettingzoo.ParallelEnv):
     def step(self, actions):
         self.agents = []
         return {}, {agent: bid[0].sum() for agent, bid in actions.items()}, {}, {}, {}
+"""
+# Each move pays its player 1. The first player may fold, which ends the game and pays the second 5.
+TURNS = """
+import gymnasium, pettingzoo
+
+class Turns(pettingzoo.AECEnv):
+    possible_agents = ["first", "second"]
+
+    def action_space(self, agent):
+        return gymnasium.spaces.Discrete(1)
+
+    def observe(self, agent):
+        return 0
+
+    def reset(self, seed=None, options=None):
+        self.agents, self.agent_selection, self.folds = self.possible_agents[:], "first", seed % 2 == 0
+        self.rewards, self._cumulative_rewards, self.terminations, self.truncations, self.infos = (
+            dict.fromkeys(self.agents, value) for value in (0, 0, False, False, {})
+        )
+
+    def step(self, action):
+        if self.terminations[agent := self.agent_selection]:
+            return self._was_dead_step(action)
+        self._cumulative_rewards[agent] = 0
+        self.rewards = {"first": 0, "second": 5} if self.folds else {agent: 1}
+        self.terminations = dict.fromkeys(self.agents, self.folds)
+        self._accumulate_rewards()
+        self.agent_selection = "second" if agent == "first" else "first"
 """
 
 
@@ -62,6 +94,23 @@ def test_a_team_is_paid_its_mean_and_each_number_has_its_own_bounds(tmp_path):
     env = open_environment(task)
     assert {seat: seen["name"] for seat, seen in env.reset(Episode(1, "novice")).items()} == {0: "a", 2: "c"}
     assert env.step({0: np.array([5.0, 5.0]), 2: np.array([0.0, 15.0])}) == ({}, (11 + 15) / 2)
+
+
+def test_every_reward_counts_though_the_policy_has_no_turn_or_no_next_one(tmp_path):
+    lines = 'environment = "corridor.py:Turns"\nmax_steps = 3\nopponents = { novice = "random" }\n'
+    task = task_of(tmp_path, lines + 'sides = [["second"], ["first"]]', TURNS)
+    env = open_environment(task)
+    scores = [play_at_random(env, Episode(seed, "novice", side), 0) for seed in (0, 1) for side in (0, 1)]
+    assert scores == [5, 0, 3, 3]
+    assert check_task(task) == "0"
+
+
+def test_any_observation_that_is_allowed_can_be_traced(tmp_path):
+    seen = "{(0, 1): [np.array([b'a']), np.array(['b'] * 600)]}"
+    task = read_task_file(write_task(tmp_path, code=CODE.replace("np.array([self.place, self.goal])", seen)))
+    trace = Trace()
+    trace.see(Step(1, open_environment(task).reset(Episode(1)), {}, 0, 0))
+    assert json.loads(trace.text())["observations"] == {"0": {"(0, 1)": [["a"], ["b"] * 600]}}
 
 
 @pytest.mark.parametrize(
