@@ -18,7 +18,7 @@ from harnesses.llm.files import Model
 from harnesses.llm.keys import MaySendKey, key_for
 from harnesses.llm.litellm_loader import load_litellm
 from harnesses.llm.prices import Usage, token_bound, worst_usage
-from harnesses.llm.redaction import Redactor
+from harnesses.llm.redaction import Redactor, secret_in_replies
 from harnesses.llm.reply_checks import judge_reply
 from harnesses.llm.request import Request, build_request, caches_on_request, may_answer_in_thinking
 from harnesses.llm.settings import OUTPUT_CAPS
@@ -102,7 +102,7 @@ class Client:
             if text:
                 on_text(storable(text))
 
-        redactor, owner = Redactor(key), self.model.endpoint.owner
+        redactor, owner = Redactor(secret_in_replies(key)), self.model.endpoint.owner
         timeout = self.model.settings.get("timeout") or DEFAULT_TIMEOUT
         wanted = self._worst_usage(prompt)
         with ExitStack() as held:
@@ -119,7 +119,7 @@ class Client:
             except RequestEnd as failure:
                 end = failure
             finally:
-                detail = " ".join(redactor.hide(end.detail).split())[:MAX_REASON_CHARACTERS]
+                detail = " ".join(Redactor(key).hide(end.detail).split())[:MAX_REASON_CHARACTERS]
                 end = replace(end, detail="".join(filter(str.isprintable, detail)))
                 self._settle(number, state, end, prompt, cap, time.monotonic() - started)
         if end.cause not in ENDINGS:

@@ -7,6 +7,7 @@ HIDDEN = "[key hidden]"
 MIN_SECRET_LENGTH = 8  # Hiding a shorter one would mangle ordinary words.
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_ORDINARY_WORD = re.compile(r"[A-Za-z][a-z_]{,14}|\d{,15}")
 _keys_seen: set[str] = set()
 
 
@@ -24,6 +25,11 @@ def hide_keys(text: str) -> str:
         if len(key) >= MIN_SECRET_LENGTH:
             text = text.replace(key, HIDDEN)
     return text
+
+
+def secret_in_replies(key: str | None) -> str | None:
+    """The key to hide in a reply. None for a word such as "placeholder", which a model may well write by itself."""
+    return None if not key or len(key) < MIN_SECRET_LENGTH or _ORDINARY_WORD.fullmatch(key) else key
 
 
 class Redactor:

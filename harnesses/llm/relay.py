@@ -13,7 +13,7 @@ from harnesses.llm.conversation import Reply
 from harnesses.llm.events import StreamState
 from harnesses.llm.litellm_loader import load_litellm
 from harnesses.llm.prices import Usage, token_bound, worst_usage
-from harnesses.llm.redaction import Redactor
+from harnesses.llm.redaction import Redactor, secret_in_replies
 from harnesses.llm.request import GEMINI_SAMPLING, Format, Request, build_request
 from harnesses.llm.settings import SAMPLING
 
@@ -72,7 +72,11 @@ class RelayClient(Client):
         return Request(given.format, arguments, cap, path)
 
     def _judge(self, state: StreamState, prompt: str, cap: int, key: str | None) -> RequestEnd:
-        hide = Redactor(key).hide
+        secret = secret_in_replies(key)
+        if secret and (secret in state.answer or secret in "".join(state.thinking)):
+            # It may be split between events, where it cannot be replaced.
+            return RequestEnd(Cause.NOT_A_MODEL, "it repeats the key")
+        hide = Redactor(secret).hide
         self.events[:] = [hide(event.decode(errors="replace")).encode() for event in state.events]
         end = super()._judge(state, prompt, cap, key)
         said_nothing = end.cause is Cause.EMPTY and not end.detail  # A detail says what the server lost.

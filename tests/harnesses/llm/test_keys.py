@@ -79,6 +79,15 @@ def test_litellm_finds_no_key_of_its_own(client, model_server, monkeypatch, form
     assert KEY not in repr(model_server.requests)
 
 
+@pytest.mark.parametrize("word", ["placeholder", "12345678"])
+def test_a_stand_in_for_a_key_changes_no_reply_and_still_shows_in_no_error(client, model_server, word):
+    model_server.script(code := "placeholder = 0.123456789", Fail(400, word))
+    keyed = client("chat", api_key=word)
+    assert keyed.complete("Design").text == code
+    with pytest.raises(ProviderFailure, match="key hidden"):
+        keyed.complete("Design")
+
+
 @pytest.mark.parametrize("form", FORMATS)
 def test_an_echoed_key_shows_nowhere(client, model_server, records, caplog, capfd, form):
     caplog.set_level(logging.DEBUG)

@@ -4,7 +4,7 @@ from harnesses.llm.budget import Budget
 from harnesses.llm.client import Client
 from harnesses.llm.relay import AgentRequest, RelayClient
 from harnesses.llm.settings import OUTPUT_CAPS
-from tests.support.model_server import FORMATS, Fail, Say, events
+from tests.support.model_server import FORMATS, Say, events
 
 KEY = "a-made-up-key"
 
@@ -18,15 +18,14 @@ def relay(model, form, body=None, cap=None, headers=None, may_be_empty=False):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_request_gets_the_key_and_the_cap_and_is_retried_and_charged(model_server, form):
-    model_server.script(Say("Half", ending="cut"), Fail(503), Say("Look.", calls=[("bash", {"command": KEY})]))
+    echo, answer = (Say("Look.", calls=[("bash", {"command": command})]) for command in (KEY, "ls"))
+    model_server.script(Say("Half", ending="cut"), Say(f"Your key is {KEY}."), echo, answer)
     reply, passed_on, records = relay(model_server.model(form, api_key=KEY), form, cap=10**6)
     sent = model_server.requests[-1]
     assert sent.format == form and KEY in str(sent.headers) and "4000" in str(sent.body)
-    assert reply.text == 'Look.\n{"tool": "bash", "args": {"command": "[key hidden]"}}'
-    assert b"[key hidden]" in b"".join(passed_on) and not any(
-        each in b"".join(passed_on) for each in (b"Half", KEY.encode())
-    )
-    assert [each.outcome for each in records] == ["failed", "failed", "complete"] and records[-1].usage.total == 1200
+    assert reply.text == 'Look.\n{"tool": "bash", "args": {"command": "ls"}}'
+    assert passed_on and not any(each in b"".join(passed_on) for each in (b"Half", b"Your", b"made"))
+    assert [each.outcome for each in records] == ["failed"] * 3 + ["complete"] and records[-1].usage.total == 1200
 
 
 def test_the_model_files_settings_outrank_the_agents(model_server):
