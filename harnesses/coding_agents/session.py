@@ -41,7 +41,7 @@ TEMPLATE = "agent_status.md"
 
 GRACE_SECONDS = 60  # beyond a command's time limit, so that the agent's own limit comes first
 _POLL_SECONDS = 0.1
-_STEP = re.compile(r"\d{3,} '")
+_STEP = re.compile(r"""\d{3,} ['"]""")  # a key that `take_step` made
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _MAX_NAME, _MAX_LISTED, _MAX_QUOTED = 60, 400, 800  # characters
 

@@ -54,11 +54,12 @@ def _rank(commit: Candidate) -> tuple[bool, float]:
 def _status(commit: Candidate, best: Candidate | None, best_before: Candidate | None) -> str:
     played = commit.evaluation.qualification
     if not played.valid:
-        unstable = "The physics became unstable." if played.rounds else ""
+        unstable = any(result.reason == "qacc" for result in played.rounds)
+        physics = "The physics became unstable." if unstable else "It is too slow to simulate."
         first_by_file: dict[str, str] = {}
         for error in errors(commit.evaluation.findings):
             first_by_file.setdefault(error.file, error.message)
-        reasons = list(first_by_file.values()) or [commit.design.problem or unstable]
+        reasons = list(first_by_file.values()) or [commit.design.problem or physics]
         return f"failed: {' '.join(clipped(reason, _MAX_REASON_CHARACTERS) for reason in reasons)}"
     status = "qualified" if played.qualified else "not qualified"
     if commit is best:
