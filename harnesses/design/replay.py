@@ -6,21 +6,17 @@ A recording holds no observations, so the game is simulated again from its exact
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arena.arena import Arena
 from engine.arena.sides import BLUE, RED, SIDES
-from engine.match.game import Game, robot_of
-from engine.match.match import Match, Player
+from engine.match.game import Game, robot_of, set_up
 from engine.match.observations import ObservationReader, as_json
 from engine.match.players import Script
 from engine.match.result import Result
 from engine.observation.schema import KEYS
-from engine.physics.accelerator import accelerated
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from harnesses.design.contract import Run
@@ -62,19 +58,14 @@ def full_replays(run: Run, games: Sequence[Shown], sample: Sampler, characters: 
 def _moments(shown: Shown, commands: Floats) -> Iterator[tuple[list[Record], list[Record]]]:
     """Yields each step's observations and commands, mine first. Read them before advancing to the next step."""
     game, sides = shown.game, (RED, BLUE) if shown.side == RED else (BLUE, RED)
-    arena = Arena(robot_of(game.red), robot_of(game.blue), game.seed)
-    with nullcontext() if game.settings.stock_physics else accelerated(arena.model):
-        match = Match(arena, game.max_t)
-        if not game.settings.stock_physics:
-            match.simulation.use_fast_step()
-        motors = match.recording.motors
-        given = np.hsplit(commands, [len(motors[RED])])
-        players: list[Player | None] = [Script(rows) if rows.size else None for rows in given]
-        readers = [ObservationReader(match, side) for side in sides]
+    given = np.hsplit(commands, [len(robot_of(game.red).motors)])
+    with set_up(game, stand_ins={side: Script(rows) for side, rows in enumerate(given) if rows.size}) as running:
+        motors = running.match.recording.motors
+        readers = [ObservationReader(running.match, side) for side in sides]
         for step in range(len(commands)):
             named = [dict(zip(motors[side], given[side][step].tolist(), strict=True)) for side in sides]
             yield [reader.read() for reader in readers], named
-            match.step(players)
+            running.step()
 
 
 def _replay(run: Run, shown: Shown, sample: Sampler, write: Callable[[Record], str]) -> str:

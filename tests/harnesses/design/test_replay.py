@@ -76,3 +76,8 @@ def test_a_replay_of_a_huge_bot_is_shortened_and_says_so(most):
     assert "Shortened" in json.loads(text)["note"]
     samples = json.loads(text)["samples"]
     assert [len(sample["command"]) for sample in samples] == {40_000: [62, 62], 20_000: [62], 300: []}[most]
+
+
+def test_a_replay_starts_where_its_game_did():
+    game = Game(STEERING, BLOCK, max_t=2, starts=((-1.0, 0.0), (2.0, 0.0)))
+    assert json.loads(motion_replay(MemoryRun(), game, both=False))["my_spawn"][:2] == pytest.approx([-1, 0], abs=0.2)
