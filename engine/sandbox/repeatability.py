@@ -46,11 +46,24 @@ def has_risky_code(references: References) -> bool:
 
 
 def _may_format_an_address(references: References) -> bool:
-    """Whether text that is more than a message may be made of a function, or of an instance of the source's classes."""
-    objects = _Objects(references)
-    messages = {part for node in references.nodes if _is_message(node) for part in ast.walk(node)}
-    formatted = [value for node in references.nodes if node not in messages for value in _formatted_by(node)]
-    return any(objects.has_classes or objects.within(value) for value in formatted)
+    """Whether text that is more than a message is made of a value, other than a loop's plain numbers or words."""
+    nodes = references.nodes
+    messages = {part for node in nodes if _is_message(node) for part in ast.walk(node)}
+    counters = {node.target for node in nodes if isinstance(node, ast.For | ast.comprehension) and _is_plain(node.iter)}
+    names = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    plain = {name.id for name in names if name in counters} - {name.id for name in names if name not in counters}
+    plain -= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    formatted = (value for node in nodes if node not in messages for value in _formatted_by(node))
+    return not all(isinstance(value, ast.Name) and value.id in plain for value in formatted)
+
+
+def _is_plain(items: ast.expr) -> bool:
+    match items:
+        case ast.Tuple(elts=values) | ast.List(elts=values):
+            return all(isinstance(value, ast.Constant) for value in values)
+        case ast.Call(func=ast.Name(id="range")) | ast.Constant():
+            return True
+    return False
 
 
 def _is_message(node: ast.AST) -> bool:
@@ -60,12 +73,20 @@ def _is_message(node: ast.AST) -> bool:
     return False
 
 
-def _formatted_by(node: ast.AST) -> list[ast.expr]:
+def _formatted_by(node: ast.AST) -> list[ast.AST]:
+    """The values that a node makes text of, or the node itself if they cannot be told."""
     match node:
-        case ast.FormattedValue(value=value) | ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod(), right=value):
+        case ast.FormattedValue(value=value) | ast.Call(func=ast.Name(id="str" | "format"), args=[value, *_]):
             return [value]
-        case ast.Call(func=ast.Name(id="str" | "format") | ast.Attribute(attr="format")):
-            return [*node.args, *(keyword.value for keyword in node.keywords)]
+        case ast.Attribute(attr="format" | "format_map" | "args"):  # An error's args may quote an object.
+            return [node]
+        case ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod(), right=value):
+            return [value]
+        case ast.Assign(value=ast.Constant(value=str(text))) if "%s" in text or "%r" in text:
+            return [node]
+        case ast.Call(func=function) if not (isinstance(function, ast.Name) and function.id == "isinstance"):
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            return [node for each in given if isinstance(each, ast.Name) and each.id in ("str", "format")]
     return []
 
 
@@ -73,7 +94,7 @@ def _is_risky(node: ast.AST, references: References) -> bool:
     match node:
         case ast.Set(elts=items):
             return not all(isinstance(item, ast.Constant) and isinstance(item.value, str | int) for item in items)
-        case ast.SetComp() | ast.keyword(arg="where") | ast.keyword(arg="key", value=ast.Name(id="str" | "format")):
+        case ast.SetComp() | ast.keyword(arg="where"):
             return True
         case ast.Name(id=name) if name in _RISKY_BUILTINS:
             return True
@@ -114,11 +135,6 @@ class _Objects:
                     self._classes.add(node.name)
             elif self.within(node.value):
                 self._names.update(target.id for target in node.targets if isinstance(target, ast.Name))
-
-    @property
-    def has_classes(self) -> bool:
-        """Whether the source defines a class whose instances are such values."""
-        return self._classes != {"object"}
 
     def within(self, node: ast.AST) -> bool:
         """Whether an expression is such a value, or a collection of them."""

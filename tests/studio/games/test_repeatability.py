@@ -20,7 +20,7 @@ from tests.support.thorough import thorough
 
 PLAN = "class Plan: pass\n"
 # It reads an address in a way that no check of its source notices.
-HIDDEN = rover("return {'left': int(f'{[lambda: 0][0]}'[-9:-1], 16) % 9973 / 9973, 'right': 0}", name="hidden")
+HIDDEN = rover("return {'left': int(np.str_([abs, lambda: 0])[-10:-2], 16) % 9973 / 9973, 'right': 0}", name="hidden")
 HARMLESS = rover(f"seen.add(obs['t'])\n{CIRCLE}", top="seen = set()", name="harmless")
 
 
@@ -44,7 +44,12 @@ HARMLESS = rover(f"seen.add(obs['t'])\n{CIRCLE}", top="seen = set()", name="harm
         ("def a(): pass\nname = str(a)", "risky"),
         (PLAN + "def show(plan): print(f'plan {plan}')", "plain"),
         ("modes = {'a', 'b'}\nidle = 1 in {None, 2}", "plain"),
-        ("def f(a: np.ndarray): return f'wheel_{a}'", "plain"),
+        ("name = f'{[lambda: 0][0]}'", "risky"),
+        ("names = list(map(str, [lambda: 0]))", "risky"),
+        ("FORM = '%s'\nname = FORM % iter(())", "risky"),
+        ("for i in range(2): pass\ndef f(i): return f'wheel_{i}'", "risky"),
+        ("names = [f'{side}{i}' for side in 'lr' for i in range(2)]", "plain"),
+        ("def f(a: np.ndarray, b: str): return isinstance(b, str)", "plain"),
     ],
 )
 def test_what_a_source_says_about_repeating(top, expected):
