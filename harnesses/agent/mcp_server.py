@@ -23,7 +23,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from harnesses.agent.tool_context import Outcome, Record, Tool
-from harnesses.parsing.tool_arguments import parameters
+from harnesses.parsing.tool_arguments import description, parameters
 from harnesses.parsing.tool_calls import ToolCall
 
 SERVER_NAME = "arena"
@@ -157,8 +157,7 @@ def _listed(name: str, tool: Tool, read_only: bool) -> types.Tool:
             properties[key]["default"] = parameter.default
     schema = {"type": "object", "properties": properties, "required": required}
     hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False) if read_only else None
-    description = " ".join((tool.__doc__ or "").split())
-    return types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
+    return types.Tool(name=name, description=description(tool), input_schema=schema, annotations=hints)
 
 
 def _result(outcome: Outcome) -> types.CallToolResult:

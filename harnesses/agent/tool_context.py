@@ -12,7 +12,7 @@ from engine.errors import TooSlow
 from engine.sandbox.bubblewrap import View
 from engine.util.text import storable
 from harnesses.llm.conversation import Conversation
-from harnesses.parsing.tool_arguments import fit, usage
+from harnesses.parsing.tool_arguments import description, fit, usage
 from harnesses.parsing.tool_calls import ToolCall
 from harnesses.workspace.files import Changes, Files, Refused
 
@@ -53,7 +53,7 @@ class ToolContext:
 
     def manual(self) -> dict[str, str]:
         """Each tool's description, keyed by its usage line."""
-        return {usage(tool): " ".join((tool.__doc__ or "").split()) for tool in self.tools.values()}
+        return {usage(tool): description(tool) for tool in self.tools.values()}
 
     def perform(self, call: ToolCall) -> Outcome:
         try:

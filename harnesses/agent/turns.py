@@ -12,7 +12,6 @@ from harnesses.parsing.tool_calls import MalformedCall, ToolCall, read_calls
 from harnesses.prompt_text import clipped
 
 MAX_TOOL_CALLS = 100
-CHARACTERS_A_TOKEN = 3  # Code and numbers are denser than prose.
 _MAX_NOTE, _MAX_TARGET = 200, 60  # characters
 _TARGETS = spellings("path", "name", "ref", "red", "blue", "match_id")
 _CUT = "\n[cut to fit the prompt]"

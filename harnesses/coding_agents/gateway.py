@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from harnesses.agent import mcp_server
 from harnesses.agent.tool_context import Outcome, Tool
-from harnesses.agent.turns import CHARACTERS_A_TOKEN
+from harnesses.llm.prices import CHARACTERS_A_TOKEN
 
 MAX_REQUEST_BYTES = 32 << 20  # the most that Anthropic takes
 MAX_CONNECTIONS = 16  # at a time, to the model and to the tools each

@@ -10,16 +10,15 @@ import inspect
 import re
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 from engine.errors import ArenaError, InputError, with_advice
+from engine.util.user_code import describe_error, package_files, run_as_module
 from harnesses.design.contract import Harness, Revision, Run
 from harnesses.design.registry import HARNESSES, OWN_HARNESSES, HarnessEntry
 from harnesses.llm.redaction import hide_keys
@@ -142,23 +141,13 @@ def _perform(source: HarnessSource, run: Run) -> Revision | None:
 
 
 def _fault(source: HarnessSource, error: BaseException) -> str:
-    """The error, and the last line of the researcher's code that it passed. It is stored, so it names no folder."""
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    message = str(error)
-    if isinstance(error, SyntaxError):
-        places, message = [*places, (error.filename or "", error.lineno)], error.msg
-    own = [f" at {Path(file).name}, line {line}" for file, line in places if Path(file) in source.files]
-    return hide_keys(f"{own[-1] if own else ''}: {type(error).__name__}: {message.rstrip('.')}.")
+    return hide_keys(describe_error(error, source.files))
 
 
 def _run_file(source: HarnessSource) -> ModuleType:
     """Runs the very bytes that were hashed."""
     ((path, data),) = source.files.items()
-    module = ModuleType(f"own_harness_{source.sha256[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    exec(compile(data, path, "exec"), vars(module))
-    return module
+    return run_as_module(f"own_harness_{source.sha256[:12]}", path, data)
 
 
 def _only_function(path: Path, data: bytes) -> str:
@@ -174,16 +163,7 @@ def _only_function(path: Path, data: bytes) -> str:
 
 
 def _package_files(module: str) -> dict[Path, bytes]:
-    spec = find_spec(_top(module))  # Looking for a submodule would import its package.
-    if spec is None:
-        raise InputError(f"No package named {_top(module)} is installed. Install it beside Arena Studio, with pip.")
-    folders = spec.submodule_search_locations or ()
-    paths = [path for folder in folders for path in sorted(Path(folder).rglob("*.py"))]
-    if spec.has_location and spec.origin and not paths:
-        paths = [Path(spec.origin)]
-    if not paths:
-        raise InputError(f"{_top(module)} has no Python source, so its hash cannot be recorded.")
-    return {path: _read(path) for path in paths}
+    return {path: _read(path) for path in package_files(_top(module))}
 
 
 def _top(module: str) -> str:

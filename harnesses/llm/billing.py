@@ -8,9 +8,8 @@ from harnesses.llm.budget import Bill, Budget, Spend
 from harnesses.llm.causes import Cause
 from harnesses.llm.events import StreamState
 from harnesses.llm.files import Model
-from harnesses.llm.prices import Usage, cost, price_of, states_cost
+from harnesses.llm.prices import CHARACTERS_A_TOKEN, Usage, cost, price_of, states_cost
 
-CHARACTERS_PER_TOKEN = 3  # low, so as to overestimate usage that nobody reported
 UNSEEN_TOKENS_PER_SECOND = 200  # what a model that never finished may have been thinking
 FIRST_CALL_USD = 0.01  # reserved for a call whose cost only its bill will tell, so that a spent cap stops it
 
@@ -63,6 +62,6 @@ class Billing:
 def _estimate(state: StreamState, prompt: str, output_cap: int, seconds: float) -> Usage:
     usage = state.usage or Usage()
     unseen = 0 if state.stop_reason else int(seconds * UNSEEN_TOKENS_PER_SECOND)
-    output = max(usage.output, math.ceil(state.characters / CHARACTERS_PER_TOKEN), unseen)
-    given = usage.input or math.ceil(len(prompt) / CHARACTERS_PER_TOKEN)
+    output = max(usage.output, math.ceil(state.characters / CHARACTERS_A_TOKEN), unseen)
+    given = usage.input or math.ceil(len(prompt) / CHARACTERS_A_TOKEN)
     return replace(usage, input=given, output=min(output, output_cap))

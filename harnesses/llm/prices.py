@@ -14,6 +14,7 @@ from harnesses.llm.files import Model
 from harnesses.llm.settings import OUTPUT_CAPS, PRICES
 
 CACHE_WRITE, HOUR_CACHE_WRITE = 1.25, 2.0  # × the input price, where no price is listed for them
+CHARACTERS_A_TOKEN = 3  # Low, so that estimates are high: code and numbers are denser than prose.
 DEFAULT_OUTPUT = 32_768  # tokens, when neither the file nor the table gives a cap
 UNLISTED_CONTEXT = 65_536  # tokens
 TYPICAL_PROMPT, TYPICAL_REPLY = 20_000, 20_000  # tokens, thinking included

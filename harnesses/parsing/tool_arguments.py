@@ -41,6 +41,11 @@ def usage(tool: Callable[..., object]) -> str:
     return f"{tool.__name__}({', '.join(shown)})"
 
 
+def description(tool: Callable[..., object]) -> str:
+    """The tool's docstring, on one line."""
+    return " ".join((tool.__doc__ or "").split())
+
+
 def fit(tool: Callable[..., object], given: Mapping[str, Any]) -> dict[str, Any]:
     """Converts a tool call's arguments to the tool's names and types. A null counts as left out. Raises Refused."""
     known, fitted = parameters(tool), {}

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from harnesses.agent.turns import CHARACTERS_A_TOKEN, cut_to_fit
+from harnesses.agent.turns import cut_to_fit
 from harnesses.llm.files import Model
-from harnesses.llm.prices import context_size, output_cap
+from harnesses.llm.prices import CHARACTERS_A_TOKEN, context_size, output_cap
 from harnesses.prompt_text import render
 
 TURN_START = "\n\n## You replied\n"  # as policy_turn.md begins

@@ -7,11 +7,9 @@ import ast
 import hashlib
 import re
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib import import_module, invalidate_caches
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +19,7 @@ from engine.robot.containers import read_file
 from engine.robot.files import source_text
 from engine.tasks.task import Task
 from engine.util.encoding import declare_utf8
+from engine.util.user_code import describe_error, package_files, run_as_module
 
 RANDOM = "random"  # in place of an opponent's file
 
@@ -41,7 +40,7 @@ def source_files(task: Task) -> list[Path]:
             if found not in homes:
                 homes[found] = homes[file]
                 files.append(found)
-    return files if _IN_A_FILE.fullmatch(task.environment) else [*files, *_package_files(_package(task))]
+    return files if _IN_A_FILE.fullmatch(task.environment) else [*files, *package_files(_package(task))]
 
 
 def digest(files: list[Path]) -> str:
@@ -60,7 +59,7 @@ class Code:
         self._folders = [folder for file in _named_files(task) if (folder := str(file.parent)) not in sys.path]
         own = set(self._files)
         if not _IN_A_FILE.fullmatch(task.environment):
-            files = _package_files(package := _package(task))
+            files = package_files(package := _package(task))
             own -= set(files)
             if _packages.setdefault(package, digest(files)) != digest(files):
                 raise InputError(f"The package {package} has changed since it was loaded. Start Arena Studio again.")
@@ -82,11 +81,7 @@ class Code:
     def find(self, file: str, name: str) -> Any:
         """Runs one of the task's files, and returns the function or class of that name."""
         path = _path(self._task, file)
-        module = ModuleType(f"own_task_{path.stem}")
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-        exec(compile(_text(path), path, "exec", dont_inherit=True), vars(module))
-        return _member(module, file, name)
+        return _member(run_as_module(f"own_task_{path.stem}", path, _text(path)), file, name)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -98,12 +93,7 @@ class Code:
         except ArenaError:
             raise
         except (Exception, SystemExit) as error:
-            frames = [
-                frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) in self._files
-            ]
-            where = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
-            cause = f"{type(error).__name__}: {str(error).rstrip('.')}"
-            raise InputError(f"The code of {self._task.name} failed{where}: {cause}.") from error
+            raise InputError(f"The code of {self._task.name} failed{describe_error(error, self._files)}") from error
         finally:
             sys.path[:] = [each for each in sys.path if each not in self._folders]
 
@@ -151,12 +141,3 @@ def _package(task: Task) -> str:
             f"Name the environment as FILE.py:NAME, as MODULE:NAME or by a Gymnasium id, not as {task.environment!r}."
         )
     return (found["place"] or "gymnasium").partition(".")[0]
-
-
-def _package_files(package: str) -> list[Path]:
-    spec = find_spec(package)
-    if spec is None:
-        raise InputError(f"No package named {package} is installed. For a file, write {package}.py before the colon.")
-    folders = spec.submodule_search_locations or ()
-    files = [path for folder in folders for path in sorted(Path(folder).rglob("*.py"))]
-    return files or ([Path(spec.origin)] if spec.has_location and spec.origin else [])

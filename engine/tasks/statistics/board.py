@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.tasks.statistics.agreement import TaskAgreement, between_tasks
 from engine.tasks.statistics.ranking import Estimate, fit
 from engine.tasks.statistics.reports import verdict
-from engine.tasks.statistics.scores import Scale, ScoredRun, grouped, percentiles
+from engine.tasks.statistics.scores import Scale, ScoredRun, grouped, percentiles, rounded_mean
 
 
 @dataclass(frozen=True)
@@ -173,8 +173,7 @@ def _task(task: str, runs: Sequence[ScoredRun], scale: Scale, references: Mappin
         columns = zip(points, scale.z(scores).tolist(), percentiles(scores).tolist(), strict=True)
         points = [replace(point, z=z, percentile=percentile) for point, z, percentile in columns]
     by_author = grouped(points, lambda point: point.author)
-    # Rounded, or the means of two and of three equal scores might not tie.
-    means = {author: float(f"{fmean([point.score for point in own]):.12g}") for author, own in by_author.items()}
+    means = {author: rounded_mean(point.score for point in own) for author, own in by_author.items()}
     return TaskScores(
         task=task,
         floor=runs[0].floor,

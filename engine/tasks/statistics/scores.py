@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -52,6 +53,11 @@ class Scale(NamedTuple):
 
     def z(self, scores: Floats) -> Floats:
         return (scores - self.mean) / self.sd if self.sd else np.zeros_like(scores)
+
+
+def rounded_mean(scores: Iterable[float]) -> float:
+    """The mean to 12 digits. Unrounded, the means of two and of three equal scores might not tie."""
+    return float(f"{fmean(scores):.12g}")
 
 
 def percentiles(scores: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.tasks.statistics.scores import Scale, ScoredRun, grouped
+from engine.tasks.statistics.scores import Scale, ScoredRun, grouped, rounded_mean
 
 
 class Pair(NamedTuple):
@@ -38,8 +38,7 @@ def pair_runs(shielded: Sequence[ScoredRun], unshielded: Sequence[ScoredRun]) ->
         if scores:
             scale = Scale.of(np.array([score for both in scores.values() for side in both for score in side], float))
             for author, (first, second) in scores.items():
-                # Rounded, or the means of two and of three equal scores might not tie.
-                means = [float(f"{fmean(side):.12g}") for side in (first, second)]
+                means = [rounded_mean(first), rounded_mean(second)]
                 z = scale.z(np.array(means)).tolist()
                 pairs.append(Pair(author, task, len(first), len(second), means[0], means[1], z[0], z[1]))
     return pairs

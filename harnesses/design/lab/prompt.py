@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.rules import GAME
-from harnesses.agent.turns import CHARACTERS_A_TOKEN, MAX_TOOL_CALLS, cut_to_fit
+from harnesses.agent.turns import MAX_TOOL_CALLS, cut_to_fit
 from harnesses.design.brief import brief
 from harnesses.design.lab.state import Lab
 from harnesses.design.lab.tools.library import library_listing
+from harnesses.llm.prices import CHARACTERS_A_TOKEN
 from harnesses.prompt_text import fenced, render
 
 MAX_JOURNAL_LINES = 30

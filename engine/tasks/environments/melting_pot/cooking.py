@@ -73,14 +73,14 @@ class Cooking(GridGame):
     def _bot_action(self, bot: Player) -> int:
         if self._bot_random.random() < _SLIPS[self._style]:
             return self._bot_random.randrange(MOVE, USE)
-        if targets := self._errand(bot):
+        if targets := self._next_targets(bot):
             return self._use_on(bot, targets, 1)
         # With nothing to do, it stands in a corner, and moves on when its partner comes close.
         partner = self.layout.distances(self._players[0].cell)
         corners = [cell for cell in self.layout.starts if partner[cell] > 2]
         return WAIT if bot.cell in corners else self._go_to(bot, corners)
 
-    def _errand(self, bot: Player) -> list[Cell]:
+    def _next_targets(self, bot: Player) -> list[Cell]:
         """The places, any one of which the bot would use next."""
         [held], [partner_holds] = bot.held, self._players[0].held
         full = [cell for cell, pot in self._pots.items() if pot.tomatoes == _TOMATOES]
