@@ -1,5 +1,6 @@
 """Running the tool calls in one reply."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -12,6 +13,7 @@ from harnesses.parsing.tool_calls import MalformedCall, ToolCall, read_calls
 from harnesses.prompt_text import clipped
 
 MAX_TOOL_CALLS = 100
+STEP_KEY = re.compile(r"""\d{3,} ['"]""")  # how the keys begin under which `take_step` stores
 _MAX_NOTE, _MAX_TARGET = 200, 60  # characters
 _TARGETS = spellings("path", "name", "ref", "red", "blue", "match_id")
 _CUT = "\n[cut to fit the prompt]"

@@ -12,7 +12,7 @@ from dataclasses import replace
 from engine.errors import ArenaError
 from engine.util.text import storable
 from harnesses.agent.tool_context import Outcome
-from harnesses.agent.turns import take_step
+from harnesses.agent.turns import STEP_KEY, take_step
 from harnesses.coding_agents.contract import Assignment
 from harnesses.coding_agents.gateway import (
     Gateway,
@@ -41,7 +41,6 @@ TEMPLATE = "agent_status.md"
 
 GRACE_SECONDS = 60  # beyond a command's time limit, so that the agent's own limit comes first
 _POLL_SECONDS = 0.1
-_STEP = re.compile(r"""\d{3,} ['"]""")  # a key that `take_step` made
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _MAX_NAME, _MAX_LISTED, _MAX_QUOTED = 60, 400, 800  # characters
 
@@ -100,7 +99,7 @@ class Session:
                 self._count(call)
             self._context.turn = call  # Steps that come before the first call are stored with it.
             for key, stored in self._run.remembered(call).items():
-                if _STEP.match(key):
+                if STEP_KEY.match(key):
                     self._step += 1
                     self._context.apply(self._context.outcome(**stored))
 
