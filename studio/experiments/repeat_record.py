@@ -8,7 +8,7 @@ from typing import Any
 
 from harnesses.design.sampling_settings import with_effort
 from harnesses.llm.files import Model
-from studio.experiments.common.conditions import list_starts
+from studio.experiments.common.conditions import list_starts, settings_as_called
 from studio.experiments.common.left_out import NOT_STARTED
 from studio.experiments.common.privacy import Scrubber, public_model
 from studio.experiments.common.records import ExperimentKey
@@ -100,7 +100,7 @@ def _policy_setups(store: Store, ids: str) -> Iterator[_Setup]:
             model,
             {
                 "model": author,
-                "model_settings": public_model(model).settings,
+                "model_settings": settings_as_called(store, run, model),
                 "task": task,
                 "tag": tag,
                 "shielded": shielded,

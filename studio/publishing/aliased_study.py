@@ -9,7 +9,8 @@ from harnesses.design.contract import Revision
 from studio.experiments.design.results import StoredStudy
 from studio.experiments.design.revisions import RevisionGame
 from studio.experiments.design.runs import RunRecord
-from studio.publishing.aliases import aliases_for, public_numbers
+from studio.publishing.alias_order import game_numbers, ordered_stage, run_numbers
+from studio.publishing.aliases import aliases_for
 from studio.tournaments.stage import Stage
 
 
@@ -21,7 +22,7 @@ def aliased_study(stored: StoredStudy, path: Path) -> StoredStudy:
     """
     plan = stored.study.plan
     aliases = aliases_for([model.name for model in plan.models], path)
-    numbers = public_numbers({run.id: aliases[run.plan.model.name] for run in (*stored.runs, *stored.left_out)})
+    numbers = run_numbers({run.id: aliases[run.plan.model.name] for run in (*stored.runs, *stored.left_out)})
 
     def aliased_run(run: RunRecord) -> RunRecord:
         model = replace(run.plan.model, name=aliases[run.plan.model.name])
@@ -47,7 +48,7 @@ def aliased_study(stored: StoredStudy, path: Path) -> StoredStudy:
         sorted(map(aliased_run, stored.runs), key=attrgetter("id")),
         revisions,
         games,
-        rounds={which: _renumbered(_renamed(stage, titles)) for which, stage in stored.rounds.items()},
+        rounds={which: _aliased_round(stage, titles) for which, stage in stored.rounds.items()},
         left_out=sorted(map(aliased_run, stored.left_out), key=attrgetter("id")),
         stored_ids={number: run for run, number in numbers.items()},
     )
@@ -62,22 +63,10 @@ def _unsigned(run: int, revision: Revision) -> Revision:
     return replace(revision, bot=bot, notes=DesignNotes(), rationale="")
 
 
-def _renamed(stage: Stage, titles: dict[str, str]) -> Stage:
+def _aliased_round(stage: Stage, titles: dict[str, str]) -> Stage:
     """A round whose entrants have their runs' new titles. Bots that were added to it since are numbered."""
     names = {each.name: titles.get(each.name, f"Guest {each.id}") for each in stage.entrants}
     entrants = [each._replace(name=names[each.name]) for each in stage.entrants]
     rulings = [each._replace(entrant_name=each.entrant_name and names[each.entrant_name]) for each in stage.rulings]
-    return replace(stage, entrants=entrants, rulings=rulings)
-
-
-def _renumbered(stage: Stage) -> Stage:
-    """A round whose games share out their numbers anew, in the order of their entrants' names."""
-    games = sorted(stage.games, key=lambda game: (game.seed, stage.names_in(game)))
-    numbers = dict(zip((game.number for game in games), sorted(game.number for game in games), strict=True))
-    return replace(
-        stage,
-        games=[game._replace(number=numbers[game.number]) for game in games],
-        rulings=[
-            each._replace(game_number=numbers.get(each.game_number or 0, each.game_number)) for each in stage.rulings
-        ],
-    )
+    renamed = replace(stage, entrants=entrants, rulings=rulings)
+    return ordered_stage(renamed, game_numbers(renamed))

@@ -1,7 +1,7 @@
 """The file of aliases: a table that gives each name the one to publish in its place."""
 
 import random
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import product
 from pathlib import Path
 
@@ -32,12 +32,6 @@ def aliases_for(names: Collection[str], path: Path) -> dict[str, str]:
     except InputError as error:
         raise InputError(f"Cannot use the aliases in {path}: {error}") from None
     return aliases
-
-
-def public_numbers(aliases: Mapping[int, str]) -> dict[int, int]:
-    """New numbers for runs, by their stored ones, in the order of their aliases. The stored order follows the names."""
-    ordered = sorted(aliases, key=lambda run: (aliases[run], run))
-    return {run: number for number, run in enumerate(ordered, 1)}
 
 
 def _read_table(path: Path) -> dict[str, str]:

@@ -24,7 +24,6 @@ from studio.tournaments.entrant_records import Entrant, qualifying_game_ids
 from studio.tournaments.game_table import OUTCOMES, outcome_of
 from studio.tournaments.records import Tournament
 from studio.tournaments.stage import NO_GAMES, ScheduledGame, Stage, read_stage
-from studio.tournaments.summary import Summary
 from studio.util.export_files import csv_text, require_free
 from studio.util.formatting import file_stem
 
@@ -52,17 +51,19 @@ def export_feedback(
     """Writes each entrant's folder inside `destination`, and returns the folders."""
     privacy.require_aliases_outside(destination)
     stored, censor = read_stage(store, tournament, only=NO_GAMES), Censor(privacy, Scrubber([]), {})
-    summaries = PublicTournament(store, tournament, privacy).summaries
+    public = PublicTournament(store, tournament, privacy)
     folders = [destination / name for name in _folder_names(stored.entrants)]
     if not overwrite:
         require_free(*folders)
-    games: dict[int, list[OwnGame]] = defaultdict(list)
-    for summary in summaries:
-        for game in summary.stage.games:
-            games[game.red].append(_own_game(summary.stage, game, "red"))
-            games[game.blue].append(_own_game(summary.stage, game, "blue"))
-    for position, folder in enumerate(folders):
-        files = _files(store, censor, stored, summaries, position, games[position])
+    games: dict[str, list[OwnGame]] = defaultdict(list)  # by public name
+    for stage in public.stages:
+        for game in stage.games:
+            red, blue = stage.names_in(game)
+            games[red].append(_own_game(stage, game, "red"))
+            games[blue].append(_own_game(stage, game, "blue"))
+    for position, (entrant, folder) in enumerate(zip(stored.entrants, folders, strict=True)):
+        own = entrant._replace(reason=stored.excluded.get(position, entrant.reason))
+        files = _files(store, censor, public, own, games[public.names[entrant.name]])
         for stale in folder.glob("qualification-*.zip"):  # They could be of a version that was since replaced.
             stale.unlink()
         write_files({folder / name: contents for name, contents in files.items()})
@@ -70,10 +71,10 @@ def export_feedback(
 
 
 def _files(
-    store: Store, censor: Censor, stored: Stage, summaries: list[Summary], position: int, games: list[OwnGame]
+    store: Store, censor: Censor, public: PublicTournament, entrant: Entrant, games: list[OwnGame]
 ) -> dict[str, bytes]:
-    """One entrant's files. What is its own comes from the `stored` stage, and the rest from the public `summaries`."""
-    stage, entrant = summaries[-1].stage, stored.entrants[position]
+    """One entrant's files. What is its own comes from the stored `entrant`, and the rest from `public`."""
+    summaries, public_name = public.summaries, public.names[entrant.name]
     files, rounds = {}, list[dict[str, Any]]()
     for game in qualifying_game_ids(store, entrant):
         result, names = stored_result(store, game), (entrant.name, BLOCK.name)
@@ -86,16 +87,18 @@ def _files(
     numbers = {game.game for game in games}
     page = render(
         "feedback.html",
-        tournament=stage.tournament,
+        tournament=public.tournament,
         finished=summaries[-1].finished,
         entrant=entrant,
         picture=stored_portraits(store, [entrant.bot], _PICTURE_SIZE).get(entrant.bot or ""),
-        alias=stage.entrants[position].name if censor.privacy.aliases else "",
-        reason=censor.whole_reason(entrant._replace(reason=stored.excluded.get(position, entrant.reason))),
-        standings=[(each, row) for each in summaries for row in each.standings.rated if row.entrant.id == entrant.id],
+        alias=public_name if censor.privacy.aliases else "",
+        reason=censor.whole_reason(entrant),
+        standings=[
+            (each, row) for each in summaries for row in each.standings.rated if row.entrant.name == public_name
+        ],
         rounds=rounds,
         games=games,
-        rulings=[each for each in stage.rulings if each.game_number in numbers],
+        rulings=[each for each in public.stages[-1].rulings if each.game_number in numbers],
     )
     return {PAGE: page.encode(), GAMES: csv_text(OwnGame._fields, games).encode(), **files}
 

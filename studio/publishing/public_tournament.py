@@ -10,6 +10,7 @@ from engine.design_notes import DesignNotes
 from engine.errors import UNDECIDED
 from engine.match.result import Result
 from studio.experiments.common.privacy import HIDDEN_FOLDER, Scrubber
+from studio.publishing.alias_order import game_numbers, ordered_bracket, ordered_season, ordered_stage
 from studio.publishing.aliases import aliases_for
 from studio.publishing.privacy import LOGS, REASONS, Privacy
 from studio.store.database import Store
@@ -17,6 +18,7 @@ from studio.store.games import find_missing_causes
 from studio.tournaments.entrant_records import Entrant, list_entrants
 from studio.tournaments.game_table import is_undecided
 from studio.tournaments.intake.platforms import moodle_label, platform_label
+from studio.tournaments.platforms import games_by_platform, platform_notes
 from studio.tournaments.records import Tournament, list_tournaments, rounds_of
 from studio.tournaments.ruling_records import Ruling
 from studio.tournaments.schedule_records import scheduled_stages
@@ -25,6 +27,7 @@ from studio.tournaments.stage import ScheduledGame, Stage, read_stage
 from studio.tournaments.summary import Summary, summarize
 
 _EMAIL = re.compile(r" ?[(<]?(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[A-Za-z]{2,}[)>]?")
+_RULED_ELSEWHERE = re.compile(r"game (\d+) \(as game \d+\)")  # in `earlier_ruling_notes`
 
 
 class PublicTournament:
@@ -36,23 +39,36 @@ class PublicTournament:
         find_missing_causes(store, tournament.id)
         names = [stage] if stage else scheduled_stages(store, tournament) or list(tournament.format.stages)[:1]
         self._stored = [read_stage(store, tournament, name) for name in names]
-        self.in_season = len(rounds_of(tournament, list_tournaments(store))) > 1
+        self._rounds = rounds_of(tournament, list_tournaments(store))
 
     @cached_property
     def stages(self) -> list[Stage]:
         """In order of play."""
-        censor = Censor(self._privacy, Scrubber([]), self.names)
-        return list(map(censor.stage, self._stored))
+        if not self._privacy.aliases:
+            return self._censored
+        return [ordered_stage(stage, self._game_numbers) for stage in self._censored]
 
     @cached_property
     def summaries(self) -> list[Summary]:
-        return [summarize(self._store, stage) for stage in self.stages]
+        # A summary reads the other stages from the store, so it is made while entrants have their stored positions.
+        summaries = [summarize(self._store, stage) for stage in self._censored]
+        return list(map(self._ordered_summary, summaries, self.stages)) if self._privacy.aliases else summaries
 
     @cached_property
     def season(self) -> Season | None:
         if not (season := self._stored_season):
             return None
-        return replace(season, entrants={self.names[name]: each for name, each in season.entrants.items()})
+        season = replace(season, entrants={self.names[name]: each for name, each in season.entrants.items()})
+        return ordered_season(season) if self._privacy.aliases else season
+
+    @cached_property
+    def games_by_platform(self) -> dict[str, list[int]]:
+        stored = games_by_platform(self._store, self.tournament)
+        return {platform: sorted(map(self.game_number, numbers)) for platform, numbers in stored.items()}
+
+    def game_number(self, stored: int) -> int:
+        """The number under which a game is published. Only aliases change it."""
+        return self._game_numbers.get(stored, stored)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -62,13 +78,42 @@ class PublicTournament:
         names |= dict.fromkeys(self._stored_season.entrants if self._stored_season else ())
         if self._privacy.aliases:
             return aliases_for(names, self._privacy.aliases)
-        rounds = rounds_of(self.tournament, list_tournaments(self._store))
-        everyone = (entrant for each in rounds for entrant in list_entrants(self._store, each))
+        everyone = (entrant for each in self._rounds for entrant in list_entrants(self._store, each))
         return _without_platform_ids(names, {entrant.name for entrant in everyone if _is_named_after_file(entrant)})
 
     @cached_property
     def _stored_season(self) -> Season | None:
-        return read_season(self._store, self.tournament.name) if self.in_season else None
+        return read_season(self._store, self.tournament.name) if len(self._rounds) > 1 else None
+
+    @cached_property
+    def _censor(self) -> "Censor":
+        return Censor(self._privacy, Scrubber([]), self.names)
+
+    @cached_property
+    def _censored(self) -> list[Stage]:
+        return list(map(self._censor.stage, self._stored))
+
+    @cached_property
+    def _game_numbers(self) -> dict[int, int]:
+        """Those of every stage, since the rulings name games of them all."""
+        if not self._privacy.aliases:
+            return {}
+        others = set(scheduled_stages(self._store, self.tournament)) - {stage.name for stage in self._stored}
+        stages = self._censored + [
+            self._censor.stage(read_stage(self._store, self.tournament, each)) for each in others
+        ]
+        return {stored: number for stage in stages for stored, number in game_numbers(stage).items()}
+
+    def _ordered_summary(self, summary: Summary, ordered: Stage) -> Summary:
+        """The summary of a stage that is in the order of its aliases. Its remarks give games' published numbers."""
+        stored_platforms = platform_notes(games_by_platform(self._store, self.tournament))
+        remarks = sorted(
+            _RULED_ELSEWHERE.sub(lambda game: f"game {self.game_number(int(game[1]))}", remark)
+            for remark in summary.remarks
+            if remark not in stored_platforms
+        )
+        remarks += platform_notes(self.games_by_platform)
+        return replace(summary, stage=ordered, bracket=ordered_bracket(summary.stage, summary.bracket), remarks=remarks)
 
 
 @dataclass(frozen=True)
@@ -99,7 +144,8 @@ class Censor:
 
     def _groups(self, entrants: Sequence[Entrant]) -> dict[str, str]:
         """Each group's public name. A group may be named after its author, so aliases number them."""
-        groups = list(dict.fromkeys(entrant.group for entrant in entrants if entrant.group))
+        by_name = sorted(entrants, key=lambda entrant: self.names.get(entrant.name, entrant.name))
+        groups = dict.fromkeys(entrant.group for entrant in by_name if entrant.group)
         numbered = {group: f"Group {number}" for number, group in enumerate(groups, 1)}
         # An older release could name a group after the folder that held the bot.
         folders = {entrant.group for entrant in entrants if not entrant.version or moodle_label(entrant.group)}

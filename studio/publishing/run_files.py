@@ -15,15 +15,22 @@ RUN_FILE, TRANSCRIPT_FILE = "run.json", "transcript.json"
 
 def run_texts(store: Store, run: int, document: dict[str, Any], folder: Path) -> dict[Path, str]:
     """`document`, the transcript and the repeat record, with no key and no local path."""
-    model, record = model_of(store, run), repeat_record(store, [run])
-    scrubber = Scrubber([model] if model else [])
+    model = model_of(store, run)
     if model and "extra_headers" in (settings := document.get("model_settings", {})):
         headers = public_model(model).settings["extra_headers"]
         document = document | {"model_settings": {**settings, "extra_headers": headers}}
+    return {
+        folder / RUN_FILE: json.dumps(Scrubber([model] if model else []).value(document), indent=2) + "\n",
+        folder / TRANSCRIPT_FILE: transcript_text(store, run),
+        folder / REPEAT_FILE: record_text(repeat_record(store, [run])),
+    }
+
+
+def transcript_text(store: Store, run: int) -> str:
+    """A run's calls as JSON, with no key and no local path."""
+    scrubber = Scrubber(filter(None, [model_of(store, run)]))
     calls = [call.to_json() for call in scrubber.realigned(list_calls(store, run))]
-    documents = {RUN_FILE: document, TRANSCRIPT_FILE: calls}
-    texts = {folder / name: json.dumps(scrubber.value(each), indent=2) + "\n" for name, each in documents.items()}
-    return texts | {folder / REPEAT_FILE: record_text(record)}
+    return json.dumps(scrubber.value(calls), indent=2) + "\n"
 
 
 def repeat_file_beside(table: Path) -> Path:

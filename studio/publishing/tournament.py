@@ -11,7 +11,6 @@ from studio.publishing.public_tournament import PublicTournament
 from studio.publishing.report import report_html
 from studio.publishing.tables import games_csv, season_csv, standings_csv, tournament_json
 from studio.store.database import Store
-from studio.tournaments.platforms import games_by_platform
 from studio.tournaments.records import Tournament
 from studio.tournaments.summary import Summary
 from studio.util.export_files import require_free
@@ -47,7 +46,7 @@ def _files(store: Store, destination: Path, public: PublicTournament) -> _Files:
     report = partial(report_html, store, public)
 
     def data() -> str:
-        return tournament_json(summaries, public.season, games_by_platform(store, tournament))
+        return tournament_json(summaries, public.season, public.games_by_platform)
 
     kind = "" if destination.is_dir() else destination.suffix.lower()
     if kind == ".html":

@@ -17,7 +17,7 @@ AWKWARD = (
 
 def board_of(runs, opposite=()):
     board = make_board(runs, {name: task.references for name, task in tasks().items()})
-    return Leaderboard(Division(), board, [], {}, runs, Opposite(opposite))
+    return Leaderboard(Division(), board, [], {}, runs, Opposite(opposite), (), {run.run: run.run for run in runs})
 
 
 def made_up_board(authors, task_count, attempts=3):

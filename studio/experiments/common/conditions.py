@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
@@ -11,6 +11,8 @@ from typing import Any
 from engine.match.identity import PLATFORM
 from engine.rules import GAME
 from harnesses.coding_agents.agent import Agent
+from harnesses.llm.files import Model
+from studio.experiments.common.privacy import public_model
 from studio.store.database import Store
 from studio.util.stored_json import to_json
 
@@ -53,6 +55,12 @@ def list_starts(store: Store, run: int) -> list[tuple[str, dict[str, Any]]]:
     """When each stored start of a run was, in UTC, and its conditions with `calls_before`. Oldest first."""
     rows = store.rows("SELECT began, calls_before, conditions FROM run_starts WHERE run = ? ORDER BY rowid", run)
     return [(began, {"calls_before": calls} | json.loads(text)) for began, calls, text in rows]
+
+
+def settings_as_called(store: Store, run: int, planned: Model) -> Mapping[str, Any]:
+    """A model's public settings when a run last started. A launch's plan has only the latest, for all its runs."""
+    starts = list_starts(store, run)
+    return starts[-1][1]["model_settings"] if starts else public_model(planned).settings
 
 
 _installed = cache(version)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import ClassVar, NamedTuple, Self
@@ -114,5 +114,11 @@ def model_identity(model: Model) -> str:
     return identity_of(model.name, fixed_settings(model))
 
 
+def stated_output_cap(settings: Mapping[str, object]) -> str:
+    """The output cap that a model's settings give, in the same words however they spell it."""
+    return next((f"max_tokens {settings[key]}" for key in OUTPUT_CAPS if settings.get(key)), "no max_tokens")
+
+
 def fixed_settings(model: Model) -> dict[str, object]:
+    """A model's settings, without those that may change in the middle of a run."""
     return {key: value for key, value in model.settings.items() if key not in _ADJUSTABLE}

@@ -8,7 +8,7 @@ from harnesses.llm.prices import cost, typical_usage
 from studio.experiments.common.estimate import Estimate
 from studio.experiments.common.imports import require_own
 from studio.experiments.common.left_out import command_for
-from studio.experiments.common.plans import PlannedRun
+from studio.experiments.common.plans import PlannedRun, stated_output_cap
 from studio.experiments.design.plans import RunPlan, StudyPlan
 from studio.experiments.design.runs import list_runs
 from studio.experiments.design.studies import find_study
@@ -25,7 +25,7 @@ def estimate_study(store: Store, plan: StudyPlan, take_up: bool = False) -> Esti
         require_own(store, study.key, study.name)
     runs = list_runs(store, study.id, withdrawn_too=True) if study else []
     stored = {(run.plan.identity, run.repeat): run for run in runs}
-    due, calls, usd = [], 0, 0.0
+    due, calls, usd, other_caps = [], 0, 0.0, set()
     for run in plan.runs():
         own = plan.run_plan(run)
         begun = stored.pop((own.identity, run.repeat), None)
@@ -34,10 +34,17 @@ def estimate_study(store: Store, plan: StudyPlan, take_up: bool = False) -> Esti
             due.append(run)
             calls += len(left)
             usd += _cost_of(own, left)
+        elif stated_output_cap(begun.plan.model.settings) != stated_output_cap(run.model.settings):
+            other_caps.add(run.model.name)
     current = {run.id for run in list_runs(store, study.id, left_out_too=True)} if study else set()
     unpriced = tuple(model.name for model in plan.models if cost(model, typical_usage(model)) is None)
     withdrawn = sum(run.calls > 0 and run.id in current for run in stored.values())
     remarks = _remarks(plan)
+    if other_caps:
+        remarks += (
+            f"Finished runs of {', '.join(sorted(other_caps))} keep the output cap that they had. To run them again "
+            "under the new one, give the model another name.",
+        )
     if study and study.left_out and not take_up:
         remarks += (
             f"Runs that stay left out: {study.left_out:,}. To go on with them: {command_for(study, 'take-up')}",

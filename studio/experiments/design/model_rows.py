@@ -15,13 +15,13 @@ _ABOUT_REASONING = re.compile("reasoning|thinking|effort", re.I)
 
 
 def model_rows(runs: Iterable[RunRecord]) -> list[dict[str, Any]]:
-    """A row for each model and arm."""
-    plans = {(run.plan.model.name, run.plan.arm): run.plan for run in runs}
+    """A row for each model and arm, and for each output cap that its runs had."""
+    plans = {(run.plan.model.name, run.plan.arm, _output_cap(run.plan.model)): run.plan for run in runs}
     rows = []
-    for (name, arm), plan in plans.items():
+    for (name, arm, cap), plan in plans.items():
         model = with_effort(plan.model, plan.options.effort)
         called = {"identifier": model.settings["model"], "reasoning": reasoning_of(model)}
-        rows.append({"model": name, "arm": arm} | called | {"output_cap": _output_cap(model)})
+        rows.append({"model": name, "arm": arm} | called | {"output_cap": cap})
     return rows
 
 

@@ -11,6 +11,7 @@ from engine.tournament.ratings import Rating
 from harnesses.design.contract import Revision
 from studio.experiments.common.calls import Spending, endings
 from studio.experiments.common.left_out import LeftOut, left_out_notes
+from studio.experiments.common.plans import stated_output_cap
 from studio.experiments.design import scripted
 from studio.experiments.design.advancement import ADVANCING
 from studio.experiments.design.outcome import artifact_among, failure_of, lost_turns, options_document
@@ -166,7 +167,8 @@ def results_of(store: Store, stored: StoredStudy, measure: Callable[[Bot], Trait
     left_out = [LeftOut(run.id, run.plan.model.name, run.plan.job, run.repeat, run.reason) for run in stored.left_out]
     origin = [study.imported] if study.imported else []
     origin += [scripted.NOTE] if any(map(scripted.is_scripted, study.plan.models)) else []
-    return Results(study, shown, [*origin, *_notes(study), *left_out_notes(left_out), *remarks], left_out)
+    on_runs = [*_cap_notes(stored.runs), *left_out_notes(left_out)]
+    return Results(study, shown, [*origin, *_notes(study), *on_runs, *remarks], left_out)
 
 
 def table_columns(study: Study, table: str) -> tuple[str, ...]:
@@ -219,6 +221,14 @@ def _notes(study: Study) -> list[str]:
     if not study.top_three:
         return ["Fewer than two runs have a qualified artifact, so there are no ratings."]
     return [] if study.champions else ["Only one model has a qualified artifact, so there is no Champion Round."]
+
+
+def _cap_notes(runs: Iterable[RunRecord]) -> list[str]:
+    caps = defaultdict(set)
+    for run in runs:
+        caps[run.plan.model.name].add(stated_output_cap(run.plan.model.settings))
+    changed = {name: ", ".join(sorted(own)) for name, own in caps.items() if len(own) > 1}
+    return [f"The runs of {name} had different output caps: {own}." for name, own in changed.items()]
 
 
 def _cell(entries: list[_Entry]) -> Row:

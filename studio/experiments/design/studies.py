@@ -26,6 +26,7 @@ def save_study(store: Store, plan: StudyPlan) -> int:
     """Creates the study and its runs, or revises the one of that name.
 
     Runs that the plan no longer calls for are withdrawn and kept, and come back if a later plan does call for them.
+    A finished run keeps its model as it was called, since the output cap may have changed since.
     """
     text = plan_to_json(store, plan)
     store.write("INSERT OR IGNORE INTO studies (name, plan) VALUES (?, ?)", plan.name, text)
@@ -41,7 +42,8 @@ def save_study(store: Store, plan: StudyPlan) -> int:
         store.write("UPDATE runs SET withdrawn = 1 WHERE study = ?", study)
         store.write_many(
             "INSERT INTO runs (study, identity, repeat, plan) VALUES (?, ?, ?, ?) "
-            "ON CONFLICT (study, identity, repeat) DO UPDATE SET plan = excluded.plan, withdrawn = 0",
+            "ON CONFLICT (study, identity, repeat) DO UPDATE SET withdrawn = 0, plan = iif(state = 'finished', "
+            "json_set(excluded.plan, '$.model', json_extract(plan, '$.model')), excluded.plan)",
             [(study, run.identity, repeat, plan_to_json(store, run)) for repeat, run in runs],
         )
         if store.rows(members, study) != before or old.top_three_seed != plan.top_three_seed:

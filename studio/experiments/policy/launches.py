@@ -8,7 +8,6 @@ from typing import Any
 from engine.errors import InputError
 from engine.tasks.task import Task
 from harnesses.llm.files import Model
-from harnesses.policy.contract import Terms
 from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
 from studio.experiments.policy.lessons import approved_lessons
 from studio.experiments.policy.plans import LaunchPlan
@@ -89,8 +88,8 @@ def frozen_tasks(store: Store, launch: int) -> dict[str, FrozenTask]:
     return {task: from_fields(FrozenTask, fields) for task, fields in frozen.items()}
 
 
-def launch_terms(store: Store) -> dict[int, Terms]:
-    return {launch: _plan(plan).terms for launch, plan in store.rows("SELECT id, plan FROM launches")}
+def launch_plans(store: Store) -> dict[int, LaunchPlan]:
+    return {launch: _plan(plan) for launch, plan in store.rows("SELECT id, plan FROM launches")}
 
 
 def list_launches(store: Store) -> list[Launch]:

@@ -14,7 +14,9 @@ from harnesses.policy.contract import PolicyAttempt, Terms
 from studio.experiments.common.left_out import LeftOut, left_out_notes
 from studio.experiments.common.records import import_note
 from studio.experiments.policy.known_tasks import known_tasks
-from studio.experiments.policy.launches import frozen_tasks, get_launch, launch_terms
+from studio.experiments.policy.launches import frozen_tasks, get_launch, launch_plans
+from studio.experiments.policy.output_caps import authors_by_cap
+from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import PolicyRecord, get_policy_run, list_attempts
 from studio.experiments.policy.stored_measurements import Measured, find_measurement, imported_measurement
 from studio.store.database import Store
@@ -69,21 +71,23 @@ class Opposite(NamedTuple):
 class Leaderboard(NamedTuple):
     division: Division
     board: Board
-    notes: list[str]
+    board_notes: list[str]  # on which runs it has, and how far they compare
     divisions: dict[Division, int]  # how many scored runs each has, if any
     runs: Sequence[ScoredRun] = ()  # those on the board, oldest first
     opposite: Opposite = Opposite()
     left_out: Sequence[LeftOut] = ()  # the runs that their launches were finished without
-    stored_ids: Mapping[int, int] | None = None  # by run, if aliases have renumbered them
+    stored_ids: Mapping[int, int] = {}  # by run, its id in the store, which differs under aliases
 
-    def stored_id(self, run: int) -> int:
-        """A run's id in the store."""
-        return self.stored_ids[run] if self.stored_ids else run
+    @property
+    def notes(self) -> list[str]:
+        """The board's notes and the numbers of the runs that were left out, which is what the window has room for."""
+        note = f"Runs that their launch was finished without: {listed([str(each.run) for each in self.left_out], 10)}."
+        return [*self.board_notes, note] if self.left_out else self.board_notes
 
     @property
     def remarks(self) -> list[str]:
         """All that a reader should know of the board: its caveats, its notes, and each run that was left out."""
-        return [*ranking_caveats(self.board), *self.notes, *left_out_notes(self.left_out)]
+        return [*ranking_caveats(self.board), *self.board_notes, *left_out_notes(self.left_out)]
 
     def to_json(self) -> dict[str, Any]:
         remarks = {"notes": self.remarks, "left_out": [each._asdict() for each in self.left_out]}
@@ -150,7 +154,7 @@ def read_board(
     """
     if launch is not None:
         get_launch(store, launch)  # It raises if there is none.
-    terms, everything = launch_terms(store), _stored_runs(store)
+    everything, plans = _stored_runs(store), launch_plans(store)
     alone = any(each.imported and each.launch == launch for each in everything)
     if alone:
         stored = [each for each in everything if each.launch == launch]
@@ -161,9 +165,11 @@ def read_board(
     division = division or min(
         divisions, key=lambda each: (each.old, each.drawn, not each.shielded), default=Division()
     )
-    own = _scored(chosen, division, terms)
+    own = _scored(chosen, division, plans)
     # No two launches draw the same seeds, so their runs make no pairs.
-    other = [] if division.drawn else _scored(stored, division._replace(shielded=not division.shielded), terms)
+    other = [] if division.drawn else _scored(stored, division._replace(shielded=not division.shielded), plans)
+    names = authors_by_cap(store, [run for run, _ in (*own, *other)], plans)
+    own, other = _renamed(own, names), _renamed(other, names)
     runs = [run for run, _ in own]
     board = make_board(runs, {name: task.references for name, task in known_tasks().items()})
     here = [each for each in chosen if each.division == division]
@@ -172,9 +178,6 @@ def read_board(
     notes = [f"This leaves out {counted(unscored, 'run')} with no score yet."] if unscored else []
     if not runs and not (imported or alone) and any(each.imported and each.result for each in everything):
         notes.append("To rank imported launches, choose With imported, or add --imported to the command.")
-    if left_out:
-        numbers = listed([str(each.run) for each in left_out], 10)
-        notes.append(f"Runs that their launch was finished without: {numbers}.")
     for number, source in sorted({(each.launch, each.imported) for each in here if each.imported}):
         notes.append(f"Launch {number}: {import_note(store, source)}")
     if len({frozenset(task.means) for task in board.shared_tasks}) > 1:
@@ -182,7 +185,8 @@ def read_board(
     if len({given for _, given in own if given}) > 1:
         notes.append("These runs had different budgets. Pick one launch for a fair comparison.")
     opposite = Opposite([run for run, _ in other], _same_budgets(own, other))
-    return Leaderboard(division, board, notes, dict(divisions), runs, opposite, left_out)
+    ids = {run.run: run.run for run in runs}
+    return Leaderboard(division, board, notes, dict(divisions), runs, opposite, left_out, ids)
 
 
 class _StoredRun(NamedTuple):
@@ -222,16 +226,20 @@ def _stored_runs(store: Store) -> list[_StoredRun]:
     return runs
 
 
-def _scored(stored: Sequence[_StoredRun], division: Division, terms: Mapping[int, Terms]) -> list[_RunWithTerms]:
+def _scored(stored: Sequence[_StoredRun], division: Division, plans: Mapping[int, LaunchPlan]) -> list[_RunWithTerms]:
     scored = [(each, from_json(ScoredRun, each.result)) for each in stored if each.division == division and each.result]
     tag_counts = Counter(task for task, _ in {(run.task, each.tag) for each, run in scored})
     runs = []
     for each, run in scored:
-        given = terms[each.launch] if each.launch else None
+        given = plans[each.launch].terms if each.launch else None
         task = f"{run.task}@{each.tag}" if division.old or tag_counts[run.task] > 1 else run.task
         author = f"{run.author} (launch {each.launch})" if each.labelled else run.author
         runs.append((run._replace(author=author, task=task, allowed=given.attempts if given else 0), given))
     return runs
+
+
+def _renamed(runs: Sequence[_RunWithTerms], authors: Mapping[int, str]) -> list[_RunWithTerms]:
+    return [(run._replace(author=authors.get(run.run, run.author)), given) for run, given in runs]
 
 
 def _same_budgets(first: Sequence[_RunWithTerms], second: Sequence[_RunWithTerms]) -> bool:

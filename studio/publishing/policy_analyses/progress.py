@@ -78,7 +78,7 @@ def best_so_far_by_task(found: Leaderboard, task: str, highlight: str) -> Result
 
 
 def run_time(found: Leaderboard) -> Result:
-    ids = {found.stored_id(run.run): run.run for run in found.runs}
+    ids = {found.stored_ids[run.run]: run.run for run in found.runs}
     times = {ids[stored]: each for stored, each in with_store(read_run_times, list(ids)).items()}
     by_author = grouped((run for run in found.runs if run.run in times), lambda run: run.author)
     if not by_author:

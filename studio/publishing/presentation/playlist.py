@@ -91,9 +91,9 @@ def _of_games(public: PublicTournament, numbers: Sequence[int]) -> Playlist:
     known = {game.number: (stage, game) for stage in public.stages for game in stage.games}
     slides: list[Slide] = [TitleSlide(name, "Selected games")]
     for number in dict.fromkeys(numbers):
-        if number not in known:
+        if public.game_number(number) not in known:
             raise InputError(f"'{name}' has no game {number}.")
-        stage, game = known[number]
+        stage, game = known[public.game_number(number)]
         if game.state in UNPLAYED_STATES:
             raise InputError(f"Game {number} has not been played yet.")
         # Not the stage's title, since "Knockout" on an early card would tell who gets that far.

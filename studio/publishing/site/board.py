@@ -52,7 +52,7 @@ class BoardSubject:
         site.add_page("index.html", "board", found=found, headlines=headlines)
         site.add_page(_FIGURES, "figures", analyses=shown)
         stored = {run.id: run.launch for run in list_policy_runs(self._store)}
-        launches = {run.run: stored.get(found.stored_id(run.run)) for run in found.runs}
+        launches = {run.run: stored.get(found.stored_ids[run.run]) for run in found.runs}
         numbers = set(launches.values())
         plans = [get_launch(self._store, number).plan for number in numbers if number]
         scrubber = Scrubber(model for plan in plans for model in plan.models)
@@ -63,7 +63,7 @@ class BoardSubject:
             figure = site.add_analysis(every_run, found, f"task-{name}", task=scores.task)
             with_transcripts = [point.run for point in scores.points if launches.get(point.run)]
             transcripts = {
-                run: site.add_transcript(self._store, found.stored_id(run))
+                run: site.add_transcript(self._store, run, found.stored_ids[run])
                 for run in (with_transcripts if self._privacy.includes(TRANSCRIPTS) else ())
             }
             champions = partial(self._champions, scores, scrubber, transcripts)
@@ -75,7 +75,7 @@ class BoardSubject:
     def _champions(self, scores: TaskScores, scrubber: Scrubber, transcripts: dict[int, str]) -> dict[str, Any]:
         def read() -> Iterator[Champion]:
             for point in sorted(scores.points, key=lambda point: -point.score):
-                attempts = {each.number: each for each in list_attempts(self._store, self._found.stored_id(point.run))}
+                attempts = {each.number: each for each in list_attempts(self._store, self._found.stored_ids[point.run])}
                 best = attempts.get(point.champion or 0)
                 # An analysis could name its author.
                 analysis = best.analysis if best and not self._privacy.aliases else ""

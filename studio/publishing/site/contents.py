@@ -16,7 +16,7 @@ from studio.background.pool import Control, Pool
 from studio.publishing.figures.analysis import Analysis, Data
 from studio.publishing.pages import render
 from studio.publishing.privacy import Privacy
-from studio.publishing.run_files import TRANSCRIPT_FILE, run_texts
+from studio.publishing.run_files import transcript_text
 from studio.publishing.site import replays
 from studio.publishing.site.figures import Shown, figure_files
 from studio.publishing.site.games import Recorded, SiteGame
@@ -57,7 +57,9 @@ class Site:
 
     def add_replay(self, game: SiteGame, recorded: Recorded, *, with_logs: bool) -> None:
         make = partial(replays.replay_files, masthead=self.masthead, game=game, bots=recorded.bots, with_logs=with_logs)
-        self._add_part([game.page, game.poses], make, repr((recorded, make.keywords)).encode())
+        # The hash is published, so it leaves out the stored id, which tells the order of play.
+        inputs = recorded, self.masthead, game._replace(stored=None), with_logs
+        self._add_part([game.page, game.poses], make, repr(inputs).encode())
         self.add_models(recorded.bots)
         self.bots[game.page] = recorded.bots
 
@@ -80,9 +82,10 @@ class Site:
             self.add_text(shown.table, csv_text([field.name for field in result.fields], result.rows, decimals=6))
         return shown
 
-    def add_transcript(self, store: Store, run: int) -> str:
+    def add_transcript(self, store: Store, run: int, stored_id: int) -> str:
+        """Adds a run's transcript under its published number, and returns its path."""
         path = f"transcripts/run-{run}.json"
-        self.texts[path] = lambda: run_texts(store, run, {}, Path())[Path(TRANSCRIPT_FILE)]
+        self.texts[path] = partial(transcript_text, store, stored_id)
         return path
 
     def picture(self, digest: str | None) -> str:

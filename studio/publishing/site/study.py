@@ -119,11 +119,13 @@ class StudySubject:
             designs[design["run"]].append(design)
         for run in data.results.tables["runs"]:
             number, title = run["run"], run_title(data, run)
-            stored_id = self._stored.stored_ids[number]
             revisions = list(self._revision_views(number, designs[number]))
             artifact = next((each for each in revisions if each.design["is_artifact"]), None)
             digest, traits = (artifact.design["digest"], traits_in(artifact.design)) if artifact else (None, [])
             site.add_models([digest])
+            transcript = ""
+            if site.privacy.includes(TRANSCRIPTS):
+                transcript = site.add_transcript(self._store, number, self._stored.stored_ids[number])
             site.add_page(
                 _page_of(number),
                 "run",
@@ -133,7 +135,7 @@ class StudySubject:
                 traits=[TRAITS[trait].title for trait in traits],
                 revisions=revisions,
                 games=games[_page_of(number)],
-                transcript=site.add_transcript(self._store, stored_id) if site.privacy.includes(TRANSCRIPTS) else "",
+                transcript=transcript,
             )
             rating = "" if run["elo"] is None else f"Elo\xa0{run['elo']:.0f}"
             detail = " · ".join(filter(None, [run["artifact"] or "No artifact", rating]))

@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -8,24 +9,43 @@ from studio import api
 from studio.experiments.design.runs import finish_run
 from studio.publishing.aliases import aliases_for
 from studio.publishing.feedback import export_feedback
+from studio.publishing.presentation.playlist import PlaylistRequest, read_playlist
 from studio.publishing.privacy import EXTRAS, Privacy
 from studio.publishing.public_tournament import PublicTournament
 from studio.publishing.study import export_study
 from studio.publishing.tournament import export_tournament
 from studio.tournaments import rulings
 from studio.tournaments.entry import enter_roster
+from studio.tournaments.intake import Submission
 from studio.tournaments.intake.sources import read_sources
 from studio.tournaments.management import duplicate
+from studio.tournaments.records import get_tournament
 from studio.tournaments.roster.roster import Roster
 from studio.tournaments.schedule import schedule_stage
 from studio.tournaments.stage import read_stage
 from tests.support.downloads import files, moodle
-from tests.support.entrants import SHORT, quitter
+from tests.support.entrants import SHORT, entered, quitter, submission
 from tests.support.made_up import invented
 from tests.support.sites import NAMES, everything_in, page_of
 from tests.support.stored_studies import MadeUpStudy
 
 NEVER = ("987654", "/home/jane", "REVERSED", "is reversed", "jd.7", "uni.example")
+STRENGTHS = {"a": 1, "b": 2, "c": 3, "d": 4}
+
+
+def by_strength(store, cup, strengths):
+    """Makes up every game's result from its entrants alone: the stronger wins."""
+    for name in [name for name in cup.format.stages for _round in range(2)]:
+        schedule_stage(store, read_stage(store, cup, name))
+        stage = read_stage(store, cup, name)
+        for game in (game for game in stage.games if game.state == "pending"):
+            red, blue = (strengths[each] for each in stage.names_in(game))
+            winner = "red" if red > blue else "blue" if blue > red else "tie"
+            bots = {"red": stage.entrants[game.red].bot, "blue": stage.entrants[game.blue].bot}
+            ending = {"winner": winner, "reason": "timeout", "cause": "timeout", "ticks": 30, "hit_limit": False}
+            stored = store.insert("games", key=str(game.number), seed=game.seed, **bots, **ending)
+            store.write("UPDATE fixtures SET game = ? WHERE id = ?", stored, game.number)
+    return cup
 
 
 @pytest.fixture
@@ -72,19 +92,67 @@ def test_aliases_replace_every_name_and_keep_the_results(store, judged, tmp_path
         api.publish_tournament("cup", tmp_path, aliases=file)
 
 
-def test_with_aliases_the_numbers_do_not_follow_the_names(store, tmp_path):
-    def numbered(names):
-        """What a reader sees of the same four bots, when these submitters sent them."""
+@pytest.mark.parametrize("form", ["round-robin", "knockout", "staged"])
+def test_with_aliases_nothing_published_follows_the_order_of_entry(store, tmp_path, form):
+    def seen(order, folder):
+        """All that is published of the same bots, results and rulings, when they entered in this order."""
+        store.write("DELETE FROM rulings")
+        for table in ("fixtures", "entrants", "tournaments", "games"):
+            store.write(f"DELETE FROM {table}")
+        bots = [submission(quitter(STRENGTHS[name], name), group=f"of {name.upper()}") for name in order if name != "x"]
+        bots.insert(order.index("x"), Submission("x", None, problem="No bot.", group="of X"))
+        cup = by_strength(store, entered(store, bots, replace(SHORT, format=form)), STRENGTHS)
+        first = read_stage(store, cup, "top-three" if form == "staged" else next(iter(cup.format.stages)))
+        number = next(game.number for game in first.games if first.names_in(game) == ("a", "d"))
+        rulings.overrule(store, cup, number, "blue", "seen")
+        store.write("UPDATE rulings SET made = '2027-01-01 00:00:00'")
+        store.write("UPDATE tournaments SET created = '2027-01-01 00:00:00'")
+        export_feedback(store, cup, folder / "back", privacy=Privacy.of(aliases=aliases))
+        return published(store, get_tournament(store, "cup"), folder, aliases=aliases)
+
+    (aliases := tmp_path / "aliases.csv").write_text("name,alias\na,Yak\nb,Ant\nc,Owl\nd,Elk\nx,Fox\n")
+    assert seen("abcdx", tmp_path / "one").splitlines() == seen("cxdba", tmp_path / "other").splitlines()
+
+
+def test_with_aliases_rulings_notes_and_playlists_lead_to_the_same_games(store, tmp_path):
+    first, cup = (invented(store, list("abcd"), name, seeds=1) for name in ("week 1", "week 2"))
+    store.write("UPDATE tournaments SET previous = ? WHERE id = ?", first.id, cup.id)
+    store.write("UPDATE fixtures SET game = game - 12 WHERE tournament = ?", cup.id)  # It reuses the first's games.
+    cup = get_tournament(store, cup.name)
+    stage = read_stage(store, cup)
+    voided, reused = stage.games[0], stage.games[2]
+    rulings.void(store, cup, voided.number, "seen")
+    rulings.void(store, first, reused.number - 12, "seen")
+    (path := tmp_path / "aliases.csv").write_text("name,alias\na,Yak\nb,Ant\nc,Owl\nd,Elk\n")
+    privacy = Privacy.of(aliases=path)
+    public = PublicTournament(store, cup, privacy)
+    ((shown, remarks),) = ((each.stage, each.remarks) for each in public.summaries)
+    numbers = {game.game_id: game.number for game in shown.games}
+    assert numbers[voided.game_id] != voided.number and numbers[reused.game_id] != reused.number
+    assert [ruling.game_number for ruling in shown.rulings] == [numbers[voided.game_id]]
+    assert remarks[0].endswith(f"as played: game {numbers[reused.game_id]}.")
+    request = PlaylistRequest(cup.name, games=[reused.number], privacy=privacy)
+    assert read_playlist(store, request).game_ids == [reused.game_id]
+
+
+def test_with_aliases_a_season_lists_level_entrants_by_alias(store, tmp_path):
+    level = dict.fromkeys("abc", 1)
+    bots = [quitter(number, name) for number, name in enumerate(level, 1)]
+    first, cup = (by_strength(store, entered(store, bots, name=name), level) for name in ("week 1", "week 2"))
+    store.write("UPDATE tournaments SET previous = ? WHERE id = ?", first.id, cup.id)
+    (path := tmp_path / "aliases.csv").write_text("name,alias\na,Yak\nb,Ant\nc,Owl\n")
+    season = PublicTournament(store, get_tournament(store, cup.name), Privacy.of(aliases=path)).season
+    assert list(season.entrants) == ["Ant", "Owl", "Yak"]
+
+
+def test_the_order_in_which_a_downloads_games_are_played_does_not_follow_the_names(store, tmp_path):
+    def entry_order(names):
+        """The same four bots in their order of entry, when these submitters sent them."""
         sent = {name: files(quitter(number)) for number, name in enumerate(names)}
         (roster := Roster()).add(read_sources([moodle(tmp_path / f"{names}.zip", dict(sorted(sent.items())))]))
-        for row in roster.rows:
-            roster.set_group(row, row.name)
-        cup = enter_roster(store, names, SHORT, roster)
-        schedule_stage(store, read_stage(store, cup))
-        (stage,) = PublicTournament(store, cup, Privacy.of(aliases=tmp_path / "aliases.csv")).stages
-        return [(each.bot, each.group) for each in stage.entrants], [(game.red, game.blue) for game in stage.games]
+        return [each.bot for each in read_stage(store, enter_roster(store, names, SHORT, roster)).entrants]
 
-    assert numbered("ABCD") == numbered("DBAC")
+    assert entry_order("ABCD") == entry_order("DBAC")
 
 
 def test_a_stopped_publication_does_not_go_on_without_its_aliases(store, judged, tmp_path):

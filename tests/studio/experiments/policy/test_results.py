@@ -5,11 +5,16 @@ import pytest
 
 from engine.tasks.statistics.board import make_board
 from engine.tasks.statistics.scores import ScoredRun
+from harnesses.llm.conversation import Reply
 from studio.cli.experiments.policy_board import print_board
+from studio.experiments.common.calls import save_prompt, save_reply
+from studio.experiments.common.conditions import Conditions, save_start
 from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
-from studio.experiments.policy.results import Division, Leaderboard
+from studio.experiments.policy.results import Division, Leaderboard, read_board
+from studio.experiments.repeat_record import repeat_record
 from studio.publishing.policy import export_board
 from studio.publishing.policy_analyses.authors import cost_frontier
+from tests.support.sites import scored_launch
 
 
 def sweep(authors, repeats):
@@ -36,6 +41,21 @@ def test_a_leaderboard_is_exported_with_names_as_text(tmp_path):
     shown = [[row[key] for key in ("rank", "author", "z", "runs", "b")] for row in rows]
     assert shown == [["1", "'=1+1", "1.0", "2", "1.0"], ["2", "Zoë", "-1.0", "2", "0.0"]]
     assert [each["author"] for each in json.loads(document.read_text())["standings"]] == ["=1+1", "Zoë"]
+
+
+def test_a_model_is_ranked_apart_under_each_output_cap_once_a_reply_was_cut_off(store):
+    def authors():
+        return [run.author for run in read_board(store).runs]
+
+    for _ in range(2):
+        scored_launch(store, ["ada", "bob"], ("last-bot-standing",), "", "x = 1")
+    save_start(store, 1, Conditions({}, model_settings={"model": "openai/made-up", "max_output_tokens": 900}))
+    assert authors() == ["ada", "bob"] * 2
+    for run in (1, 2):
+        save_prompt(store, run, 1, "Write a policy.")
+        save_reply(store, run, 1, Reply("def make_", "truncated"))
+    assert authors() == ["ada (max_tokens 900)", "bob", "ada (no max_tokens)", "bob"]
+    assert repeat_record(store, [1])["setups"][0]["model_settings"]["max_output_tokens"] == 900
 
 
 def test_a_comparison_names_the_models_that_it_leaves_out(tmp_path):

@@ -5,6 +5,8 @@ import pytest
 
 from engine.errors import InputError
 from studio import api
+from studio.publishing.privacy import Privacy
+from studio.publishing.public_experiments import public_board
 from studio.publishing.site.games import GameChoice, Player, SiteGame
 from studio.tournaments import rulings
 from studio.tournaments.stage import read_stage
@@ -143,10 +145,20 @@ def test_a_boards_aliases_renumber_its_runs_and_keep_each_ones_policy(store, tmp
     scored_launch(store, ["ada", "bob"], ("last-bot-standing",), "", "SECRET = 1")
     store.write("UPDATE policy_attempts SET policy = 'STORED = ' || run")
     (aliases := tmp_path / "aliases.csv").write_text("name,alias\nada,Zed\nbob,Abe\n")
-    api.publish_policy_board(api.read_policy_board(), tmp_path / "site", aliases=aliases, include="source")
+    include = "source", "transcripts"
+    api.publish_policy_board(api.read_policy_board(), tmp_path / "site", aliases=aliases, include=include)
     (task,) = tmp_path.glob("site/tasks/*")
     shown = [re.findall(r"Zed|Abe|run \d|STORED = \d", each.text_content()) for each in page_of(task).iter("details")]
     assert shown == [["Zed", "run 2", "STORED = 1"], ["Abe", "run 1", "STORED = 2"]]
+    assert page_of(task).xpath("//details//a/@href") == ["transcripts/run-2.json", "transcripts/run-1.json"]
+
+
+def test_a_boards_aliases_give_a_left_out_run_only_its_new_number(store, tmp_path):
+    scored_launch(store, ["ada", "bob", "cy"], ("last-bot-standing",), "", "x = 1")
+    store.write("UPDATE runs SET left_out = 1 WHERE id = 3")
+    (aliases := tmp_path / "aliases.csv").write_text("name,alias\nada,Zed\nbob,Yan\ncy,Abe\n")
+    public = public_board(store, api.read_policy_board(), Privacy.of(aliases=aliases))
+    assert {number for note in public.remarks + public.notes for number in re.findall(r"\d+", note)} == {"1"}
 
 
 def test_a_boards_site_shows_analyses_and_only_on_request_policies(store, tmp_path):
