@@ -12,7 +12,7 @@ from studio.experiments.common.left_out import LeftOut
 from studio.experiments.common.plans import Plan
 from studio.experiments.common.records import Experiment, ExperimentKey, RunRow, reason_to_show
 from studio.experiments.policy.kinds import LAUNCH, PERSON_RUN
-from studio.experiments.policy.launches import get_launch
+from studio.experiments.policy.launches import launch_plan
 from studio.experiments.policy.runs import get_policy_run, is_policy_run
 from studio.store.database import Store
 
@@ -52,7 +52,7 @@ def model_of(store: Store, run: int) -> Model | None:
     """The model of a run of any kind, or None for a person's."""
     if is_policy_run(store, run):
         record = get_policy_run(store, run)
-        return get_launch(store, record.launch).plan.model_named(record.author) if record.launch else None
+        return launch_plan(store, record.launch).model_named(record.author) if record.launch else None
     from studio.experiments.design.runs import get_run
 
     return get_run(store, run).plan.model

@@ -12,7 +12,7 @@ from studio.experiments.common.conditions import list_starts, settings_as_called
 from studio.experiments.common.left_out import NOT_STARTED
 from studio.experiments.common.privacy import Scrubber, public_model
 from studio.experiments.common.records import ExperimentKey
-from studio.experiments.policy.launches import frozen_tasks, get_launch
+from studio.experiments.policy.launches import frozen_tasks, launch_plan
 from studio.experiments.queries import kind_of
 from studio.store.database import Store
 from studio.tournaments.records import get_tournament
@@ -85,13 +85,13 @@ def _design_setups(store: Store, ids: str) -> Iterator[_Setup]:
 
 
 def _policy_setups(store: Store, ids: str) -> Iterator[_Setup]:
-    launch_of, tasks_of = cache(partial(get_launch, store)), cache(partial(frozen_tasks, store))
+    plan_of, tasks_of = cache(partial(launch_plan, store)), cache(partial(frozen_tasks, store))
     sql = f"SELECT run, launch, author, task, tag FROM policy_runs WHERE run {_AMONG} ORDER BY run"
     for run, launch, author, task, tag in store.rows(sql, ids):
         if not launch:
             yield run, None, {"author": author, "task": task, "tag": tag}
             continue
-        plan, frozen = launch_of(launch).plan, tasks_of(launch)[task]
+        plan, frozen = plan_of(launch), tasks_of(launch)[task]
         model, terms = plan.model_named(author), asdict(plan.terms)
         shielded, lessons = terms.pop("shielded"), terms.pop("lessons")
         caps = {"cap_usd": plan.run_caps.usd, "cap_tokens": plan.run_caps.tokens, "launch_cap_usd": plan.caps.usd}

@@ -1,1 +1,1 @@
-"""Results as files for others: tables, reports and videos."""
+"""Results as files for others: tables, figures, reports, sites, presentations and videos."""

@@ -9,11 +9,10 @@ from engine.errors import InputError
 from harnesses.policy.state import FILES, POLICY, folder_of
 from studio.experiments.policy.results import Leaderboard, read_run
 from studio.experiments.repeat_record import REPEAT_FILE, record_text, repeat_record
-from studio.publishing.figures.folder_export import Exported, export_analyses
+from studio.publishing.figures.folder_export import Exported, export_analyses, require_folder
 from studio.publishing.policy_analyses.registry import ANALYSES
 from studio.publishing.public_experiments import public_board
 from studio.publishing.run_files import repeat_file_beside, run_texts
-from studio.publishing.study import require_room
 from studio.store.database import Store, with_store
 from studio.util.export_files import csv_text, write_texts
 from studio.util.formatting import counted
@@ -22,7 +21,7 @@ from studio.util.formatting import counted
 def export_policy_run(store: Store, run: int, destination: Path, *, overwrite: bool = True) -> list[Path]:
     """Writes the attempt_NN folders as the author left them, the champion's policy, the scores and the transcript."""
     details = read_run(store, run)
-    require_room(destination, overwrite=True)
+    require_folder(destination)
     texts = run_texts(store, run, details.to_json(), destination)
     for attempt in (each.files for each in details.attempts):
         contents = zip(FILES, (attempt.analysis, attempt.policy, attempt.trials, attempt.self_report), strict=True)

@@ -17,7 +17,7 @@ from studio.experiments.design.revisions import list_revisions
 from studio.experiments.design.runs import get_run
 from studio.experiments.design.study_data import StudyData, read_measured_study
 from studio.experiments.repeat_record import REPEAT_FILE, experiment_record, record_text
-from studio.publishing.figures.folder_export import INDEX, SUFFIXES, Exported, export_analyses
+from studio.publishing.figures.folder_export import INDEX, SUFFIXES, Exported, export_analyses, require_folder
 from studio.publishing.public_experiments import public_results, public_study
 from studio.publishing.run_files import RUN_FILE, TRANSCRIPT_FILE, run_texts
 from studio.publishing.study_analyses.registry import for_export
@@ -27,6 +27,8 @@ from studio.util.export_files import csv_text, require_free, write_texts
 
 _DOCUMENT = "study.json"
 _REVISIONS, _PROMPT = "revisions", "brief.md"
+_RUN_FILES = RUN_FILE, TRANSCRIPT_FILE, REPEAT_FILE, _REVISIONS, _PROMPT
+_ARTIFACT_FILES = ROBOT_FILE, CONTROLLER_FILE, NOTES_FILE, ARTIFACT_FILE
 
 
 def export_study(
@@ -109,21 +111,9 @@ def _is_listed(path: Path) -> bool:
 
 def require_room(folder: Path, *, overwrite: bool) -> None:
     """Raises now what exporting a run there would raise after it has been paid for."""
-    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
-        raise InputError(f"Cannot export to {folder}: a file is in the way. Give a folder.")
+    require_folder(folder)
     if not overwrite:
-        names = (
-            RUN_FILE,
-            TRANSCRIPT_FILE,
-            REPEAT_FILE,
-            _REVISIONS,
-            _PROMPT,
-            ROBOT_FILE,
-            CONTROLLER_FILE,
-            NOTES_FILE,
-            ARTIFACT_FILE,
-        )
-        require_free(*(folder / name for name in names))
+        require_free(*(folder / name for name in (*_RUN_FILES, *_ARTIFACT_FILES)))
 
 
 def export_run(store: Store, run: int, destination: Path, *, overwrite: bool = True) -> list[Path]:

@@ -54,7 +54,7 @@ class _JournalledBudget(Budget):
 class StoredConversation:
     """One run's calls to its model. Each method opens the store itself, since a connection belongs to one thread."""
 
-    _turn_separator = ""  # see Client
+    _turn_separator = ""  # what begins each turn, if the prompt is a growing conversation
 
     def __init__(
         self, run: int, model: Model, caps: Caps, resources: Resources, live: LiveStatus, agent: Agent | None = None

@@ -36,7 +36,7 @@ class ModelEntry(NamedTuple):
     own: bool
     text: str = ""
     model: Model | None = None
-    in_keyring: bool = False  # its key is
+    in_keyring: bool = False  # whether its key is in the system's keyring
     price: str = ""  # for a million tokens; empty if unknown
     key: str = ""  # where it comes from
     ready: bool = False  # it has its key, or needs none

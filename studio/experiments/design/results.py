@@ -89,6 +89,8 @@ class StoredStudy(NamedTuple):
 
 @dataclass(frozen=True)
 class _Entry:
+    """A run with its revisions, and its rating in the top-three round."""
+
     run: RunRecord
     revisions: list[Revision]
     rating: Rating | None

@@ -7,7 +7,7 @@ from studio.experiments.common.records import RunRow, reason_to_show
 from studio.experiments.policy import runs
 from studio.experiments.policy.creation import playable
 from studio.experiments.policy.execution import measure_submissions, write_and_measure
-from studio.experiments.policy.launches import get_launch, list_launches, revise_launch
+from studio.experiments.policy.launches import get_launch, launch_plan, list_launches, revise_launch
 from studio.experiments.policy.plans import LaunchPlan, PersonPlan
 from studio.store.database import Store
 
@@ -22,7 +22,7 @@ _STOPS = {
 
 
 def _launch_rows(store: Store, launch: int) -> list[RunRow]:
-    most = get_launch(store, launch).plan.terms.attempts
+    most = launch_plan(store, launch).terms.attempts
     return [_row(run, most) for run in runs.list_policy_runs(store, launch)]
 
 

@@ -74,7 +74,7 @@ def revise_launch(store: Store, launch: int, plan: LaunchPlan) -> None:
     """Changes a launch's caps, or how its models are reached. This takes effect when it is next started."""
     answered = {run.author for run in list_policy_runs(store, launch) if run.calls}
     corrected = [model for model in plan.models if model.name not in answered]  # These may change in any way.
-    if get_launch(store, launch).plan.with_models(corrected).identity != plan.identity:
+    if launch_plan(store, launch).with_models(corrected).identity != plan.identity:
         raise InputError(f"Launch {launch} began with other models, tasks or terms. Keep to those, or start another.")
     with claimed(store, "launches", launch, f"Launch {launch}"), store.transaction():
         require_own_names(store, plan)
@@ -86,6 +86,11 @@ def revise_launch(store: Store, launch: int, plan: LaunchPlan) -> None:
 def frozen_tasks(store: Store, launch: int) -> dict[str, FrozenTask]:
     frozen = json.loads(store.value("SELECT frozen FROM launches WHERE id = ?", launch))
     return {task: from_fields(FrozenTask, fields) for task, fields in frozen.items()}
+
+
+def launch_plan(store: Store, launch: int) -> LaunchPlan:
+    """A launch's plan alone. `get_launch` also adds up what all its runs have spent."""
+    return _plan(store.value("SELECT plan FROM launches WHERE id = ?", launch))
 
 
 def launch_plans(store: Store) -> dict[int, LaunchPlan]:

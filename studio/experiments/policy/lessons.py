@@ -18,7 +18,7 @@ class StoredLesson(NamedTuple):
     run: int
     author: str
     state: Judgement
-    shielded: bool  # its run
+    shielded: bool  # whether its run was
     lesson: Lesson
 
     def to_json(self) -> dict[str, Any]:

@@ -69,6 +69,8 @@ class Opposite(NamedTuple):
 
 
 class Leaderboard(NamedTuple):
+    """One division's ranking, with the runs that it rests on."""
+
     division: Division
     board: Board
     board_notes: list[str]  # on which runs it has, and how far they compare
@@ -100,9 +102,14 @@ class Leaderboard(NamedTuple):
             | {name: getattr(each.z, name) for name in _OF_Z}
             | {"percentile": each.percentile.value}
             | {name: getattr(each, name) for name in _OF_STANDING}
-            | {task.task: task.means.get(each.author) for task in self.board.tasks}
+            | {_column_of(task.task): task.means.get(each.author) for task in self.board.tasks}
             for each in self.board.standings
         ]
+
+
+def _column_of(task: str) -> str:
+    """A task's column in `Leaderboard.rows`. A user's own task may have the name of another column."""
+    return f"{task} (task)" if task in ("rank", "author", "z", "percentile", *_OF_Z, *_OF_STANDING) else task
 
 
 def ranking_caveats(board: Board) -> list[str]:

@@ -39,8 +39,7 @@ def export_analyses(
 
     choices = choices or {}
     _require_offered(analyses, data, choices)
-    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
-        raise InputError(f"Cannot export to {folder}: a file is in the way. Give a folder.")
+    require_folder(folder)
     contents: dict[Path, str | bytes] = {folder / name: text for name, text in (extras or {}).items()}
     ours = [folder / f"{each.name}{suffix}" for each in analyses for suffix in SUFFIXES]
     ours = list(dict.fromkeys([*ours, *outdated]))
@@ -66,6 +65,12 @@ def export_analyses(
         except OSError as error:
             raise InputError(f"Cannot remove the earlier {path}: {with_advice(error)}") from error
     return Exported(written, unavailable, warnings)
+
+
+def require_folder(folder: Path) -> None:
+    """Raises if a file is where the folder, or one above it, would go."""
+    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
+        raise InputError(f"Cannot write to {folder}: a file is in the way. Give a folder.")
 
 
 def _require_offered(analyses: Sequence[Analysis[Data]], data: Data, choices: Mapping[str, str]) -> None:

@@ -1,5 +1,6 @@
-"""What all charts are made of: colours, dots, and the places that answer to the mouse."""
+"""What all charts are made of: colours, dots, and the places that have tooltips."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # A series is a number. Each of the first has a colour and a shape, so that they differ in greyscale too.
@@ -25,6 +26,23 @@ class Look(NamedTuple):
         if self.dark:
             return ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#ffffff")[series]
         return ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")[series]
+
+
+class Colours:
+    """A series for each of the first names, and grey for the rest."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._series = dict(zip(dict.fromkeys(names), range(len(SHAPES)), strict=False))
+
+    def __getitem__(self, name: str) -> int:
+        return self._series.get(name, GREY)
+
+    def legend(self, drawn: Iterable[str]) -> dict[str, int]:
+        """The legend of a figure that has these names."""
+        names = set(drawn)
+        named = {name: series for name, series in self._series.items() if name in names}
+        others = len(names) - len(named)
+        return named | ({f"{others} other{'s' if others > 1 else ''}": GREY} if others else {})
 
 
 class Dot(NamedTuple):

@@ -1,4 +1,4 @@
-"""An analysis as the window shows it. This is the work that the window has another process do."""
+"""An analysis as the window shows it. The window runs `present` in another process."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

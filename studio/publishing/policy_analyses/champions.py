@@ -17,8 +17,8 @@ from studio.publishing.policy_analyses.common import (
     SCORE,
     TASK,
     Z_FIELD,
-    AuthorColours,
     Z,
+    author_colours,
     describe_run,
 )
 from studio.util.formatting import counted
@@ -40,7 +40,7 @@ _REPORT_FIELDS = (
 
 
 def policy_length(found: Leaderboard, highlight: str) -> Result:
-    lengths, colours = {run.run: run.sloc for run in found.runs}, AuthorColours(found.board, highlight)
+    lengths, colours = {run.run: run.sloc for run in found.runs}, author_colours(found.board, highlight)
     known = [
         (point, lines, point.z)
         for task in found.board.tasks
@@ -67,7 +67,7 @@ def policy_length(found: Leaderboard, highlight: str) -> Result:
 
 
 def self_reports(found: Leaderboard, highlight: str) -> Result:
-    claims, colours = {run.run: run.self_score for run in found.runs}, AuthorColours(found.board, highlight)
+    claims, colours = {run.run: run.self_score for run in found.runs}, author_colours(found.board, highlight)
     rows, dots = [], []
     for task in found.board.tasks:
         scale = task.scale

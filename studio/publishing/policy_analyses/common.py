@@ -1,11 +1,9 @@
 """The fields, colours and sentences that several of the policy analyses share."""
 
-from collections.abc import Sequence
-
 from engine.tasks.statistics.board import Board, Point
 from studio.experiments.policy.wording import format_score
 from studio.publishing.figures.analysis import Field
-from studio.publishing.figures.marks import GREY, SHAPES
+from studio.publishing.figures.marks import Colours
 from studio.util.word_lists import listed
 
 Z, SCORE, SHARE = "+z.2f", "z,.6g", ".0%"
@@ -16,26 +14,9 @@ Z_FIELD = Field("z", "z", Z, "Standard deviations above the mean of all runs on 
 NO_Z = "No task has runs by two authors yet, so there is no z."
 
 
-class AuthorColours:
-    """The leading authors have a series each, the same in every figure, and the rest are grey.
-
-    A `highlighted` author is the only one to have a colour.
-    """
-
-    def __init__(self, board: Board, highlighted: str = "") -> None:
-        self._authors = [each.author for each in board.standings]
-        leaders = [highlighted] if highlighted else self._authors[: len(SHAPES)]
-        self._series = {author: series for series, author in enumerate(leaders)}
-
-    def __getitem__(self, author: str) -> int:
-        return self._series.get(author, GREY)
-
-    def legend(self, drawn: Sequence[str]) -> dict[str, int]:
-        """The legend of a figure that has these authors."""
-        authors = set(drawn)
-        named = {author: series for author, series in self._series.items() if author in authors}
-        others = len(authors) - len(named)
-        return named | ({f"{others} other{'s' if others > 1 else ''}": GREY} if others else {})
+def author_colours(board: Board, highlighted: str) -> Colours:
+    """Colours for the leading authors, the same in every figure, or only for the one that is `highlighted`."""
+    return Colours([highlighted] if highlighted else (each.author for each in board.standings))
 
 
 def signed(z: float) -> str:

@@ -19,7 +19,7 @@ from studio.publishing.policy_analyses.common import (
     SCORE,
     TASK,
     Z_FIELD,
-    AuthorColours,
+    author_colours,
     without_z,
 )
 from studio.store.database import with_store
@@ -40,7 +40,7 @@ _TIME_FIELDS = (
 
 def best_so_far(found: Leaderboard, highlight: str) -> Result:
     standings = [each for each in found.board.standings if each.best_so_far]
-    colours = AuthorColours(found.board, highlight)
+    colours = author_colours(found.board, highlight)
     if not standings:
         return unavailable(f"{NO_Z} Best so far by task has the raw scores.")
     panel = _z_panel("", [Curve(each.author, each.best_so_far, colours[each.author]) for each in standings])
@@ -53,7 +53,7 @@ def best_so_far(found: Leaderboard, highlight: str) -> Result:
 
 
 def best_so_far_by_task(found: Leaderboard, task: str, highlight: str) -> Result:
-    colours, by_task = AuthorColours(found.board, highlight), grouped(found.runs, lambda run: run.task)
+    colours, by_task = author_colours(found.board, highlight), grouped(found.runs, lambda run: run.task)
     chosen = [each for each in found.board.tasks if task in ("", each.task)]
     rows, panels, raw = [], [], 0
     for each in chosen:

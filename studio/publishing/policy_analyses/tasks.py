@@ -12,7 +12,7 @@ from studio.experiments.policy.wording import format_score
 from studio.publishing.figures.analysis import Field, Result, sentences, unavailable
 from studio.publishing.figures.axis import Axis
 from studio.publishing.figures.dot_rows import DotRows
-from studio.publishing.figures.marks import Dot
+from studio.publishing.figures.marks import Colours, Dot
 from studio.publishing.figures.matrix import Cell, Matrix
 from studio.publishing.figures.scatter import Scatter
 from studio.publishing.policy_analyses.common import (
@@ -23,7 +23,7 @@ from studio.publishing.policy_analyses.common import (
     SHARE,
     TASK,
     Z_FIELD,
-    AuthorColours,
+    author_colours,
     describe_run,
     signed,
 )
@@ -83,7 +83,7 @@ def atlas(found: Leaderboard) -> Result:
 
 
 def every_run(found: Leaderboard, task: str, highlight: str) -> Result:
-    board, colours = found.board, AuthorColours(found.board, highlight)
+    board, colours = found.board, author_colours(found.board, highlight)
     chosen = [each for each in board.tasks if task in ("", each.task)]
     points, note = [point for each in chosen for point in each.points], ""
     if len(chosen) == 1:
@@ -147,20 +147,20 @@ def task_summary(found: Leaderboard) -> Result:
     return Result(_TASK_FIELDS, rows, links=[each.best.run if each.best else None for each in found.board.tasks])
 
 
-def _scores_chart(task: TaskScores, colours: AuthorColours) -> DotRows:
+def _scores_chart(task: TaskScores, colours: Colours) -> DotRows:
     authors = sorted(task.means, key=lambda author: -task.means[author])
     dots = [_dot(point, point.score, authors.index(point.author), colours, small=False) for point in task.points]
     return DotRows(authors, Axis(f"Score on {task.task}"), dots, lines={"Random floor": task.floor, **task.references})
 
 
-def _z_chart(shared: Sequence[TaskScores], colours: AuthorColours) -> DotRows:
+def _z_chart(shared: Sequence[TaskScores], colours: Colours) -> DotRows:
     points = [(row, point) for row, task in enumerate(shared) for point in task.points]
     dots = [_dot(point, point.z or 0, row, colours, small=len(points) > _MAX_LARGE_DOTS) for row, point in points]
     legend = colours.legend([point.author for _, point in points])
     return DotRows([task.task for task in shared], Axis("z"), dots, legend=legend)
 
 
-def _dot(point: Point, x: float, row: int, colours: AuthorColours, *, small: bool) -> Dot:
+def _dot(point: Point, x: float, row: int, colours: Colours, *, small: bool) -> Dot:
     series = colours[point.author]
     return Dot(x, row, series, describe_run(point), point.run, small=small and series < 0)
 

@@ -9,7 +9,7 @@ from engine.tasks.statistics.board import Point, TaskScores
 from studio.background.pool import Control, Pool
 from studio.experiments.common.privacy import Scrubber
 from studio.experiments.policy.known_tasks import task_named
-from studio.experiments.policy.launches import get_launch
+from studio.experiments.policy.launches import launch_plans
 from studio.experiments.policy.results import Leaderboard
 from studio.experiments.policy.runs import list_attempts, list_policy_runs
 from studio.publishing.policy_analyses.registry import ANALYSES
@@ -35,6 +35,8 @@ class Champion(NamedTuple):
 
 
 class BoardSubject:
+    """A policy board as the `Subject` of a site. It has no games."""
+
     games: Sequence[SiteGame] = ()
 
     def __init__(self, store: Store, found: Leaderboard, privacy: Privacy) -> None:
@@ -51,21 +53,18 @@ class BoardSubject:
         headlines = [each for each in shown if each.name in _HEADLINES and each.result.rows]
         site.add_page("index.html", "board", found=found, headlines=headlines)
         site.add_page(_FIGURES, "figures", analyses=shown)
-        stored = {run.id: run.launch for run in list_policy_runs(self._store)}
-        launches = {run.run: stored.get(found.stored_ids[run.run]) for run in found.runs}
-        numbers = set(launches.values())
-        plans = [get_launch(self._store, number).plan for number in numbers if number]
-        scrubber = Scrubber(model for plan in plans for model in plan.models)
+        scrubber = Scrubber(model for plan in launch_plans(self._store).values() for model in plan.models)
+        by_models = {run.id for run in list_policy_runs(self._store) if run.launch}
+        transcripts = {
+            run: site.add_transcript(self._store, run, stored_id)
+            for run, stored_id in ((each.run, found.stored_ids[each.run]) for each in found.runs)
+            if stored_id in by_models and self._privacy.includes(TRANSCRIPTS)
+        }
         every_run, rows = next(each for each in ANALYSES if each.name == "runs"), []
         for scores in found.board.tasks:
             name, task = slug(scores.task), task_named(scores.task)
             page, title = f"tasks/{name}.html", task.title if task else scores.task
             figure = site.add_analysis(every_run, found, f"task-{name}", task=scores.task)
-            with_transcripts = [point.run for point in scores.points if launches.get(point.run)]
-            transcripts = {
-                run: site.add_transcript(self._store, run, found.stored_ids[run])
-                for run in (with_transcripts if self._privacy.includes(TRANSCRIPTS) else ())
-            }
             champions = partial(self._champions, scores, scrubber, transcripts)
             site.add_page(page, "task", champions, title=title, task=task, scores=scores, figure=figure)
             rows.append((title, page, scores))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.errors import InputError, with_advice
 from engine.util.atomic import delete_abandoned_drafts, write_files
+from studio.publishing.figures.folder_export import require_folder
 from studio.util.word_lists import listed
 
 MANIFEST, FRONT_PAGE = "site-files.txt", "index.html"
@@ -16,8 +17,8 @@ MANIFEST, FRONT_PAGE = "site-files.txt", "index.html"
 _HEADING = (
     "# The files that Arena Studio wrote here, each with the hash of its contents and of what it was made from.\n"
 )
-_LINE = re.compile(r"^([0-9a-f]+) ([0-9a-f]+|-) ((?:[\w-]+/)*[\w-]+\.\w+)$", re.MULTILINE | re.ASCII)
-NO_SOURCE = "-"
+_LINE = re.compile(r"^([0-9a-f]+) ([0-9a-f]+|-) ((?:[\w-]+/)*[\w-]+\.\w+)$", re.MULTILINE)
+_NO_SOURCE = "-"
 _UNFINISHED = (
     b'<!DOCTYPE html>\n<html lang="en">\n<title>Being published</title>\n'
     b"<p>Publishing this site has not finished. If it was stopped, publish it again.</p>\n"
@@ -32,8 +33,7 @@ class SiteFolder:
     """
 
     def __init__(self, path: Path) -> None:
-        if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
-            raise InputError(f"Cannot publish to {path}: a file is in the way. Give a folder.")
+        require_folder(path)
         self.path = path
         self.files: dict[str, tuple[str, str]] = {}  # of the new site so far: by name, its hash and its source
         self.written = 0
@@ -65,7 +65,7 @@ class SiteFolder:
         self.files |= {name: (digest, source) for name, digest in files.items()}
         return True
 
-    def write(self, contents: Mapping[str, bytes], source: str = NO_SOURCE) -> None:
+    def write(self, contents: Mapping[str, bytes], source: str = _NO_SOURCE) -> None:
         """Adds files to the site, and writes those that differ from what is there."""
         entries = {name: (_hash(data), source) for name, data in contents.items()}
         self.files |= entries
@@ -101,7 +101,7 @@ class SiteFolder:
 
     def _mark_unfinished(self) -> None:
         if not self._is_marked_unfinished:
-            self._add_to_manifest({FRONT_PAGE: (_hash(_UNFINISHED), NO_SOURCE)})
+            self._add_to_manifest({FRONT_PAGE: (_hash(_UNFINISHED), _NO_SOURCE)})
             write_files({self.path / FRONT_PAGE: _UNFINISHED})
             self._is_marked_unfinished = True
 
@@ -130,7 +130,7 @@ class SiteFolder:
     def _add_to_manifest(self, entries: Mapping[str, tuple[str, str]]) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            with (self.path / MANIFEST).open("a", encoding="ascii", newline="") as manifest:
+            with (self.path / MANIFEST).open("a", encoding="utf-8", newline="") as manifest:
                 manifest.write(("" if manifest.tell() else _HEADING) + _lines(entries))
         except OSError as error:
             raise InputError(f"Cannot write to {self.path}: {with_advice(error)}") from error

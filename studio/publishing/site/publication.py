@@ -60,7 +60,6 @@ class Publication:
 
     def write(self, path: Path, pool: Pool, control: Control, progress: OnProgress) -> Published:
         """Writes the site. If it is stopped, writing it again carries on from there."""
-        self._privacy.require_aliases_outside(path)
         folder = SiteFolder(path)
         if folder.has_written(_ALIASED) and not self._privacy.aliases:
             raise InputError(f"The site in {path} has aliases. Give them again, or choose another folder.")

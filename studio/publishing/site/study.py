@@ -56,6 +56,8 @@ class RevisionView(NamedTuple):
 
 
 class StudySubject:
+    """A study as the `Subject` of a site."""
+
     def __init__(self, store: Store, name: str, privacy: Privacy) -> None:
         self._store, self._privacy = store, privacy
         stored = read_stored_study(store, named_study(store, name).id)

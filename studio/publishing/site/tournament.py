@@ -28,6 +28,8 @@ _SEASON, _ABOUT = "season.html", "about.html"
 
 
 class TournamentSubject:
+    """A tournament as the `Subject` of a site."""
+
     def __init__(self, store: Store, name: str, privacy: Privacy) -> None:
         self._store, self._privacy = store, privacy
         self._public = public = PublicTournament(store, get_tournament(store, name), privacy)

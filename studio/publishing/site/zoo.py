@@ -9,7 +9,7 @@ from studio.bots.census.summary import Census
 from studio.publishing.site.contents import Site
 
 ZOO, KEY = "zoo.html", "key.html"
-PICTURE_BYTES, MODEL_BYTES = 20_000, 8000  # about what a sample's take, with its place on the pages
+PICTURE_BYTES, MODEL_BYTES = 20_000, 8000  # roughly, for a sample bot, with its share of the pages
 
 
 class Card(NamedTuple):

@@ -1,6 +1,7 @@
 """The fields, labels and colours that several of a study's analyses share."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 from studio.experiments.common.plans import PlannedRun
 from studio.experiments.design.fates import FATES
@@ -8,7 +9,7 @@ from studio.experiments.design.plans import job_name, split_job, stored_harness
 from studio.experiments.design.results import Row, table_columns, unused_columns
 from studio.experiments.design.study_data import StudyData
 from studio.publishing.figures.analysis import Field, Result, table_of
-from studio.publishing.figures.marks import GREY, SHAPES
+from studio.publishing.figures.marks import Colours
 
 MAX_ROWS = 50  # of a figure that is to fit a page
 NO_DESIGNS = "No run has made a design yet."
@@ -117,18 +118,16 @@ def first_of(drawn: int, total: int, things: str) -> str:
     return f"The figure has the first {drawn:,} of {total:,} {things}." if drawn < total else ""
 
 
-class Colours:
-    """A series for each of the first names, and grey for the rest."""
+def grouped_rows(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
+    """The rows by key, with the keys in the order in which they first come."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._series = dict(zip(dict.fromkeys(names), range(len(SHAPES)), strict=False))
 
-    def __getitem__(self, name: str) -> int:
-        return self._series.get(name, GREY)
-
-    def legend(self, drawn: Sequence[str]) -> dict[str, int]:
-        named = {name: series for name, series in self._series.items() if name in drawn}
-        return named | ({"Others": GREY} if set(drawn) - named.keys() else {})
+def by_model(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    return grouped_rows(rows, lambda row: row["model"])
 
 
 def job_colours(data: StudyData) -> Colours:

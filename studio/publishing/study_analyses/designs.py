@@ -1,8 +1,8 @@
 """The analyses of a study's designs: how many got how far, and which were chosen."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,15 +19,16 @@ from studio.publishing.figures.axis import Axis
 from studio.publishing.figures.bars import Bar, Bars
 from studio.publishing.figures.curves import Curve, Curves, Panel
 from studio.publishing.figures.dot_rows import DotRows, Span
-from studio.publishing.figures.marks import GREY, Dot, Link
+from studio.publishing.figures.marks import GREY, Colours, Dot, Link
 from studio.publishing.figures.matrix import Cell, Matrix
 from studio.publishing.study_analyses.common import (
     MAX_ROWS,
     NO_DESIGNS,
-    Colours,
+    by_model,
     cell_title,
     fields,
     first_of,
+    grouped_rows,
     job_of,
     job_titles,
     results_table,
@@ -55,7 +56,7 @@ def designs(data: StudyData) -> Result:
 
 
 def selection(data: StudyData) -> Result:
-    by_run = _grouped(data.census.designs, lambda row: str(row["run"]))
+    by_run = grouped_rows(data.census.designs, lambda row: str(row["run"]))
     runs = [by_run[str(run["run"])] for run in data.results.tables["runs"] if str(run["run"]) in by_run]
     rows = [row for run in runs for row in run]
     if not rows:
@@ -79,8 +80,8 @@ def funnel(data: StudyData) -> Result:
     rows = data.census.designs
     if not rows:
         return unavailable(NO_DESIGNS)
-    cells = _grouped(rows, cell_title)
-    groups = cells if len(cells) < MAX_ROWS else _grouped(rows, lambda row: row["model"])
+    cells = grouped_rows(rows, cell_title)
+    groups = cells if len(cells) < MAX_ROWS else by_model(rows)
     counts = [("All", _funnel(rows)), *((name, _funnel(own)) for name, own in groups.items())][:MAX_ROWS]
     parts = [(FATES[fate], fate, series) for fate, series in _SERIES.items()] + [("Not built", "not_built", GREY)]
     bars = [
@@ -110,13 +111,13 @@ def progress(data: StudyData, measure: str) -> Result:
     rows, (key, axis) = data.results.tables["progress"], MEASURES[measure]
     if not rows:
         return unavailable(NO_DESIGNS)
-    models, by_job = [row["model"] for row in rows], _grouped(rows, job_of)
+    models, by_job = [row["model"] for row in rows], grouped_rows(rows, job_of)
     colours, panels = Colours(models), []
     titles = job_titles(data)
     for job in (job for job in titles if job in by_job):
         curves = [
             Curve(model, [math.nan if row[key] is None else row[key] for row in own], colours[model])
-            for model, own in _grouped(by_job[job], lambda row: row["model"]).items()
+            for model, own in by_model(by_job[job]).items()
         ]
         panels.append(Panel(titles[job], curves))
     chart = Curves(panels[:_MAX_PANELS], "Revision", axis, colours.legend(models))
@@ -125,7 +126,7 @@ def progress(data: StudyData, measure: str) -> Result:
 
 def controller_length(data: StudyData) -> Result:
     rows: list[tuple[Any, ...]] = []
-    for model, own in _grouped(data.census.designs, lambda row: row["model"]).items():
+    for model, own in by_model(data.census.designs).items():
         if lines := [row["controller_lines"] for row in own if row["controller_lines"] is not None]:
             rows.append((model, len(lines), *np.percentile(lines, (50, 25, 75)).tolist(), max(lines)))
     if not rows:
@@ -162,10 +163,3 @@ def _funnel(rows: Sequence[Row]) -> dict[str, int]:
     not_built = sum(counts[fate] for fate in NOT_BUILT)
     totals = {"asked": len(rows), "built": len(rows) - not_built, "not_built": not_built}
     return totals | {fate: counts[fate] for fate in FATES}
-
-
-def _grouped(rows: Sequence[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups

@@ -1,6 +1,6 @@
 """The analyses of a study's two rounds: who is best, under which harness, at what cost, and against whom."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from engine.tournament.outcomes import half_points
@@ -15,6 +15,7 @@ from studio.publishing.figures.matrix import Cell, Matrix
 from studio.publishing.figures.scatter import Scatter
 from studio.publishing.study_analyses.common import (
     MAX_ROWS,
+    by_model,
     cell_title,
     fields,
     first_of,
@@ -67,21 +68,18 @@ def harnesses(data: StudyData) -> Result:
     best, colours = _best(rated_runs(data), "model", "harness", "arm"), job_colours(data)
     if not best:
         return unavailable(_UNRATED)
-    by_model = defaultdict(list)
-    for row in best:
-        by_model[row["model"]].append(row)
-    leaders = [rows[0] for rows in by_model.values() if len(rows) == 1 or rows[0]["elo"] > rows[1]["elo"]]
+    of_model, leaders = by_model(best), _leaders(best)
     led, leading = Counter(map(job_title, leaders)), {row["run"] for row in leaders}
     records = [
         row | {"best_elo": row["elo"], "leads": row["run"] in leading, "models_led": led[job_title(row)]}
-        for rows in by_model.values()
+        for rows in of_model.values()
         for row in rows
     ]
-    models = list(by_model)[:MAX_ROWS]
+    models = list(of_model)[:MAX_ROWS]
     dots = [
         Dot(row["elo"], y, colours[job_title(row)], _describe(row), row["run"])
         for y, model in enumerate(models)
-        for row in by_model[model]
+        for row in of_model[model]
     ]
     legend = colours.legend([job_title(row) for row in best])
     legend = {name if series < 0 else f"{name}: leads {led[name]}": series for name, series in legend.items()}
@@ -91,7 +89,7 @@ def harnesses(data: StudyData) -> Result:
     )
     return table._replace(
         chart=DotRows(models, Axis(f"Best {_TOP_THREE_ELO}"), dots, legend=legend),
-        note=sentences(_leads(data), first_of(len(models), len(by_model), "models")),
+        note=sentences(_leads(data), first_of(len(models), len(of_model), "models")),
         links=[row["run"] for row in records],
     )
 
@@ -151,13 +149,16 @@ def head_to_head(data: StudyData, harness: str = "") -> Result:
 
 def _leads(data: StudyData) -> str:
     """Says how many models each harness leads, in whichever arm."""
-    by_model = defaultdict(list)
-    for row in _best(rated_runs(data), "model", "harness"):
-        by_model[row["model"]].append(row)
-    led = Counter(rows[0]["harness"] for rows in by_model.values() if len(rows) == 1 or rows[0]["elo"] > rows[1]["elo"])
+    best = _best(rated_runs(data), "model", "harness")
+    led = Counter(row["harness"] for row in _leaders(best))
     counts = ", ".join(f"{harness_title(name)} {led[name]}" for name in data.results.study.plan.harnesses)
-    tied = len(by_model) - led.total()
+    tied = len(by_model(best)) - led.total()
     return sentences(f"Models led: {counts}.", f"The lead is shared for {counted(tied, 'model')}." if tied else "")
+
+
+def _leaders(rated: Iterable[Row]) -> list[Row]:
+    """Of runs that come best first, each model's first, unless its second is level with it."""
+    return [rows[0] for rows in by_model(rated).values() if len(rows) == 1 or rows[0]["elo"] > rows[1]["elo"]]
 
 
 def _best(rated: Iterable[Row], *columns: str) -> Sequence[Row]:

@@ -51,6 +51,13 @@ _HEAD_TO_HEAD = Analysis(
     ratings.head_to_head,
     (Option("harness", "Harness", _harnesses, unchosen="All harnesses"),),
 )
+_STRIP = Analysis(
+    REVISION_STRIP,
+    "Revision strip",
+    "One run's robots in order, each with its result, its record and how it differs from the one before.",
+    partial(_once_measured, revision_strip),
+    (Option("run", "Run", _runs, wide=True),),
+)
 
 # Those named after one of `results.TABLES` have that table.
 ANALYSES: Sequence[Analysis[StudyData]] = (
@@ -94,13 +101,7 @@ ANALYSES: Sequence[Analysis[StudyData]] = (
         designs.progress,
         (Option("measure", "Measure", _measures),),
     ),
-    Analysis(
-        REVISION_STRIP,
-        "Revision strip",
-        "One run's robots in order, each with its result, its record and how it differs from the one before.",
-        partial(_once_measured, revision_strip),
-        (Option("run", "Run", _runs, wide=True),),
-    ),
+    _STRIP,
     Analysis(
         "morphology",
         "Morphology",
@@ -145,10 +146,12 @@ ANALYSES: Sequence[Analysis[StudyData]] = (
 
 
 def for_export(data: StudyData) -> list[Analysis[StudyData]]:
-    """ANALYSES, with a head to head for all harnesses and one for each, where the window has a choice."""
+    """ANALYSES, with a head to head for all harnesses and one for each, and with a public revision strip."""
     matrices = [replace(_HEAD_TO_HEAD, options=())]
     for harness in data.results.study.plan.harnesses:
         title = harness_title(harness)
         compute = partial(ratings.head_to_head, harness=title)
         matrices.append(Analysis(f"head-to-head-{harness}", f"Head to head: {title}", _HEAD_TO_HEAD.caption, compute))
-    return [each for analysis in ANALYSES for each in (matrices if analysis is _HEAD_TO_HEAD else [analysis])]
+    strip = replace(_STRIP, compute=partial(_once_measured, partial(revision_strip, public=True)))
+    instead = {_HEAD_TO_HEAD.name: matrices, REVISION_STRIP: [strip]}
+    return [each for analysis in ANALYSES for each in instead.get(analysis.name, [analysis])]

@@ -7,6 +7,7 @@ import numpy as np
 from engine.bot import Bot
 from harnesses.design.registry import SAMPLING
 from studio.bots.census import BODY_TRAITS, TRAITS
+from studio.experiments.common.privacy import Scrubber
 from studio.experiments.design.fates import FATES
 from studio.experiments.design.results import Row
 from studio.experiments.design.revisions import list_revisions
@@ -29,7 +30,8 @@ def run_choices(data: StudyData) -> dict[str, int]:
     return {run_title(data, row): row["run"] for row in runs if row["run"] in begun}
 
 
-def revision_strip(data: StudyData, run: str) -> Result:
+def revision_strip(data: StudyData, run: str, *, public: bool = False) -> Result:
+    """If it is `public`, keys, private addresses and local paths are hidden in the model's reasons."""
     if not run:
         return unavailable(NO_DESIGNS)
     number = run_choices(data)[run]
@@ -42,6 +44,7 @@ def revision_strip(data: StudyData, run: str) -> Result:
         changes = changes_between(*last, row, revision.bot) if last and revision.bot else ""
         rows.append(row | {"changes": changes, "rationale": revision.rationale})
         last = (row, revision.bot) if revision.bot else last
+    rows = Scrubber(data.results.study.plan.models).value(rows) if public else rows
     drawn = _spread(rows)
     frames = [_frame(row, revisions[row["revision"]].bot) for row in drawn]
     told = Field("changes", "What changed"), Field("rationale", "The model's reasons")

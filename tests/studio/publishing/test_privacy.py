@@ -199,8 +199,11 @@ def test_an_older_releases_ids_stay_out_of_groups_reasons_and_copies(store, tmp_
 def test_a_studys_exports_hold_no_local_path(store, tmp_path):
     study = MadeUpStudy(store)
     finish_run(store, study.runs[0], None, "Cannot read /home/jane/harness.py")
-    for name in ("out.json", "out.csv"):
+    study.design(study.runs[0], None, status="unreadable")
+    store.write("UPDATE revisions SET details = json_set(details, '$.rationale', 'It failed in /home/jane/bot.py')")
+    for name in ("out.json", "out.csv", "out"):
         export_study(store, study.id, tmp_path / name)
+    assert "bot.py" in (tmp_path / "out/revision-strip.csv").read_text("utf-8")
     assert "/home/jane" not in everything_in(tmp_path) and "harness.py" in everything_in(tmp_path)
 
 

@@ -43,6 +43,11 @@ def test_a_leaderboard_is_exported_with_names_as_text(tmp_path):
     assert [each["author"] for each in json.loads(document.read_text())["standings"]] == ["=1+1", "Zoë"]
 
 
+def test_a_task_that_has_a_columns_name_replaces_no_column():
+    (row,) = Leaderboard(Division(), make_board([ScoredRun(1, "ada", "tasks", [7.0], 0)], {}), [], {}).rows()
+    assert (row["tasks"], row["tasks (task)"]) == (1, 7)
+
+
 def test_a_model_is_ranked_apart_under_each_output_cap_once_a_reply_was_cut_off(store):
     def authors():
         return [run.author for run in read_board(store).runs]

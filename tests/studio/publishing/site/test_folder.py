@@ -51,3 +51,8 @@ def test_nothing_outside_the_folder_is_removed(tmp_path):
     (site / MANIFEST).write_text((site / MANIFEST).read_text().replace(" b.js", " ../outside/a.js"))
     publish(site, {"c.js": b""})
     assert contents(outside) == {"a.js": b"1"}
+
+
+def test_a_figure_may_be_named_after_a_harness_with_an_accent(tmp_path):
+    files = {"index.html": b"1", "figures/head-to-head-réessai-dark.svg": b"2"}
+    assert [publish(tmp_path, files) for _ in range(2)] == [(2, 0, []), (0, 0, [])]
