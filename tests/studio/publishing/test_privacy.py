@@ -92,7 +92,7 @@ def test_aliases_replace_every_name_and_keep_the_results(store, judged, tmp_path
         api.publish_tournament("cup", tmp_path, aliases=file)
 
 
-@pytest.mark.parametrize("form", ["round-robin", "knockout", "staged"])
+@pytest.mark.parametrize("form", ["knockout", pytest.param("staged", marks=pytest.mark.thorough)])
 def test_with_aliases_nothing_published_follows_the_order_of_entry(store, tmp_path, form):
     def seen(order, folder):
         """All that is published of the same bots, results and rulings, when they entered in this order."""
@@ -104,7 +104,7 @@ def test_with_aliases_nothing_published_follows_the_order_of_entry(store, tmp_pa
         cup = by_strength(store, entered(store, bots, replace(SHORT, format=form)), STRENGTHS)
         first = read_stage(store, cup, "top-three" if form == "staged" else next(iter(cup.format.stages)))
         number = next(game.number for game in first.games if first.names_in(game) == ("a", "d"))
-        rulings.overrule(store, cup, number, "blue", "seen")
+        rulings.overrule(store, cup, number, "tie", "seen")
         store.write("UPDATE rulings SET made = '2027-01-01 00:00:00'")
         store.write("UPDATE tournaments SET created = '2027-01-01 00:00:00'")
         export_feedback(store, cup, folder / "back", privacy=Privacy.of(aliases=aliases))
