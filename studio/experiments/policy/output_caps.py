@@ -1,4 +1,4 @@
-"""Ranking a model apart under each of its output caps. It is the one setting that may change and decide a score."""
+"""Ranking a model apart under each of its output caps. A cap may change under one name, and can decide a score."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,7 +17,7 @@ def authors_by_cap(store: Store, runs: Sequence[ScoredRun], plans: Mapping[int, 
     """
     sql = "SELECT run, launch, author FROM policy_runs WHERE launch IS NOT NULL"
     models = {run: plans[launch].model_named(author) for run, launch, author in store.rows(sql) if launch in plans}
-    names = {}
+    names: dict[int, str] = {}
     for author, own in grouped((each for each in runs if each.run in models), lambda each: each.author).items():
         caps = {each.run: stated_output_cap(settings_as_called(store, each.run, models[each.run])) for each in own}
         if len(set(caps.values())) > 1 and any("truncated" in endings(store, run) for run in caps):
