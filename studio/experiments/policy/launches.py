@@ -8,7 +8,6 @@ from typing import Any
 from engine.errors import InputError
 from engine.tasks.task import Task
 from harnesses.llm.files import Model
-from harnesses.policy.contract import Terms
 from studio.experiments.common.records import Experiment, ExperimentKey, read_experiment
 from studio.experiments.policy.lessons import approved_lessons
 from studio.experiments.policy.plans import LaunchPlan
@@ -75,7 +74,7 @@ def revise_launch(store: Store, launch: int, plan: LaunchPlan) -> None:
     """Changes a launch's caps, or how its models are reached. This takes effect when it is next started."""
     answered = {run.author for run in list_policy_runs(store, launch) if run.calls}
     corrected = [model for model in plan.models if model.name not in answered]  # These may change in any way.
-    if get_launch(store, launch).plan.with_models(corrected).identity != plan.identity:
+    if launch_plan(store, launch).with_models(corrected).identity != plan.identity:
         raise InputError(f"Launch {launch} began with other models, tasks or terms. Keep to those, or start another.")
     with claimed(store, "launches", launch, f"Launch {launch}"), store.transaction():
         require_own_names(store, plan)
@@ -89,8 +88,13 @@ def frozen_tasks(store: Store, launch: int) -> dict[str, FrozenTask]:
     return {task: from_fields(FrozenTask, fields) for task, fields in frozen.items()}
 
 
-def launch_terms(store: Store) -> dict[int, Terms]:
-    return {launch: _plan(plan).terms for launch, plan in store.rows("SELECT id, plan FROM launches")}
+def launch_plan(store: Store, launch: int) -> LaunchPlan:
+    """A launch's plan alone. `get_launch` also adds up what all its runs have spent."""
+    return _plan(store.value("SELECT plan FROM launches WHERE id = ?", launch))
+
+
+def launch_plans(store: Store) -> dict[int, LaunchPlan]:
+    return {launch: _plan(plan) for launch, plan in store.rows("SELECT id, plan FROM launches")}
 
 
 def list_launches(store: Store) -> list[Launch]:
