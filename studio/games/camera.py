@@ -122,13 +122,13 @@ VIEWS = {
 
 def opening(recording: Recording) -> Camera:
     """The first camera of a game: side on, with red to the left."""
-    red, blue = _places(recording, 0)
+    ((red, blue),) = robot_positions(recording, 0, 1)
     return Camera(azimuth=math.degrees(math.atan2(blue[1] - red[1], blue[0] - red[0])) + 70)
 
 
 def following(camera: Camera, recording: Recording, tick: int, aspect: float) -> Camera:
     """A camera that frames both robots at this tick, from the same side as `camera`."""
-    places = _places(recording, tick)
+    (places,) = robot_positions(recording, tick, tick + 1)
     radius = float(np.linalg.norm(places[0] - places[1])) / 2 + _ROOM_AROUND_ROBOTS
     # Steeper near the rim, which would otherwise hide a robot that falls on the far side.
     fallen = max(0.0, GAME.platform_top - places[:, 2].min())
@@ -140,6 +140,7 @@ def overhead(aspect: float) -> Camera:
     return Camera(azimuth=90, elevation=-90).framing(Camera().target, 1.22 * GAME.ring_radius, aspect)
 
 
-def _places(recording: Recording, tick: int) -> Floats:
-    signals = recording.signals(tick, tick + 1)
-    return np.array([[signals[f"{side}_{axis}"][0] for axis in "xyz"] for side in SIDES])
+def robot_positions(recording: Recording, start: int, stop: int) -> Floats:
+    """Where the robots were from tick `start` up to `stop`, as [tick, side, xyz]."""
+    signals = recording.signals(start, stop)
+    return np.array([[signals[f"{side}_{axis}"] for axis in "xyz"] for side in SIDES]).transpose(2, 0, 1)

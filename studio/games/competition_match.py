@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.arena.sides import SIDES
 from engine.errors import InputError
+from engine.match.explain import told_apart
 from engine.match.recording import SIGNALS, Recording
 from engine.robot.files import BLOCK
 from engine.rules import GAME
@@ -122,14 +123,12 @@ def _reading(folder: Path, name: str) -> Iterator[Callable[[], str]]:
         yield read
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except UnicodeError as error:
+        raise InputError(f"{path}: it is not UTF-8 text.") from error
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
         raise InputError(f"{path}: it is damaged or cut short: {error}.") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise InputError(f"{path}: it is not UTF-8 text.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: it is damaged or cut short: {error}.") from error
 
 
 def _names(result: object) -> list[str]:
@@ -225,7 +224,7 @@ def _ending(record: dict[str, Any], names: list[str], seconds: float) -> str:
         raise InputError(f"the winner is {winner[:40]!r}, but must be red, blue or tie.")
     if (winner, reason) == ("tie", "timeout"):
         return f"Draw: time ran out at {seconds:g} s."
-    red, blue = names if names[0] != names[1] else (f"{names[0]} ({side})" for side in SIDES)
+    red, blue = told_apart(*names)
     heading, loser = {"red": (f"{red} wins", blue), "blue": (f"{blue} wins", red), "tie": ("Draw", "both")}[winner]
     fate = f"{loser} {_FATES[reason]}" if reason in _FATES else f"the game ended by {reason[:40]!r}"
     return f"{heading}: {fate} at {seconds:.1f} s."

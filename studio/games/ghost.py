@@ -6,12 +6,11 @@ import numpy as np
 from lxml import etree
 
 from engine.arena.composition import add_prefix
-from engine.arena.sides import SIDES
 from engine.match.recording import Recording
 from engine.match.result import Result
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import parse_mjcf
-from studio.games.camera import Camera, following
+from studio.games.camera import Camera, following, robot_positions
 
 _COLOURS = ("1 0.62 0.64 0.3", "0.6 0.78 1 0.3")  # red's and blue's
 
@@ -30,8 +29,7 @@ class Ghost:
 
     def place(self, tick: int) -> Floats:
         """Where the designer's bot was."""
-        signals = self.recording.signals(self._held(tick), self._held(tick) + 1)
-        return np.array([signals[f"{SIDES[self.side]}_{axis}"][0] for axis in "xyz"])
+        return np.asarray(robot_positions(self.recording, self._held(tick), self._held(tick) + 1)[0, self.side])
 
     def widened(self, camera: Camera, tick: int, aspect: float) -> Camera:
         """Takes a camera that follows the present robots, and moves it back until it shows the ghost's too."""

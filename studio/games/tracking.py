@@ -9,7 +9,7 @@ from engine.arena.sides import SIDES, Side
 from engine.match.recording import Recording
 from engine.rules import GAME
 from engine.util.arrays import Floats
-from studio.games.camera import Camera, opening
+from studio.games.camera import Camera, opening, robot_positions
 
 _SMOOTHING_TICKS = round(0.6 / GAME.control_dt)
 _TURN_SECONDS, _FASTEST_TURN = 2.0, 14.0  # to catch up with the robots; degrees a second
@@ -26,8 +26,7 @@ class TrackingCamera:
     """Keeps both robots of a recorded game in view. It reads no later tick, so it never hints at what is to come."""
 
     def __init__(self, recording: Recording) -> None:
-        signals = recording.signals()
-        self._places = np.array([[signals[f"{side}_{axis}"] for axis in "xyz"] for side in SIDES]).transpose(2, 0, 1)
+        self._places = robot_positions(recording, 0, len(recording))
         self._azimuths = _turning(opening(recording).azimuth, self._places)
 
     def at(self, tick: int, aspect: float) -> Camera:

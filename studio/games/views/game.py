@@ -16,6 +16,7 @@ from engine.robot.shape import mesh_faces, mesh_vertices
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import parse_mjcf
+from studio.games.camera import robot_positions
 from studio.games.geometry.rest_pose import Mesh
 from studio.games.geometry.surface import Surface, triangulate
 from studio.games.scenery import TEAM_COLOURS
@@ -38,8 +39,7 @@ def game_views(recording: Recording, ticks: Sequence[int]) -> bytes:
         data.qpos[:] = recording.qpos(tick)
         mujoco.mj_kinematics(model, data)
         surface = triangulate(model, data, meshes, SEGMENTS)
-        signals = recording.signals(max(0, tick - _PATH_TICKS), tick + 1)
-        paths = [np.column_stack([signals[f"{side}_{axis}"] for axis in "xyz"]) for side in SIDES]
+        paths = list(robot_positions(recording, max(0, tick - _PATH_TICKS), tick + 1).swapaxes(0, 1))
         noses = data.xmat[roots].reshape(-1, 3, 3)[:, :, 0]
         azimuth = _side_on(paths[0][-1], paths[1][-1])
         row = [
