@@ -2,11 +2,9 @@
 
 import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import accumulate
 
+from studio.bots.body.python_text import PythonText, Splice
 from studio.bots.body.source import unique_name
-
-_Splice = tuple[int, int, str]  # in bytes of UTF-8, as the parser counts
 
 
 def with_motors(controller: str, added: Mapping[str, str | None], removed: Collection[str]) -> str | None:
@@ -21,14 +19,12 @@ def with_motors(controller: str, added: Mapping[str, str | None], removed: Colle
     steps = [node for node in module.body if isinstance(node, ast.FunctionDef) and node.name == "policy_step"]
     if not steps:
         return None
-    returns, writer = _returns(steps[-1]), _Writer(controller, steps[-1], added, removed)
+    source = PythonText(controller)
+    returns, writer = _returns(steps[-1]), _Writer(source, steps[-1], added, removed)
     splices = [writer.rewritten(statement) for statement in returns]
     if not splices or None in splices:
         return None
-    data = controller.encode()
-    for start, end, new in sorted((splice for some in splices for splice in some or ()), reverse=True):
-        data = data[:start] + new.encode() + data[end:]
-    return data.decode()
+    return source.spliced(splice for some in splices for splice in some or ())
 
 
 def _returns(node: ast.AST) -> Iterator[ast.Return]:
@@ -40,14 +36,15 @@ def _returns(node: ast.AST) -> Iterator[ast.Return]:
 
 
 class _Writer:
+    """Rewrites the `return` statements of one policy_step."""
+
     def __init__(
-        self, text: str, step: ast.FunctionDef, added: Mapping[str, str | None], removed: Collection[str]
+        self, source: PythonText, step: ast.FunctionDef, added: Mapping[str, str | None], removed: Collection[str]
     ) -> None:
-        self._data, self._added, self._removed = text.encode(), added, removed
-        self._lines = [0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
+        self._source, self._added, self._removed = source, added, removed
         self._variable = unique_name("commands", {node.id for node in ast.walk(step) if isinstance(node, ast.Name)})
 
-    def rewritten(self, statement: ast.Return) -> Sequence[_Splice] | None:
+    def rewritten(self, statement: ast.Return) -> Sequence[Splice] | None:
         value = statement.value
         if isinstance(value, ast.Dict) and (splices := self._in_display(value)) is not None:
             return splices
@@ -55,7 +52,7 @@ class _Writer:
             return None
         return self._around(statement, value)
 
-    def _in_display(self, display: ast.Dict) -> list[_Splice] | None:
+    def _in_display(self, display: ast.Dict) -> list[Splice] | None:
         """Edits a dict literal. Returns None unless every key is written out."""
         pairs = zip(display.keys, display.values, strict=True)
         values = {str(key.value): value for key, value in pairs if isinstance(key, ast.Constant)}
@@ -66,8 +63,8 @@ class _Writer:
         # Evaluating a call twice could change what the controller remembers.
         if any(model and (model not in values or _has(values[model], ast.Call)) for model in new.values()):
             return None
-        start, end = self._span(display)
-        inside = self._data[start + 1 : end - 1].decode()
+        start, end = self._source.span(display)
+        inside = self._source.text[start + 1 : end - 1]
         if _has(display, ast.NamedExpr) or ("#" in inside and self._removed):
             return None
         entries = [f"{_literal(name)}: {self._text(values[model]) if model else '0.0'}" for name, model in new.items()]
@@ -84,25 +81,21 @@ class _Writer:
         trail = inside[len(inside.rstrip().removesuffix(",")) :] if entries else ""
         return [(start + 1, end - 1, lead + separator.join(entries) + trail)]
 
-    def _around(self, statement: ast.Return, value: ast.expr) -> list[_Splice] | None:
+    def _around(self, statement: ast.Return, value: ast.expr) -> list[Splice] | None:
         """Wraps a returned value in a dict of the new commands. The controller's own come last, so they win."""
-        start, end = self._span(statement)
-        margin = self._data[self._lines[statement.lineno - 1] : start].decode()
+        start, end = self._source.span(statement)
+        margin = self._source.text[self._source.offset(statement.lineno) : start]
         if margin.strip():
             return None
         variable = value.id if isinstance(value, ast.Name) else self._variable
-        assignment = f"{variable} = {self._data[start + 6 : end].decode().strip()}\n{margin}"
+        assignment = f"{variable} = {self._source.text[start:end].removeprefix('return').strip()}\n{margin}"
         named = "" if isinstance(value, ast.Name) else assignment
         commands = {name: f"{variable}[{_literal(model)}]" if model else "0.0" for name, model in self._added.items()}
         entries = "".join(f"{_literal(name)}: {command}, " for name, command in commands.items())
         return [(start, end, f"{named}return {{{entries}**{variable}}}")]
 
-    def _span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
-        assert node.end_lineno is not None and node.end_col_offset is not None
-        return self._lines[node.lineno - 1] + node.col_offset, self._lines[node.end_lineno - 1] + node.end_col_offset
-
     def _text(self, node: ast.expr) -> str:
-        text = self._data[slice(*self._span(node))].decode()
+        text = self._source.text[slice(*self._source.span(node))]
         return f"({text})" if "\n" in text else text
 
 

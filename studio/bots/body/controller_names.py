@@ -2,12 +2,13 @@
 
 import ast
 import keyword
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.observation.usage.part_references import part_references
 from engine.observation.usage.slips import traceable_tree
+from studio.bots.body.python_text import PythonText
+from studio.util.word_lists import listed
 
 Spelled = ast.Constant | ast.keyword | ast.Name
 
@@ -30,35 +31,25 @@ def with_part_renamed(controller: str, kind: str, old: str, new: str, *, is_shar
         renamed, written, doubtful = controller, [], sorted({*doubtful, *(node.lineno for node in written)})
     sentences = [f"Renamed '{old}' to '{new}' in controller.py too."] if written else []
     if doubtful:
-        lines = ", ".join(map(str, doubtful[:5])) + (" and more" if len(doubtful) > 5 else "")
+        lines = listed([str(line) for line in doubtful])
         sentences.append(f"Check line{'s' if len(doubtful) > 1 else ''} {lines} of controller.py for the old name.")
     return Renamed(renamed, " ".join(sentences))
 
 
 def respelled(controller: str, nodes: Iterable[Spelled], new: str) -> str:
     """The controller with another word in these strings, keywords and variables. All else stays as it is written."""
-    data = controller.encode()
-    starts = [3 if controller.startswith("\ufeff") else 0, *(found.end() for found in re.finditer(rb"\r\n?|\n", data))]
-    splices = []
+    source, splices = PythonText(controller), []
     for node in set(nodes):
-        start, end = _span(node, starts)
+        start, end = source.span(node)
         if isinstance(node, ast.Constant):
-            splices.append((start, end, _literal(new, data[end - 1 : end].decode())))
+            splices.append((start, end, _literal(new, controller[end - 1])))
         elif isinstance(node, ast.Name):
             splices.append((start, end, new))
         elif new.isidentifier() and not keyword.iskeyword(new):
-            splices.append((start, start + len((node.arg or "").encode()), new))
+            splices.append((start, start + len(node.arg or ""), new))
         else:
-            splices += [(start, data.index(b"=", start) + 1, f"**{{{new!r}: "), (end, end, "}")]
-    for start, end, text in sorted(splices, reverse=True):
-        data = data[:start] + text.encode() + data[end:]
-    return data.decode()
-
-
-def _span(node: Spelled, line_starts: list[int]) -> tuple[int, int]:
-    """A node's start and end in bytes of UTF-8, as the parser counts."""
-    assert node.end_lineno is not None and node.end_col_offset is not None
-    return line_starts[node.lineno - 1] + node.col_offset, line_starts[node.end_lineno - 1] + node.end_col_offset
+            splices += [(start, controller.index("=", start) + 1, f"**{{{new!r}: "), (end, end, "}")]
+    return source.spliced(splices)
 
 
 def _literal(text: str, quote: str) -> str:

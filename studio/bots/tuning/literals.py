@@ -5,10 +5,10 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate
 
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE
 from engine.robot.node import Node, numbers
+from studio.bots.body.python_text import PythonText
 from studio.bots.body.source import Source
 
 _ATTRIBUTE = re.compile(r"""([^\s=<>"']+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -39,21 +39,13 @@ def controller_numbers(source: str) -> list[Number]:
         module = ast.parse(source)
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(str(error)) from error
-    lines = source.split("\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
-
-    def offset(line: int, column: int) -> int:
-        text = lines[line - 1]  # The parser counts bytes.
-        return starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode()))
-
+    text = PythonText(source)
     names = {value: name for node in ast.walk(module) for name, value in _named_values(node)}
     found, pending = [], list[ast.AST]([module])
     while pending:
         node = pending.pop()
         if isinstance(node, ast.expr) and (value := _value(node)) is not None:
-            assert node.end_lineno and node.end_col_offset
-            start, end = offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
-            name = names.get(node, "")
+            (start, end), name = text.span(node), names.get(node, "")
             found.append(Number(CONTROLLER_FILE, start, end, node.lineno, name, value, isinstance(value, int)))
         elif isinstance(node, ast.Subscript):
             pending.append(node.value)
