@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.robot.defaults import Defaults
-from engine.robot.finding_list import FindingList
 from engine.robot.node import Node
 from studio.bots.assist.partial_xml import tags
-from studio.bots.body.source import Edit, Source, unique_name
+from studio.bots.body.source import Edit, Source
 
 
 class Change(NamedTuple):
+    """A quick fix of one element: its title in the menu, and the function that makes it."""
+
     title: str
     make: Callable[["FixEdit"], object]
 
@@ -25,28 +25,19 @@ class FixContext(Source):
     def __init__(self, text: str, path: Path | None = None) -> None:
         super().__init__(text)
         self.path = path
-        written = [dict(node.attrib) for node in self.elements]
-        self._defaults = Defaults(self.root, FindingList())
-        for node, attrib in zip(self.elements, written, strict=True):
-            node.attrib = attrib  # Defaults drops the classes that it does not know.
         sections = self.root.all("asset", "worldbody", "tendon", "actuator")
         found = (node for section in sections for node in section.walk())
         self.parts = dict.fromkeys(node for node in found if self.parents[node].tag not in ("fixed", "spatial"))
 
     def giver(self, node: Node, attribute: str) -> Node:
-        return self._defaults.giver(node, attribute) if node in self.parts else node
+        return self.defaults.giver(node, attribute) if node in self.parts else node
 
     def value(self, node: Node, attribute: str, fallback: str = "") -> str:
         return self.giver(node, attribute).get(attribute, fallback)
 
 
 class FixEdit(Edit):
-    def __init__(self, context: FixContext) -> None:
-        super().__init__(context)
-        self._taken = {node.get("name").strip() for node in context.elements}
-
-    def name(self, node: Node, stem: str) -> None:
-        self.set(node, "name", unique_name(stem, self._taken))
+    """An Edit with the operations that only quick fixes need."""
 
     def insert_first(self, parent: Node, xml: str) -> None:
         """Inserts XML as the first child of an element that has some."""

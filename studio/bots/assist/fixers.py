@@ -104,7 +104,7 @@ def _name(context: FixContext, node: Node) -> Iterator[Change]:
     if node.tag in ("geom", "motor") and node in context.parts and not node.get("name").strip():
         owner = (node.get("joint") or node.get("tendon") or context.parents[node].get("name")).strip()
         stem = f"{owner}_{node.tag}".lstrip("_")
-        yield Change("Add a name", lambda edit: edit.name(node, stem))
+        yield Change("Add a name", lambda edit: edit.set(node, "name", edit.unused_name(stem)))
 
 
 def _description(context: FixContext, node: Node) -> Iterator[Change]:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.robot.node import Node, numbers
 from studio.bots.assist.fix_context import Change, FixContext
-from studio.bots.body.source import Edit
+from studio.bots.body.source import Edit, comment_text
 from studio.bots.importing.isolation import run_isolated
 
 
@@ -49,6 +49,6 @@ def inlined_file(context: FixContext, node: Node) -> Iterator[Change]:
         for name, value in attributes.items():
             edit.set(node, name, value)
         if notes:
-            edit.insert_after(node, f"<!-- {' '.join(notes)} -->")
+            edit.insert_after(node, f"<!-- {comment_text(' '.join(notes))} -->")
 
     yield Change(f"Bring {written.name} in, as vertex and face", make)

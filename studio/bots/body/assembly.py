@@ -8,9 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.robot.defaults import Defaults
-from engine.robot.finding_list import FindingList
+from engine.errors import ArenaError, InputError
 from engine.robot.node import Node, numbers
 from engine.robot.parts import JOINT_TAGS, by_name
 from engine.robot.volume import SIZES
@@ -35,7 +33,7 @@ class Assembly:
         if not tops:
             raise InputError("robot.xml has no body yet. Put a <body> with a <freejoint/> in its <worldbody>.")
         self.root = tops[0]
-        self.defaults = Defaults(source.root, FindingList())
+        self.defaults = source.defaults
         self.bodies = list(self.root.walk(["body"]))
         self.geoms = [geom for body in self.bodies for geom in body.all("geom")]
         self.motors, self.tendons = source.root.inside("actuator"), source.root.inside("tendon")
@@ -195,6 +193,14 @@ class Assembly:
         while giver in self.parents:
             giver, depth = self.parents[giver], depth + 1
         return depth
+
+
+def editable_assembly(text: str) -> Assembly:
+    """The parts of a robot that is about to be edited. Raises InputError, asking for a fix, if it has none."""
+    try:
+        return Assembly(text)
+    except ArenaError as error:
+        raise InputError(f"Fix robot.xml first. {error}") from error
 
 
 def half_sides(kind: str, size: Floats) -> Floats:

@@ -9,6 +9,7 @@ from engine.rules import BUILD
 from studio.bots.body.references import Name
 from studio.bots.editing.preview import Preview
 from studio.bots.editing.stance import Stance
+from studio.util.word_lists import listed
 
 FACTS = ("Mass", "Centre", "Balance", "Stands on", "Clearance", "Swept size")
 Fact = tuple[str, bool]  # its text, and whether all is well
@@ -58,7 +59,7 @@ def _size(spans: Extents) -> Fact:
 
 def _stance(stance: Stance) -> dict[str, Fact]:
     x, y, z = (round(1000 * value) for value in stance.centre - (0, 0, stance.floor))
-    margin, more = f"{1000 * abs(stance.margin):.0f} mm", len(stance.feet) - _MAX_FEET_NAMED
+    margin = f"{1000 * abs(stance.margin):.0f} mm"
     balance = f"{margin} inside its support" if stance.balanced else f"{margin} outside its support: it tips"
     clearance = "Every part touches the ground"
     if stance.clearance is not None:
@@ -66,6 +67,6 @@ def _stance(stance: Stance) -> dict[str, Fact]:
     return {
         "Centre": (f"{z} mm high, at x {x}, y {y}", True),
         "Balance": (balance, stance.balanced),
-        "Stands on": (", ".join(stance.feet[:_MAX_FEET_NAMED]) + (f" and {more} more" if more > 0 else ""), True),
+        "Stands on": (listed(stance.feet, _MAX_FEET_NAMED), True),
         "Clearance": (clearance, True),
     }

@@ -13,12 +13,12 @@ from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import shared_model
 from studio.bots.body.assembly import Assembly
 from studio.bots.body.frames import format_numbers, transformed
-from studio.bots.body.outcome import Outcome, best_of
+from studio.bots.body.outcome import UNBUILDABLE, Outcome, best_of
 from studio.bots.body.references import name_of
 from studio.bots.body.reparenting import stem_of
 from studio.bots.body.selection import body_of, listed, with_names
 from studio.bots.body.source import Edit, element
-from studio.bots.body.spare_mass import spare_mass
+from studio.bots.body.spare_mass import bearable_gear, spare_mass
 from studio.bots.body.transforms import forget_masses, set_stiffness
 from studio.bots.editing.preview import body_report
 
@@ -154,7 +154,7 @@ def _joints_moving(assembly: Assembly, node: Node) -> list[Node]:
 def _compiled(assembly: Assembly) -> mujoco.MjModel:
     report = body_report(assembly.source.text)
     if not (report.xml and report.extents_m):
-        raise InputError("robot.xml cannot be built. Fix what Problems lists, then try again.")
+        raise InputError(UNBUILDABLE)
     return shared_model(report.xml)
 
 
@@ -167,9 +167,7 @@ def _gear_and_speed(assembly: Assembly, model: mujoco.MjModel, target: Node, spa
         gear, speed = _LIFTING if assembly.given(joints[0], "range") else _SPINNING
     bodies = [assembly.bodies.index(assembly.parents[joint]) + 1 for joint in joints] or [1]
     least_inertia = min(model.body_inertia[model.body_weldid == body].min(axis=1).max() for body in bodies)
-    steady = 0.8 * BUILD.max_gear_per_inertia * least_inertia
-    affordable = spare_kg / BUILD.motor_mass_per_gear / max(len(joints), 1)
-    return max(1, math.floor(min(gear, steady, affordable if affordable > 1 else math.inf))), speed
+    return bearable_gear(gear, least_inertia, spare_kg / len(bodies)), speed
 
 
 def _inertia(model: mujoco.MjModel, target: Node) -> float:

@@ -16,8 +16,6 @@ from studio.bots.body.source import Edit, unique_name
 from studio.bots.body.symmetry import other_side, other_side_in_words, twin_of
 from studio.bots.body.transforms import forget_masses, place, set_numbers
 
-__all__ = ["duplicate", "mirror", "other_side"]
-
 # A mirror turns a force's Y over, and a torque's X and Z.
 _FORCE, _TORQUE = np.array([1.0, -1, 1]), np.array([-1.0, 1, -1])
 _GAP = 0.02

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from studio.bots.body.controller_commands import with_motors
+from studio.util.word_lists import listed
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,8 @@ class MotorWatch:
         if not (added or removed):
             return None
         like_motors = {name: model if (model := self._like_motors.get(name)) in known else None for name in added}
-        needs = [f"command {_listed(added)}"] if added else []
+        needs = [f"command {listed(added, 4)}"] if added else []
         if removed:
-            needs.append(f"stop commanding {_listed(removed)}")
+            needs.append(f"stop commanding {listed(removed, 4)}")
         message = f"The controller must {' and '.join(needs)}, or it loses at once."
         return ControllerUpdate(message, with_motors(controller, like_motors, removed))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

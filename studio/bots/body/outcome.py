@@ -10,6 +10,8 @@ from studio.bots.body.references import Name
 from studio.bots.editing.preview import body_report, measured_body
 from studio.bots.editing.stance import Stance
 
+UNBUILDABLE = "robot.xml cannot be built. Fix what Problems lists, then try again."
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -52,7 +54,7 @@ def mass_and_stance(text: str) -> tuple[float, Stance]:
     """The mass in kilograms and the stance of a body that is sound enough to build on."""
     report, stance = measured_body(text)
     if not stance or report.mass_kg is None:
-        raise InputError("robot.xml cannot be built. Fix what Problems lists, then try again.")
+        raise InputError(UNBUILDABLE)
     return report.mass_kg, stance
 
 

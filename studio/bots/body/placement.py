@@ -12,7 +12,7 @@ from studio.bots.body.outcome import Outcome, mass_and_stance
 from studio.bots.body.references import Name
 from studio.bots.body.reparenting import moved
 from studio.bots.body.selection import body_of
-from studio.bots.body.source import Edit, element, unique_name
+from studio.bots.body.source import Edit, element
 from studio.bots.body.spare_mass import spare_mass
 from studio.bots.body.transforms import forget_masses
 
@@ -41,10 +41,9 @@ class HostRobot:
         self.hull = own[np.ptp(own, axis=1)[:, :2].prod(axis=1).argmax()]
         self.centre_line = 0.0 if self.parent is assembly.root else round(float(self.hull[:, 1].mean()), 3)
         self.half_width = float(abs(self.hull[:, 1] - self.centre_line).max())
-        self._taken = {node.get("name").strip() for node in assembly.source.elements}
 
     def name(self, stem: str) -> str:
-        return unique_name(stem, set(self._taken))
+        return self.assembly.source.unused_name(stem)
 
     def reach(self, axis: int, direction: int, *ranges: Range) -> float:
         """The outermost coordinate of the hull and of the geoms that cross these ranges of X, Y and Z."""

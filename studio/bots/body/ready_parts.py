@@ -16,6 +16,7 @@ from studio.bots.body.outcome import Outcome, best_of
 from studio.bots.body.placement import HostRobot, Value
 from studio.bots.body.references import name_of
 from studio.bots.body.selection import carrier_of
+from studio.bots.body.spare_mass import bearable_gear
 from studio.bots.body.symmetry import on_both_sides
 
 _GAP = 0.01
@@ -74,14 +75,13 @@ def _wheel_pair(host: HostRobot, wheels: list[_Wheel], x: float, radius: float) 
     volume = primitive_volume("cylinder", [radius, half_width])
     material = host.material(2 * volume + 4 / MATERIALS["rubber"].density, "rubber")
     mass, height = volume * MATERIALS[material].density, (host.stance.floor, host.stance.floor + 2 * radius)
-    steady = 0.8 * BUILD.max_gear_per_inertia * mass * (3 * radius**2 + 4 * half_width**2) / 12
-    affordable = (host.spare_kg - 2 * mass) / 2 / BUILD.motor_mass_per_gear
+    inertia = mass * (3 * radius**2 + 4 * half_width**2) / 12
     y = max(host.reach(1, 1, beside, None, height), -host.reach(1, -1, beside, None, height)) + _GAP + half_width
     bodies, motors, like_motors = [], [], dict[str, str]()
     for side, sign in _SIDES.items():
         model = next((wheel for wheel in wheels if wheel.y * sign > 0), None)
         wanted = model.gear if model else 200
-        gear = max(1, math.floor(min(abs(wanted), steady, affordable if affordable > 1 else math.inf)))
+        gear = bearable_gear(abs(wanted), inertia, host.spare_kg / 2 - mass)
         speed = abs(model.gear) / model.damping * model.radius if model and model.damping else _TOP_SPEED
         damping, axis = round(min(gear * radius / speed, BUILD.max_damping), 2), (0, math.copysign(1, wanted), 0)
         about = "Gear ÷ damping is the top speed in rad/s"
@@ -156,9 +156,7 @@ def _lifter(host: HostRobot, hinge: tuple[float, ...], way: int, blade: tuple[fl
     volume = primitive_volume("box", list(size))
     material = host.material(2 * volume, "titanium")
     mass = volume * MATERIALS[material].density
-    steady = 0.8 * BUILD.max_gear_per_inertia * mass * min(size[:2]) ** 2 / 3
-    affordable = (host.spare_kg - mass) / BUILD.motor_mass_per_gear
-    gear = max(1, math.floor(min(1500, steady, affordable if affordable > 1 else math.inf)))
+    gear = bearable_gear(1500, mass * min(size[:2]) ** 2 / 3, host.spare_kg - mass)
     travel: dict[str, Value] = {"axis": (0, -way, 0), "range": (0, 1), "damping": (round(gear / 5, 1),)}
     joint = host.tag("joint", "lifter_hinge", "Rests at 0 and lifts to 1 rad", type="hinge", **travel)
     pos, euler = (way * length / 2, 0, -drop / 2), (0, round(way * math.atan2(drop, length), 3), 0)

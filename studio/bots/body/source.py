@@ -4,12 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
+from engine.robot.defaults import Defaults
 from engine.robot.finding_list import FindingList
 from engine.robot.node import Node
 from engine.robot.reader import read_document
 from engine.robot.writer import authored_text
+from engine.util.text import UNSAFE
 
 _MARKUP = re.compile(
     r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?>|<(/?)([^\s/>]++)(?>(?:[^>"']++|"[^"]*+"|'[^']*+')*)>""", re.DOTALL
@@ -47,6 +50,20 @@ class Source:
         self.spans = dict(zip(self.elements, found, strict=True))
         self._starts = [span.start for span in found]
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(node.get("name").strip() for node in self.elements)
+
+    @cached_property
+    def defaults(self) -> Defaults:
+        """What the elements inherit."""
+        # Defaults deletes a class that is not defined, and the next edit of that element would then drop it too.
+        written = {node: dict(node.attrib) for node in self.elements if {"class", "childclass"} & node.attrib.keys()}
+        defaults = Defaults(self.root, FindingList())
+        for node, attrib in written.items():
+            node.attrib = attrib
+        return defaults
+
     def at(self, offset: int) -> Node | None:
         """The innermost element that holds this place or ends at it."""
         index = bisect_right(self._starts, offset) - 1
@@ -62,7 +79,7 @@ class Source:
 
     def unused_name(self, stem: str) -> str:
         """`stem`, with a number if any element has that name."""
-        return unique_name(stem, {node.get("name").strip() for node in self.elements})
+        return unique_name(stem, set(self.names))
 
 
 class Edit:
@@ -93,7 +110,7 @@ class Edit:
 
     def unused_name(self, stem: str) -> str:
         """`stem`, with a number if any element has that name or this edit has given it out before."""
-        self._names = self._names or {node.get("name").strip() for node in self.source.elements}
+        self._names = self._names or set(self.source.names)
         return unique_name(stem, self._names)
 
     def remove(self, node: Node) -> None:
@@ -220,6 +237,11 @@ def element(tag: str, /, *children: str, **attributes: str) -> str:
     if not children:
         return empty
     return "\n  ".join([empty.removesuffix("/>") + ">", *children]) + f"\n</{tag}>"
+
+
+def comment_text(text: str) -> str:
+    """The text as an XML comment can hold it: without control characters or two hyphens in a row."""
+    return re.sub("-(?=-)", "- ", UNSAFE.sub("?", text))
 
 
 def unique_name(stem: str, taken: set[str]) -> str:

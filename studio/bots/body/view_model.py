@@ -15,7 +15,7 @@ from engine.util.arrays import Floats
 from studio.background.events import Event
 from studio.background.executors import Executors
 from studio.background.task import Task
-from studio.bots.body.assembly import Assembly
+from studio.bots.body.assembly import Assembly, editable_assembly
 from studio.bots.body.ballast import refilled
 from studio.bots.body.controller_names import with_part_renamed
 from studio.bots.body.frames import transformed
@@ -261,11 +261,7 @@ class BodyViewModel:
         """The assembly, parsed now if the last edit has not been checked yet."""
         assert self._document
         if not self.is_current:
-            try:
-                assembly = Assembly(self._document.texts[ROBOT_FILE])
-            except ArenaError as error:
-                raise InputError(f"Fix robot.xml first. {error}") from error
-            self._adopt(assembly, None)
+            self._adopt(editable_assembly(self._document.texts[ROBOT_FILE]), None)
         assert self.assembly
         return self.assembly
 

@@ -22,7 +22,7 @@ from engine.robot.writer import authored_text
 from engine.rules import BUILD
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import shared_model
-from engine.util.text import UNSAFE
+from studio.bots.body.source import comment_text
 from studio.bots.importing.bodies import BodyTree
 from studio.bots.importing.changes import Changes
 from studio.bots.importing.joints import tendon_nodes
@@ -182,7 +182,6 @@ def _wrapped(attribute: re.Match[str]) -> str:
 
 def _record(path: Path, sentences: tuple[str, ...]) -> str:
     """The changes as a comment, so that they stay with the bot."""
-    lines = [f"Imported from {path.name}, with these changes:", *sentences]
-    safe = [re.sub("-(?=-)", "- ", UNSAFE.sub("?", line)) for line in lines]
-    paragraphs = [textwrap.fill(line, 116, initial_indent="    ", subsequent_indent="      ") for line in safe]
+    lines = map(comment_text, [f"Imported from {path.name}, with these changes:", *sentences])
+    paragraphs = [textwrap.fill(line, 116, initial_indent="    ", subsequent_indent="      ") for line in lines]
     return "  <!--\n" + "\n".join(paragraphs) + "\n  -->\n"

@@ -3,14 +3,12 @@
 import textwrap
 from dataclasses import dataclass
 
-from engine.errors import InputError
-from engine.robot.finding_list import Refusal
 from engine.robot.node import Node
-from studio.bots.body.assembly import Assembly
+from studio.bots.body.assembly import Assembly, editable_assembly
 from studio.bots.body.outcome import Outcome
 from studio.bots.body.placement import welded_to
 from studio.bots.body.selection import carrier_of
-from studio.bots.body.source import Edit, Source, element
+from studio.bots.body.source import Edit, element
 
 _LINE = 100  # characters of numbers
 
@@ -43,13 +41,8 @@ def add_mesh(assembly: Assembly, *nodes: Node, part: MeshPart) -> Outcome:
 
 def insert_mesh(text: str, part: MeshPart) -> tuple[str, str]:
     """The text with the part welded to the root body, and the name that its geom was given."""
-    try:
-        source = Source(text)
-    except Refusal as refusal:
-        raise InputError(f"Fix robot.xml first. {refusal}") from refusal
-    bodies = [node for node in source.root.inside("worldbody") if node.tag == "body"]
-    if not bodies:
-        raise InputError("robot.xml has no body to attach the mesh to. Add the root body first.")
+    assembly = editable_assembly(text)
+    source = assembly.source
     name, edit = source.unused_name(part.name), Edit(source)
     mesh = source.unused_name(f"{name}_mesh")
     edit.add_to_section("asset", mesh_element(mesh, part))
@@ -57,10 +50,7 @@ def insert_mesh(text: str, part: MeshPart) -> tuple[str, str]:
     looks = {"pos": part.pos, "euler": "0 0 0"} if source.root.all("default") else {"pos": part.pos}
     looks |= {"material": part.material, "description": part.summary}
     geom = element("geom", name=name, type="sdf", mesh=mesh, **looks)
-    if siblings := bodies[0].all("geom"):
-        edit.insert_after(siblings[-1], geom)
-    else:
-        edit.append(bodies[0], geom)
+    edit.add_child(assembly.root, "geom", geom)
     return edit.text(), name
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.errors import ArenaError, InputError
+from engine.errors import InputError
 from engine.robot.node import Node
 from engine.rules import BUILD
-from studio.bots.body.assembly import Assembly
+from studio.bots.body.assembly import Assembly, editable_assembly
 from studio.bots.body.outcome import Outcome
 from studio.bots.body.source import Edit
 from studio.bots.meshes.insertion import MeshPart, insert_mesh, mesh_element
@@ -40,10 +40,7 @@ def put_mesh(text: str, part: MeshPart, target: Target | None) -> tuple[str, str
 
 def find_mesh(text: str, name: str) -> tuple[Assembly, Node, Node]:
     """The robot's parts, the geom of this name, and its mesh."""
-    try:
-        assembly = Assembly(text)
-    except ArenaError as error:
-        raise InputError(f"Fix robot.xml first. {error}") from error
+    assembly = editable_assembly(text)
     geoms = [geom for geom in assembly.geoms if geom.get("name").strip() == name]
     if not name or len(geoms) > 1:
         raise InputError("Give this geom a name of its own first.")

@@ -44,6 +44,13 @@ def test_a_mesh_file_is_brought_in(tmp_path):
     assert report.robot and report.masses.geoms[1].volume_m3 == pytest.approx(0.001)
 
 
+def test_the_note_on_a_mesh_file_is_a_legal_comment(tmp_path):
+    shutil.copyfile(CASES / "trailing-bytes.stl", tmp_path / "wedge.stl")
+    xml = (CASES / "mesh-file.xml").read_text().replace("wedge.stl", "parts--v2/wedge.stl")
+    (fixes,) = find_fixes(xml, errors(verify_body(xml).findings), path=tmp_path / "robot.xml").values()
+    assert verify_body(text := fixes[0].text()).robot and "parts- -v2/wedge.stl" in text
+
+
 @pytest.mark.parametrize(
     ("name", "words"), [("curly-quotes.xml", "curly quote"), ("no-break-space.xml", "no-break space")]
 )

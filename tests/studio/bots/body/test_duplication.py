@@ -4,7 +4,8 @@ import pytest
 
 from engine.errors import InputError
 from studio.bots.body.deletion import delete
-from studio.bots.body.duplication import duplicate, mirror, other_side
+from studio.bots.body.duplication import duplicate, mirror
+from studio.bots.body.symmetry import other_side
 from studio.bots.editing.preview import body_report
 from tests.studio.bots.body.robots import (
     TEMPLATE,

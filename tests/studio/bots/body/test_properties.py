@@ -61,6 +61,11 @@ def test_a_fromto_capsule_stays_in_place_as_another_shape(kind):
     assert_same_points(*(shape(*compiled(each), "left_arm").mean(axis=0)[None] for each in (text, CRAB)))
 
 
+def test_an_edit_keeps_a_class_that_is_not_yet_defined():
+    text = TEMPLATE.replace('name="skid"', 'name="skid" class="pads"')
+    assert 'class="pads"' in set_property(*part(text, "geom", "skid"), "material", ["foam"])
+
+
 def test_a_saved_mass_does_not_outlive_what_it_came_from():
     text = TEMPLATE.replace('name="tyre_left"', 'name="tyre_left" mass="10.4823"')
     assert body_report(text).robot
