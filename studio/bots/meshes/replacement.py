@@ -81,6 +81,7 @@ def _with_new_mesh(text: str, part: MeshPart, target: Target) -> str:
         for old, is_mirrored in {copy.mesh: copy.is_mirrored for copy in changed}.items():
             edit.replace(old, _new_mesh(assembly, old.get("name"), _mirrored(part) if is_mirrored else part))
     for copy in changed:
+        edit.set(copy.geom, "mass", None)  # The competition saves masses, and a stale one is an error.
         if part.material != material_of(assembly, geom):
             edit.set(copy.geom, "material", part.material)
         if copy.geom.get("description").startswith((DRAWN, IMPORTED)):

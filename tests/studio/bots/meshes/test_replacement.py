@@ -93,6 +93,14 @@ def test_copies_and_mirror_images_follow_unless_only_one_is_wanted(copy):
     assert open_mesh(alone, other).shape == open_mesh(text, other).shape and open_mesh(alone, "hook").shape == wide
 
 
+def test_a_saved_mass_does_not_outlive_its_mesh():
+    text = put_mesh(ROBOT, part_of(HOOK), None)[0]
+    mass = next(geom.mass_kg for geom in verify_body(text).masses.geoms if geom.name == "hook")
+    text = text.replace('name="hook"', f'name="hook" mass="{mass}"')
+    assert verify_body(text).robot
+    assert verify_body(put_mesh(text, part_of(replace(HOOK, width=0.08)), Target("hook"))[0]).robot
+
+
 def test_a_file_takes_the_old_shapes_middle_and_nothing_else_changes(tmp_path):
     text = put_mesh(ROBOT, part_of(HOOK), None)[0].replace('"Drawn profile: extrude upward"', '"My hook"')
     trimesh.creation.box((100, 50, 20)).export(path := tmp_path / "new.stl")
