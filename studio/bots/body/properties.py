@@ -46,6 +46,10 @@ class Property:
     def inherited(self) -> bool:
         return self.default is not None
 
+    def is_like(self, other: "Property") -> bool:
+        """Whether a value for the one suits the other: it has the same choices, or the same unit in its title."""
+        return self.choices == other.choices and self.title.partition(", ")[2] == other.title.partition(", ")[2]
+
 
 def properties(assembly: Assembly, node: Node) -> list[Property]:
     return _PartProperties(assembly, node).rows()

@@ -16,23 +16,25 @@ Typed = Mapping[int, str]  # the texts that the user entered, by the index of th
 def change_property(
     assembly: Assembly, *nodes: Node, key: str, typed: Typed, symmetric: bool = False, whole_class: bool = False
 ) -> Outcome:
-    """Changes a property of each part that has it. The last part is the one that the inspector shows.
+    """Changes a property of the last part, which the inspector shows, and of each other that has one like it.
 
     With `whole_class`, a value that it inherits is changed for all that inherit it, and written on the default.
     """
     edit, shown = Edit(assembly.source), property_of(assembly, nodes[-1], key)
-    default = shown.default if shown and whole_class else None
-    members = heirs(assembly, default, shown.attribute) if shown and default else []
+    if not shown:
+        return Outcome(assembly.source.text)
+    default = shown.default if whole_class else None
+    members = heirs(assembly, default, shown.attribute) if default else []
     twins: set[Node] = set()
     selected, in_class = set(nodes), set(members)
     for node, twin in pairs(assembly, dict.fromkeys([*nodes[::-1], *members]), symmetric=symmetric).items():
         if twin and twin in in_class:  # A class gives both sides the same value.
-            _change(assembly, edit, twin, None, key, typed)
+            _change(assembly, edit, twin, None, shown, typed)
             twin = None
-        twins.update(_change(assembly, edit, node, twin, key, typed))
+        twins.update(_change(assembly, edit, node, twin, shown, typed))
         if twin and twin in selected and twin not in twins:  # It had a value of its own, but was selected too.
-            _change(assembly, edit, twin, None, key, typed)
-    if shown and default:
+            _change(assembly, edit, twin, None, shown, typed)
+    if default:
         _write_on_defaults(assembly, edit, nodes[-1])
         return Outcome(edit.text(), f"Changed all {len(members)} that inherit this from {shown.origin}.")
     return Outcome(edit.text(), f"Changed its twin too, {twins.pop()}." if len(twins) == 1 else "")
@@ -43,10 +45,11 @@ def heirs(assembly: Assembly, default: Node, attribute: str) -> list[Node]:
     return [part for part in assembly.parts if assembly.defaults.giver(part, attribute) is default]
 
 
-def _change(assembly: Assembly, edit: Edit, node: Node, twin: Node | None, key: str, typed: Typed) -> list[Node]:
+def _change(assembly: Assembly, edit: Edit, node: Node, twin: Node | None, shown: Property, typed: Typed) -> list[Node]:
     """Changes one part, and returns its twin if that followed."""
+    key = shown.key
     row = property_of(assembly, node, key, twin)
-    if not row:
+    if not (row and row.is_like(shown)):
         return []
     values = [typed.get(index, value) for index, value in enumerate(row.values)]
     row.change(edit, values)

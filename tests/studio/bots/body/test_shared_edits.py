@@ -24,6 +24,26 @@ def test_one_box_changes_on_every_selected_part_that_has_it():
     assert text == TEMPLATE.replace("0 -0.09", "0 -0.05").replace("0 -0.06", "0 -0.05")
 
 
+MIXED = """<mujoco><asset><mesh name="m" vertex="0 0 0 1 0 0 0 1 0 0 0 1"/></asset><worldbody><body><freejoint/>
+<geom name="mesh" type="sdf" mesh="m"/><body><joint name="slide" type="slide" range="0 0.1"/>
+<joint name="hinge" range="0 1"/><geom name="box" type="box" size="0.1 0.1 0.1"/></body></body></worldbody></mujoco>"""
+
+
+@pytest.mark.parametrize(
+    ("other", "shown", "key", "typed"),
+    [
+        (("joint", "hinge"), ("geom", "box"), "type", {0: "sphere"}),
+        (("geom", "mesh"), ("geom", "box"), "type", {0: "sphere"}),
+        (("geom", "mesh"), ("geom", "box"), "size", {0: "0.2"}),
+        (("joint", "slide"), ("joint", "hinge"), "range", {1: "60"}),
+    ],
+)
+def test_a_selected_part_keeps_a_value_that_means_something_else(other, shown, key, typed):
+    assembly, nodes = parts(MIXED, other, shown)
+    together, alone = (change_property(assembly, *each, key=key, typed=typed).text for each in (nodes, nodes[1:]))
+    assert together == alone != MIXED
+
+
 @pytest.mark.parametrize("symmetric", [False, True])
 def test_an_inherited_value_changes_on_its_default_alone(symmetric):
     tyre = part(CRAB, "geom", "rear_left_tyre")
