@@ -143,7 +143,7 @@ class Playback(Playhead):
         self._scanned += len(touching)
         if touching.any() and all(mark.kind != "contact" for mark in self.marks):
             self.marks.append(Mark(start + int(np.argmax(touching)), "contact", "First contact"))
-        for side, name in zip(SIDES, self.recording.names, strict=True):
+        for side, name in zip(SIDES, told_apart(*self.recording.names), strict=True):
             on_platform = signals[f"{side}_edge_distance"] >= 0  # Every robot turns over as it falls.
             for tick, tipping in enumerate((signals[f"{side}_tipping"] * on_platform).tolist(), start):
                 if tipping >= FLIPPED and not self._flipped[side]:

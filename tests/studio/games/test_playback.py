@@ -6,8 +6,8 @@ from studio.games.playback import Playback
 from studio.games.render_quality import LEVELS, AdaptiveQuality
 
 
-def recording_of(ticks, **signals):
-    recording = Recording("", 0, [[], []], ["ant", "bee"])
+def recording_of(ticks, names=("ant", "bee"), **signals):
+    recording = Recording("", 0, [[], []], names)
     rows = np.zeros((ticks, len(SIGNALS)))
     for name, (start, stop) in signals.items():
         rows[start:stop, list(SIGNALS).index(name)] = 1
@@ -41,6 +41,12 @@ def test_first_contact_and_each_flip_are_marked_once():
     while not playback.idle:
         playback.advance(0)
     assert [(mark.tick, mark.text) for mark in playback.marks] == [(1500, "First contact"), (3900, "bee flips")]
+
+
+def test_a_flip_tells_namesakes_apart():
+    playback = Playback(recording_of(10, ("ant", "ant"), blue_tipping=(5, 10)))
+    playback.advance(0)
+    assert [mark.text for mark in playback.marks] == ["ant (blue) flips"]
 
 
 @pytest.mark.parametrize(("plain_seconds", "level"), [(0.001, 5), (0.01, 3), (0.02, 2), (0.035, 1), (1, 0)])
