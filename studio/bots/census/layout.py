@@ -84,6 +84,12 @@ class Part:
         return math.sqrt(np.einsum("ij,ij->i", spokes, spokes).max())
 
     @cached_property
+    def rim_bottom(self) -> float:
+        """The least height that its rim passes as it turns."""
+        upright = 1 if self.kind == "ball" else math.hypot(*self.axis[:2])
+        return float(self.centre[2]) - self.radius * upright
+
+    @cached_property
     def rotates(self) -> bool:
         """Whether it is balanced and turns without limit."""
         endless = self.kind != "slide" and self.travel is None
@@ -111,11 +117,10 @@ def layout_of(pose: RestPose) -> Layout:
     surface, rotation = surface_of(pose, _SEGMENTS), _rotation(pose)
     vertices = (surface.vertices @ rotation).round(_DECIMALS)
     parts = _parts(pose, replace(surface, vertices=vertices), rotation)
-    lowest = float(vertices[:, 2].min())
-    wheels = _wheels(parts, lowest, pose.materials)
+    wheels = _wheels(parts, vertices, pose.materials)
     places = np.array([wheel.centre for wheel in wheels]) if wheels else vertices
     origin = (places.min(axis=0) + places.max(axis=0)) / 2
-    origin[2] = min(wheels.values(), default=lowest)
+    origin[2] = min((wheel.rim_bottom for wheel in wheels), default=vertices[:, 2].min())
     origin = origin.round(_DECIMALS)
 
     def centred(part: Part) -> Part:
@@ -205,19 +210,46 @@ def _efforts(pose: RestPose) -> list[dict[int, float]]:
     return efforts
 
 
-def _wheels(parts: list[Part], lowest: float, materials: list[str]) -> dict[Part, float]:
-    """Each wheel, with the least height that its rim passes. A wheel's own rollers are not wheels."""
-    bottoms: dict[Part, float] = {}
-    tyres, taken = set(), 0
-    for part in parts:
-        if part.rotates and (part.kind == "ball" or part.level) and part.geoms.start >= taken:
-            upright = 1 if part.kind == "ball" else math.hypot(*part.axis[:2])
-            bottom = float(part.centre[2]) - part.radius * upright
-            if "rubber" in materials[part.geoms.start : part.geoms.stop]:
-                tyres.add(part)
-            clearance = rules.TYRE_CLEARANCE if part in tyres else rules.WHEEL_CLEARANCE
-            # Spokes may stand astride the floor. What would dig in further cannot be rolled on.
-            if -rules.BALANCE * part.radius < bottom - lowest <= clearance:
-                bottoms[part], taken = bottom, part.geoms.stop
-    highest = max(min(bottoms.values(), default=0), lowest) + rules.WHEEL_UNEVENNESS
-    return {part: bottom for part, bottom in bottoms.items() if bottom <= highest or part in tyres}
+def _wheels(parts: list[Part], vertices: Floats, materials: list[str]) -> list[Part]:
+    """The parts that `rules.TRAITS` calls wheels. A wheel's own rollers are not wheels."""
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    rolling = (part for part in parts if part.rotates and (part.kind == "ball" or part.level))
+    # Spokes may stand astride the floor. What would dig in further cannot be rolled on.
+    gaps = {part: gap for part in rolling if (gap := part.rim_bottom - low[2]) > -rules.BALANCE * part.radius}
+    made_of = {part: set(materials[part.geoms.start : part.geoms.stop]) for part in gaps}
+    tyres = [part for part in gaps if "rubber" in made_of[part] and gaps[part] <= rules.TYRE_CLEARANCE]
+    found = {*tyres, *_lowest([*tyres, *(part for part in gaps if gaps[part] <= rules.WHEEL_CLEARANCE)], low[2])}
+    powered = [part for part in gaps if part.powered and part.along(1) and gaps[part] < (high[2] - low[2]) / 2]
+    paired = _in_pairs(powered, (low[1] + high[1]) / 2)
+    if len(found) < 2 or not any(wheel.powered for wheel in found):  # Something hangs below the driven wheels.
+        found.update(_lowest(paired, low[2]))
+    raised = [part for part in paired if part not in found]
+    found |= {part for part in raised for wheel in found if made_of[part] == made_of[wheel] and _follows(part, wheel)}
+    wheels: list[Part] = []
+    for part in gaps:
+        if part in found and not (wheels and part.geoms.start < wheels[-1].geoms.stop):
+            wheels.append(part)
+    return wheels
+
+
+def _lowest(parts: list[Part], floor: float) -> list[Part]:
+    """The parts whose rims come about as low as any of them does, or down to the floor."""
+    limit = max(min((part.rim_bottom for part in parts), default=floor), floor) + rules.WHEEL_UNEVENNESS
+    return [part for part in parts if part.rim_bottom <= limit]
+
+
+def _in_pairs(parts: list[Part], middle: float) -> list[Part]:
+    """The parts that share their axis with another, on the other side of the body's `middle`."""
+    centres = np.array([part.centre for part in parts]).reshape(-1, 3)
+    sides, places = np.sign((centres[:, 1] - middle).round(2)), centres[:, ::2]
+    return [
+        part
+        for part, side, place in zip(parts, sides, places, strict=True)
+        if (np.abs(places[sides * side < 0] - place) <= rules.WHEEL_UNEVENNESS).all(axis=1).any()
+    ]
+
+
+def _follows(part: Part, wheel: Part) -> bool:
+    """Whether a part runs in a wheel's track, and not much higher."""
+    in_track = abs(part.centre[1] - wheel.centre[1]) <= rules.WHEEL_TRACK
+    return bool(in_track and part.rim_bottom - wheel.rim_bottom <= rules.TYRE_CLEARANCE)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 # Metres, seconds, newtons and radians.
 LEVEL = math.radians(30)  # how far from level, upright or crosswise an axis may be and still count as such
 BALANCE = 1 / 3  # how far a wheel's or spinner's centre of mass may be from its axis, as a share of its radius
-WHEEL_CLEARANCE, WHEEL_UNEVENNESS, TYRE_CLEARANCE = 0.05, 0.025, 0.15
+WHEEL_CLEARANCE, WHEEL_UNEVENNESS, WHEEL_TRACK, TYRE_CLEARANCE = 0.05, 0.025, 0.05, 0.15
 LIP_HEIGHT, MIN_LIFT, NEAR_OUTLINE = 0.10, 0.05, 0.10
 FLIP_ANGLE, FLIP_SECONDS = math.radians(50), 0.2
 SPINNER_REACH = 0.7
@@ -65,7 +65,10 @@ TRAITS = {
         "Does it have wheels?",
         "Balanced parts that turn without limit on a level hinge or a ball joint. The lowest comes within "
         f"{_cm(WHEEL_CLEARANCE)} of the body's lowest point, and the others within {_cm(WHEEL_UNEVENNESS)} of that "
-        f"one. One with a rubber geom need only come within {_cm(TYRE_CLEARANCE)} of the lowest point.",
+        f"one. One with a rubber geom need only come within {_cm(TYRE_CLEARANCE)} of the lowest point. A powered "
+        "pair on one crosswise axis that reaches the body's lower half also counts: if it is the lowest, and the body "
+        "has no driven wheel or only one wheel; or if it is made of a wheel's materials, and is within "
+        f"{_cm(WHEEL_TRACK)} of that wheel's track and {_cm(TYRE_CLEARANCE)} of its height.",
     ),
     "meshes": Trait("count", "Meshes", "Does it use a mesh?", "Mesh assets that a geom uses."),
     "tendons": Trait("count", "Tendons", "Does it have a tendon?", "Fixed and spatial tendons."),

@@ -9,9 +9,9 @@ from engine.robot.body import verify_body
 from engine.sandbox.static import check_controller
 from studio.bots.census import Morphology
 from studio.bots.census.morphology import morphology_of
-from tests.support.bot_kit import ball, both, box, build, disc, moving, wheels
+from tests.support.bot_kit import ball, both, box, build, disc, group, moving, wheels
 from tests.support.bots import named
-from tests.support.varied_bots import VARIED, Y, Z, cart
+from tests.support.varied_bots import VARIED, Y, Z, cart, drum
 
 SAMPLES = ["cable-crab", "dome-skirt", "lift-fork", "low-wedge", "scoop-hauler", "star-spinner"]
 BOTS = [*VARIED.values(), *map(named, SAMPLES)]
@@ -84,6 +84,32 @@ def test_wheels_that_miss_the_floor_or_have_a_vast_range_are_not_spinners():
     ranged = build("b", cart()).xml.replace("<joint ", '<joint range="-1000 1000" ')
     for traits in map(morphology_of, (beached, ranged)):
         assert (traits.wheels, traits.spinner, traits.powered_mechanisms) == (4, False, 0)
+
+
+DECK = box((0.45, 0.3, 0.04), (0, 0, 0.3))
+
+
+def axle(x, bottom=0.0, material="plastic", y=0.37, radius=0.15, gear=300):
+    hubs = [(x, side * y, bottom + radius) for side in (1, -1)]
+    return group(*(moving("left", hub, Y, disc(radius, 0.05, hub, Y, material), gear=gear) for hub in hubs))
+
+
+@pytest.mark.parametrize(
+    ("pieces", "count", "spinner"),
+    [
+        pytest.param([axle(-0.3), axle(0.3), box((0.1, 0.2, 0.1), (0, 0, 0.02))], 4, False, id="low hull"),
+        pytest.param([axle(0, material="rubber"), box((0.1, 0.2, 0.2), (0.3, 0, 0))], 2, False, id="deep hull"),
+        pytest.param([axle(-0.3, -0.04), axle(0.3)], 4, False, id="one low axle"),
+        pytest.param([axle(-0.3), axle(0.3, -0.04, "steel", 0.1, 0.04, gear=0)], 4, False, id="low casters"),
+        pytest.param([axle(-0.3), axle(0.1), drum(0.6, z=0.07)], 5, False, id="a drum to roll on"),
+        pytest.param([axle(-0.3), axle(0.1), axle(0.6, 0.04, "steel")], 4, True, id="saws in the track"),
+        pytest.param([axle(-0.3), axle(0.1), axle(0.6, 0.04, y=0.15)], 4, True, id="saws of the same material"),
+        pytest.param([box((0.1, 0.2, 0.15), (0, 0, 0.15)), axle(0.6, 0.4)], 0, True, id="saws overhead"),
+    ],
+)
+def test_wheels_are_told_from_spinners_when_something_hangs_below_them(pieces, count, spinner):
+    traits = morphology_of(build("a", DECK, *pieces).xml)
+    assert (traits.wheels, traits.spinner) == (count, spinner)
 
 
 def test_steering_is_no_weapon():
