@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from glob import glob
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -61,8 +60,16 @@ class Entry:
 
     def named(self, *names: str) -> list[Path]:
         """The files of the bot's own folder with these names, in any letter case."""
-        found = [] if self.is_built_in else glob("*", root_dir=self.reference)  # noqa: PTH207 (Path.glob is slower)
-        return [Path(self.reference, name) for name in sorted(found) if name.lower() in names]
+        found = [] if self.is_built_in else _names_in(self.reference)
+        return [Path(self.reference, name) for name in found if name.lower() in names]
+
+
+def _names_in(folder: str | Path) -> list[str]:
+    """What a folder holds, in alphabetical order. Path.glob takes several times as long."""
+    try:
+        return sorted(os.listdir(folder), key=str.lower)  # noqa: PTH208
+    except OSError:
+        return []
 
 
 def _built_in_entry(name: str) -> Entry:
@@ -77,11 +84,9 @@ class Library:
         self.folder, self._recent_file = home / "bots", home / "recent.json"
 
     def entries(self) -> list[Entry]:
-        files = map(os.path.split, glob("*/*", root_dir=self.folder, include_hidden=True))  # noqa: PTH207 (Path.glob is slower)
-        names = {folder for folder, file in files if file.lower() in (ROBOT_FILE, CONTROLLER_FILE)}
-        own = [Entry(f"{self.folder}{os.sep}{name}", "own") for name in sorted(names, key=str.lower)]
+        own = (Entry(f"{self.folder}{os.sep}{name}", "own") for name in _names_in(self.folder))
         opened = [Entry(path, "opened") for path in self._recent() if Path(path).exists()]
-        return [*own, *opened, *map(_built_in_entry, built_in_names())]
+        return [*filter(Entry.files, own), *opened, *map(_built_in_entry, built_in_names())]
 
     def find(self, reference: str) -> Entry:
         """The entry for a BOT reference, or for either of a bot's two files."""
