@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from engine import observation, robot, sandbox
 from engine.errors import ArenaError
 from engine.match.identity import PLATFORM
 from studio.background.pool import Control, Failure, Pool, run_jobs
@@ -54,5 +55,6 @@ def _measure(store: Store, digests: Sequence[str]) -> None:
 @cache
 def _rules() -> str:
     """A hash of the code that measures bots, so that nobody has to remember to raise a version number."""
-    files = sorted(path for package in (__file__, geometry.__file__) for path in Path(package).parent.glob("*.py"))
+    packages = (__file__, geometry.__file__, observation.__file__, robot.__file__, sandbox.__file__)
+    files = sorted(path for package in packages for path in Path(package).parent.rglob("*.py"))
     return hashlib.sha256(b"".join([PLATFORM.encode(), *map(Path.read_bytes, files)])).hexdigest()[:16]
