@@ -72,7 +72,7 @@ def play_stored(
             if game_id:
                 yield game, Ready(game_id)
             else:
-                yield game, partial(_play, game, None if keep_recordings else _trust(store, game))
+                yield game, partial(_play, game, None if keep_recordings else _trusted_ticks(store, game))
 
     def doubtful(outcome: _Packed | int) -> bool:
         return isinstance(outcome, _Packed) and outcome.result.hit_controller_limit
@@ -88,7 +88,7 @@ def play_stored(
         )
 
 
-def _trust(store: Store, game: Game) -> int | None:
+def _trusted_ticks(store: Store, game: Game) -> int | None:
     """Up to how many ticks the game is known to repeat, or None if one of its bots has played differently."""
     checks = [repeat_check(store, bot.digest) for bot in (game.red, game.blue)]
     return None if any(check.differed for check in checks) else min(check.trusted_ticks for check in checks)

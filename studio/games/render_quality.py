@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Quality(NamedTuple):
+    """One level of drawing quality."""
+
     scale: float  # pixels drawn per pixel shown, along each side
     shadows: bool
     cost: float  # roughly, against the plain picture

@@ -32,7 +32,7 @@ def repeat_check(store: Store, digest: str) -> RepeatCheck:
 
 
 def save_repeat_check(store: Store, digests: Sequence[str], ticks: int, differing: Sequence[int]) -> None:
-    """Notes that red's and blue's game was played again, and which sides differed. That says nothing of the other."""
+    """Records a game that was played again. If one side differed, nothing is recorded for the other."""
     checks = [(digests[side], 0, True) for side in differing] or [(digest, ticks, False) for digest in digests]
     store.write_many(
         "INSERT INTO repeat_checks VALUES (?, ?, ?, ?) ON CONFLICT (bot, platform) "

@@ -89,6 +89,8 @@ class TraceWriter:
 
 
 class TraceReader:
+    """Reads a trace, which may still be growing."""
+
     def __init__(self, trace: Trace) -> None:
         self._database = sqlite3.connect(trace.path)
         self.game: Game = pickle.loads(self._database.execute("SELECT game FROM subject").fetchone()[0])

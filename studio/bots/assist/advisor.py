@@ -25,7 +25,7 @@ class TextPosition(NamedTuple):
 
 
 class Advisor:
-    """Answers the editors' questions: of each kind, only the latest.
+    """Runs the editors' requests in the background. A new request replaces the last one of its kind.
 
     jedi has a process of its own, which starts when first needed and then stays, since it is slow to warm up again.
     The rest is light enough for a thread.

@@ -162,7 +162,7 @@ class Assembly:
         return [self.joints[name] for name in names if name in self.joints]
 
     def whole(self, node: Node) -> Node:
-        """What a part stands for: a tyre its wheel, and anything the outermost body that has no other geoms."""
+        """The outermost body that holds only this part's geoms, or else the part. A tyre counts as its wheel's body."""
         if self._is_tyre(node):
             node = self.parents[node]
         count = len(self.geoms_of(node)) if node.tag in ("body", "geom") else 0

@@ -16,7 +16,7 @@ class ControllerUpdate:
 
 
 class MotorWatch:
-    """Compares the robot's motors with those that it had when the controller last suited it."""
+    """Compares the robot's motors with those that it had when the controller last commanded them all."""
 
     def __init__(self, motors: Sequence[str]) -> None:
         self._known = list(motors)

@@ -37,7 +37,7 @@ Command = Callable[..., Outcome]
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
-    """The first candidate that breaks no rule which `text` keeps, or else the least bad, with its fault."""
+    """The first candidate that adds no finding to those of `text`, or else the least bad, with its new finding."""
     before = Counter(finding.rule for finding in body_report(text).findings)
     failures: list[tuple[list[Finding], Outcome]] = []
     for candidate in candidates:

@@ -76,6 +76,8 @@ def read_number(text: str) -> float:
 
 
 class _PartProperties:
+    """Builds one part's rows, each with the function that edits the text."""
+
     def __init__(self, assembly: Assembly, node: Node, twin: Node | None = None) -> None:
         self._assembly, self._node, self._kind, self._twin = assembly, node, assembly.kind(node), twin
 

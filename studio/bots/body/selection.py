@@ -1,4 +1,4 @@
-"""What a selection of parts stands for, and finding the same parts again after an edit."""
+"""The bodies that selected parts belong to, and finding the same parts again after an edit."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""One change of a property that reaches further: to all the selected parts, their twins, or a whole default class."""
+"""Changing a property of several parts at once: the selection, its twins, or a whole default class."""
 
 from collections.abc import Mapping, Sequence
 
@@ -64,7 +64,7 @@ def _change(assembly: Assembly, edit: Edit, node: Node, twin: Node | None, shown
 
 
 def _mirrored_values(row: Property, twins_row: Property, values: Sequence[str]) -> list[str] | None:
-    """The twin's new values, with the signs that it had. None if the two differed, as they must do on purpose."""
+    """The twin's new values, with the signs that it had. None if the two already differed."""
     if [value.lstrip("-") for value in row.values] != [value.lstrip("-") for value in twins_row.values]:
         return None
     boxes = zip(row.values, twins_row.values, values, strict=True)

@@ -34,7 +34,7 @@ _CORNER_TO_MASS = 3**-0.5
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """All that one joint carries.
+    """The bodies that one joint moves.
 
     `points` lie on its surface, and `mass_points` stand for its mass, with `masses` kilograms each. `travel` is the
     joint's range from the starting pose, or None without limits. `effort` is its `motors`' whole torque or force.

@@ -1,4 +1,4 @@
-"""All that a census's tables and figures show. It is small, since the only bots in it are the key's examples."""
+"""A summary of a census, for its tables and figures. The only bots in it are the key's examples, so it is small."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

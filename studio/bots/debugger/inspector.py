@@ -96,6 +96,8 @@ def meaning_of(address: Address) -> Key | None:
 
 
 class _Inspector:
+    """Rebuilds a tick's observation from a trace, with the game's own encoder and decoder."""
+
     def __init__(self, trace: Trace) -> None:
         self.reader = TraceReader(trace)
         game = self.reader.game

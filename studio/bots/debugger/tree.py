@@ -17,6 +17,8 @@ _MAX_CHILDREN, _MAX_PREVIEWED, _MAX_TEXT_LENGTH = 64, 4, 240
 
 
 class Row(NamedTuple):
+    """One line of the debugger's tree."""
+
     address: Address
     name: str
     text: str

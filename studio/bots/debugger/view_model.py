@@ -25,7 +25,7 @@ _NO_GAME = "Press Run (F5), or click a game in Tests, to see what the controller
 
 
 class Debugger:
-    """Reads a game's trace in a worker. It asks one thing at a time, so it never lags far.
+    """Reads a game's trace in a worker. It has one request under way at a time, so none pile up.
 
     Snapshots and plots are read only while it is `active`. Bands are on the timeline, so once it has been active they
     are read for every game.

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 
 class Drafts:
+    """The drafts folder, with one JSON file for each document that has unsaved text."""
+
     def __init__(self, home: Path) -> None:
         self._folder = home / "drafts"
         self._paths: dict[Document, Path] = {}

@@ -14,6 +14,7 @@ from studio.bots.importing.options import ImportOptions
 
 
 def model_as_bot(path: Path, name: str, options: ImportOptions) -> Converted:
+    """A new bot from an MJCF or URDF file. Raises InputError unless it is legal."""
     from studio.bots.importing.model_import import convert_model
 
     converted = _checked(*convert_model(path, name, options))
@@ -24,6 +25,7 @@ def model_as_bot(path: Path, name: str, options: ImportOptions) -> Converted:
 
 
 def bot_with_mesh(path: Path, bot: Bot, options: ImportOptions) -> Converted:
+    """The bot with an STL or OBJ file added to its root body."""
     from studio.bots.importing.mesh_import import add_mesh
 
     return _checked(*add_mesh(bot, path, options))

@@ -73,9 +73,9 @@ def _solid(recipe: Recipe) -> "Manifold":
 
         return swept(recipe.shape)
     if isinstance(recipe.shape, StoredShape):
-        from studio.bots.meshes.solid import welded
+        from studio.bots.meshes.solid import stored_solid
 
-        solid = welded(recipe.shape.vertices, recipe.shape.faces)
+        solid = stored_solid(recipe.shape.vertices, recipe.shape.faces)
         return solid.scale(recipe.shape.size / np.ptp(recipe.shape.vertices, axis=0))
     from studio.bots.meshes.mesh_files import imported
 

@@ -69,10 +69,10 @@ def _triples(attribute: str) -> Floats:
 def _profile_that_makes(mesh: Node, written: Profile) -> Profile | None:
     """The profile or, since mirroring a part rewrites only its vertices, the profile's mirror image."""
     from studio.bots.meshes.blunting import blunted
-    from studio.bots.meshes.solid import swept, welded
+    from studio.bots.meshes.solid import stored_solid, swept
 
     try:
-        stored = welded(_triples(mesh.get("vertex")), _triples(mesh.get("face")))
+        stored = stored_solid(_triples(mesh.get("vertex")), _triples(mesh.get("face")))
         for profile in filter(None, (written, _scaled(written, np.array(MIRROR)))):
             sharp = swept(profile)
             if _are_alike(sharp, stored) or _are_alike(blunted(sharp), stored):

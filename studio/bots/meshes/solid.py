@@ -27,7 +27,7 @@ def solid_of(vertices: ArrayLike, faces: ArrayLike) -> Manifold:
     return Manifold(Mesh64(np.array(vertices, np.float64, order="C"), np.array(faces, np.uint64, order="C")))
 
 
-def welded(vertices: Floats, faces: Floats) -> Manifold:
+def stored_solid(vertices: Floats, faces: Floats) -> Manifold:
     """The solid of a <mesh>, whose equal vertices are one, as in the verifier. Raises InputError if it is none."""
     if len(faces) and np.isfinite(vertices).all() and np.isin(faces, np.arange(len(vertices))).all():
         distinct, indices = np.unique(vertices + 0.0, axis=0, return_inverse=True)

@@ -83,6 +83,8 @@ def run_test_drive(robot_xml: str) -> DriveReport:
 
 
 class _Driver:
+    """Takes a test drive's measurements, each from the same standing start."""
+
     def __init__(self, rig: Rig, steering: Steering) -> None:
         self._rig, self._steering = rig, steering
         self._report = DriveReport(True, self._named(steering.forward), self._named(steering.left))

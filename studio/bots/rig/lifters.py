@@ -40,7 +40,7 @@ class Forces(NamedTuple):
 
 
 class Lifter:
-    """One joint and all that it moves. `tip` is the point of that which is hardest to lift by, on `body`."""
+    """One joint and the bodies that it moves. `tip` is their point with the longest lever, and lies on `body`."""
 
     def __init__(self, model: mujoco.MjModel, rest: mujoco.MjData, joint: int) -> None:
         self.model, self.joint, self._rest = model, joint, rest

@@ -59,6 +59,8 @@ def drive_by_hand(robot_xml: str, channel: Channel, *, held: bool, load: Load | 
 
 
 class _Loop:
+    """Simulates the rig in real time, and sends a reading after each frame."""
+
     def __init__(self, rig: Rig, channel: Channel) -> None:
         self._rig, self._channel = rig, channel
         self._commands = np.zeros(len(rig.motors))

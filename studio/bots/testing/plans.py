@@ -109,7 +109,7 @@ class GameSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """How a test stands. `games` are in the order scheduled; `scheduled` is the most that there can be."""
+    """A test's progress or verdict. `games` are in the order scheduled; `scheduled` is the most that there can be."""
 
     title: str
     summary: str

@@ -1,4 +1,4 @@
-"""The test that places a bot on the league's scale: rounds against the most telling opponents, until it is sure."""
+"""The test that places a bot on the league's scale: rounds against the most informative opponents."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -67,7 +67,7 @@ class BotTestRunner:
 
 
 def _leaves_workers(plan: Plan, verdict: Report | None) -> bool:
-    """Whether a test's workers can be used again. One cut short, as a comparison is, still has games running."""
+    """Whether a test's workers can be used again. Not after a stop or a comparison, which leave games running."""
     return verdict is not None and not isinstance(plan, Comparison)
 
 

@@ -148,7 +148,7 @@ class Tuner:
         if verdict == "nothing found":
             effects = tuple(each._replace(new=each.old, gain=0, gain_low=0, gain_high=0) for each in effects)
         games, illegal = len(self._previews.scores), len(self._previews.faults)
-        # Both lists go round by round. The last round may have had games that ended too late to be samples.
+        # Both lists are in the order of the rounds. The budget may have cut the last round's samples short.
         previews = zip((sample.layout for sample in search.samples), self._previews.scores, strict=False)
         notes = opponent_notes([bot.name for bot in self._plan.opponents], previews, improved=verdict == "gain")
         if self._refusals:

@@ -60,7 +60,7 @@ class Journal:
 
 
 class Folder:
-    """It replaces only files that it wrote itself, and that nobody has changed since."""
+    """A tuning's open folder. It replaces only files that it wrote itself, and that nobody has changed since."""
 
     def __init__(self, path: Path, key: str) -> None:
         self.path, self.journal = path, Journal(path / JOURNAL_FILE, key)

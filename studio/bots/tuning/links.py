@@ -33,6 +33,8 @@ class Ratio(NamedTuple):
 
 
 class Links:
+    """Finds the numbers in a bot's text that must change together."""
+
     def __init__(self, text: BotText) -> None:
         self._text = text
 

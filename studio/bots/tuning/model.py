@@ -24,7 +24,7 @@ _FITTING_PASSES = 6
 
 
 class Sample(NamedTuple):
-    """One game of the search. A layout is a seed, a colour and an opponent, who take turns."""
+    """One game of the search. `layout` numbers its seed, colour and opponent."""
 
     point: Point
     layout: int
@@ -32,6 +32,8 @@ class Sample(NamedTuple):
 
 
 class Model:
+    """A Bayesian linear regression, fitted to all the samples so far."""
+
     def __init__(self, samples: Sequence[Sample], opponents: int) -> None:
         points = np.array([sample.point for sample in samples])
         layouts = np.array([sample.layout for sample in samples])

@@ -19,9 +19,9 @@ POPULATION = 18
 
 _FIRST_STEP = 0.28  # of each range
 _SECOND_ROUND_SHARE = 1 / 3
-_SECOND_ROUNDS = 100_001  # passes over the opponents after the first rounds, so that no layout comes twice
+_SECOND_ROUNDS = 100_001  # Second rounds start this many passes over the opponents later, so no layout repeats.
 _DRAWS = 2  # for each place in a generation
-_OWN_GAMES_DISCOUNT = 2.5  # How many games' worth of belief in the model a candidate's own results have to overcome.
+_OWN_GAMES_DISCOUNT = 2.5  # The model's prediction weighs as much as this many of a candidate's own games.
 _MAX_REDRAWS = 8
 _BEST_SHARE = 0.1
 _LEAST_GAIN, _LEAST_ERRORS = 0.004, 0.25  # A change must add this much signal, and so many of its standard errors.
@@ -49,6 +49,8 @@ class NoLegalCandidate(InputError):
 
 
 class Search:
+    """One search from the point `start`. `samples` are its games so far, and `model` is fitted to them."""
+
     def __init__(self, start: Point, games: Games, opponents: int, seed: int, population: int = POPULATION) -> None:
         self.start, self.samples = start, list[Sample]()
         self.model: Model | None = None

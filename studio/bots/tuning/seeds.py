@@ -16,7 +16,7 @@ def search_game(plan: Tuning, bot: Bot, layout: int) -> tuple[Game, Side]:
 
 
 def confirmation_game(plan: Tuning, candidate: Bot, bot: Bot, layout: int) -> tuple[Game, Side]:
-    """Each candidate has seeds of its own, so that tuning again cannot wear them out."""
+    """A game of the confirmation. Each candidate has its own seeds, so that repeated tunings cannot overfit them."""
     first_seed = 3 * _SEEDS + zlib.crc32((plan.key + candidate.digest).encode()) % _SEEDS
     return _game(plan, bot, layout, first_seed, preview=False)
 

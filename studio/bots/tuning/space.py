@@ -64,6 +64,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Space:
+    """A bot and its parameters. A *point* has each one's place in its range, from 0 to 1, and *values* its number."""
+
     bot: Bot
     parameters: tuple[Parameter, ...]
     ratios: tuple[Ratio, ...] = ()

@@ -14,6 +14,8 @@ _MAX_LINE_LENGTH = 400
 
 
 class Line(NamedTuple):
+    """A line of a diff. `number` counts from 1, and is 0 where there is none."""
+
     kind: Kind
     text: str = ""
     number: int = 0
