@@ -55,6 +55,7 @@ def possible_parents(assembly: Assembly, nodes: Sequence[Node]) -> list[Node]:
 def group(assembly: Assembly, *nodes: Node) -> Outcome:
     """Puts parts into a new body, which is welded where they are."""
     grouped, body = in_new_body(assembly, nodes)
+    require_geoms(assembly, grouped.source.text, "Select the whole body instead.")
     return Outcome(grouped.source.text, f"Put {listed(nodes)} into the new {body}.", name_of(body))
 
 

@@ -98,6 +98,12 @@ def test_parts_of_several_bodies_are_grouped_where_they_are():
     assert_nothing_moved(text, outcome.text)
 
 
+def test_a_group_cannot_take_a_wheels_only_geom():
+    assembly, nodes = parts(TEMPLATE, ("geom", "tyre_left"), ("geom", "skid"))
+    with pytest.raises(InputError, match="needs a geom"):
+        group(assembly, *nodes)
+
+
 @pytest.mark.parametrize(
     ("moved", "body", "cause"),
     [

@@ -101,7 +101,7 @@ def axle(x, bottom=0.0, material="plastic", y=0.37, radius=0.15, gear=300):
         pytest.param([axle(0, material="rubber"), box((0.1, 0.2, 0.2), (0.3, 0, 0))], 2, False, id="deep hull"),
         pytest.param([axle(-0.3, -0.04), axle(0.3)], 4, False, id="one low axle"),
         pytest.param([axle(-0.3), axle(0.3, -0.04, "steel", 0.1, 0.04, gear=0)], 4, False, id="low casters"),
-        pytest.param([axle(-0.3), axle(0.1), drum(0.6, z=0.07)], 5, False, id="a drum to roll on"),
+        pytest.param([axle(-0.3), axle(0.1), drum(0.6, z=0.04)], 5, False, id="a drum to roll on"),
         pytest.param([axle(-0.3), axle(0.1), axle(0.6, 0.04, "steel")], 4, True, id="saws in the track"),
         pytest.param([axle(-0.3), axle(0.1), axle(0.6, 0.04, y=0.15)], 4, True, id="saws of the same material"),
         pytest.param([box((0.1, 0.2, 0.15), (0, 0, 0.15)), axle(0.6, 0.4)], 0, True, id="saws overhead"),
