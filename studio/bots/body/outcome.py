@@ -10,6 +10,8 @@ from studio.bots.body.references import Name
 from studio.bots.editing.preview import body_report, measured_body
 from studio.bots.editing.stance import Stance
 
+UNBUILDABLE = "robot.xml cannot be built. Fix what Problems lists, then try again."
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -35,7 +37,7 @@ Command = Callable[..., Outcome]
 
 
 def best_of(text: str, candidates: Iterable[Outcome]) -> Outcome:
-    """The first candidate that breaks no rule which `text` keeps, or else the least bad, with its fault."""
+    """The first candidate that adds no finding to those of `text`, or else the least bad, with its new finding."""
     before = Counter(finding.rule for finding in body_report(text).findings)
     failures: list[tuple[list[Finding], Outcome]] = []
     for candidate in candidates:
@@ -52,7 +54,7 @@ def mass_and_stance(text: str) -> tuple[float, Stance]:
     """The mass in kilograms and the stance of a body that is sound enough to build on."""
     report, stance = measured_body(text)
     if not stance or report.mass_kg is None:
-        raise InputError("robot.xml cannot be built. Fix what Problems lists, then try again.")
+        raise InputError(UNBUILDABLE)
     return report.mass_kg, stance
 
 

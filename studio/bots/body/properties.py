@@ -46,6 +46,10 @@ class Property:
     def inherited(self) -> bool:
         return self.default is not None
 
+    def is_like(self, other: "Property") -> bool:
+        """Whether a value for the one suits the other: it has the same choices, or the same unit in its title."""
+        return self.choices == other.choices and self.title.partition(", ")[2] == other.title.partition(", ")[2]
+
 
 def properties(assembly: Assembly, node: Node) -> list[Property]:
     return _PartProperties(assembly, node).rows()
@@ -72,6 +76,8 @@ def read_number(text: str) -> float:
 
 
 class _PartProperties:
+    """Builds one part's rows, each with the function that edits the text."""
+
     def __init__(self, assembly: Assembly, node: Node, twin: Node | None = None) -> None:
         self._assembly, self._node, self._kind, self._twin = assembly, node, assembly.kind(node), twin
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.errors import ArenaError, InputError
+from engine.errors import InputError
 from engine.robot.node import Node
 from engine.rules import BUILD
-from studio.bots.body.assembly import Assembly
+from studio.bots.body.assembly import Assembly, editable_assembly
 from studio.bots.body.outcome import Outcome
 from studio.bots.body.source import Edit
 from studio.bots.meshes.insertion import MeshPart, insert_mesh, mesh_element
@@ -40,10 +40,7 @@ def put_mesh(text: str, part: MeshPart, target: Target | None) -> tuple[str, str
 
 def find_mesh(text: str, name: str) -> tuple[Assembly, Node, Node]:
     """The robot's parts, the geom of this name, and its mesh."""
-    try:
-        assembly = Assembly(text)
-    except ArenaError as error:
-        raise InputError(f"Fix robot.xml first. {error}") from error
+    assembly = editable_assembly(text)
     geoms = [geom for geom in assembly.geoms if geom.get("name").strip() == name]
     if not name or len(geoms) > 1:
         raise InputError("Give this geom a name of its own first.")
@@ -84,6 +81,7 @@ def _with_new_mesh(text: str, part: MeshPart, target: Target) -> str:
         for old, is_mirrored in {copy.mesh: copy.is_mirrored for copy in changed}.items():
             edit.replace(old, _new_mesh(assembly, old.get("name"), _mirrored(part) if is_mirrored else part))
     for copy in changed:
+        edit.set(copy.geom, "mass", None)  # The competition saves masses, and a stale one is an error.
         if part.material != material_of(assembly, geom):
             edit.set(copy.geom, "material", part.material)
         if copy.geom.get("description").startswith((DRAWN, IMPORTED)):
