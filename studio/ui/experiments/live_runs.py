@@ -19,7 +19,7 @@ STATES: dict[State, Cell] = {
     "waiting": Cell("Not started", "muted"),
     "running": Cell("Running", "accent"),
     "interrupted": Cell("Interrupted", "warning"),
-    "suspended": Cell("Stopped", "warning"),
+    "suspended": Cell("Suspended", "warning"),
     "finished": Cell("Finished", "good"),
 }
 _LEFT_OUT = Cell("Left out", "muted")
