@@ -12,6 +12,7 @@ from studio.ui import theme
 from studio.ui.widgets.basic import Themed, tooltip
 
 ZOOM = 1.6  # pixels to a point, which makes a figure's text as large as the window's
+_SMALLEST_ZOOM = 1.2  # In a narrow view a figure shrinks this far, and only then scrolls sideways.
 _NARROWEST = 330  # points
 
 
@@ -24,10 +25,10 @@ class _Sheet(QWidget):
         super().__init__()
         self.setMouseTracking(True)
         self.picture: Picture | None = None
-        self.image = QImage()
+        self.image, self.zoom = QImage(), ZOOM
 
     def spot_at(self, place: QPointF) -> Spot | None:
-        x, y = place.x() / ZOOM, place.y() / ZOOM
+        x, y = place.x() / self.zoom, place.y() / self.zoom
         spots = self.picture.spots if self.picture else ()
         near = (spot for spot in spots if abs(spot.x - x) <= spot.half_width and abs(spot.y - y) <= spot.half_height)
         return min(near, key=lambda spot: math.hypot(spot.x - x, spot.y - y), default=None)
@@ -64,6 +65,7 @@ class FigureView(Themed, QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Figure")
         self.sheet = _Sheet()
+        self._zoom = ZOOM  # of the picture that was last asked for
         self.setWidget(self.sheet)
         self.sheet.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
@@ -73,7 +75,8 @@ class FigureView(Themed, QScrollArea):
         """What a figure is drawn for when the view has this size. It leaves room for a scroll bar."""
         colours, width = theme.colours(), size.width() - self.verticalScrollBar().sizeHint().width() - 2
         look = Look(colours.panel, colours.text, colours.muted, colours.border, theme.is_dark())
-        return Screen(max(width / ZOOM, _NARROWEST), size.height() / ZOOM, ZOOM * self.devicePixelRatioF(), look)
+        self._zoom = zoom = min(max(width / _NARROWEST, _SMALLEST_ZOOM), ZOOM)
+        return Screen(max(width / zoom, _NARROWEST), size.height() / zoom, zoom * self.devicePixelRatioF(), look)
 
     def show_picture(self, picture: Picture | None) -> None:
         image = QImage()
@@ -81,6 +84,7 @@ class FigureView(Themed, QScrollArea):
             image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
             image.setDevicePixelRatio(self.devicePixelRatioF())
         self.sheet.picture, self.sheet.image = picture, image  # The image reads the picture's bytes in place.
+        self.sheet.zoom = self._zoom
         self.sheet.resize(image.deviceIndependentSize().toSize())
         self.sheet.update()
 

@@ -6,7 +6,6 @@ from studio.bots.editing.workspace import Workspace
 from studio.publishing.policy_analyses.registry import ANALYSES
 from studio.ui import theme
 from studio.ui.charts.analysis_view import AnalysisView
-from studio.ui.charts.figure_view import ZOOM
 from studio.ui.services import Services
 from tests.support.boards import AWKWARD, made_up_board
 
@@ -38,7 +37,7 @@ def test_a_figure_follows_the_data_the_choices_the_size_and_the_theme(view, qtbo
     until(lambda: view.result and not view.busy)
     assert view.chosen["task"] == "breakout" and view.table.count == 3
     spot = next(each for each in sheet.picture.spots if each.link == 6)
-    place = QPoint(round(spot.x * ZOOM), round(spot.y * ZOOM))
+    place = QPoint(round(spot.x * sheet.zoom), round(spot.y * sheet.zoom))
     assert sheet.spot_at(QPointF(place)).tip.startswith(f"{AWKWARD[1]} on breakout")
     assert sheet.image.pixelColor(place).name() == "#e69f00"
     qtbot.mouseClick(sheet, Qt.MouseButton.LeftButton, pos=place)

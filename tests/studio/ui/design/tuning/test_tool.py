@@ -1,8 +1,8 @@
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QPointF, QSettings, Qt
 
 from engine.match.game import BLOCK
 from studio.background.streaming_job import JobState
-from studio.bots.tuning.plan import Tuning
+from studio.bots.tuning.plan import Effect, Tuning
 from studio.ui.design.tuning.review_dialog import ReviewDialog
 from studio.ui.design.tuning.setup_dialog import Choices, SetupDialog
 from tests.studio.ui.design.report_tabs import KEY, LEFT
@@ -68,3 +68,18 @@ def test_the_set_up_dialog_starts_with_its_last_choices(with_bot, tmp_path):
     second.chosen.connect(chosen.append)
     second.accept()
     assert chosen == [Choices([entries[1]], 2.5, 2000, "tcp://scheduler:8786")]
+
+
+def test_the_whole_chart_is_in_view_in_the_watch_layout_of_a_small_window(page, until):
+    tab, sheet = page.tuning.tab, page.tuning.tab.figure.sheet
+    page.window().resize(952, 500)
+    until(lambda: page.window().width() == 952)
+    page.docks.switch_to("watch")
+    page.reports.show_page(tab)
+    until(lambda: not page.tuning._listing.busy)
+    tab.show_chart([Effect("CRUISE", "controller.py", 1, (), 1, 7, 3.5, 4.25, 0.1, 0.02, 0.2, 0.3)])
+    until(lambda: sheet.picture)
+    assert sheet.width() <= tab.figure.viewport().width() < 500
+    spot = next(each for each in sheet.picture.spots if "+10 points" in each.tip)
+    scale = sheet.width() / tab.figure.screen_for(tab.figure.size()).width
+    assert sheet.spot_at(QPointF(spot.x, spot.y) * scale) == spot
