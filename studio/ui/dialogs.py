@@ -1,5 +1,7 @@
 """The base class of dialogs, and the standard ones: questions, messages and file pickers, all in plain text."""
 
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -94,7 +96,13 @@ def ask_path(parent: QWidget, title: str, kinds: str = "", *, save_as: str = "")
         dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen_in(dialog)
+    path, suffix = _chosen_in(dialog), Path(save_as).suffix
+    # The dialog takes the end of "ram 1.2" for a suffix, and adds none.
+    if path and suffix and path.suffix.lower() not in (suffix, *re.findall(r"\.\w+", kinds)):
+        path = path.with_name(path.name + suffix)
+        if path.exists() and not ask(parent, f"{path} already exists.", "Replace it"):
+            return None
+    return path
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
@@ -133,4 +141,4 @@ def _box(parent: QWidget, text: str) -> QMessageBox:
 
 def typed_path(text: str) -> Path:
     """The path that was typed in a field. One that is not whole starts at the home folder."""
-    return Path.home() / Path(text.strip()).expanduser()
+    return Path.home() / os.path.expanduser(text.strip())  # noqa: PTH111  Path's raises on an unknown ~name.

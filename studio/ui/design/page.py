@@ -48,7 +48,8 @@ class DesignPage(Page):
         super().__init__()
         self.services, self.workspace = services, services.workspace
         self.files = files = FileActions(self, services, self.visibility)
-        self.exports = exports = ExportActions(self, services)
+        self.version_store = VersionStore(services.post, services.failed.emit)
+        self.exports = exports = ExportActions(self, services, self.version_store)
         bot_menu = [files.duplicate, files.rename, files.remove, files.show_folder, None, exports.export, exports.enter]
         self.bots = BotList(self.workspace, [files.new, files.open, files.duplicate, exports.export], bot_menu)
         self.editors, self.problems, self.robot = Editors(self.workspace), Problems(), RobotView(services)
@@ -104,7 +105,7 @@ class DesignPage(Page):
     def _add_tools(self) -> None:
         """Makes the tools, whose tabs and menu commands come in this order."""
         services, editors, views, reports = self.services, self.editors, self.views, self.reports
-        self.version_store = store = VersionStore(services.post, services.failed.emit)
+        store = self.version_store
         self.check = LiveCheck(self, services, editors, self.problems, reports)
         self.body = BodyTool(self, services, editors, self.robot, self.side, reports)
         self.viewing = ViewingTool(self, services, self.robot, views)

@@ -7,16 +7,19 @@ from PySide6.QtCore import Qt
 from engine.errors import InvalidBot
 from engine.robot.files import load_bot
 from studio.bots.editing.full_check import checked_submission
+from studio.bots.testing.plans import Qualifier, Report, title_of
 from tests.support.bots import IDLE, rover
 
 CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 
 
-def test_export_writes_a_zip_that_loads(qtbot, page, choose_path, tmp_path):
+def test_export_writes_a_zip_that_loads(qtbot, page, choose_path, answer, tmp_path):
     path = tmp_path / "entry 1.2.zip"
     choose_path(str(path).removesuffix(".zip"))
+    told = answer("OK")
     page.exports.export.trigger()
-    qtbot.waitUntil(path.exists, timeout=60_000)
+    qtbot.waitUntil(lambda: bool(told), timeout=60_000)
+    assert "has not been tested against the block" in told[0]
     assert load_bot(path).controller == load_bot("pusher").controller
     assert json.loads(zipfile.Path(path, "bot_artifact.json").read_text())["name"] == "pusher"
 
@@ -39,3 +42,25 @@ def test_two_keys_take_a_bot_as_it_is_in_the_editor_to_a_tournament_that_can_sta
     assert digest in [each.bot.digest for each in tournaments.setup.picker.submissions]
     tournaments.setup.reject()
     tournaments.shut_down()
+
+
+def test_export_says_how_these_texts_last_did_against_the_block(page, choose_path, answer, until, tmp_path):
+    document, status = page.workspace.current, page.window().statusBar()
+
+    def export_after(bot, layouts, summary, tone):
+        report = Report(title_of(Qualifier(bot, layouts)), summary, tone)
+        for each in (report, Report("Gauntlet", "Scores 90%.", "good")):
+            page.version_store.add_test(document.entry.reference, bot, each)
+        choose_path(tmp_path / f"{layouts}.zip")
+        page.exports.export.trigger()
+
+    export_after(document.bot, 3, "Qualifies.", "good")
+    until(lambda: status.currentMessage().endswith("3.zip  ·  Qualifies."))
+    told = answer("OK")
+    export_after(document.bot, 20, "Fails 4 of 20 layouts.", "bad")
+    assert until(lambda: told)[0].endswith("Fails 4 of 20 layouts.")
+
+    tested, told = document.bot, answer("OK")
+    document.edit("controller.py", f"{tested.controller}\nSPARE = 1\n")
+    export_after(tested, 5, "Qualifies.", "good")
+    assert "has not been tested" in until(lambda: told)[0]
