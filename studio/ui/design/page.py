@@ -90,6 +90,9 @@ class DesignPage(Page):
     def arena(self) -> QWidget:
         return self.views
 
+    def running_work(self) -> list[str]:
+        return [sentence for tool in self._tools for sentence in tool.running_work()]
+
     def may_close(self) -> bool:
         return self.files.may_close()
 
@@ -121,7 +124,16 @@ class DesignPage(Page):
         self.conflicts = ConflictTool(self, services, store, editors)
         VersionOpponents(self.game.run_bar.opponent, self.workspace, store, self.game.run_bar.offer_versions)
         self.rig = RigTool(self, services, views)
-        editing = (self.files, self.imports, self.check, self.body, self.meshes, self.viewing, self.assist)
+        editing = (
+            self.files,
+            self.exports,
+            self.imports,
+            self.check,
+            self.body,
+            self.meshes,
+            self.viewing,
+            self.assist,
+        )
         playing = (self.game, self.debugger, self.tests, self.tuning)
         self._tools = (*editing, *playing, self.versions, self.conflicts, self.rig)
 

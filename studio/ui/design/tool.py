@@ -26,5 +26,9 @@ class Tool(QObject):
         assert self._workspace.current
         return self._workspace.current
 
+    def running_work(self) -> list[str]:
+        """A sentence for each job that closing the window would stop."""
+        return []
+
     def shut_down(self) -> None:
         """Stops the tool's work, because the window is closing."""

@@ -28,6 +28,9 @@ class ExportActions(Tool):
         self.export = action(parent, "&Export for the competition…", self._export, "Ctrl+E", "export-variant")
         self.enter = action(parent, "Enter in a &tournament…", self._enter, "Ctrl+T", "trophy-outline")
 
+    def running_work(self) -> list[str]:
+        return ["A bot is still being exported."] if self._task.busy else []
+
     def _enter(self) -> None:
         """Opens a tournament's set-up with this bot, saved first because a tournament reads its entrants from disk."""
         document = self._document

@@ -22,6 +22,7 @@ from studio.ui.pages.sandbox_consent import SandboxConsent
 from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, action
 
+_STILL_RUNNING = "A test of {} is still running. Finished games are kept, but it will have no verdict."
 _NO_BASELINE = "There is no other version to compare with yet. Run or test this one, change something, and ask again."
 
 
@@ -82,6 +83,9 @@ class BotTestsTool(Tool):
     def compare_versions(self, versions: list[Version]) -> None:
         """Sets up a test of whether the second version, or else the editor's text, is better than the first."""
         self._ask_comparison(self._document, baselines=versions[:1], newer=versions[1:])
+
+    def running_work(self) -> list[str]:
+        return [_STILL_RUNNING.format(self.runner.subject)] if self.runner.running else []
 
     def shut_down(self) -> None:
         self.runner.close()

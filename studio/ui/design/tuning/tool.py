@@ -27,6 +27,7 @@ from studio.ui.services import Services
 from studio.ui.widgets.basic import Card, action
 
 _MAX_CLOSING_SECONDS = 1
+_STILL_RUNNING = "{} is still being tuned. Finished games are kept, and the same tuning carries on from them."
 _STOPPED = "Stopped. Finished games are kept, so Resume carries on from here."
 
 
@@ -89,6 +90,9 @@ class TuningTool(Tool):
         run.job.ended.connect(partial(self._announce_result, run))
         run.job.tune(plan, cluster)
         self._reports.show_page(self.tab)
+
+    def running_work(self) -> list[str]:
+        return [_STILL_RUNNING.format(run.document.entry.name) for run in self._runs.values() if run.job.running]
 
     def shut_down(self) -> None:
         for run in self._runs.values():

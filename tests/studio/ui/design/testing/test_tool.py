@@ -35,7 +35,7 @@ def test_one_key_qualifies_and_a_click_replays_and_debugs_a_round(qtbot, with_bo
     assert until(lambda: page.game.run_bar.live and page.game.run_bar.live.result).seed == 2
 
 
-def test_a_gauntlet_can_be_cancelled_and_its_workers_end(qtbot, with_bot, until):
+def test_a_gauntlet_can_be_cancelled_and_its_workers_end(qtbot, with_bot, answer, until):
     page = with_bot(rover(f"sum(range(1_000_000))\n{IDLE}"))
     runner = page.tests.runner
     page.services.games.submit(int).result()
@@ -46,6 +46,8 @@ def test_a_gauntlet_can_be_cancelled_and_its_workers_end(qtbot, with_bot, until)
     processes = set(multiprocessing.active_children()) - others
     assert processes
     qtbot.mouseClick(page.tests.tab.panel.pause, LEFT)
+    asked = answer("Cancel")
+    assert not page.window().close() and "is still running" in asked[0]
     assert page.tests.tab.panel.resume.isVisible() and runner.running
     qtbot.mouseClick(page.tests.tab.panel.cancel, LEFT)
     assert "Stopped" in page.tests.tab.summary.text() and not runner.running

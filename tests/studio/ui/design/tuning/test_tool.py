@@ -35,6 +35,7 @@ def test_a_number_is_marked_tuned_with_a_break_and_accepted_over_an_edit(qtbot, 
     tool.start(document, Tuning(document.bot, (BLOCK,), games=20, max_t=6))
     qtbot.mouseClick(tab.panel.pause, LEFT)
     assert tool.run.job.state is JobState.PAUSED and "Paused" in tab.summary.text()
+    assert "is still being tuned" in page.running_work()[0]
     qtbot.mouseClick(tab.panel.resume, LEFT)
     document.edit("controller.py", edited := f"# mine\n{document.bot.controller}")
     until(lambda: not tool.run.job.running)
