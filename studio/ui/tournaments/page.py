@@ -208,6 +208,9 @@ class TournamentPage(ListPage):
             self.setup.entered.connect(
                 lambda made, _: self.services.settings.setValue("tournaments/last_made", made.id)
             )
+        if basis.purpose in ("next round", "duplicate"):  # It has the same entrants, whose names must stay private.
+            aliases = self._aliases().path
+            self.setup.entered.connect(lambda made, _: self._aliases_of([made]).remember(aliases))
         self.setup.entered.connect(self._start)
         self.setup.finished.connect(lambda: setattr(self, "setup", None))
         self.setup.open()
@@ -269,7 +272,9 @@ class TournamentPage(ListPage):
         dialog.open()
 
     def _aliases(self) -> AliasesSetting:
-        rounds = self.model.rounds
+        return self._aliases_of(self.model.rounds)
+
+    def _aliases_of(self, rounds: Sequence[Tournament]) -> AliasesSetting:
         keys = [f"tournament-{each.id}" for each in rounds]
         return AliasesSetting(self.services.settings, rounds[0].name if rounds else "", keys)
 

@@ -11,7 +11,6 @@ from engine.bot import Bot
 from engine.match.inputs import Settings
 from engine.rules import GAME
 from engine.sandbox.forked import kernel_sandbox_available
-from engine.sandbox.limits import Limits
 from studio.background.task import Task
 from studio.background.workers import usable_cores
 from studio.bots.trust import needs_sandbox
@@ -123,7 +122,12 @@ class SetupDialog(dialogs.Dialog):
         terms = replace(self._terms, seeds=self.seeds.value(), keep_recordings=self.recordings.isChecked())
         if self._existing:
             return terms
-        limits = Limits(self.call_limit.value(), self.game_limit.value(), memory_bytes=self.memory_limit.value() << 20)
+        limits = replace(
+            terms.settings.limits,
+            call_cpu_seconds=self.call_limit.value(),
+            game_cpu_seconds=self.game_limit.value(),
+            memory_bytes=self.memory_limit.value() << 20,
+        )
         terms = replace(terms, format=self.format.currentData(), max_t=round(self.seconds.value() / GAME.control_dt))
         return replace(terms, first_seed=self.first_seed.value(), settings=replace(terms.settings, limits=limits))
 

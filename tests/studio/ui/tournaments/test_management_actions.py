@@ -1,8 +1,12 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 
+from engine.match.game import Settings
+from engine.sandbox.limits import Limits
 from studio.background.workers import Workers
+from studio.tournaments import management
 from studio.tournaments.records import Terms, list_tournaments
 from studio.tournaments.runner import Runner
 from tests.studio.ui.tournaments.driving import rows
@@ -73,3 +77,18 @@ def test_after_an_upgrade_the_banner_offers_to_go_on(open_page, store, until, cl
     until(lambda: panel.remedy.isVisible() and panel.remedy.text() == "Go on here")
     click(panel.remedy)
     until(lambda: panel.status_line.text() == "Finished: 2 rated games")
+
+
+@pytest.mark.parametrize("command", ["duplicate", "next_round"])
+def test_a_copy_keeps_every_limit_and_the_aliases_even_once_the_original_is_gone(open_page, store, until, command):
+    terms = replace(SHORT, settings=Settings(Limits(output_bytes=5000)))
+    first = entered(store, [quitter(2, "ada"), quitter(4, "bob")], terms, "Week 1")
+    page = open_page()
+    page._aliases().remember("aliases.csv")
+    getattr(page, command).trigger()
+    until(page.setup.start.isEnabled)
+    page.setup.start.click()
+    until(lambda: page.model.chosen.id != first.id)
+    management.delete(store, first)
+    until(lambda: [each.id for each in page.model.tournaments] == [page.model.chosen.id])
+    assert (page._aliases().path, page.model.chosen.terms.settings) == ("aliases.csv", terms.settings)
