@@ -16,6 +16,7 @@ from studio.background.task import Task
 from studio.ui import theme
 
 TITLE = "Arena Studio"
+TABLES = "Tables (*.csv *.tsv *.txt)"  # a filter for `ask_path`
 
 _ROOM_FOR_FRAME = QSize(8, 40)
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}

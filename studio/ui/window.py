@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QStackedWidget, QToolButton
 
 from studio.background.workers import preload
 from studio.store.errors import REPAIR_ADVICE
@@ -18,7 +18,19 @@ from studio.ui.pages.log_dialog import LogDialog
 from studio.ui.pages.page import Page
 from studio.ui.pages.welcome import Welcome
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, action, checkable, column, panel, row, submenu, timer, tool_button
+from studio.ui.widgets.basic import (
+    STRETCH,
+    action,
+    checkable,
+    column,
+    fill_menu,
+    panel,
+    row,
+    save_splitters,
+    submenu,
+    timer,
+    tool_button,
+)
 from studio.ui.widgets.focus import focus_panel
 from studio.ui.widgets.whole_window import WholeWindow
 from studio.util.error_log import describe_failure
@@ -179,8 +191,7 @@ class MainWindow(QMainWindow):
             page.shut_down()
         settings = self.services.settings
         settings.setValue("geometry", self.saveGeometry())
-        for splitter in self._stack.findChildren(QSplitter):
-            settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+        save_splitters(settings, self._stack)
         self.services.close()
 
     def _show_failure(self, message: str) -> None:
@@ -240,9 +251,6 @@ class MainWindow(QMainWindow):
             self._pages[title] = page = resolve_name(self._entries[title].page)(self.services)
             self._stack.addWidget(page)
             page.rearranging.connect(self._whole_window.leave)
-            for splitter in page.findChildren(QSplitter):
-                if isinstance(state := self.services.settings.value(f"splitters/{splitter.objectName()}"), QByteArray):
-                    splitter.restoreState(state)
         return self._pages[title]
 
     def _go_to(self, entry: PageEntry, then: Callable[[Page], object] = lambda _page: None) -> None:
@@ -316,9 +324,7 @@ class MainWindow(QMainWindow):
                 old.deleteLater()
         self.menuBar().clear()
         for title, listed in menus.items():
-            menu = self.menuBar().addMenu(title)
-            for command in listed:
-                menu.addAction(command or menu.addSeparator())
+            fill_menu(self.menuBar().addMenu(title), listed)
 
     def _toggle_theme(self) -> None:
         theme.apply(dark=not theme.is_dark())

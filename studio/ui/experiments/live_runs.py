@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QWidget
 
 from studio.background.streaming_job import JobState
 from studio.experiments.common.records import RunRow
@@ -34,6 +34,7 @@ class LiveRuns(QWidget):
 
     def __init__(
         self,
+        settings: QSettings,
         view_model: ExperimentsViewModel[Any],
         fields: Sequence[Field[RunRow]],
         title: Callable[[RunRow], str],
@@ -45,13 +46,12 @@ class LiveRuns(QWidget):
         columns = [*(each for each, _ in self._fields), Column("State", 100), Column("Remark")]
         self.table = Table("Runs", columns, "Reading the runs…")
         self.stream = PlainText("The reply", follow=True)
-        self.heading, self.reason = label(role="strong"), label(role="muted", wrap=True)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading, self.reason = label(role="strong", shrink=True), label(role="muted", wrap=True)
         self.details = push_button(f"See its {work}", show_work)
         top = row(self.heading, self.details, margins=(4, 0, 0, 0), grow=self.heading)
         self.reason.setIndent(4)
         below = panel(column(top, self.reason, self.stream, spacing=4))
-        halves = splitter(f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
+        halves = splitter(settings, f"runs-{work}", Qt.Orientation.Vertical, {self.table: 240, below: 300})
         self.setLayout(column(halves, margins=(12, 0, 12, 4)))
         self.table.picked.connect(self._pick)
         self.table.doubleClicked.connect(lambda: show_work())

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pygments.lexers.data import YamlLexer
-from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QPushButton, QWidget
 
 from harnesses.llm.files import Model, parse_model, preset_texts
 from harnesses.llm.key_store import KeyStatus, describe_change, remove_key, require_keyring, save_key
@@ -12,12 +12,12 @@ from studio.background.task import Task
 from studio.experiments.common.model_library import LOCAL_SERVER, ModelEntry, import_models, remove_model, save_model
 from studio.experiments.common.readiness import try_model
 from studio.experiments.view_models.catalogue import Catalogue
-from studio.ui import dialogs, theme
+from studio.ui import dialogs
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.experiments.choices import key_cell
 from studio.ui.experiments.consent import with_consent
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, card, column, form, label, push_button, row
+from studio.ui.widgets.basic import STRETCH, card, column, form, label, push_button, row, set_coloured_text
 from studio.ui.widgets.table import Cell, Column, Row, Table
 
 _COLUMNS = (Column("Model"), Column("From", 70))
@@ -100,7 +100,8 @@ class ModelsDialog(dialogs.Dialog):
         self.keyring.setEnabled(bool(model and model.key_variable))
         self.remove_key.setEnabled(bool(entry and entry.in_keyring))
         self.price.setText(_price(entry))
-        _colour(self.key, key_cell(entry) if entry else Cell("Save it to see its key and to test it.", "muted"))
+        key = key_cell(entry) if entry else Cell("Save it to see its key and to test it.", "muted")
+        set_coloured_text(self.key, key.text, key.colour)
 
     def _may_leave(self) -> bool:
         return not self._modified or bool(dialogs.ask(self, f"Discard your changes to {self.name.text()}?", "Discard"))
@@ -181,7 +182,7 @@ class ModelsDialog(dialogs.Dialog):
         self._calling.run(partial(try_model, model), partial(show, "good"), partial(show, "error"))
 
     def _say(self, colour: str, text: str) -> None:
-        _colour(self.outcome, Cell(text, colour))
+        set_coloured_text(self.outcome, text, colour)
 
 
 def _price(entry: ModelEntry | None) -> str:
@@ -194,8 +195,3 @@ def _price(entry: ModelEntry | None) -> str:
 
 def _row(entry: ModelEntry) -> Row:
     return Cell(entry.name, "text" if entry.model else "error"), Cell("Yours" if entry.own else "Preset", "muted")
-
-
-def _colour(target: QLabel, cell: Cell) -> None:
-    target.setText(cell.text)
-    target.setStyleSheet(f"color: {getattr(theme.colours(), cell.colour)}")

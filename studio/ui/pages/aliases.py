@@ -57,7 +57,7 @@ class AliasesField(QWidget):
         return self._setting.path
 
     def _choose(self) -> None:
-        if path := dialogs.ask_path(self, "A table with the columns name and alias", "Tables (*.csv *.tsv *.txt)"):
+        if path := dialogs.ask_path(self, "A table with the columns name and alias", dialogs.TABLES):
             self.file.setText(str(path))
             self.used.setChecked(True)
 

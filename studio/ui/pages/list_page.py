@@ -94,7 +94,8 @@ class ListPage(Page):
         self._stack.addWidget(panel(welcome))
         self._stack.addWidget(panel(column(top, run, tabs, grow=tabs)))
         parts: dict[QWidget, int] = {Card({side.title: side}): 170, self._stack: 1100}
-        (whole := splitter(side.title.lower(), Qt.Orientation.Horizontal, parts)).setStretchFactor(1, 1)
+        whole = splitter(self.services.settings, side.title.lower(), Qt.Orientation.Horizontal, parts)
+        whole.setStretchFactor(1, 1)
         self.setLayout(column(self._repair_offer, whole, spacing=8, grow=whole))
 
     def _show_name(self, name: str) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from studio.background.task import Task
 from studio.bots.editing.library import Entry
@@ -21,7 +21,18 @@ from studio.tournaments.roster.roster_file import Line, apply_roster, read_roste
 from studio.tournaments.roster.row import Row
 from studio.ui import dialogs
 from studio.ui.tournaments.roster_row_panel import RosterRowPanel
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, offer_choices, panel, push_button, row, tooltip
+from studio.ui.widgets.basic import (
+    STRETCH,
+    Choice,
+    column,
+    label,
+    menu_button,
+    offer_choices,
+    panel,
+    push_button,
+    row,
+    tooltip,
+)
 from studio.ui.widgets.table import Cell, Column, Table
 from studio.util.export_files import write_texts
 from studio.util.word_lists import listed
@@ -35,7 +46,6 @@ _LIBRARY_SECTIONS = {
     "league": "All league bots",
 }
 _ARCHIVES = "Archives (*.zip *.tar *.tar.gz *.tgz *.tar.bz2 *.tar.xz)"
-_TABLES = "Tables (*.csv *.tsv *.txt)"
 _PICKED_BY = {"model": "Models", "harness": "Harnesses"}
 _MOST_LISTED = 12
 _MOST_IN_TOOLTIP = 300
@@ -64,15 +74,14 @@ class EntrantPicker(QWidget):
         self.summary, self.notes = label(role="muted", shrink=True), label(wrap=True, shrink=True)
         self.add_folder = push_button("Add folder…", self._add_folder)
         self.add_archive = push_button("Add zip…", self._add_archive, tip="A zip or tar of one bot or many")
-        self.library_menu = QMenu(self)
+        self._library_button, self._roster_button = menu_button("Samples and mine"), menu_button("Roster…")
+        self.library_menu, self.roster_menu = self._library_button.menu(), self._roster_button.menu()
         self.library_menu.aboutToShow.connect(partial(self._fill_library_menu, library))
         self.accept_changes = push_button("Accept all changes", self._accept_changes)
-        self.roster_menu = QMenu(self)
         self.save_csv = self.roster_menu.addAction("Save as CSV…", self._save_csv)
         self.load_csv = self.roster_menu.addAction("Load an edited CSV…", self._load_csv)
         self.class_list = self.roster_menu.addAction("Check against a class list…", self._load_class_list)
-        self._roster_button = _menu_button("Roster…", self.roster_menu)
-        self.pick_buttons = {field: _menu_button(title, QMenu(self)) for field, title in _PICKED_BY.items()}
+        self.pick_buttons = {field: menu_button(title) for field, title in _PICKED_BY.items()}
         self.grouping = Choice("What makes a group", 160)
         offer_choices(self.grouping, {"": "Default groups"} | {each: f"Group by {each}" for each in GROUPINGS})
         self._lay_out()
@@ -118,9 +127,8 @@ class EntrantPicker(QWidget):
         self._task.run(partial(self._in_process, read_sources, sources), self._take)
 
     def _lay_out(self) -> None:
-        library = _menu_button("Samples and mine", self.library_menu)
-        adding = row(self.add_folder, self.add_archive, library, STRETCH, self.accept_changes, self._roster_button)
-        self._buttons = panel(adding)
+        adding = self.add_folder, self.add_archive, self._library_button
+        self._buttons = panel(row(*adding, STRETCH, self.accept_changes, self._roster_button))
         narrowing = row(self.summary, *self.pick_buttons.values(), self.grouping, grow=self.summary)
         card = panel(column(self.table, margins=(6, 2, 6, 6)), "card")
         self.setLayout(column(self._buttons, narrowing, card, self.details, self.notes, spacing=8, grow=card))
@@ -175,16 +183,16 @@ class EntrantPicker(QWidget):
         self._show()
 
     def _save_csv(self) -> None:
-        if path := dialogs.ask_path(self, "Save the roster", _TABLES, save_as="roster.csv"):
+        if path := dialogs.ask_path(self, "Save the roster", dialogs.TABLES, save_as="roster.csv"):
             review = self.review
             self._task.run(lambda: write_texts({path: roster_csv(review)}, overwrite=True))
 
     def _load_csv(self) -> None:
-        if path := dialogs.ask_path(self, "Load an edited roster", _TABLES):
+        if path := dialogs.ask_path(self, "Load an edited roster", dialogs.TABLES):
             self._task.run(partial(self._in_process, read_roster, path), self._apply)
 
     def _load_class_list(self) -> None:
-        if path := dialogs.ask_path(self, "Choose a class list", _TABLES):
+        if path := dialogs.ask_path(self, "Choose a class list", dialogs.TABLES):
             self._task.run(partial(self._in_process, read_class_list, path), self._take_people)
 
     def _apply(self, lines: list[Line]) -> None:
@@ -259,12 +267,6 @@ class EntrantPicker(QWidget):
         self._buttons.setEnabled(not self._task.busy)
         self._roster_button.setEnabled(bool(self.roster.all_rows))
         self.changed.emit()
-
-
-def _menu_button(text: str, menu: QMenu) -> QPushButton:
-    button = QPushButton(text)
-    button.setMenu(menu)
-    return button
 
 
 def _cells(review: Review, shown: Row, challengers: set[str]) -> list[Cell]:

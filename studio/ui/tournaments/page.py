@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine.rules import GAME
 from studio.bots.editing.library import Entry
@@ -29,7 +28,7 @@ from studio.ui.tournaments.presenter.screen import PresenterScreen
 from studio.ui.tournaments.result_tabs import ResultTabs
 from studio.ui.tournaments.run_presenter import RunPresenter
 from studio.ui.tournaments.setup_dialog import Basis, SetupDialog
-from studio.ui.widgets.basic import Choice, action, label, offer_choices, push_button
+from studio.ui.widgets.basic import Choice, action, label, menu_button, offer_choices, push_button
 from studio.util.formatting import counted, file_stem
 
 _WELCOME = "No tournaments yet.\nBring a folder of bots, or try the league of built-in bots."
@@ -70,8 +69,9 @@ class TournamentPage(ListPage):
         self.stage = Choice("Stage", 170)
         self._terms = label(role="muted")
         self._changes = [self.extend, self.next_round, self.duplicate, self.managing.rename, self.managing.delete]
-        self._change_menu = QPushButton("Change…")
-        self._export_menu = QPushButton("Export…")
+        self._change_menu = menu_button("Change…", self._changes)
+        outputs = self.present_games, self.publish, *self.exports.values(), self.hand_back
+        self._export_menu = menu_button("Export…", [*outputs, None, self.use_aliases])
         self._lay_out()
         self.list.chosen.connect(self._choose_listed)
         self.stage.activated.connect(self._choose_stage)
@@ -127,12 +127,6 @@ class TournamentPage(ListPage):
             self.services.settings.setValue("tournaments/chosen", self.model.chosen.id)
 
     def _lay_out(self) -> None:
-        self._export_menu.setMenu(menu := QMenu(self))
-        menu.addActions([self.present_games, self.publish, *self.exports.values(), self.hand_back])
-        menu.addSeparator()
-        menu.addAction(self.use_aliases)
-        self._change_menu.setMenu(menu := QMenu(self))
-        menu.addActions(self._changes)
         self._terms.setMinimumWidth(1)
         self.results.corner.addWidget(self._terms)
         self.results.corner.addWidget(self.stage)

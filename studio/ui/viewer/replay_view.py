@@ -15,7 +15,7 @@ from studio.ui import theme
 from studio.ui.charts.plots import Series, TimePlot
 from studio.ui.services import Services
 from studio.ui.viewer.player import ReplayPlayer
-from studio.ui.widgets.basic import Choice, column, label, panel, push_button, row, timer
+from studio.ui.widgets.basic import Choice, column, label, panel, push_button, row, set_coloured_text, timer
 from studio.ui.widgets.paragraphs import Paragraphs
 
 EMPTY = "Click a game in the Games tab to watch and judge it."
@@ -105,8 +105,7 @@ class ReplayView(QWidget):
             button.setVisible(bool(shown))
 
     def show_finding(self, text: str, colour: str = "muted") -> None:
-        self.finding.setText(text)
-        self.finding.setStyleSheet(f"color: {getattr(theme.colours(), colour)}")
+        set_coloured_text(self.finding, text, colour)
         self.finding.setVisible(bool(text))
 
     def hideEvent(self, _event: QHideEvent) -> None:
@@ -122,7 +121,9 @@ class ReplayView(QWidget):
             self.player.setFocus()
             self._plot_next.start()
         else:
-            self.player.clear("Its recording was dropped. Re-simulate to watch it." if replay.game else "Not played.")
+            remedy = " Re-simulate to watch it." if replay.game else ""
+            was_played = bool(replay.moments)  # Any result has at least its ending.
+            self.player.clear(f"Its recording was dropped.{remedy}" if was_played else "Not played.")
 
     def _plot(self) -> None:
         """Draws the next plot. They come one at a time, so that the window stays responsive."""

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -62,6 +62,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, shrink: bool = 
     return made
 
 
+def set_coloured_text(target: QLabel, text: str, colour: str) -> None:
+    """`colour` is a field of theme.Colours."""
+    target.setText(text)
+    target.setStyleSheet(f"color: {getattr(theme.colours(), colour)}")
+
+
 def empty_state(text: str = "") -> QLabel:
     made = label(text, "muted", wrap=True)
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -95,13 +101,17 @@ def action(
     return made
 
 
-def submenu(owner: QWidget, title: str, glyph: str, entries: Iterable[QAction | None]) -> QAction:
-    """A command that opens a menu of others. None is a separator."""
-    menu = QMenu(owner)
+def fill_menu(menu: QMenu, entries: Iterable[QAction | None]) -> QMenu:
+    """Adds commands to a menu, and returns it. None is a separator."""
     for entry in entries:
         menu.addAction(entry or menu.addSeparator())
+    return menu
+
+
+def submenu(owner: QWidget, title: str, glyph: str, entries: Iterable[QAction | None]) -> QAction:
+    """A command that opens a menu of others. None is a separator."""
     opener = action(owner, title, lambda: None, glyph=glyph)
-    opener.setMenu(menu)
+    opener.setMenu(fill_menu(QMenu(owner), entries))
     owner.removeAction(opener)  # Or keys that are meant for one widget would work throughout the owner.
     return opener
 
@@ -125,6 +135,12 @@ def push_button(text: str, run: Callable[[], object], role: str = "", tip: str =
     button.setToolTip(tip)
     button.setProperty("role", role)
     button.clicked.connect(lambda: run())
+    return button
+
+
+def menu_button(text: str, entries: Iterable[QAction | None] = ()) -> QPushButton:
+    button = QPushButton(text)
+    button.setMenu(fill_menu(QMenu(button), entries))
     return button
 
 
@@ -191,14 +207,21 @@ def card(content: QWidget) -> QWidget:
     return panel(column(content, margins=(6, 4, 6, 6)), "card")
 
 
-def splitter(name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
-    """A splitter of `parts`, which map to their first sizes. The window remembers a splitter's sizes by its name."""
+def splitter(settings: QSettings, name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
+    """A splitter of `parts`, which map to their first sizes. Those last saved under its name take their place."""
     made = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
     made.setObjectName(name)
     for part in parts:
         made.addWidget(part)
     made.setSizes(list(parts.values()))
+    if isinstance(state := settings.value(f"splitters/{name}"), QByteArray):
+        made.restoreState(state)
     return made
+
+
+def save_splitters(settings: QSettings, root: QWidget) -> None:
+    for each in root.findChildren(QSplitter):
+        settings.setValue(f"splitters/{each.objectName()}", each.saveState())
 
 
 class Choice(QComboBox):
@@ -239,11 +262,14 @@ class Choice(QComboBox):
 
 
 def offer_choices(choice: Choice, titles: Mapping[Any, str]) -> None:
-    """Fills a combo box with titles by value. The user's choice is kept while they stay the same."""
+    """Fills a combo box with titles by value. The chosen value stays chosen for as long as it is on offer."""
     if dict(titles) != {choice.itemData(index): choice.itemText(index) for index in range(choice.count())}:
+        chosen = choice.currentData()
         choice.clear()
         for value, title in titles.items():
             choice.addItem(title, value)
+        if chosen is not None and chosen in titles:
+            choice.setCurrentIndex(list(titles).index(chosen))
 
 
 class Card(QFrame):

@@ -19,7 +19,3 @@ class RecordTable(Table, Generic[Record]):
         if records != self.records or selected not in (None, self.selected):
             self.records = records
             self.fill(len(records), lambda index: [cell(records[index]) for _, cell in self._fields], selected)
-
-
-def shown(value: float | None, style: str = ",", colour: str = "text") -> Cell:
-    return Cell("–", "muted") if value is None else Cell(format(value, style), colour)

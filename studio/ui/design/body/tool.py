@@ -113,7 +113,9 @@ class BodyTool(Tool):
     def _lay_out(self, side: Card, reports: Card) -> None:
         commands = self.commands
         changes = [commands.add, commands.hinge_on_edge, commands.duplicate, commands.mirror, commands.delete]
-        halves = splitter("design-parts", Qt.Orientation.Vertical, {self.tree: 300, self.inspector: 290})
+        halves = splitter(
+            self._services.settings, "design-parts", Qt.Orientation.Vertical, {self.tree: 300, self.inspector: 290}
+        )
         self.parts.setLayout(column(row(button_row(changes), STRETCH), halves, margins=(6, 1, 6, 0), grow=halves))
         side.add_page("Parts", self.parts)
         reports.add_page("Budget", self.budget)

@@ -1,8 +1,8 @@
 """The Debug tab: a controller's observation, variables and commands at the replay's cursor."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.arena.sides import BLUE, RED
 from studio.bots.debugger.driving import DrivenGame
@@ -15,7 +15,7 @@ from studio.ui.design.debugger.plot_stack import PlotStack
 from studio.ui.design.debugger.value_tree import ValueTree
 from studio.ui.viewer.player import ReplayPlayer
 from studio.ui.viewer.viewport import Project
-from studio.ui.widgets.basic import Choice, action, column, label, panel, row, timer, tool_button, tooltip
+from studio.ui.widgets.basic import Choice, action, column, label, panel, row, splitter, timer, tool_button, tooltip
 from studio.ui.widgets.curves import PALETTE, Series
 
 _MILLISECONDS_BETWEEN_PLOTS = 200
@@ -24,7 +24,7 @@ _MILLISECONDS_BETWEEN_PLOTS = 200
 class DebugTab(QWidget):
     side_chosen = Signal(int)
 
-    def __init__(self, debugger: Debugger, player: ReplayPlayer) -> None:
+    def __init__(self, debugger: Debugger, player: ReplayPlayer, settings: QSettings) -> None:
         super().__init__()
         self._debugger, self._player = debugger, player
         self.tree, self.status = ValueTree(debugger), label(role="muted", shrink=True)
@@ -44,10 +44,7 @@ class DebugTab(QWidget):
         self.clear_plots = action(self, "Clear the plots", debugger.clear_plots, glyph="broom")
         buttons = map(tool_button, (self.clear_plots, self.forces))
         self._tools = panel(row(self.side, self.search, self.status, *buttons, margins=(0, 0, 0, 2), grow=self.status))
-        self._split = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        self._split.addWidget(self.tree)
-        self._split.addWidget(self.plots)
-        self._split.setSizes([1000, 1000])
+        self._split = splitter(settings, "design-debug", Qt.Orientation.Horizontal, {self.tree: 1000, self.plots: 1000})
         self.setLayout(column(self._tools, self._split, margins=(8, 4, 6, 0), grow=self._split))
         self._replot = timer(self, _MILLISECONDS_BETWEEN_PLOTS, self._draw_plots)
 

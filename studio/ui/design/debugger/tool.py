@@ -33,7 +33,7 @@ class DebuggerTool(Tool):
         super().__init__(parent, services)
         self._store, self._game = store, game
         self.model = Debugger(services.post)
-        self.tab = DebugTab(self.model, game.player)
+        self.tab = DebugTab(self.model, game.player, services.settings)
         self._unseen: LiveGame | None = None
         self._first_result: Result | None = None
         reports.add_page("Debug", self.tab)

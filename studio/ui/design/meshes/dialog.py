@@ -14,13 +14,23 @@ from studio.bots.meshes.profile import PRESETS, Profile, outline
 from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, StoredShape, Target, name_from
 from studio.bots.meshes.reopening import OpenedMesh
 from studio.games.camera import Camera
-from studio.ui import theme
 from studio.ui.design.meshes.history import FormHistory
 from studio.ui.design.meshes.sources import BLANK, FilePage, ProfilePage, ResizePage, choice
 from studio.ui.dialogs import Dialog
 from studio.ui.services import Services
 from studio.ui.viewer.viewport import Viewport
-from studio.ui.widgets.basic import STRETCH, Card, column, label, panel, push_button, row, timer, tool_button
+from studio.ui.widgets.basic import (
+    STRETCH,
+    Card,
+    column,
+    label,
+    panel,
+    push_button,
+    row,
+    set_coloured_text,
+    timer,
+    tool_button,
+)
 
 _PAUSE_MILLISECONDS = 60
 _EDGES = {"Blunt by 1 mm to avoid a ghost": True, "Keep as they are": False}
@@ -203,8 +213,7 @@ class MeshDialog(Dialog):
 
     def _show_verdict(self, facts: str, verdict: str, colour: str) -> None:
         self.facts.setText(facts)
-        self.verdict.setText(verdict)
-        self.verdict.setStyleSheet(f"color: {getattr(theme.colours(), colour)}")
+        set_coloured_text(self.verdict, verdict, colour)
 
     def _frame(self) -> None:
         if self.preview:

@@ -53,12 +53,13 @@ class ResultsView(QWidget):
         self._report, self._running = report, running
         self.records = by_opponent(report.games)
         opponents = sorted({record.opponent for record in self.records})
-        _offer(self.opponent, {None: "Any opponent"} | {name: name for name in opponents})
         losses = sum(record.losses for record in self.records)
         outcomes: dict[str | None, str] = {None: "Any result", _LOSSES: f"Losses ({losses})"}
         for cause, count in loss_causes(report.games).items():
             outcomes[cause] = f"Lost: {CAUSES[cause].lower()} ({count})"
-        _offer(self.outcome, outcomes)
+        with QSignalBlocker(self.opponent), QSignalBlocker(self.outcome):
+            offer_choices(self.opponent, {None: "Any opponent"} | {name: name for name in opponents})
+            offer_choices(self.outcome, outcomes)
         self._show()
 
     def _show(self) -> None:
@@ -124,11 +125,3 @@ def _item(entry: GameSummary | Finding) -> QTreeWidgetItem:
     for index in range(3):
         item.setToolTip(index, tooltip(detail))
     return item
-
-
-def _offer(choice: Choice, titles: dict[str | None, str]) -> None:
-    """Fills a filter, and keeps what was chosen for as long as it is on offer."""
-    chosen = choice.currentData()
-    with QSignalBlocker(choice):
-        offer_choices(choice, titles)
-        choice.setCurrentIndex(max(0, choice.findData(chosen)))

@@ -25,7 +25,8 @@ class DesignView(QWidget):
         self._previewer = Task(services.checks, services.post, self.robot.show_problem, latest_wins=True)
         self.text.setMinimumWidth(200)
         parts: dict[QWidget, int] = {self.robot: 520, self.text: 380}
-        self.setLayout(row(splitter("models-design", Qt.Orientation.Horizontal, parts), margins=(8, 6, 8, 2)))
+        halves = splitter(services.settings, "models-design", Qt.Orientation.Horizontal, parts)
+        self.setLayout(row(halves, margins=(8, 6, 8, 2)))
 
     def show_revision(self, revision: Revision | None) -> None:
         old, self._bot = self._bot, revision.bot if revision else None

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.experiments.design.creation import create_example
 from studio.experiments.design.studies import CHAMPIONS, ROUND_TITLES, TOP_THREE
@@ -20,7 +19,7 @@ from studio.ui.experiments.rating_dialog import RatingDialog
 from studio.ui.pages.exporter import KINDS
 from studio.ui.pages.publish_dialog import PublishDialog
 from studio.ui.services import Services
-from studio.ui.widgets.basic import action
+from studio.ui.widgets.basic import action, menu_button
 from studio.util.formatting import file_stem
 
 
@@ -42,9 +41,7 @@ class ModelsPage(ExperimentsPage[StudiesViewModel]):
         self.example = action(self, "Try a scripted e&xample", self._start_example)
         self.example.setToolTip("Needs no key: three scripts reply with built-in bots, which play for some minutes")
         self.run_actions[0].setShortcut("F5")
-        export, menu = QPushButton("Export…"), QMenu(self)
-        export.setMenu(menu)
-        menu.addActions([self.publish, *self.exports.values(), self.export_run, self.export_archive])
+        export = menu_button("Export…", [self.publish, *self.exports.values(), self.export_run, self.export_archive])
         self._lay_out(self.tabs, export, example=self.example)
         self._refresh()
 

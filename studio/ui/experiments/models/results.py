@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from studio.experiments.design.studies import CHAMPIONS, ROUND_TITLES, TOP_THREE
 from studio.experiments.design.study_data import StudyData
@@ -10,7 +10,7 @@ from studio.publishing.figures.marks import Link
 from studio.publishing.study_analyses.registry import ANALYSES
 from studio.ui.charts.analysis_view import AnalysisView
 from studio.ui.services import Services
-from studio.ui.widgets.basic import action, column, row
+from studio.ui.widgets.basic import action, column, menu_button, row
 from studio.ui.widgets.paragraphs import Paragraphs
 
 _NOTE_LINES = 3  # More are scrolled to.
@@ -29,10 +29,8 @@ class ResultsView(QWidget):
             TOP_THREE: action(self, ROUND_TITLES[TOP_THREE], lambda: self._open_round(TOP_THREE)),
             CHAMPIONS: action(self, ROUND_TITLES[CHAMPIONS], lambda: self._open_round(CHAMPIONS)),
         }
-        self.games, menu = QPushButton("Open a round"), QMenu(self)
+        self.games = menu_button("Open a round", self.rounds.values())
         self.games.setToolTip("Shows a round's games and rulings on the Tournaments page")
-        self.games.setMenu(menu)
-        menu.addActions(list(self.rounds.values()))
         self.notes.setFixedHeight(_NOTE_LINES * self.fontMetrics().lineSpacing() + 10)
         below = row(self.notes, self.games, margins=(8, 0, 12, 2), spacing=12, grow=self.notes)
         self.setLayout(column(self.analyses, below, spacing=4, grow=self.analyses))

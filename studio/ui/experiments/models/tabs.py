@@ -38,7 +38,9 @@ class Tabs(Card):
         self._services, self._view_model = services, view_model
         self.revisions = Tab(partial(RevisionsView, services, view_model), RevisionsView.refresh)
         show_revisions = partial(self.show_page, self.revisions)
-        make_runs = partial(RunsView, view_model, _RUN_FIELDS, run_title, "revisions", show_revisions)
+        make_runs = partial(
+            RunsView, services.settings, view_model, _RUN_FIELDS, run_title, "revisions", show_revisions
+        )
         self.runs = Tab(make_runs, RunsView.refresh)
         self.results = Tab(partial(ResultsView, services, self._open_link, self._open_tournament), self._show_results)
         self.add_page("Runs", self.runs)

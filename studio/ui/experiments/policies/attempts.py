@@ -39,7 +39,7 @@ class AttemptsView(QWidget):
         self._open_in_editor = edit  # takes a task, and a policy for it
         self._shown: tuple[int, int] | None = None
         self.run, self.table = Choice("Run", _WIDTH), Table("Attempts", _COLUMNS, "No attempt has been finished.")
-        self.reader = Tab(PolicyReader, lambda view: view.show_attempt(self._attempt))
+        self.reader = Tab(partial(PolicyReader, services.settings), lambda view: view.show_attempt(self._attempt))
         self.changes = Tab(partial(DiffView, services), self._show_changes)
         self.trials = Tab(partial(PlainText, "Trials"), self._show_trials)
         self.episode = EpisodeView(services, self._policy_to_play)

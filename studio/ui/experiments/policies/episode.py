@@ -4,18 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.tasks.task import Episode, Task
 from studio.experiments.policy.live_episode import LiveEpisode
 from studio.experiments.policy.wording import format_score
 from studio.games.playback import Playhead
-from studio.ui import theme
 from studio.ui.experiments.policies.evaluation import fault_paragraphs
 from studio.ui.experiments.policies.labels import opponent_label
 from studio.ui.services import Services
-from studio.ui.widgets.basic import STRETCH, Choice, column, label, panel, push_button, row
+from studio.ui.widgets.basic import STRETCH, Choice, column, draw_placeholder, label, panel, push_button, row
 from studio.ui.widgets.number_boxes import whole_box
 from studio.ui.widgets.transport import Transport
 
@@ -44,9 +43,7 @@ class Screen(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.picture.isNull():
-                painter.setPen(QColor(theme.colours().muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, self.placeholder)
+                draw_placeholder(painter, self.placeholder)
                 return
             size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
             place = QRect(self.rect().topLeft(), size)

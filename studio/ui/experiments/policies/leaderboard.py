@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from studio.experiments.policy.outside_board import compare_with_file, describe_comparison
 from studio.experiments.policy.results import Division, Leaderboard
@@ -17,11 +17,20 @@ from studio.ui.charts.analysis_view import AnalysisView
 from studio.ui.pages.exporter import Exporter
 from studio.ui.pages.publish_dialog import PublishDialog
 from studio.ui.services import Services
-from studio.ui.widgets.basic import Choice, action, column, empty_state, label, offer_choices, push_button, row
+from studio.ui.widgets.basic import (
+    Choice,
+    action,
+    column,
+    empty_state,
+    label,
+    menu_button,
+    offer_choices,
+    push_button,
+    row,
+)
 from studio.util.formatting import file_stem
 
 _WITH_IMPORTED = -1  # among the launches to choose from
-_TABLES = "Tables (*.csv *.tsv *.txt)"
 _EMPTY = "There are no scores here yet ({}).\nStart runs under Runs, or submit a policy of your own under Tasks."
 
 
@@ -34,7 +43,7 @@ class LeaderboardView(QFrame):
         self._chosen: Division | None = None  # until the user chooses, the first that has runs
         self.division, self.launch = Choice("Which runs are ranked", 210), Choice("Launch", 130)
         self.message, self.notes = empty_state(), label(role="muted", wrap=True)
-        self.compare, self.export = push_button("Compare…", self._compare), QPushButton("Export…")
+        self.compare = push_button("Compare…", self._compare)
         self.compare.setToolTip("Compares with another leaderboard: a table with the columns model and score")
         self.exports = {
             "site": action(self, "&Publish as a site…", self._publish),
@@ -42,9 +51,7 @@ class LeaderboardView(QFrame):
             ".csv": action(self, "The ranking as &CSV…", partial(self._export, ".csv")),
             ".json": action(self, "The board as &JSON…", partial(self._export, ".json")),
         }
-        menu = QMenu(self)
-        self.export.setMenu(menu)
-        menu.addActions(list(self.exports.values()))
+        self.export = menu_button("Export…", self.exports.values())
         self.analyses = AnalysisView(services, ANALYSES)
         self.analyses.opened.connect(open_run)
         controls = row(
@@ -64,11 +71,10 @@ class LeaderboardView(QFrame):
     def refresh(self) -> None:
         experiments = self._view_model.experiments.value or ()
         launches = {each.id: each.name for each in experiments if each.key.table == "launches"}
-        launch = self.launch.currentData() or 0
         imported = any(each.imported for each in experiments)
         groups = {0: "Own launches", _WITH_IMPORTED: "With imported"} if imported else {0: "All launches"}
         offer_choices(self.launch, groups | launches)
-        self.launch.setCurrentIndex(max(0, self.launch.findData(launch)))
+        launch = self.launch.currentData()
         self._view_model.board.follow(
             division=self._chosen, launch=launch if launch > 0 else None, imported=launch == _WITH_IMPORTED
         )
@@ -114,7 +120,7 @@ class LeaderboardView(QFrame):
 
     def _compare(self) -> None:
         found, tell = self._view_model.board.value, partial(dialogs.tell, self)
-        if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", _TABLES)):
+        if found and (path := dialogs.ask_path(self, "Compare with a table of model and score", dialogs.TABLES)):
             work = partial(compare_with_file, found.board, path)
             self._services.in_process.run(work, lambda result: tell(describe_comparison(result, path.name)), tell)
 

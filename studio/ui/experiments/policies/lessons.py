@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QWidget
 
 from studio.bots.versions.diff import read_unified
@@ -31,7 +31,7 @@ _EMPTY = "No lessons yet.\nA model proposes them when its run has been measured.
 
 
 class LessonsView(QWidget):
-    def __init__(self, view_model: PoliciesViewModel) -> None:
+    def __init__(self, settings: QSettings, view_model: PoliciesViewModel) -> None:
         super().__init__()
         self._view_model, self._picked, self._diffed = view_model, 0, 0
         self.table, self.text = RecordTable("Lessons", _FIELDS, _EMPTY), Paragraphs("The lesson")
@@ -43,7 +43,7 @@ class LessonsView(QWidget):
         self._detail.setProperty("role", "card")
         self._detail.setLayout(column(self.text, self.diff, buttons, margins=(14, 12, 12, 10), spacing=8))
         parts = {card(self.table): 660, self._detail: 600}
-        self.setLayout(row(splitter("policies-lessons", Qt.Orientation.Horizontal, parts)))
+        self.setLayout(row(splitter(settings, "policies-lessons", Qt.Orientation.Horizontal, parts)))
         self.table.picked.connect(self._pick)
 
     def refresh(self) -> None:

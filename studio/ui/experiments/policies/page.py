@@ -35,7 +35,7 @@ class PoliciesPage(Page):
         self.runs = RunsSection(services, self.view_model, self._edit)
         make_leaderboard = partial(LeaderboardView, services, self.view_model, self._open_run)
         self.leaderboard = Tab(make_leaderboard, LeaderboardView.refresh)
-        self.lessons = Tab(partial(LessonsView, self.view_model), LessonsView.refresh)
+        self.lessons = Tab(partial(LessonsView, services.settings, self.view_model), LessonsView.refresh)
         sections = {"Tasks": self.tasks, "Runs": self.runs, "Leaderboard": self.leaderboard, "Lessons": self.lessons}
         self.sections = Card({})
         self.sections.setProperty("role", "")

@@ -3,7 +3,7 @@
 import json
 
 from pygments.lexers.python import PythonLexer
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QWidget
 
 from studio.experiments.policy.results import AttemptDetails
@@ -19,7 +19,7 @@ _VERDICTS = {"agrees": "within 1% of", "over": "above", "under": "below"}
 
 
 class PolicyReader(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self._attempt: AttemptDetails | None = None
         self.code, self.text = CodeEditor("", PythonLexer()), Paragraphs("About the attempt")
@@ -29,7 +29,8 @@ class PolicyReader(QWidget):
         self.text.setMinimumWidth(200)
         self.text.setViewportMargins(10, 2, 0, 0)
         parts: dict[QWidget, int] = {self.code: 540, self.text: 280}
-        self.setLayout(row(splitter("policies-reader", Qt.Orientation.Horizontal, parts), margins=(0, 6, 8, 2)))
+        halves = splitter(settings, "policies-reader", Qt.Orientation.Horizontal, parts)
+        self.setLayout(row(halves, margins=(0, 6, 8, 2)))
 
     def show_attempt(self, attempt: AttemptDetails | None) -> None:
         if attempt != self._attempt:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton
 
 from studio.experiments.common.records import ExperimentKey, RunRow
 from studio.experiments.policy.wording import format_score
@@ -17,7 +16,7 @@ from studio.ui.experiments.policies.labels import run_title
 from studio.ui.experiments.policies.setup import LaunchDialog
 from studio.ui.pages.sandbox_consent import accepts_no_sandbox
 from studio.ui.services import Services
-from studio.ui.widgets.basic import Card
+from studio.ui.widgets.basic import Card, menu_button
 from studio.ui.widgets.record_table import Field
 from studio.ui.widgets.table import Cell, Column
 from studio.ui.widgets.tabs import Tab
@@ -43,13 +42,11 @@ class RunsSection(ExperimentsPage[PoliciesViewModel]):
 
     def __init__(self, services: Services, view_model: PoliciesViewModel, edit: Callable[[str, str], None]) -> None:
         super().__init__(services, lambda _: view_model)
-        make_runs = partial(LiveRuns, view_model, _FIELDS, run_title, "attempts", self.show_attempts)
+        make_runs = partial(LiveRuns, services.settings, view_model, _FIELDS, run_title, "attempts", self.show_attempts)
         self.runs = Tab(make_runs, LiveRuns.refresh)
         self.attempts = Tab(partial(AttemptsView, services, view_model, edit), AttemptsView.refresh)
         self.tabs = Card({"Runs": self.runs, "Attempts": self.attempts})
-        self._export_button, menu = QPushButton("Export…"), QMenu(self)
-        self._export_button.setMenu(menu)
-        menu.addActions([self.export_run, self.export_archive])
+        self._export_button = menu_button("Export…", [self.export_run, self.export_archive])
         self.presenter.measuring_asked.connect(self._resume_measuring)
         self._lay_out(self.tabs, self._export_button)
         self._refresh()

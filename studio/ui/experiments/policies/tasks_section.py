@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QWidget
 
 from engine.tasks.results import Fault
 from engine.tasks.task import Episode
@@ -30,7 +30,7 @@ class TasksSection(QWidget):
         self.brief, self.episode = MarkdownView(margin=12), EpisodeView(services, self.source.policy_to_play)
         self.brief.setAccessibleName("The task's brief")
         self.views = Card({"Brief": self.brief, "Episode": self.episode})
-        self.name, self.about = label(role="title"), label(role="muted")
+        self.name, self.about = label(role="title"), label(role="muted", shrink=True)
         self.why_unplayable = label(role="banner", wrap=True)
         self.extent = Choice("How many episodes to evaluate on", 160)
         self.evaluate = action(self, "&Evaluate", self._evaluate, "F5")
@@ -43,7 +43,7 @@ class TasksSection(QWidget):
             self.stop: push_button("Stop", self.stop.trigger),
             self.evaluate: push_button("Evaluate", self.evaluate.trigger, "primary"),
         }
-        self._lay_out()
+        self._lay_out(services.settings)
         self.task_list.chosen.connect(view_model.choose)
         self.episode.faulted.connect(self._mark)
         view_model.changed.connect(self.refresh)
@@ -67,19 +67,18 @@ class TasksSection(QWidget):
             if listing is not self._shown:
                 self._show_task(listing)
 
-    def _lay_out(self) -> None:
-        self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    def _lay_out(self, settings: QSettings) -> None:
         self.about.setIndent(6)
         self.why_unplayable.setMargin(12)
         self.why_unplayable.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for command, button in self.buttons.items():
             button.setToolTip(command.toolTip())
         heading = row(self.name, self.about, self.extent, *self.buttons.values(), margins=(4, 0, 0, 0), grow=self.about)
-        right = splitter("policies-views", Qt.Orientation.Vertical, {self.views: 420, self.report: 220})
-        self._work = splitter("policies-work", Qt.Orientation.Horizontal, {self.source: 520, right: 480})
+        right = splitter(settings, "policies-views", Qt.Orientation.Vertical, {self.views: 420, self.report: 220})
+        self._work = splitter(settings, "policies-work", Qt.Orientation.Horizontal, {self.source: 520, right: 480})
         side, main = QWidget(), QWidget()
         side.setProperty("role", "card")
-        whole = splitter("policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})
+        whole = splitter(settings, "policies-tasks", Qt.Orientation.Horizontal, {side: 305, main: 955})
         whole.setStretchFactor(1, 1)
         self.setLayout(row(whole))
         # From the outside in, since Qt restyles all that is in a widget when its parent changes.

@@ -3,6 +3,7 @@ import multiprocessing
 import threading
 
 import pytest
+from PySide6.QtWidgets import QSplitter
 
 from harnesses.design.contract import Options
 from studio.experiments.common.model_library import save_model
@@ -121,6 +122,27 @@ def test_the_census_fills_in_and_a_record_leads_to_its_games(open_page, store, u
     seeds = view.games.content.seeds
     until(lambda: seeds.count() == 6)
     assert all(seeds.itemText(index).startswith("Lost") for index in range(6))
+
+    store.write("DELETE FROM recordings")
+    view.table.selectRow(0)
+    assert view.opponent.currentIndex() == 0, "revision 1 did not play itself"
+    view.opponent.setCurrentIndex(1), view.opponent.activated.emit(1)
+    until(lambda: view.games.content.replay and seeds.itemText(0).startswith("Won"))
+    assert view.games.content.player.viewport.placeholder == "Its recording was dropped."
+
+
+def test_a_divider_in_a_tab_that_is_built_late_is_remembered(open_page, store, until):
+    MadeUpStudy(store).design(1, crasher(1))
+
+    def divider(page):
+        until(lambda: page.tabs.runs.built and page.tabs.runs.built.table.count)
+        return page.tabs.runs.built.findChild(QSplitter)
+
+    first = divider(page := open_page())
+    first.moveSplitter(first.sizes()[0] + 150, 1)
+    sizes = first.sizes()
+    assert page.window().close()
+    assert divider(open_page()).sizes() == pytest.approx(sizes, abs=10)
 
 
 def test_a_key_goes_to_an_unfamiliar_host_only_after_one_yes(
