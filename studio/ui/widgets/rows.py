@@ -44,7 +44,8 @@ class Rows(Themed, QTreeWidget):
                 draw_placeholder(painter, self.placeholder)
 
     def _forbid_sideways_scrolling(self) -> None:
-        self.horizontalScrollBar().setRange(0, 0)
+        if self.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
+            self.horizontalScrollBar().setRange(0, 0)
 
 
 class _Cell(QStyledItemDelegate):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from studio.background.task import Task
@@ -36,8 +38,9 @@ def game_sets(step: Step, steps: Sequence[Step]) -> dict[int, GameSet]:
         return sets
     names = {each.number: f"{each.number}. {each.bot.name}" for _, each, *_ in steps if each and each.bot}
     own = names[step.revision.number]
-    for number in sorted({game.opponent for game in step.selection.games}):
-        games, other = [game for game in step.selection.games if game.opponent == number], names[number]
+    by_opponent = attrgetter("opponent")
+    for number, group in groupby(sorted(step.selection.games, key=by_opponent), by_opponent):
+        games, other = list(group), names[number]
         shown = [
             ShownGame(RevisionGame(game.game, *((own, other) if game.as_red else (other, own))), game.as_red)
             for game in games
