@@ -48,7 +48,8 @@ class DesignPage(Page):
         super().__init__()
         self.services, self.workspace = services, services.workspace
         self.files = files = FileActions(self, services, self.visibility)
-        self.exports = exports = ExportActions(self, services)
+        self.version_store = VersionStore(services.post, services.failed.emit)
+        self.exports = exports = ExportActions(self, services, self.version_store)
         bot_menu = [files.duplicate, files.rename, files.remove, files.show_folder, None, exports.export, exports.enter]
         self.bots = BotList(self.workspace, [files.new, files.open, files.duplicate, exports.export], bot_menu)
         self.editors, self.problems, self.robot = Editors(self.workspace), Problems(), RobotView(services)
@@ -89,6 +90,9 @@ class DesignPage(Page):
     def arena(self) -> QWidget:
         return self.views
 
+    def running_work(self) -> list[str]:
+        return [sentence for tool in self._tools for sentence in tool.running_work()]
+
     def may_close(self) -> bool:
         return self.files.may_close()
 
@@ -104,7 +108,7 @@ class DesignPage(Page):
     def _add_tools(self) -> None:
         """Makes the tools, whose tabs and menu commands come in this order."""
         services, editors, views, reports = self.services, self.editors, self.views, self.reports
-        self.version_store = store = VersionStore(services.post, services.failed.emit)
+        store = self.version_store
         self.check = LiveCheck(self, services, editors, self.problems, reports)
         self.body = BodyTool(self, services, editors, self.robot, self.side, reports)
         self.viewing = ViewingTool(self, services, self.robot, views)
@@ -120,7 +124,16 @@ class DesignPage(Page):
         self.conflicts = ConflictTool(self, services, store, editors)
         VersionOpponents(self.game.run_bar.opponent, self.workspace, store, self.game.run_bar.offer_versions)
         self.rig = RigTool(self, services, views)
-        editing = (self.files, self.imports, self.check, self.body, self.meshes, self.viewing, self.assist)
+        editing = (
+            self.files,
+            self.exports,
+            self.imports,
+            self.check,
+            self.body,
+            self.meshes,
+            self.viewing,
+            self.assist,
+        )
         playing = (self.game, self.debugger, self.tests, self.tuning)
         self._tools = (*editing, *playing, self.versions, self.conflicts, self.rig)
 
