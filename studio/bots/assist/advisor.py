@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from pickle import UnpicklingError
 from typing import Any, Literal, NamedTuple
 
 from engine.bot import ROBOT_FILE, Bot
@@ -84,4 +85,9 @@ class Advisor:
 
 def _call_jedi(function: str, *arguments: object) -> Any:
     """Calls a function of code_completion, so that only the worker imports jedi."""
-    return getattr(import_module("studio.bots.assist.code_completion"), function)(*arguments)
+    completion = import_module("studio.bots.assist.code_completion")
+    try:
+        return getattr(completion, function)(*arguments)
+    except (EOFError, UnpicklingError):  # A window that closed while jedi wrote its cache left a file cut short.
+        completion.clear_cache()
+        return getattr(completion, function)(*arguments)

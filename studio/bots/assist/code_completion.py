@@ -7,6 +7,7 @@ What it finds is then put to the sandbox's own rules.
 import builtins
 import inspect
 import re
+import shutil
 import sysconfig
 from functools import cache, reduce
 from importlib import import_module
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import jedi  # type: ignore[import-untyped]
 import numpy as np
+from platformdirs import user_cache_path
 
 from engine.sandbox import permitted
 from engine.sandbox.namespace import Library
@@ -26,6 +28,12 @@ _IMPORT = re.compile(r"\s*(?:import|from)\s+")
 _IMPORT_FROM = re.compile(r"\s*from\s+([\w.]+)\s+import\s")
 _KNOWN_MODULES = ("__main__", "builtins", "_random", "_collections_abc", *permitted.IMPORTABLE)
 _MAX_HELP_PARAGRAPHS, _MAX_HELP_CHARACTERS = 2, 320
+
+jedi.settings.cache_directory = str(user_cache_path("arena-studio", appauthor=False) / "jedi")
+
+
+def clear_cache() -> None:
+    shutil.rmtree(jedi.settings.cache_directory, ignore_errors=True)
 
 
 def warm_up() -> None:

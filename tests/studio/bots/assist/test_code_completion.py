@@ -2,6 +2,7 @@ import pytest
 
 from studio.background.workers import Workers
 from studio.bots.assist import code_completion
+from studio.bots.assist.advisor import _call_jedi
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +58,16 @@ def test_jedi_runs_nothing_and_offers_nothing_from_a_bots_folder(jedi, tmp_path)
     source = f"import sys\nsys.path.append({str(tmp_path)!r})\n{mark}import helper\nfrom helper import *\n"
     assert "secret" not in jedi(source + "helper.|") | jedi(source + "sec|")
     assert [path.name for path in tmp_path.iterdir()] == ["helper.py"]
+
+
+def test_a_cache_that_was_cut_short_is_made_again(tmp_path, monkeypatch):
+    def suggestions():
+        with Workers(1) as worker:
+            return worker.submit(_call_jedi, "complete", "'a'.up", 6).result().suggestions
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    whole, cached = suggestions(), list(tmp_path.glob("arena-studio/jedi/*/*.pkl"))
+    assert whole and cached
+    for path in cached:
+        path.write_bytes(path.read_bytes()[:100])
+    assert suggestions() == whole
