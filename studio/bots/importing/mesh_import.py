@@ -15,7 +15,7 @@ from studio.bots.meshes.blunting import BLUNTNESS
 from studio.bots.meshes.insertion import insert_mesh
 from studio.bots.meshes.mesh_files import read_mesh
 from studio.bots.meshes.mesh_preview import preview_mesh
-from studio.bots.meshes.recipe import PLACES, UNITS, MeshFile, Recipe, name_from
+from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, name_from, size_if_in_inches
 from studio.bots.meshes.solid import bounds
 
 _MATERIALS = ("aluminum", "plastic", "foam")  # The first that the bot can carry is taken.
@@ -68,8 +68,7 @@ def add_mesh(bot: Bot, path: Path, options: ImportOptions) -> tuple[Bot, tuple[s
 
 def _refuse_unclear_units(path: Path, metres: float) -> None:
     """Refuses a part that is `metres` across in millimetres, the usual units, if in inches it would fit a bot too."""
-    in_inches = metres * UNITS["inches"] / UNITS["millimetres"]
-    if in_inches <= min(BUILD.max_spans):
+    if in_inches := size_if_in_inches(metres):
         raise InputError(
             f"{path.name} does not say its units. It is {metres:.3g} m across in millimetres, and {in_inches:.3g} m in "
             "inches. Choose them with --units mm, cm or in."

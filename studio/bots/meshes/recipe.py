@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from engine.rules import BUILD
 from engine.util.arrays import Floats
 from studio.bots.meshes.profile import Profile
 
@@ -23,6 +24,12 @@ class MeshFile:
     units: str = "millimetres"
     up: str = "Z"
     heading: float = 0
+
+
+def size_if_in_inches(metres: float) -> float | None:
+    """For a part this large when read in millimetres, its size when read in inches, if that would fit a bot too."""
+    size = metres * UNITS["inches"] / UNITS["millimetres"]
+    return size if size <= min(BUILD.max_spans) else None
 
 
 @dataclass(frozen=True)

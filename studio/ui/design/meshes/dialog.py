@@ -11,7 +11,7 @@ from engine.rules import BUILD, MATERIALS
 from studio.background.task import Task
 from studio.bots.meshes.mesh_preview import MeshPreview, preview_mesh
 from studio.bots.meshes.profile import PRESETS, Profile, outline
-from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, StoredShape, Target, name_from
+from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, StoredShape, Target, name_from, size_if_in_inches
 from studio.bots.meshes.reopening import OpenedMesh
 from studio.games.camera import Camera
 from studio.ui.design.meshes.history import FormHistory
@@ -63,7 +63,7 @@ class MeshDialog(Dialog):
         self._opened = opened
         self.preview: MeshPreview | None = None
         self.viewport, self._robot_text = Viewport(services, _WORKING), robot_text
-        self._framed = False
+        self._framed: MeshFile | bool = False  # the file that the camera was set for, or True for any other shape
         self._pause = timer(self, _PAUSE_MILLISECONDS, self._build)
         self._task = self.own(Task(services.games, services.post, self._show_error, latest_wins=True))
         self.profile, self.file = ProfilePage(form.profile), FilePage(None)
@@ -104,6 +104,10 @@ class MeshDialog(Dialog):
     @property
     def target(self) -> Target | None:
         return Target(self._opened.geom, with_copies=self.scope.currentIndex() <= 0) if self._opened else None
+
+    @property
+    def _chosen_file(self) -> MeshFile | None:
+        return self.file.shape if self.sources.stack.currentWidget() is self.file else None
 
     def _fill(self, form: MeshForm) -> None:
         self.profile.load(form.profile)
@@ -191,7 +195,7 @@ class MeshDialog(Dialog):
     def _show_preview(self, preview: MeshPreview) -> None:
         self.preview = preview
         self.insert.setEnabled(True)
-        if not self._framed:
+        if self._framed != (self._chosen_file or True):
             self._frame()
         self.viewport.show_pose(preview.scene, preview.pose.qpos)
         size = " × ".join(f"{span:.3f}" for span in preview.size_m)
@@ -199,9 +203,17 @@ class MeshDialog(Dialog):
         facts += f"\n{preview.mass_kg:.2f} kg"
         if preview.robot_mass_kg is not None:
             facts += f", which brings the robot to {preview.robot_mass_kg:.1f} of {BUILD.max_mass:g} kg"
-        warnings = [*self._ghost_warning(preview), *(finding.message for finding in preview.broken[:1])]
+        warnings = [*self._units_warning(preview), *self._ghost_warning(preview)]
+        warnings += [finding.message for finding in preview.broken[:1]]
         clean = "Sharp edges were blunted, so there is no ghost surface." if preview.blunted else "No ghost surface."
         self._show_verdict(facts, " ".join([*preview.notes, *(warnings or [clean])]), "warning" if warnings else "good")
+
+    def _units_warning(self, preview: MeshPreview) -> list[str]:
+        file = self._chosen_file
+        in_inches = size_if_in_inches(max(preview.size_m)) if file and file.units == MeshFile.units else None
+        return (
+            [f"It is small, so check the units. In inches it would be {in_inches:.2f} m across."] if in_inches else []
+        )
 
     def _ghost_warning(self, preview: MeshPreview) -> list[str]:
         if not preview.ghost_m:
@@ -217,7 +229,7 @@ class MeshDialog(Dialog):
 
     def _frame(self) -> None:
         if self.preview:
-            self._framed = True
+            self._framed = self._chosen_file or True
             pose = self.preview.pose
             self.viewport.look(Camera().framing(pose.centre, 0.85 * pose.radius, self.viewport.aspect))
 

@@ -106,6 +106,18 @@ def test_a_file_in_the_wrong_units_says_so_and_is_inserted_in_the_right_ones(
     assert masses["nose_cone"] == pytest.approx(5.4)
 
 
+def test_a_file_that_may_be_in_inches_says_so_and_is_framed_again_in_them(dialog, qtbot, tmp_path, monkeypatch):
+    trimesh.creation.box((30, 10, 4)).export(path := tmp_path / "plough.stl")
+    monkeypatch.setattr(dialogs, "ask_path", lambda *_arguments: path)
+    dialog.sources.show_page(dialog.file)
+    qtbot.mouseClick(dialog.file.browse, LEFT)
+    qtbot.waitUntil(lambda: "In inches it would be 0.76 m across" in dialog.verdict.text(), timeout=PATIENCE)
+    close = dialog.viewport.camera.distance
+    choose(qtbot, dialog.file.units, "inches")
+    qtbot.waitUntil(dialog.insert.isEnabled, timeout=PATIENCE)
+    assert "inches" not in dialog.verdict.text() and dialog.viewport.camera.distance > close
+
+
 def test_a_closed_dialog_is_deleted_even_while_busy_and_the_next_opens_as_it_was_left(page, dialog, qtbot):
     choose(qtbot, dialog.profile.preset, "Ring")
     choose(qtbot, dialog.profile.snap, "1 mm")
