@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 from engine.util.atomic import write_files
 from engine.util.jit_environment import COMPILING_ELSEWHERE
 from studio.util.detached import start_detached
-from studio.util.process_setup import prepare_process
+from studio.util.process_setup import lower_priority, prepare_process
 
 SWITCH = "ARENA_PRECOMPILE"
 
@@ -78,6 +78,7 @@ def _record() -> Path:
 
 
 if __name__ == "__main__":
+    lower_priority()
     prepare_process()
     if not is_compiled():
         try:

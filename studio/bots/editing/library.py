@@ -37,7 +37,7 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return Path(self.reference).name.removesuffix(".zip")
+        return self.reference.rpartition(os.sep)[2].removesuffix(".zip")  # A Path would slow long lists.
 
     @property
     def is_built_in(self) -> bool:

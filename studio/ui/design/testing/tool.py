@@ -97,8 +97,8 @@ class BotTestsTool(Tool):
 
     def _show_caveat(self) -> None:
         if self._tested:
-            other_text = "Not this text" if self._tested.bot.digest != self._tested_digest else ""
-            self.tab.caveat.setText(other_text if self._tested is self._document else "Not this bot")
+            other_text = "Edited since" if self._tested.bot.digest != self._tested_digest else ""
+            self.tab.caveat.setText(other_text if self._tested is self._document else "Of another bot")
 
     def _qualify(self, layouts: int) -> None:
         document = self._document

@@ -50,9 +50,9 @@ def test_versions_are_compared_and_restored_without_losing_unsaved_text(qtbot, w
     caveat = page.tests.tab.caveat
     assert not caveat.text()
     document.revert()
-    assert caveat.text() == "Not this text"
+    assert caveat.text() == "Edited since"
     page.workspace.create("ant")
-    assert caveat.text() == "Not this bot"
+    assert caveat.text() == "Of another bot"
 
 
 def test_results_follow_a_renamed_bot_and_do_not_pass_to_a_new_one_of_its_name(
