@@ -16,8 +16,12 @@ from studio.store.database import Store
 from studio.store.games import stored_game
 from studio.tournaments.game_table import is_undecided
 from studio.tournaments.records import Tournament
+from studio.tournaments.reused_games import later_uses, read_use, rule_on_game
 from studio.tournaments.ruling_records import add_ruling, list_rulings, require_reason
+from studio.tournaments.schedule import is_finished
+from studio.tournaments.schedule_records import stage_of_game
 from studio.tournaments.stage import NO_GAMES, ScheduledGame, Stage, read_game, read_stage
+from studio.util.word_lists import listed
 
 
 def overrule(store: Store, tournament: Tournament, number: int, winner: Winner, reason: str) -> int:
@@ -28,14 +32,14 @@ def overrule(store: Store, tournament: Tournament, number: int, winner: Winner, 
         names = dict(zip(SIDES, stage.names_in(game), strict=True))
         result = "a draw" if winner == "tie" else f"a win for {names[winner]} ({winner})"
         raise InputError(f"Game {number} already counts as {result}, so this ruling would change nothing.")
-    return add_ruling(store, tournament, "overrule", reason, fixture=number, winner=winner)
+    return rule_on_game(store, tournament, number, "overrule", reason, fixture=number, winner=winner)
 
 
 def void(store: Store, tournament: Tournament, number: int, reason: str) -> int:
     _, game = _open_to_rulings(store, tournament, number)
     if game.state == "void":
         raise InputError(f"Game {number} is already void.")
-    return add_ruling(store, tournament, "void", reason, fixture=number)
+    return rule_on_game(store, tournament, number, "void", reason, fixture=number)
 
 
 def rematch(store: Store, pool: Pool, tournament: Tournament, number: int, reason: str, control: Control) -> int:
@@ -57,7 +61,7 @@ def rematch(store: Store, pool: Pool, tournament: Tournament, number: int, reaso
     ((_, stored, _),) = play_stored(store, pool, [(None, game)], control)
     if isinstance(stored, Failure):
         raise ArenaError(f"The game could not be simulated: {stored.message}")
-    return add_ruling(store, tournament, "rematch", reason, fixture=number, game=stored)
+    return rule_on_game(store, tournament, number, "rematch", reason, fixture=number, game=stored)
 
 
 def disqualify(store: Store, tournament: Tournament, name: str, reason: str) -> int:
@@ -71,11 +75,34 @@ def disqualify(store: Store, tournament: Tournament, name: str, reason: str) -> 
 
 def reverse(store: Store, tournament: Tournament, ruling_id: int, reason: str) -> int:
     with store.transaction():
-        reversible = [ruling.id for ruling in list_rulings(store, tournament) if ruling.reversible]
+        reversible = {ruling.id: ruling for ruling in list_rulings(store, tournament) if ruling.reversible}
         if ruling_id not in reversible:
-            listed = ", ".join(map(str, reversible)) or "none"
-            raise InputError(f"Ruling {ruling_id} is not in force in '{tournament.name}'. You can reverse: {listed}.")
+            choices = listed(list(map(str, reversible)), 50) or "none"
+            raise InputError(f"Ruling {ruling_id} is not in force in '{tournament.name}'. You can reverse: {choices}.")
+        if number := reversible[ruling_id].game_number:
+            return rule_on_game(store, tournament, number, "reverse", reason, reverses=ruling_id)
         return add_ruling(store, tournament, "reverse", reason, reverses=ruling_id)
+
+
+def describe_effects(store: Store, tournament: Tournament, ruling_id: int) -> str:
+    """Tells the organizer of a ruling that was just logged: where else its game counts, and what to resume."""
+    log = {ruling.id: ruling for ruling in list_rulings(store, tournament)}
+    number = log[log[ruling_id].reverses or ruling_id].game_number
+    sentences, affected = [f"Logged as ruling {ruling_id}."], {tournament.name: tournament}
+    if number:
+        ruled = read_use(store, tournament, number)
+        uses = [use for use in later_uses(store, ruled) if stage_of_game(store, use.tournament, use.number)]
+        alike = [use for use in uses if use.verdict == ruled.verdict]
+        affected |= {use.tournament.name: use.tournament for use in alike}
+        others = [use for use in uses if use not in alike]
+        for words, group in (("It also holds for", alike), ("It does not change", others)):
+            if places := [f"game {use.number} of '{use.tournament.name}'" for use in group]:
+                sentences.append(f"{words} the same game where it is used again: {listed(places)}.")
+    for name, each in affected.items():
+        # Only where results decide who goes on can a ruling call for other games.
+        if len(each.format.stages) > 1 and not is_finished(store, read_stage(store, each)):
+            sentences.append(f"There are games to play now. Resume '{name}'.")
+    return " ".join(sentences)
 
 
 def _open_to_rulings(store: Store, tournament: Tournament, number: int) -> tuple[Stage, ScheduledGame]:

@@ -14,9 +14,9 @@ from studio.store.bots import stored_bot
 from studio.store.database import Store
 from studio.store.games import find_missing_causes
 from studio.tournaments.admission import admit
-from studio.tournaments.earlier_rulings import copy_earlier_rulings
 from studio.tournaments.platforms import require_same_platform
 from studio.tournaments.records import Tournament, locked
+from studio.tournaments.reused_games import copy_earlier_rulings
 from studio.tournaments.schedule import schedule_stage
 from studio.tournaments.schedule_records import save_results
 from studio.tournaments.stage import NO_GAMES, UNPLAYED_STATES, ScheduledGame, Stage, read_stage

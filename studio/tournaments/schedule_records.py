@@ -48,10 +48,16 @@ def result_row(store: Store, game_id: int | None) -> Any:
     return store.rows(sql, game_id)[0]
 
 
-def played_games(store: Store, numbers: Sequence[int]) -> dict[int, tuple[int, int, int]]:
-    """For each of these numbers whose game was played, the ids of the game as first stored, of red and of blue."""
+def played_games(store: Store, numbers: Sequence[int]) -> list[tuple[int, int, int, int]]:
+    """Those of these games that were played, in order: the number, the id as first stored, and red's and blue's ids."""
     sql = "SELECT id, game, red, blue FROM fixtures WHERE id IN (SELECT value FROM json_each(?)) AND game NOT NULL"
-    return {number: (game, red, blue) for number, game, red, blue in store.rows(sql, json.dumps(numbers))}
+    return store.rows(f"{sql} ORDER BY id", json.dumps(numbers))
+
+
+def numbers_of_stored_game(store: Store, tournament: Tournament, game_id: int | None) -> list[int]:
+    """The numbers under which the tournament has used a stored game, including those no longer scheduled."""
+    sql = "SELECT id FROM fixtures WHERE tournament = ? AND game = ?"
+    return [number for (number,) in store.rows(sql, tournament.id, game_id)]
 
 
 def scheduled_stages(store: Store, tournament: Tournament) -> list[str]:

@@ -9,9 +9,9 @@ from engine.tournament.knockout import Bracket, final_places, round_title
 from engine.tournament.outcomes import Outcomes
 from engine.tournament.play_off import MAX_EXTRA_SEEDS, Cut
 from studio.store.database import Store
-from studio.tournaments.earlier_rulings import earlier_ruling_notes
 from studio.tournaments.formats import play_off_after
 from studio.tournaments.platforms import games_by_platform, platform_notes
+from studio.tournaments.reused_games import earlier_ruling_notes
 from studio.tournaments.schedule import Schedule
 from studio.tournaments.stage import RATED_STATES, ScheduledGame, Stage
 from studio.tournaments.standings import Standing, Standings, stage_notes, standings

@@ -125,11 +125,6 @@ def rulings(name: Name, as_json: Json = False) -> None:
 
 
 def _print_logged(store: "Store", tournament: "Tournament", ruling: int, as_json: bool) -> None:
-    from studio.tournaments.schedule import is_finished
-    from studio.tournaments.stage import read_stage
+    from studio.tournaments.rulings import describe_effects
 
-    text = f"Logged as ruling {ruling}. The ratings follow it until it is reversed."
-    # Only where results decide who goes on can a ruling call for other games.
-    if len(tournament.format.stages) > 1 and not is_finished(store, read_stage(store, tournament)):
-        text += f" There are games to play now. Resume '{tournament.name}' with arena tournament run."
-    print_result(as_json, {"ruling": ruling}, text)
+    print_result(as_json, {"ruling": ruling}, describe_effects(store, tournament, ruling))

@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -7,14 +6,13 @@ from lxml import html
 
 from studio.publishing.tournament import export_tournament
 from studio.tournaments import rulings
-from studio.tournaments.records import follow, get_tournament
-from studio.tournaments.ruling_records import list_rulings
+from studio.tournaments.records import get_tournament
 from studio.tournaments.runner import Runner
 from studio.tournaments.season import _line_names, read_season
 from studio.tournaments.stage import read_stage
 from studio.tournaments.standings import standings
 from studio.tournaments.summary import summarize
-from tests.support.entrants import SHORT, entered, quitter
+from tests.support.entrants import entered, quitter
 
 
 @pytest.fixture
@@ -59,7 +57,7 @@ def test_rounds_that_share_no_bot_are_on_separate_scales(play_rounds):
     assert "cannot be compared" in season.notes[0]
 
 
-def test_a_ruling_holds_in_the_season_and_a_round_that_reuses_its_game_says_so(store, play_rounds):
+def test_a_ruling_holds_in_the_season_and_a_disqualification_is_recalled(store, play_rounds):
     play_rounds(*[{"ada": 1, "bob": 2, "cy": 3}] * 2)
     first, second = (get_tournament(store, name) for name in ("week 1", "week 2"))
     rulings.overrule(store, first, 1, "red", "Disputed")
@@ -71,50 +69,9 @@ def test_a_ruling_holds_in_the_season_and_a_round_that_reuses_its_game_says_so(s
         return summarize(store, read_stage(store, second), 0).remarks
 
     rulings.disqualify(store, first, "cy", "Copied")
-    assert notes() == [
-        "Disqualified in 'week 1', but not in this round: cy.",
-        "Ruled on since in an earlier round or stage, but counted here as played: game 7 (as game 1).",
-    ]
-    rulings.overrule(store, second, 7, "red", "As last week")
+    assert notes() == ["Disqualified in 'week 1', but not in this round: cy."]
     rulings.disqualify(store, second, "cy", "As last week")
     assert notes() == []
-
-
-def test_a_game_keeps_its_ruling_in_later_rounds_until_it_is_reversed(store, pool):
-    def play(number, previous=None):
-        cup = entered(store, [quitter(1, "ada"), quitter(2, "bob"), quitter(2, "bob's copy")], name=f"week {number}")
-        cup = follow(store, cup, previous) if previous else cup
-        Runner(store, cup, pool).run()
-        return cup
-
-    def ruled(cup):
-        stage = read_stage(store, cup)
-        assert not summarize(store, stage, 0).remarks
-        return {stage.names_in(game): game.winner for game in stage.games if game.state != "played"}
-
-    stage = read_stage(store, first := play(1))
-    numbers = {stage.names_in(game): game.number for game in stage.games}
-    rulings.overrule(store, first, numbers["ada", "bob"], "red", "Disputed")
-    rulings.void(store, first, numbers["bob", "ada"], "Disputed")
-    second = play(2, first)
-    assert ruled(second) == {("ada", "bob"): "red", ("bob", "ada"): None}
-    (void,) = (each for each in list_rulings(store, second) if each.kind == "void")
-    rulings.reverse(store, second, void.id, "Settled")
-    Runner(store, second, pool).run()
-    assert ruled(second) == ruled(play(3, second)) == {("ada", "bob"): "red"}
-
-
-def test_a_game_keeps_its_ruling_in_a_later_stage(store, pool):
-    cup = entered(store, map(quitter, (1, 2, 3, 4)), replace(SHORT, format="staged"))
-    Runner(store, cup, pool).run()
-    groups = read_stage(store, cup, "groups")
-    number = next(game.number for game in groups.games if groups.names_in(game) == ("bot3", "bot4"))
-    rulings.overrule(store, cup, number, "tie", "Disputed")
-    Runner(store, cup, pool).run()
-    later = read_stage(store, cup, "top-three")
-    assert [(later.names_in(game), game.winner) for game in later.games if game.state != "played"] == [
-        (("bot3", "bot4"), "tie")
-    ]
 
 
 @pytest.mark.parametrize("change", ["name = 'Ada L'", "submitter = 'Ada L'"])
