@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
+from studio.api.arguments import OnProgress, as_list, no_progress, whole_number, worker_count
 
 if TYPE_CHECKING:
     from studio.experiments.archive.check import CheckReport
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from studio.experiments.common.records import ExperimentKey
     from studio.experiments.design.joint_rating import JointRating
     from studio.store.database import Store
-
-Progress = Callable[[str, int, int], None]
 
 
 def export_archive(
@@ -60,7 +59,7 @@ def check_archive(
     run: int | None = None,
     sample: int | None = None,
     workers: int | None = None,
-    progress: Progress = lambda _task, _done, _total: None,
+    progress: OnProgress | None = None,
 ) -> CheckReport:
     """Plays the games of an imported `study` or `run` again, or measures the champions of an imported `launch` again.
 
@@ -72,12 +71,13 @@ def check_archive(
     from studio.experiments.archive.check import check_import
     from studio.store.database import Store
 
-    with Store() as store, Workers(workers) as pool:
-        return check_import(store, _key(store, study, launch, run), pool, Control(), progress, sample)
+    sample = None if sample is None else whole_number("sample", sample, 1)
+    with Store() as store, Workers(worker_count(workers)) as pool:
+        return check_import(store, _key(store, study, launch, run), pool, Control(), progress or no_progress, sample)
 
 
 def rate_studies(
-    names: Sequence[str], *, workers: int | None = None, progress: Progress = lambda _task, _done, _total: None
+    names: Sequence[str], *, workers: int | None = None, progress: OnProgress | None = None
 ) -> JointRating:
     """Rates the artifacts of the studies with these `names` in one round robin, played here on `workers` processes.
 
@@ -89,8 +89,8 @@ def rate_studies(
     from studio.experiments.design.joint_rating import rate_together
     from studio.store.database import Store
 
-    with Store() as store, Workers(workers) as pool:
-        return rate_together(store, [names] if isinstance(names, str) else names, pool, Control(), progress)
+    with Store() as store, Workers(worker_count(workers)) as pool:
+        return rate_together(store, as_list(names), pool, Control(), progress or no_progress)
 
 
 def _key(store: Store, study: str | None, launch: int | None, run: int | None) -> ExperimentKey:

@@ -1,9 +1,9 @@
 """The types, defaults and checks of arguments that several functions take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from engine.bot import Bot
 from engine.errors import InputError
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 BotLike = Bot | str | Path  # a bot, a folder or zip that holds one, a sample's name, or "block"
 OnProgress = Callable[[str, int, int | None], object]  # gets a description, the work done, and the total if known
 Row = dict[str, Any]  # plain values by column, so a list of them makes a pandas.DataFrame
+Item = TypeVar("Item", bound=BotLike)
 
+MAX_WORKERS = 4096
 GAME_SECONDS = GAME.match_ticks * GAME.control_dt
 ROUNDS = len(GAME.qualification_seeds)
 
@@ -49,5 +51,19 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     return int(value)
 
 
+def worker_count(workers: int | None) -> int | None:
+    return None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+def as_list(given: Item | Iterable[Item]) -> list[Item]:
+    """Names or bots as a list, also where the caller gave just one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [cast(Item, given)]
+
+
+def no_progress(_description: str, _done: int, _total: int | None) -> None:
+    """Stands in for `progress` where the caller gave none."""
+
+
 def those_given(**options: object) -> dict[str, Any]:
+    """The options that are not None."""
     return {name: value for name, value in options.items() if value is not None}

@@ -18,6 +18,7 @@ from studio.api.arguments import (
     OnProgress,
     Row,
     as_bot,
+    as_list,
     as_ticks,
     settings_for,
     whole_number,
@@ -218,7 +219,7 @@ def compare(
     from studio.store.database import Store
 
     seeds = MAX_SEEDS if seeds is None else whole_number("seeds", seeds, 1, MAX_COMPARED_SEEDS)
-    opponents = tuple(map(as_bot, [against] if isinstance(against, BotLike) else against))
+    opponents = tuple(map(as_bot, as_list(against)))
     new, old = as_bot(new), as_bot(old)
     settings, first_seed = settings_for(new, old, *opponents, sandboxed=sandboxed), first_seed_of(fresh, seed)
     plan = Comparison(new, old, opponents, seeds, as_ticks(seconds), settings, first_seed)
@@ -231,6 +232,7 @@ def compare(
 
 
 def first_seed_of(fresh: bool, seed: int | None) -> int:
+    """A test's first seed: the one given, a newly drawn one, or else the usual one."""
     from studio.bots.testing.plans import choose_first_seed
 
     if seed is None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.bot import Bot
 from engine.errors import InputError
+from studio.api.arguments import worker_count
 
 if TYPE_CHECKING:
     from studio.bots.census.summary import Census
@@ -29,7 +30,7 @@ def take_census(*sources: Bot | str | Path, tournament: str | None = None, worke
     if not sources and tournament is None:
         raise InputError("Give some bots, or a folder, zip or tar of bots, or a tournament.")
     entered = []
-    with Workers(workers) as pool:
+    with Workers(worker_count(workers)) as pool:
         if tournament is not None:
             with Store() as store:
                 entrants = list_entrants(store, get_tournament(store, tournament))

@@ -16,7 +16,7 @@ class RateResult:
     low: float | None
     high: float | None
     summary: str
-    first_seed: int  # As `seed`, it plays the same games again.
+    first_seed: int  # Give it as `seed` to play the same games again.
     causes: dict[str, int]  # of its losses, commonest first
     opponents: list[Row]  # its record against each, hardest first
     games: list[Row]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from studio.api.arguments import BotLike, Row
+from studio.api.arguments import BotLike, Row, as_list
 
 if TYPE_CHECKING:
     from studio.store.database import Store
@@ -87,22 +87,22 @@ def review_sources(
 
     lines = roster_file.read_roster(Path(decisions.roster)) if decisions.roster else None
     roster = roster_of(store, known)
-    roster.add(read_sources([sources] if isinstance(sources, BotLike) else sources))
-    roster.pick("model", _several(decisions.models))
-    roster.pick("harness", _several(decisions.harnesses))
+    roster.add(read_sources(as_list(sources)))
+    roster.pick("model", as_list(decisions.models))
+    roster.pick("harness", as_list(decisions.harnesses))
     roster.group_by(decisions.group_by or "")
     notes = [] if lines is None else roster_file.apply_roster(roster, lines)
     for name, paths in decisions.choose.items():
-        for path in _several(paths):
+        for path in as_list(paths):
             roster.choose_path(roster.find(name), path)
-    for name in _several(decisions.accept):
+    for name in as_list(decisions.accept):
         row = roster.find(name)
         if not row.submission and row.plays:
             notes.append(f"{row.name} stays as it is: no new version of it was given. To withdraw it, use --exclude.")
         roster.decide(row, "enter")
-    for name in _several(decisions.refuse):
+    for name in as_list(decisions.refuse):
         roster.decide(roster.find(name), "keep")
-    for name in _several(decisions.exclude):
+    for name in as_list(decisions.exclude):
         if not roster.is_left_out(name):  # Repeating a command must resume it.
             roster.decide(roster.find(name), "exclude")
     if decisions.accept_changes:
@@ -160,7 +160,3 @@ def tell_of_roster(review: Review, terms: Terms, notify: Callable[[str], object]
         notify(f"`arena tournament intake` has remarks on {len(remarked) - _MOST_TOLD:,} more.")
     if has_groups(get_format(terms.format)):
         notify(f"Groups: {'; '.join(groups_in_words(review.roster))}.")
-
-
-def _several(given: str | Collection[str]) -> Collection[str]:
-    return [given] if isinstance(given, str) else given

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio.api.arguments import OnProgress, whole_number
+from studio.api.arguments import OnProgress, as_list, no_progress, whole_number
 
 if TYPE_CHECKING:
     from studio.experiments.policy.results import Leaderboard
@@ -37,7 +37,7 @@ def publish_tournament(
     from studio.publishing.privacy import Privacy
     from studio.publishing.site.jobs import Named, SiteRequest
 
-    choice = _listed(stages), _listed(entrants), _checked(max_replays)
+    choice = as_list(stages), as_list(entrants), _checked(max_replays)
     request = SiteRequest(Named("tournament", name), Privacy.of(include, aliases), *choice)
     return _publish(request, folder, approve, progress)
 
@@ -60,7 +60,7 @@ def publish_study(
     from studio.publishing.privacy import Privacy
     from studio.publishing.site.jobs import Named, SiteRequest
 
-    choice = _listed(stages), (), _checked(max_replays)
+    choice = as_list(stages), (), _checked(max_replays)
     request = SiteRequest(Named("study", name), Privacy.of(include, aliases), *choice)
     return _publish(request, folder, approve, progress)
 
@@ -86,11 +86,7 @@ def _publish(
 ) -> Published:
     from studio.background.pool import Control
 
-    return request.publish(Path(folder), progress or (lambda *_: None), Control(), approve)
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+    return request.publish(Path(folder), progress or no_progress, Control(), approve)
 
 
 def _checked(max_replays: int | None) -> int | None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from engine.errors import InputError
-from studio.api.arguments import BotLike, OnProgress, Row, as_ticks, those_given, whole_number
+from studio.api.arguments import BotLike, OnProgress, Row, as_list, as_ticks, those_given, whole_number, worker_count
 from studio.api.games import PlayedGame, stored_game
 from studio.api.rosters import Decisions, require_decided, review_sources, tell_of_roster
 
@@ -109,7 +109,7 @@ def run_tournament(
         max_t=None if seconds is None else as_ticks(seconds),
         keep_recordings=recordings,
     )
-    where = PoolChoice(None if workers is None else whole_number("workers", workers, 1, 4096), cluster)
+    where = PoolChoice(worker_count(workers), cluster)
     decisions = decisions or Decisions()
     with Store() as store, where.open() as pool:
         existing = find_tournament(store, name)
@@ -133,8 +133,7 @@ def run_tournament(
         for note in notes:
             notify(note)
         tell_of_roster(review, terms, notify)
-        challengers = [challengers] if isinstance(challengers, str) else challengers
-        tournament = enter_roster(store, name, terms, review.roster, challengers, earlier)
+        tournament = enter_roster(store, name, terms, review.roster, as_list(challengers), earlier)
         if go_on:
             tournament = go_on_here(store, tournament)
         playing = field_of(roster_of(store, tournament))

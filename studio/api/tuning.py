@@ -7,7 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from studio.api.arguments import GAME_SECONDS, BotLike, OnProgress, as_bot, as_ticks, settings_for, whole_number
+from studio.api.arguments import (
+    GAME_SECONDS,
+    BotLike,
+    OnProgress,
+    as_bot,
+    as_list,
+    as_ticks,
+    settings_for,
+    whole_number,
+    worker_count,
+)
 
 if TYPE_CHECKING:
     from studio.bots.tuning.plan import Progress, TuneResult
@@ -50,7 +60,7 @@ def tune(
         raise InputError("Give the search a number of minutes or of games, but not both.")
     if minutes is not None and not 0 < minutes <= MAX_MINUTES:
         raise InputError(f"minutes must be above 0 and at most {MAX_MINUTES:,}, not {minutes:g}.")
-    loaded, opponents = as_bot(bot), tuple(map(as_bot, [against] if isinstance(against, BotLike) else against))
+    loaded, opponents = as_bot(bot), tuple(map(as_bot, as_list(against)))
     plan = Tuning(
         bot=loaded,
         opponents=opponents,
@@ -62,7 +72,7 @@ def tune(
     )
     if not plan.opponents:
         raise InputError("Name at least one opponent to tune against.")
-    where = PoolChoice(None if workers is None else whole_number("workers", workers, 1, 4096), cluster)
+    where = PoolChoice(worker_count(workers), cluster)
     notes = read_notes(bot) if isinstance(bot, str | Path) else b""
     space = space_to_tune(plan.bot)
     suggested = "" if space.bot == plan.bot else f"No marks, so tuning {len(space.parameters)} suggested numbers. "

@@ -1,14 +1,12 @@
 """`arena census`: what kinds of machine a set of bots are."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from studio import api
-from studio.cli.exported import report_exported
-from studio.cli.options import Force, Json, WorkerCount
-from studio.cli.output import print_json, print_table, show
+from studio.cli.options import ExportFolder, Force, Json, WorkerCount
+from studio.cli.output import print_json, print_table, report_exported, show
 
 if TYPE_CHECKING:
     from studio.bots.census import Leaf, Split
@@ -21,9 +19,7 @@ def census(
         typer.Argument(metavar="[SOURCE]...", help="Bots, samples by name, and folders, zips or tars of bots."),
     ] = None,
     tournament: Annotated[str | None, typer.Option(metavar="NAME", help="Take this tournament's entrants.")] = None,
-    export: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write every table as CSV, and every figure as SVG and PDF.")
-    ] = None,
+    export: ExportFolder = None,
     force: Force = False,
     workers: WorkerCount = None,
     as_json: Json = False,

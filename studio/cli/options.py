@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studio.api.arguments import as_ticks
+from studio.api.arguments import MAX_WORKERS, as_ticks
 from studio.publishing.privacy import EXTRAS
 
 if TYPE_CHECKING:
@@ -23,6 +23,10 @@ BotArgument = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
+ExportFolder = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Write every table as CSV, and every figure as SVG and PDF.")
+]
+Cluster = Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")]
 Include = Annotated[
     list[str] | None,
     typer.Option(
@@ -44,7 +48,9 @@ Seconds = Annotated[
 OptionalSeconds = Annotated[
     float | None, typer.Option(callback=checked_seconds, help="Simulated time until a game is drawn. By default 300.")
 ]
-WorkerCount = Annotated[int | None, typer.Option(min=1, max=4096, help="Processes at once. By default one a core.")]
+WorkerCount = Annotated[
+    int | None, typer.Option(min=1, max=MAX_WORKERS, help="Processes at once. By default one a core.")
+]
 StockPhysics = Annotated[
     bool, typer.Option("--stock-physics", help="Use untouched MuJoCo. The game is the same, only slower.")
 ]

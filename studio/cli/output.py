@@ -5,9 +5,16 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import typer
+
+from engine.errors import InputError
 from engine.util.text import UNSAFE
+from studio.util.formatting import counted
+
+if TYPE_CHECKING:
+    from studio.publishing.figures.folder_export import Exported
 
 _MAX_ROWS_FOLDED = 150  # to the terminal's width, which takes Rich half a millisecond a row
 
@@ -25,6 +32,13 @@ def tell(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
+def agrees(question: str, option: str) -> bool:
+    """Asks on the terminal. Without one, it raises an error that names the `option` which gives the answer."""
+    if not sys.stdin.isatty():
+        raise InputError(f"{question} There is no terminal to ask on. To agree, add {option}.")
+    return typer.confirm(plain(question), err=True)
+
+
 def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields))
 
@@ -36,6 +50,21 @@ def print_result(as_json: bool, fields: dict[str, Any], text: str) -> None:
 
 def report_files(paths: list[Path], as_json: bool) -> None:
     print_result(as_json, {"files": list(map(str, paths))}, "\n".join(f"Wrote {path}" for path in paths))
+
+
+def report_exported(exported: "Exported", as_json: bool, fields: dict[str, Any] | None = None) -> None:
+    """Says what was written, and why any analysis is missing. `fields` are the rest of the command's JSON."""
+    for warning in exported.warnings:
+        tell(warning)
+    index = exported.files[0]
+    lines = [f"Wrote {counted(len(exported.files), 'file')} to {index.parent}. {index.name} describes them."]
+    lines += [f"No {name}: {why}" for name, why in exported.unavailable.items()]
+    files = {"files": list(map(str, exported.files)), "unavailable": exported.unavailable}
+    print_result(as_json, (fields or {}) | files, "\n".join(lines))
+
+
+def format_number(value: float | None, form: str = ",.6g") -> str:
+    return "" if value is None else format(value, form)
 
 
 def print_rows(kind: str, columns: tuple[str, ...], rows: list[tuple[Any, ...]], as_json: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from studio import api
-from studio.cli.experiments.run_monitor import agrees
+from studio.cli.experiments import policy_board
 from studio.cli.options import Aliases, Include, Json
-from studio.cli.output import print_result, tell
+from studio.cli.output import agrees, print_result, tell
 from studio.cli.progress import progress_bar
 from studio.publishing.site.reports import LARGE_BYTES, Published, SiteSize
 
@@ -59,11 +59,11 @@ def publish_study(
 
 def publish_board(
     folder: Folder,
-    unshielded: Annotated[bool, typer.Option("--unshielded", help="Rank unshielded runs and people's.")] = False,
-    old: Annotated[bool, typer.Option("--old", help="Rank runs whose task's protocol has since changed.")] = False,
-    drawn: Annotated[bool, typer.Option("--drawn", help="Rank runs on seeds that their launch drew.")] = False,
-    launch: Annotated[int | None, typer.Option(help="Count only this launch's runs.")] = None,
-    imported: Annotated[bool, typer.Option("--imported", help="Rank imported launches with your own.")] = False,
+    unshielded: policy_board.Unshielded = False,
+    old: policy_board.Old = False,
+    drawn: policy_board.Drawn = False,
+    launch: policy_board.Launch = None,
+    imported: policy_board.Imported = False,
     include: Include = None,
     aliases: Aliases = None,
     yes: Yes = False,

@@ -7,7 +7,7 @@ import typer
 
 from studio import api
 from studio.api.arguments import GAME_SECONDS
-from studio.cli.options import BotArgument, Json, NoSandbox, Seconds, WorkerCount
+from studio.cli.options import BotArgument, Cluster, Json, NoSandbox, Seconds, WorkerCount
 from studio.cli.output import print_json, print_table, show
 from studio.cli.progress import GAMES_KEPT, progress_bar
 
@@ -24,7 +24,7 @@ def tune(
     seconds: Seconds = GAME_SECONDS,
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another search.")] = 0,
     workers: WorkerCount = None,
-    cluster: Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")] = None,
+    cluster: Cluster = None,
     as_json: Json = False,
     no_sandbox: NoSandbox = False,
 ) -> None:

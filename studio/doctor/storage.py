@@ -44,10 +44,8 @@ def check_folder() -> Verdict:
 
 def check_disk() -> Verdict:
     free = shutil.disk_usage(_nearest_existing(arena_home())).free
-    found, cure = (
-        f"{megabytes(free)} is free.",
-        "Free some space, perhaps with `arena tournament drop-recordings NAME`.",
-    )
+    found = f"{megabytes(free)} is free."
+    cure = "Free some space, perhaps with `arena tournament drop-recordings NAME`."
     if free < GAME_RESERVE:
         return Verdict("failed", f"{found} Games are not played below {megabytes(GAME_RESERVE)}.", cure)
     if free < BACKUP_RESERVE + sum(backup.size for backup in list_backups(database_path())[:1]):

@@ -33,6 +33,15 @@ def size_of(path: Path) -> int:
         return 0
 
 
+def size_with_log(database: Path) -> int:
+    return size_of(database) + size_of(wal_of(database))
+
+
+def has_files(database: Path) -> bool:
+    """Whether the database is there, or at least its log."""
+    return database.exists() or wal_of(database).exists()
+
+
 def uri_of(path: Path, mode: Literal["ro", "rw"]) -> str:
     """A name under which SQLite opens the file, but never creates it."""
     return f"{path.resolve().as_uri()}?mode={mode}"

@@ -15,7 +15,8 @@ from engine.match.recording import Recording
 from engine.match.result import Result
 from engine.sandbox.limits import Limits
 from studio.store.bots import save_bot, stored_bot
-from studio.store.database import Store, StoreError
+from studio.store.database import Store
+from studio.store.errors import StoreError
 
 
 class StoredGame(NamedTuple):
@@ -100,9 +101,10 @@ def stored_game(store: Store, game_id: int) -> StoredGame:
         game_id,
     )
     bots = stored_bot(store, red), stored_bot(store, blue)
-    physics_limit = float(json.loads(settings).get("physics_limit", 1))
+    fields = json.loads(settings)
+    physics_limit = float(fields.get("physics_limit", 1))
     game = Game(*bots, seed, max_t, settings_from_json(settings), physics_limit=physics_limit, rules=rules_of(platform))
-    if starts := json.loads(settings).get("starts"):
+    if starts := fields.get("starts"):
         (x1, y1), (x2, y2) = starts
         game = replace(game, starts=((x1, y1), (x2, y2)))
     return StoredGame(game, stored_result(store, game_id), platform)

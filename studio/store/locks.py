@@ -17,6 +17,7 @@ State = Literal["waiting", "running", "interrupted", "suspended", "finished"]
 
 
 def true_state(store: Store, table: Table, number: int, stored: State) -> State:
+    """The `stored` state, or "interrupted" if that says running and no process holds the lock."""
     if stored != "running" or is_claimed(store, table, number):
         return stored
     # Read again, since it may have ended properly a moment ago, or just been taken up.
@@ -34,6 +35,7 @@ def is_claimed(store: Store, table: Table, number: int) -> bool:
 
 @contextmanager
 def claimed(store: Store, table: Table, number: int, title: str) -> Iterator[None]:
+    """Holds a row's lock. Raises InputError, naming it by `title`, if another window or command has it."""
     lock = _lock(store, table, number)
     try:
         lock.acquire(timeout=1)  # Longer than `is_claimed` holds it.

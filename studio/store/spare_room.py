@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from studio.store.database import Store
+from studio.store.files import size_with_log
 
 # Enough to write SQLite's log back into the database. A small database has a small log, and needs less.
 MAX_SPARE_BYTES = 16 << 20
@@ -16,8 +17,7 @@ _STEP_BYTES = 1 << 20
 def keep_spare_room(database: Path) -> None:
     """Fills a file that `release_spare_room` can delete. It is left as it is if the disk is nearly full already."""
     with suppress(OSError), _spare_file(database).open("ab") as spare:
-        stored = sum(file.stat().st_size for file in (database, Path(f"{database}-wal")) if file.exists())
-        wanted = min(MAX_SPARE_BYTES, stored)
+        wanted = min(MAX_SPARE_BYTES, size_with_log(database))
         if spare.tell() < wanted and shutil.disk_usage(database.parent).free > 2 * MAX_SPARE_BYTES:
             spare.write(os.urandom(wanted - spare.tell() + _STEP_BYTES))  # Zeros take no room on some file systems.
 

@@ -14,6 +14,8 @@ _WITHDRAWN = "Withdrawn by the organizer."
 
 
 class Entrant(NamedTuple):
+    """A submitter's place in one tournament, and the bot that plays for it."""
+
     id: int
     name: str
     bot: str | None  # its digest, or None if its files could not be read
@@ -122,7 +124,7 @@ def set_challengers(store: Store, tournament: Tournament, names: Iterable[str]) 
 
 def set_status(store: Store, entrant: Entrant, status: Status, reason: str = "", games: Iterable[int] = ()) -> None:
     with store.transaction():
-        store.write("UPDATE entrants SET status = ?, reason = ? WHERE id = ?", status, reason, entrant.id)
+        update_entrant(store, entrant, status=status, reason=reason)
         store.write("DELETE FROM qualifying_games WHERE entrant = ?", entrant.id)
         store.write_many("INSERT INTO qualifying_games VALUES (?, ?)", [(entrant.id, game) for game in games])
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engine.bot import Bot
 from engine.errors import InputError
+from engine.rules import GAME
 from studio.store.bots import save_bot, stored_bot
 from studio.store.database import Store
 from studio.tournaments import entrant_records, records
@@ -103,8 +104,7 @@ def _entering(
     store: Store, name: str, terms: Terms, challengers: Collection[str]
 ) -> Iterator[tuple[Tournament, dict[str, Entrant]]]:
     """A transaction that gives the tournament and its entrants by name, and at its end checks the field."""
-    if not name.strip() or not name.isprintable():
-        raise InputError("A tournament needs a name, on one line.")
+    records.require_valid_name(name)
     if not 0 < terms.seeds <= MAX_GAMES:
         raise InputError(_TOO_MANY_GAMES)
     # A run under way would not notice the change, and the caller could not start another.
@@ -177,7 +177,7 @@ def _check_same_terms(existing: Tournament, terms: Terms) -> None:
     if terms.format != before.format:
         difference = f"is a {before.format} tournament"
     elif terms.max_t != before.max_t:
-        difference = f"plays games of {before.max_t / 100:g} s"
+        difference = f"plays games of {before.max_t * GAME.control_dt:g} s"
     elif terms.first_seed != before.first_seed:
         difference = f"counts its seeds from {before.first_seed}"
     elif terms.seeds < before.seeds:

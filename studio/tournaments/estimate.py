@@ -30,8 +30,8 @@ _SAMPLE_BOTS = 24
 class Field(NamedTuple):
     """What an estimate needs to know of those who are to play. It is small, so it can be sent to a worker."""
 
-    groups: list[str]  # each one's
-    challengers: int
+    groups: list[str]  # each player's group
+    challengers: int  # how many
     unchecked: int  # how many are yet to qualify
     staying: list[int]  # the ids of entrants whose games so far still count
     sample: list[Bot | str]  # a few of their bots, or the digests of stored ones
@@ -41,9 +41,11 @@ class Field(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """The work that a tournament has left."""
+
     games: int  # still to be played or taken from the store
     to_simulate: int  # about how many of them are not stored
-    unchecked: int
+    unchecked: int  # entrants that are yet to qualify
     usual_ticks: float
     most_ticks: int
     most_bytes: int  # if every game ran its full length

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from engine.errors import InputError
 from engine.match.identity import PLATFORM
 from studio.store.database import Store
 from studio.tournaments.records import Tournament
+from studio.util.word_lists import as_ranges
 
 _MAX_RANGES_SHOWN = 6
 
@@ -48,12 +48,11 @@ def games_by_platform(store: Store, tournament: Tournament) -> dict[str, list[in
 
 
 def platform_notes(games: dict[str, list[int]]) -> list[str]:
-    return [f"Played on {platform}: {_as_ranges(numbers)}." for platform, numbers in games.items()]
+    return [f"Played on {platform}: {_in_short(numbers)}." for platform, numbers in games.items()]
 
 
-def _as_ranges(numbers: Sequence[int]) -> str:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    if len(runs) > _MAX_RANGES_SHOWN:
+def _in_short(numbers: Sequence[int]) -> str:
+    ranges = as_ranges(numbers)
+    if len(ranges) > _MAX_RANGES_SHOWN:
         return f"{len(numbers):,} games from {numbers[0]} to {numbers[-1]}, which the JSON export lists"
-    ranges = (f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     return f"game{'s' if len(numbers) > 1 else ''} {', '.join(ranges)}"

@@ -1,4 +1,7 @@
-"""Elo intervals, seed agreement and history, which are slower than the ratings. Their process needs only NumPy."""
+"""Elo intervals, seed agreement and history, which are slower than the ratings.
+
+A worker computes them, so this module imports nothing heavier than NumPy.
+"""
 
 import hashlib
 from dataclasses import dataclass

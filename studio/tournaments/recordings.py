@@ -13,16 +13,16 @@ from studio.background.workers import Workers
 from studio.games.repeatability import needs_its_recording, repeat_check, save_repeat_check
 from studio.store.bots import stored_bot
 from studio.store.database import Store
+from studio.store.files import database_path
 from studio.store.games import stored_game, stored_recording, stored_result
 from studio.store.spare_room import keep_spare_room, release_spare_room, shrink
 from studio.tournaments.records import Tournament, get_tournament
-from studio.util.home import arena_home
 
 _DELETED_AT_ONCE = 20
 
 
 class Dropped(NamedTuple):
-    """What dropping a tournament's recordings came to."""
+    """The space that dropping a tournament's recordings freed, and how many it kept."""
 
     freed_bytes: int
     kept: int  # recordings
@@ -41,7 +41,7 @@ class _Recorded(NamedTuple):
 
 def drop_recordings_by_name(name: str, *, keep_no_more: bool = False) -> Dropped:
     """Like `drop_recordings`, but it also works when the disk is too full for the store to open."""
-    release_spare_room(arena_home() / "arena.db")
+    release_spare_room(database_path())
     with Store() as store:
         tournament = get_tournament(store, name)
         freed = drop_recordings(store, tournament, keep_no_more=keep_no_more)
@@ -52,7 +52,8 @@ def drop_recordings_by_name(name: str, *, keep_no_more: bool = False) -> Dropped
 def drop_recordings(store: Store, tournament: Tournament, *, keep_no_more: bool = False) -> int:
     """Deletes the tournament's recordings that could be made again, and returns the bytes freed.
 
-    To find out, it plays each bot's longest game again, and every game of a bot with risky code.
+    To find out, it plays each bot's longest game again, and every game of a bot with risky code. With
+    `keep_no_more`, the tournament's further games get no recordings.
     """
     release_spare_room(store.path)
     store.rows("PRAGMA secure_delete = OFF")  # Overwriting what is deleted would need as much room again.

@@ -17,6 +17,7 @@ from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json
 from studio.store.locks import claimed, is_claimed
 from studio.tournaments.formats import DEFAULT_FORMAT, Format, get_format
+from studio.util.word_lists import listed
 
 MAX_FIRST_SEED = 999_999_999
 
@@ -44,6 +45,8 @@ class Terms:
 
 
 class Tournament(NamedTuple):
+    """A stored tournament, without its entrants and games."""
+
     id: int
     name: str
     terms: Terms
@@ -76,7 +79,7 @@ def find_tournament(store: Store, name: str) -> Tournament | None:
 def get_tournament(store: Store, name: str) -> Tournament:
     if tournament := find_tournament(store, name):
         return tournament
-    names = ", ".join(each.name for each in list_tournaments(store)) or "none yet"
+    names = listed([each.name for each in list_tournaments(store)], 50) or "none yet"
     raise InputError(f"There is no tournament named '{name}'. The tournaments are: {names}.")
 
 
@@ -102,9 +105,13 @@ def next_name(name: str, tournaments: Iterable[Tournament]) -> str:
     return next(each for each in chain([name], names) if each not in taken)
 
 
-def require_unused_name(store: Store, name: str) -> None:
+def require_valid_name(name: str) -> None:
     if not name.strip() or not name.isprintable():
         raise InputError("A tournament needs a name, on one line.")
+
+
+def require_unused_name(store: Store, name: str) -> None:
+    require_valid_name(name)
     if find_tournament(store, name):
         raise InputError(f"There is already a tournament named '{name}'. Choose another name.")
 

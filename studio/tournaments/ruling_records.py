@@ -14,6 +14,8 @@ STATE_COLUMNS = ("superseded_by", "in_force")
 
 
 class Ruling(NamedTuple):
+    """One line of the log: a decision on a game or an entrant, or the reversal of one."""
+
     id: int
     kind: Kind
     reason: str

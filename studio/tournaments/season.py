@@ -43,6 +43,8 @@ class Appearance(NamedTuple):
 
 @dataclass(frozen=True)
 class Season:
+    """Each entrant's rating in every round."""
+
     rounds: list[str]  # their names, in order
     entrants: dict[str, list[Appearance | None]]  # by name, one for each round. The best of the last round come first.
     notes: list[str]

@@ -20,6 +20,7 @@ from studio.tournaments.formats import StageRules
 from studio.tournaments.records import Tournament
 from studio.tournaments.ruling_records import Ruling, list_rulings
 from studio.tournaments.schedule_records import result_row, schedule_rows, scheduled_stages, stage_of_game
+from studio.util.word_lists import listed
 
 State = Literal["pending", "failed", "played", "overruled", "rematched", "void", "forfeit"]
 
@@ -121,7 +122,7 @@ class Stage:
         names = [entrant.name for entrant in self.entrants]
         if name not in names:
             raise InputError(
-                f"'{name}' is not in '{self.tournament.name}'. The entrants are: {', '.join(sorted(names))}."
+                f"'{name}' is not in '{self.tournament.name}'. The entrants are: {listed(sorted(names), 50)}."
             )
         return names.index(name)
 

@@ -31,11 +31,11 @@ class TournamentViewModel:
         self._snapshot = LiveQuery(Snapshot, executors.reader, executors.post, visibility)
         self.season = LiveQuery(read_season, executors.processes, executors.post, visibility)
         self._rating = Task(executors.processes, executors.post, self._rating_failed, latest_wins=True)
-        self._rest = Task(executors.threads, executors.post, self.failed.emit)
+        self._rest = Task(executors.threads, executors.post, self.failed.emit)  # the pause between two ratings
         self._closing = executors.closing
         self._visibility = visibility
-        self._stage: str | None = None  # that the details are of
-        self._user_waiting = False
+        self._stage: str | None = None  # the stage that `details` describes
+        self._user_waiting = False  # The next rating skips the pause.
         self._listed = False  # The list has held the chosen tournament.
         self._snapshot.changed.connect(self._take_snapshot)
         self._snapshot.failed.connect(self.failed.emit)

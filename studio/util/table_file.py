@@ -90,9 +90,11 @@ def _rows(lines: io.StringIO, separator: str, after: int, strict: bool) -> Itera
 
 @lru_cache(CACHED_CELLS)
 def clean(cell: str) -> str:
+    """A cell's text without outer spaces, invisible characters or the apostrophe that guards a formula."""
     return _FORMULA_GUARD.sub("", unicodedata.normalize("NFC", cell).translate(_INVISIBLE).strip())
 
 
 @lru_cache(CACHED_CELLS)
 def loosely(cell: str) -> str:
+    """A form in which spellings that differ only in case, spacing, apostrophes or a last full stop are equal."""
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("’", "'").split()).removesuffix(".")

@@ -1,7 +1,7 @@
 """`arena archive` and `arena studies rate`: passing experiments between studios, and comparing them."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from studio import api
-from studio.cli.experiments.policy_board import format_number
+from studio.api.arguments import OnProgress
 from studio.cli.options import Force, Json, WorkerCount
-from studio.cli.output import print_json, print_result, print_table, show
+from studio.cli.output import format_number, print_json, print_result, print_table, show
 from studio.cli.progress import GAMES_KEPT, progress_bar
 from studio.util.sizes import megabytes
 
@@ -98,6 +98,6 @@ def rate(
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str, int, int], None]]:
+def _progress() -> Iterator[OnProgress]:
     with progress_bar(GAMES_KEPT) as bar:
         yield lambda task, done, total: bar(f"{task}: {done:,} of {total:,}", done, total)

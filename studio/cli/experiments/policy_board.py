@@ -9,31 +9,35 @@ import typer
 from engine.errors import InputError
 from studio import api
 from studio.api.arguments import those_given
-from studio.cli.options import Force, Json
-from studio.cli.output import print_json, print_table, show, tell
-from studio.util.formatting import counted, marked
+from studio.cli.options import ExportFolder, Force, Json
+from studio.cli.output import format_number, print_json, print_table, report_exported, show
+from studio.util.formatting import marked
 
 if TYPE_CHECKING:
     from engine.tasks.statistics.board import Board, Standing
     from studio.experiments.policy.results import Leaderboard
-    from studio.publishing.figures.folder_export import Exported
+
+
+Unshielded = Annotated[bool, typer.Option("--unshielded", help="Rank unshielded runs and people's.")]
+Old = Annotated[bool, typer.Option("--old", help="Rank runs whose task's protocol has since changed.")]
+Drawn = Annotated[bool, typer.Option("--drawn", help="Rank runs on seeds that their launch drew.")]
+Launch = Annotated[int | None, typer.Option(help="Count only this launch's runs.")]
+Imported = Annotated[bool, typer.Option("--imported", help="Rank imported launches with your own.")]
 
 
 def board(
-    unshielded: Annotated[bool, typer.Option("--unshielded", help="Rank unshielded runs and people's.")] = False,
-    old: Annotated[bool, typer.Option("--old", help="Rank runs whose task's protocol has since changed.")] = False,
-    drawn: Annotated[bool, typer.Option("--drawn", help="Rank runs on seeds that their launch drew.")] = False,
-    launch: Annotated[int | None, typer.Option(help="Count only this launch's runs.")] = None,
-    imported: Annotated[bool, typer.Option("--imported", help="Rank imported launches with your own.")] = False,
+    unshielded: Unshielded = False,
+    old: Old = False,
+    drawn: Drawn = False,
+    launch: Launch = None,
+    imported: Imported = False,
     versus: Annotated[
         tuple[str, str] | None, typer.Option(metavar="FIRST SECOND", help="Set two authors side by side on each task.")
     ] = None,
     against: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Compare with a table of model and score.")
     ] = None,
-    export: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write every table as CSV, and every figure as SVG and PDF.")
-    ] = None,
+    export: ExportFolder = None,
     task: Annotated[str | None, typer.Option(help="With --export: draw runs and curves for this task alone.")] = None,
     highlight: Annotated[
         str | None, typer.Option(metavar="AUTHOR", help="With --export: give only this author a colour.")
@@ -50,34 +54,23 @@ def board(
     duels = found.board.head_to_head(*versus) if versus else []
     comparison = compare_with_file(found.board, against) if against else None
     choices = dict(zip(("first", "second"), versus or (), strict=False)) | those_given(task=task, highlight=highlight)
-    exported = _export(found, export, choices, force) if export else None
-    if as_json:
-        files = {"files": list(map(str, exported.files)), "unavailable": exported.unavailable} if exported else {}
-        asked = {"versus": [duel._asdict() for duel in duels], "against": asdict(comparison) if comparison else None}
-        return print_json(found.to_json() | asked | files)
-    print_board(found)
-    if versus:
-        show("\nTask by task")
-        print_table(("Task", *versus), ((each.task, *map(format_number, each[1:3])) for each in duels), {"Task"})
-    if comparison:
-        show(f"\n{describe_comparison(comparison, str(against))}")
+    exported = None
+    if export:
+        from studio.publishing.policy import export_board_analyses  # Slow to import.
+
+        exported = export_board_analyses(found, export, choices, overwrite=force)
+    if not as_json:
+        print_board(found)
+        if versus:
+            show("\nTask by task")
+            print_table(("Task", *versus), ((each.task, *map(format_number, each[1:3])) for each in duels), {"Task"})
+        if comparison:
+            show(f"\n{describe_comparison(comparison, str(against))}")
+    asked = {"versus": [duel._asdict() for duel in duels], "against": asdict(comparison) if comparison else None}
     if exported:
-        show(f"\nWrote {counted(len(exported.files), 'file')} to {export}. {exported.files[0].name} describes them.")
-        for name, why in exported.unavailable.items():
-            show(f"No {name}: {why}")
-
-
-def _export(found: "Leaderboard", folder: Path, choices: dict[str, str], force: bool) -> "Exported":
-    from studio.publishing.policy import export_board_analyses
-
-    exported = export_board_analyses(found, folder, choices, overwrite=force)
-    for warning in exported.warnings:
-        tell(warning)
-    return exported
-
-
-def format_number(value: float | None, form: str = ",.6g") -> str:
-    return "" if value is None else format(value, form)
+        report_exported(exported, as_json, found.to_json() | asked)
+    elif as_json:
+        print_json(found.to_json() | asked)
 
 
 def print_board(found: "Leaderboard") -> None:

@@ -10,7 +10,7 @@ from engine.errors import ArenaError, InputError
 from studio.api.arguments import those_given
 from studio.cli.experiments.policy_board import print_board
 from studio.cli.experiments.policy_runs import print_run, print_runs
-from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
+from studio.cli.experiments.run_monitor import AllowHost, Yes, check_ready, require_spending_consent, run_experiment
 from studio.cli.options import Json, WorkerCount, open_store
 from studio.cli.output import print_json, show, tell
 from studio.util.formatting import counted
@@ -155,8 +155,8 @@ def _agree(plan: "LaunchPlan", begun: "Launch | None", agreed: bool) -> None:
     if begun:
         tell(f"Resuming launch {begun.id}: {begun.finished} of {plan.size} runs are finished ({begun.spent}).")
     question = f"Spend up to ${plan.caps.usd:,.2f} on {counted(plan.size, 'run')}?"
-    if not (agreed or (begun and plan.caps.usd <= begun.plan.caps.usd) or agrees(question, "--yes or --cap USD")):
-        raise InputError("Nothing was started.")
+    if not (agreed or (begun and plan.caps.usd <= begun.plan.caps.usd)):
+        require_spending_consent(question, "--yes or --cap USD")
 
 
 def _report(store: "Store", number: int, error: ArenaError | None, as_json: bool) -> None:

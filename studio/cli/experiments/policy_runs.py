@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from studio.cli.experiments.policy_board import format_number
 from studio.cli.experiments.runs import Number, show_call
 from studio.cli.options import Force, Json, open_store
-from studio.cli.output import print_json, print_table, report_files, show
+from studio.cli.output import format_number, print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
     from studio.experiments.policy.results import AttemptDetails, RunDetails

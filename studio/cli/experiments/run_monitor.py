@@ -1,6 +1,5 @@
 """What the commands that run experiments share: asking the user first, and showing progress."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import wait
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import ArenaError, InputError
-from studio.cli.output import plain, tell
+from studio.cli.output import agrees, tell
 from studio.util.formatting import counted
 
 if TYPE_CHECKING:
@@ -27,10 +26,9 @@ AllowHost = Annotated[
 ]
 
 
-def agrees(question: str, option: str) -> bool:
-    if not sys.stdin.isatty():
-        raise InputError(f"{question} There is no terminal to ask on. To agree, add {option}.")
-    return typer.confirm(plain(question), err=True)
+def require_spending_consent(question: str, option: str = "--yes") -> None:
+    if not agrees(question, option):
+        raise InputError("Nothing was started.")
 
 
 def check_ready(plan: "Plan", due: Sequence["PlannedRun"], allowed_hosts: Iterable[str] | None) -> None:

@@ -8,10 +8,9 @@ import typer
 
 from engine.errors import ArenaError, InputError
 from studio import api
-from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
-from studio.cli.exported import report_exported
+from studio.cli.experiments.run_monitor import AllowHost, Yes, check_ready, require_spending_consent, run_experiment
 from studio.cli.options import Force, Json, NoSandbox, WorkerCount, open_store
-from studio.cli.output import print_json, print_table, report_files, show, tell
+from studio.cli.output import print_json, print_table, report_exported, report_files, show, tell
 from studio.util.formatting import marked
 
 if TYPE_CHECKING:
@@ -51,8 +50,8 @@ def study(
         estimate = estimate_study(store, plan)
         if estimate.due or estimate.withdrawn:
             tell(str(estimate))
-            if not (yes or agrees(f"Spend up to ${plan.caps.usd:,.2f} on '{plan.name}'?", "--yes")):
-                raise InputError("Nothing was started.")
+            if not yes:
+                require_spending_consent(f"Spend up to ${plan.caps.usd:,.2f} on '{plan.name}'?")
         needed = {split_job(run.job)[0] for run in estimate.due}
         for source in sources:  # Only now that the user has agreed, since loading runs its code.
             if source.name in needed:

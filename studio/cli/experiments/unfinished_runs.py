@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.errors import InputError
-from studio.cli.experiments.run_monitor import AllowHost, Yes, agrees, check_ready, run_experiment
+from studio.cli.experiments.run_monitor import AllowHost, Yes, check_ready, require_spending_consent, run_experiment
 from studio.cli.options import Json, WorkerCount, open_store
 from studio.cli.output import print_result, tell
 
@@ -69,8 +68,8 @@ def _take_up(
     resumption = plan_resumption(store, key, take_up=True)
     plan = resumption.plan
     tell(str(resumption.estimate or f"Still to do: {len(resumption.due):,} of {plan.size:,} runs."))
-    if not (yes or agrees(f"Spend up to ${plan.caps.usd:,.2f} in all on '{resumption.experiment.name}'?", "--yes")):
-        raise InputError("Nothing was started.")
+    if not yes:
+        require_spending_consent(f"Spend up to ${plan.caps.usd:,.2f} in all on '{resumption.experiment.name}'?")
     check_ready(plan, resumption.due, hosts)
     if error := run_experiment(store, apply_resumption(store, resumption), plan.models, workers):
         raise error

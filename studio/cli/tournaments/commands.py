@@ -6,7 +6,17 @@ from typing import Annotated, Literal
 import typer
 
 from studio import api
-from studio.cli.options import Aliases, Force, Include, Json, NoSandbox, OptionalSeconds, StockPhysics, WorkerCount
+from studio.cli.options import (
+    Aliases,
+    Cluster,
+    Force,
+    Include,
+    Json,
+    NoSandbox,
+    OptionalSeconds,
+    StockPhysics,
+    WorkerCount,
+)
 from studio.cli.output import print_json, print_result, print_rows, report_files, show, tell
 from studio.cli.progress import progress_bar
 from studio.cli.tournaments import management
@@ -59,7 +69,7 @@ def run(
     game_limit: Annotated[float | None, typer.Option(min=0.01, help="A controller's CPU seconds a game.")] = None,
     memory_limit: Annotated[int | None, typer.Option(min=16, max=2**30, help="A controller's memory in MiB.")] = None,
     workers: WorkerCount = None,
-    cluster: Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")] = None,
+    cluster: Cluster = None,
     stock_physics: StockPhysics = False,
     go_on: Annotated[bool, typer.Option("--go-on", help="Go on with one that began on another platform.")] = False,
     as_json: Json = False,

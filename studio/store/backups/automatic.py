@@ -21,7 +21,7 @@ from engine.errors import ArenaError
 from studio.store.backups.catalogue import backup_lock, list_backups
 from studio.store.backups.linked_files import live_files
 from studio.store.errors import Damaged, unusable
-from studio.store.files import size_of, wal_of
+from studio.store.files import size_of, size_with_log, wal_of
 from studio.util.detached import start_detached
 
 # A backup follows a change by DELAY_SECONDS, and the last backup by a pause that grows with its size.
@@ -55,7 +55,7 @@ def schedule_if_overdue(database: Path) -> None:
         changed = max(path.stat().st_mtime for path in (database, wal_of(database)) if size_of(path))
         if any(backup.path.stat().st_mtime >= changed for backup in list_backups(database)[:1]):
             return
-    # Within the pause after a backup, the process that is making the changes has the next one in hand.
+    # Within the pause after a backup, the process that made the changes has already scheduled the next.
     if _delay(database) == DELAY_SECONDS:
         note_change(database)
 
@@ -97,8 +97,7 @@ def _back_up_if_due(database: Path) -> None:
         if timer is None or not database.exists():
             return
         timer.cancel()
-        size = size_of(database) + size_of(wal_of(database))
-        if size < _SMALL_BYTES and not any(islice(live_files(database), _FEW_FILES, None)):
+        if size_with_log(database) < _SMALL_BYTES and not any(islice(live_files(database), _FEW_FILES, None)):
             _back_up_in_turn(database)
         else:
             _start_process(database)

@@ -74,7 +74,7 @@ def maintenance(database: Path) -> Iterator[Path]:
 def install(database: Path, new: Path, label: str, backup: Path | None) -> Path | None:
     """Moves `new`, which has rows from `backup`, into the database's place. Returns where the old one is kept."""
     kept = files.name_to_keep(database, label)
-    had_files = database.exists() or files.wal_of(database).exists()
+    had_files = files.has_files(database)
     if database.exists():
         shutil.copymode(database, new)
     if had_files:

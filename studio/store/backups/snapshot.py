@@ -22,7 +22,14 @@ from studio.store.backups.catalogue import (
 )
 from studio.store.backups.recordings import mark_repeatable
 from studio.store.errors import Damaged, StoreError, explained
-from studio.store.files import BUSY_SECONDS, create_empty, require_whole_file, require_whole_pages, uri_of, wal_of
+from studio.store.files import (
+    BUSY_SECONDS,
+    create_empty,
+    has_files,
+    require_whole_file,
+    require_whole_pages,
+    uri_of,
+)
 from studio.store.integrity import check_rows
 from studio.store.schema import read_tables
 from studio.util.sizes import megabytes
@@ -33,7 +40,7 @@ DISK_RESERVE = 300_000_000
 
 def back_up(database: Path) -> Backup:
     """Makes a rolling backup, then deletes those that are no longer worth keeping. A damaged database gets none."""
-    if not (database.exists() or wal_of(database).exists()):
+    if not has_files(database):
         raise StoreError(f"There is no database to back up at {database}.")
     with _file_errors(database), backup_lock(database):
         return back_up_while_locked(database)

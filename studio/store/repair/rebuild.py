@@ -12,7 +12,7 @@ from studio.store.backups.catalogue import Backup, list_backups
 from studio.store.backups.restore import install, maintenance
 from studio.store.database import Store
 from studio.store.errors import Damaged, StoreError
-from studio.store.files import create_empty, size_of, wal_of
+from studio.store.files import create_empty, size_of, size_with_log, wal_of
 from studio.store.formats import MIGRATION_LOG, migrate, require_known
 from studio.store.integrity import check_database
 from studio.store.repair.backup_rows import fill_gaps
@@ -171,7 +171,7 @@ class _Rebuild:
 
 def _require_room(database: Path, scratch: Path) -> None:
     newest_backup = sum(backup.size for backup in list_backups(database)[:1])
-    needed = max(size_of(database) + size_of(wal_of(database)), newest_backup) + newest_backup
+    needed = max(size_with_log(database), newest_backup) + newest_backup
     if (short := needed - shutil.disk_usage(scratch).free) > 0:
         raise StoreError(f"A repair needs space for a second database. Free {megabytes(short)} and try again.")
 

@@ -1,12 +1,12 @@
 """What a repair rescued and what it lost."""
 
 from dataclasses import asdict, dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from studio.store.backups.catalogue import Backup
 from studio.util.formatting import counted
+from studio.util.word_lists import as_ranges
 
 _RANGES_SHOWN = 8
 
@@ -31,7 +31,7 @@ class TableReport:
             f"{self.rows:,} rescued" + (f", {self.from_backup:,} of them from the backup" if self.from_backup else "")
         ]
         if self.lost:
-            parts.append(f"{self.lost:,} lost" + (f" (numbered {_ranges(self.lost_ids)})" if self.lost_ids else ""))
+            parts.append(f"{self.lost:,} lost" + (f" (numbered {_in_short(self.lost_ids)})" if self.lost_ids else ""))
         if self.more_may_be_lost:
             parts.append("there may have been more")
         if self.references_cleared:
@@ -77,8 +77,6 @@ class RepairReport:
         return "\n".join([*lines, "", *closing]).strip()
 
 
-def _ranges(numbers: list[int]) -> str:
-    """Sorted numbers in short, such as "3, 7–9"."""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0])]
-    shown = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
-    return ", ".join(shown) + (", …" if len(runs) > _RANGES_SHOWN else "")
+def _in_short(numbers: list[int]) -> str:
+    ranges = as_ranges(numbers)
+    return ", ".join(ranges[:_RANGES_SHOWN]) + (", …" if len(ranges) > _RANGES_SHOWN else "")

@@ -32,6 +32,8 @@ _NOT_WORTH_A_NOTE = re.compile(r"index\.(json|html)|readme.*|licen[cs]e.*", re.I
 
 @dataclass(frozen=True)
 class Submitter:
+    """One person or team in a download, with all their files."""
+
     name: str
     files: Folder
     above: tuple[str, ...]  # the folders that lead to it, from the source's own name on

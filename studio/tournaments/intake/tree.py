@@ -24,6 +24,8 @@ _DRAFT = re.compile(r"commit_\d+")
 
 
 class File(NamedTuple):
+    """A file in a download. Only a robot, a controller or notes keep their `text`."""
+
     name: str
     kind: Kind = "other"
     text: str = ""

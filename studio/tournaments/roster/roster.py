@@ -117,7 +117,7 @@ class Roster:
         return loosely(name) in {loosely(each.submitter) for each in self.refusals} - present
 
     def decide(self, row: Row, decision: Decision) -> None:
-        """To keep one who is not in means to leave it out, and to enter one who sent nothing means to keep it."""
+        """Records a decision. "keep" excludes a row that is no entrant, and "enter" keeps one that sent nothing."""
         if decision == "keep" and (not row.entrant or row.entrant.withdrawn):
             decision = "exclude"
         row.decision = "keep" if decision == "enter" and not row.submission else decision
@@ -235,7 +235,10 @@ def _entered_row(entrant: Entrant) -> Row:
 
 
 def _sent_row(sent: Submission, entrant: Entrant | None, refused: set[tuple[str, str]], names: set[str]) -> Row:
-    """A submission's row, with the decision that needs no asking, if there is one."""
+    """A submission's row, with the decision that needs no asking, if there is one.
+
+    `refused` has each submitter and version that was left out before, and `names` just those submitters.
+    """
     who = loosely(sent.submitter)
     if not entrant:
         decision: Decision = "exclude" if (who, sent.version) in refused else "" if who in names else "enter"
