@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from engine.errors import InvalidBot
+from engine.errors import InputError, InvalidBot
 from studio.cli import bots, census, compare, doctor, games, inspect, mcp, publish, rate, tune, window
 from studio.cli.experiments import agents, archive, harness, keys, policy, runs, study, unfinished_runs
 from studio.cli.output import print_json, tell
@@ -54,6 +54,8 @@ def main() -> None:
     try:
         typer.main.get_command(app)()  # Calling `app` itself would replace the hook that logs uncaught errors.
     except Exception as error:
+        if isinstance(error, UnicodeEncodeError) and any(error.object in each for each in sys.argv):
+            error = InputError(f"'{error.object}' is not UTF-8 text. Check the terminal's encoding.")
         tell(message := describe_failure(error))
         if "--json" in sys.argv:
             print_json({"ok": False, "error": message})

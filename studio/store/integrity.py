@@ -21,8 +21,11 @@ from studio.util.formatting import counted
 _ZEROED_END = "\0" * 256
 
 
-def check_database(path: Path) -> set[str]:
-    """Reads all of a database without changing it, and returns its migrations. Raises Damaged."""
+def check_database(path: Path, *, only_certain: bool = False) -> set[str]:
+    """Reads all of a database without changing it, and returns its migrations. Raises Damaged.
+
+    With `only_certain`, a text that ends in zeros passes, since a model may have written it so.
+    """
     with explained_with_files(path):
         require_whole_file(path)
         with closing(sqlite3.connect(uri_of(path, "ro"), BUSY_SECONDS, uri=True, isolation_level=None)) as connection:
@@ -33,7 +36,7 @@ def check_database(path: Path) -> set[str]:
             (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
             if verdict != "ok":
                 raise Damaged(path, f"SQLite's integrity check found “{verdict.splitlines()[-1]}”")
-            check_rows(path, connection)
+            check_rows(path, connection, only_certain=only_certain)
             return applied
 
 

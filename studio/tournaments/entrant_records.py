@@ -1,5 +1,6 @@
 """A tournament's entrants, and the SQL that stores them."""
 
+import json
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -80,15 +81,22 @@ def replace_entrant(store: Store, tournament: Tournament, entrant: Entrant, subm
         entrant.id,
     )
     store.write("UPDATE qualifying_games SET entrant = ? WHERE entrant = ?", old, entrant.id)
-    for side in ("red", "blue"):
-        sql = f"UPDATE fixtures SET {side} = ?, scheduled = 0 WHERE tournament = ? AND {side} = ?"
-        store.write(sql, old, tournament.id, entrant.id)
+    stages = list(tournament.format.stages)
+    in_stages = "tournament = ?1 AND stage IN (SELECT value FROM json_each(?2))"
+    numbers = []
+    # With every red entrant named, the index finds blue's games too. Otherwise each change would read all the games.
+    any_red = "red IN (SELECT id FROM entrants WHERE tournament = ?1)"
+    for side, own in (("red", "red = ?3"), ("blue", f"{any_red} AND blue = ?3")):
+        sql = f"SELECT id FROM fixtures WHERE {in_stages} AND {own}"
+        games = store.rows(sql, tournament.id, json.dumps(stages), entrant.id)
+        store.write_many(
+            f"UPDATE fixtures SET {side} = ?, scheduled = 0 WHERE id = ?", [(old, *each) for each in games]
+        )
+        numbers += [number for (number,) in games]
     # Who plays in a later stage is open again. A game that is planned once more keeps its result.
-    first_stage = next(iter(tournament.format.stages))
-    store.write("UPDATE fixtures SET scheduled = 0 WHERE tournament = ? AND stage != ?", tournament.id, first_stage)
+    store.write(f"UPDATE fixtures SET scheduled = 0 WHERE {in_stages}", tournament.id, json.dumps(stages[1:]))
     update_entrant(store, entrant, **_columns(submission))
-    sql = "SELECT id FROM fixtures WHERE tournament = ? AND ? IN (red, blue)"
-    return [number for (number,) in store.rows(sql, tournament.id, old)]
+    return numbers
 
 
 def update_entrant(store: Store, entrant: Entrant, **columns: object) -> None:

@@ -49,7 +49,7 @@ def restore_backup(database: Path, backup: Path) -> Restored:
     """Replaces the database with a copy of `backup`. Refuses while the database is in use."""
     with maintenance(database) as scratch:
         try:
-            if not check_database(backup):
+            if not check_database(backup, only_certain=True):  # as when it was made
                 raise InputError(f"{backup} is not a database of Arena Studio's. Nothing was changed.")
         except Damaged as error:
             raise InputError(f"{backup} cannot be restored: {error.cause}. Nothing was changed.") from error

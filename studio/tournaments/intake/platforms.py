@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 # "Jane Doe_123_assignsubmission_file" is a folder or, with "_" and a file's name after it, a file.
@@ -45,6 +46,7 @@ def canvas_label(name: str) -> Label | None:
     return Label(found["name"] or found["id"], found["id"], bool(found["late"]), found["file"])
 
 
+@lru_cache(1024)  # A folder's name is read again for every file in it.
 def platform_label(name: str, is_file: bool) -> Label | None:
     return moodle_label(name) or (canvas_label(name) if is_file else None)
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,16 +56,16 @@ def combine(submissions: Iterable[Submission], taken: Iterable[str] = ()) -> lis
     for each in submissions:
         key = (each.submitter, each.account) if each.account else (each.source, each.version)
         merged[key] = _merged(merged[key], each) if key in merged else each
-    namesakes = defaultdict(list)
-    for each in merged.values():
-        namesakes[each.name].append(each)
+    namesakes = Counter((each.name, *above) for each in merged.values() for above in _folders_above(each))
     used = set(taken)
-    unique = namesakes.keys() - used
+    unique = {each.name for each in merged.values()} - used
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     named = []
     for each in merged.values():
-        if len(namesakes[each.name]) > 1 or each.name in used:
-            names = _other_names(each, namesakes[each.name])
-            name = next(name for name in names if name not in used and (name == each.name or name not in unique))
+        if namesakes[each.name,] > 1 or each.name in used:
+            name = base = _with_folders(each, namesakes)
+            while name in used or (name != each.name and name in unique):
+                name = f"{base} ({next(numbers[base])})"
             remark = f"Another submitter is also called {each.submitter or each.name}. This one is {each.source}."
             is_needed = not (is_generic(each.name) or remark in each.remarks)
             each = replace(each, name=name, remarks=(*each.remarks, remark) if is_needed else each.remarks)
@@ -124,17 +124,21 @@ def _within(submission: Submission, candidates: Sequence[Candidate]) -> list[Can
     return [each._replace(path=f"{download}/{each.path}") for each in candidates]
 
 
-def _other_names(submission: Submission, namesakes: Sequence[Submission]) -> Iterator[str]:
-    above = submission.source.split("/")[:-1]
-    others = [each.source.split("/")[:-1] for each in namesakes if each is not submission]
+def _folders_above(submission: Submission) -> list[tuple[str, ...]]:
+    """None of the folders above a submission, then the nearest, then the nearest two, and so on."""
+    above = submission.source.split("/")[-2::-1]
+    return [tuple(above[:depth]) for depth in range(len(above) + 1)]
+
+
+def _with_folders(submission: Submission, namesakes: Counter[tuple[str, ...]]) -> str:
+    """Its name after the folders that tell it from its namesakes, who are counted by name and `_folders_above`."""
     name = submission.name
-    if submission.account and not others:  # Only an entrant has its name, and a download's name is not a person's.
-        name, above = submission.submitter or name, []
-    for depth in range(1, len(above) + 1):
-        if not others or any(other[-depth:][:1] != [above[-depth]] for other in others):
-            name = printable(f"{above[-depth]}/{name}")
-            others = [other for other in others if other[-depth:][:1] == [above[-depth]]]
-            if not others:
-                break
-    yield name
-    yield from (f"{name} ({number})" for number in count(2))
+    if submission.account and namesakes[name,] == 1:  # Only an entrant has its name, and a download is not a person.
+        return submission.submitter or name
+    for fewer, more in pairwise(_folders_above(submission)):
+        left = namesakes[submission.name, *more]
+        if left == 1 or left < namesakes[submission.name, *fewer]:
+            name = printable(f"{more[-1]}/{name}")
+        if left == 1:
+            break
+    return name

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -105,7 +106,7 @@ class _Reader:
     def __init__(self, root: Folder, budget: Budget, depth: int, *, in_submission: bool = False) -> None:
         self._budget, self._depth, self._in_submission = budget, depth, in_submission
         self._folders: dict[tuple[str, ...], Folder] = {(): root}
-        self._submitters: dict[tuple[str, str], Budget] = {}
+        self._submitters: dict[tuple[str, str], Budget] = defaultdict(budget.outermost.for_submitter)
 
     def add_all(self, members: Iterable[Member]) -> None:
         for member in members:
@@ -116,13 +117,15 @@ class _Reader:
 
     def _add(self, member: Member) -> None:
         parts = member.parts
-        if (kept := _kept_length(parts)) < len(parts):
+        known = len(parts) - 1 if parts and parts[:-1] in self._folders else 0
+        if (kept := _kept_length(parts, known)) < len(parts):
             folder = self._folder(parts[:kept])
             folder.is_repository |= parts[kept] in (".git", ".github")
             if kept == MAX_FOLDER_DEPTH:
                 folder.fault = f"is more than {MAX_FOLDER_DEPTH} folders deep"
         elif member.open is None:
-            self._folder(parts).fault = member.fault
+            folder = self._folder(parts)
+            folder.fault = member.fault or folder.fault
         elif parts:
             self._add_file(self._folder(parts[:-1]), member)
 
@@ -174,10 +177,7 @@ class _Reader:
         """The one budget for all the files of the submitter that a learning platform names in this path."""
         labels = (platform_label(part, index == len(parts) - 1) for index, part in enumerate(parts))
         label = None if self._in_submission else next(filter(None, labels), None)
-        if not label:
-            return None
-        source = self._budget.outermost
-        return self._submitters.setdefault((label.submitter, label.account), source.for_submitter())
+        return self._submitters[label.submitter, label.account] if label else None
 
 
 def _unpack(
@@ -222,9 +222,9 @@ def _must_be_archive(name: str) -> bool:
     return file_kinds.is_archive_name(name) and file_kinds.is_worth_opening(name)
 
 
-def _kept_length(parts: tuple[str, ...]) -> int:
-    """How much of a path comes before the first folder or file that is left out."""
-    for index, part in enumerate(parts):
+def _kept_length(parts: tuple[str, ...], known: int = 0) -> int:
+    """How much of a path comes before the first folder or file that is left out. The first `known` parts are kept."""
+    for index, part in enumerate(parts[known:], known):
         is_draft = index and parts[index - 1] == "refinement" and _DRAFT.fullmatch(part)
         is_ignored = _IGNORED.fullmatch(part) and not platform_label(part, is_file=True)
         if is_ignored or is_draft or index == MAX_FOLDER_DEPTH:

@@ -16,3 +16,13 @@ def test_every_table_has_plain_values_under_the_same_columns(arena_home):
     assert {row["launch"] for row in api.list_policy_runs(2)} == {2}
     with pytest.raises(api.InputError, match="no launch 99"):
         api.list_policy_runs(99)
+
+
+@pytest.mark.parametrize("workers", [0, -1, 1.5])
+def test_a_bad_number_of_workers_is_refused_by_name(workers):
+    with pytest.raises(api.InputError, match="workers"):
+        api.take_census("pusher", workers=workers)
+    with pytest.raises(api.InputError, match="workers"):
+        api.rate_studies(["one", "two"], workers=workers)
+    with pytest.raises(api.InputError, match="workers"):
+        api.check_archive(study="one", workers=workers)

@@ -32,3 +32,7 @@ def test_a_workspace_runs_commands_under_any_name(tmp_path):
     files = Files(tmp_path / NAME, Caps(), {})
     files.apply(execute(["bash", "-c", 'echo 軽 > "./$0"', NAME], files, View()).changes)
     assert files.read(NAME).decode() == "軽\n"
+
+
+def test_an_argument_that_is_not_text_is_refused_by_name(arena):
+    assert "'caf?' is not UTF-8 text" in arena("studies", "show", "caf\udce9", status=2)[1]

@@ -247,6 +247,15 @@ def test_restoring_keeps_the_replaced_database_and_the_files_of_runs_and_can_be_
     check_database(filled)
 
 
+def test_a_backup_can_be_restored_whatever_a_model_wrote(filled):
+    with Store() as store:
+        store.write("UPDATE calls SET prompt = ?", "A binary file: " + "\0" * 5000)
+    backup = back_up(filled)
+    assert "\\x00" in repr(contents(backup.path)["calls"])
+    restore_backup(filled, backup.path)
+    assert contents(filled) == contents(backup.path)
+
+
 def test_what_cannot_be_restored_changes_nothing(filled, tmp_path, monkeypatch):
     monkeypatch.setattr("studio.store.usage._SECONDS_FOR_USERS_TO_LEAVE", 0)
     good, damaged, before = back_up(filled), back_up(filled), filled.read_bytes()

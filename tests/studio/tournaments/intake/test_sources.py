@@ -1,11 +1,12 @@
 import json
 import random
+import time
 import zipfile
 
 import pytest
 
 from engine.errors import InputError
-from studio.tournaments.intake import archives
+from studio.tournaments.intake import Submission, archives
 from studio.tournaments.intake.sources import combine, read_sources
 from tests.support.downloads import files, moodle, tarred, under, written, zipped
 from tests.support.entrants import quitter
@@ -158,6 +159,15 @@ def test_the_organizers_folders_are_groups_and_files_that_are_nobodys_are_named(
     folders = {name: each.folder for name, each in found(sent).items()}
     assert folders == {"ann": "north", "north/team": "north", "dee": "south", "south/team": "south", "eve": "west"}
     assert read_sources([sent]).strays == ["sent/rules.pdf"]
+
+
+def test_thousands_of_namesakes_are_numbered_quickly():
+    """Moodle's anonymous marking calls everyone Participant."""
+    sent = [Submission("Participant", None, source=f"week/Participant_{n}", account=str(n)) for n in range(10_000)]
+    began = time.process_time()
+    names = [each.name for each in combine(sent)]
+    assert time.process_time() - began < 5  # Comparing each with every other takes over a minute.
+    assert names == ["Participant", *(f"Participant ({number})" for number in range(2, 10_001))]
 
 
 def test_a_platforms_files_given_one_by_one_or_twice_make_one_entrant_each(tmp_path):
