@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.match.inputs import Settings
 
 BotLike = Bot | str | Path  # a bot, a folder or zip that holds one, a sample's name, or "block"
-OnProgress = Callable[[str, int, int | None], object]  # gets a description, the work done, and the total if known
+OnProgress = Callable[[str, int, int | None], None]  # gets a description, the work done, and the total if known
 Row = dict[str, Any]  # plain values by column, so a list of them makes a pandas.DataFrame
 Item = TypeVar("Item", bound=BotLike)
 
