@@ -49,7 +49,7 @@ def restore_backup(database: Path, backup: Path) -> Restored:
     """Replaces the database with a copy of `backup`. Refuses while the database is in use."""
     with maintenance(database) as scratch:
         try:
-            if not check_database(backup):
+            if not check_database(backup, only_certain=True):  # as when it was made
                 raise InputError(f"{backup} is not a database of Arena Studio's. Nothing was changed.")
         except Damaged as error:
             raise InputError(f"{backup} cannot be restored: {error.cause}. Nothing was changed.") from error
@@ -74,7 +74,7 @@ def maintenance(database: Path) -> Iterator[Path]:
 def install(database: Path, new: Path, label: str, backup: Path | None) -> Path | None:
     """Moves `new`, which has rows from `backup`, into the database's place. Returns where the old one is kept."""
     kept = files.name_to_keep(database, label)
-    had_files = database.exists() or files.wal_of(database).exists()
+    had_files = files.has_files(database)
     if database.exists():
         shutil.copymode(database, new)
     if had_files:
