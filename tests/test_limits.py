@@ -47,8 +47,8 @@ from studio.bots.debugger.view_model import MAX_BANDS, MAX_CURVES
 from studio.bots.importing import isolation, model_files
 from studio.bots.meshes import holes, mesh_files, mesh_formats, profile
 from studio.bots.meshes.recipe import MeshFile
+from studio.bots.rig.lift_capacity import MAX_LOAD
 from studio.bots.rig.lifters import MAX_LIFTERS
-from studio.bots.rig.lifting import MAX_LOAD
 from studio.bots.testing.plans import MAX_RATING_GAMES
 from studio.bots.tuning import plan as tuning
 from studio.bots.tuning.space import MAX_PARAMETERS

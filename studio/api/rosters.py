@@ -116,7 +116,7 @@ def require_decided(review: Review, terms: Terms, decisions: Decisions) -> None:
     """Stops a run that could only go on by guessing a submitter's file, or the groups."""
     from studio.tournaments.formats import get_format
     from studio.tournaments.roster.review import doubt_about_groups, groups_in_words, has_groups
-    from studio.util.word_lists import listed
+    from studio.util.formatting import listed
 
     if undecided := [f"  {row.name}: {row.problem}" for row in review.rows if row.needs_file]:
         advice = 'Add --choose "NAME=FILE" or --exclude NAME for each, or edit a roster and give it with --roster.'

@@ -38,7 +38,7 @@ def list_backups(as_json: Json = False) -> None:
     """List the backups, newest first."""
     from studio.store.backups import catalogue
     from studio.store.files import database_path
-    from studio.util.sizes import megabytes
+    from studio.util.formatting import megabytes
 
     found = catalogue.list_backups(database_path())
     if as_json:

@@ -26,7 +26,7 @@ def inspect(bot: BotArgument, as_json: Json = False, lift: LiftOption = None) ->
     from engine.match.game import body_report
     from engine.robot.files import load_bot
     from studio.bots.rig.drive import drive_if_possible
-    from studio.bots.rig.lifting import NO_LIFTERS, measure_lifts, require_load
+    from studio.bots.rig.lift_capacity import NO_LIFTERS, measure_lifts, require_load
     from studio.bots.rig.simulation import drivable_xml
 
     if lift is not None:

@@ -16,8 +16,7 @@ from engine.util.extras import install_advice
 from harnesses.workspace.commands import require_bubblewrap
 from studio.background.workers import usable_cores
 from studio.doctor.checks import Check, Verdict
-from studio.util.formatting import counted
-from studio.util.sizes import megabytes
+from studio.util.formatting import counted, megabytes
 
 _OPEN_FILES_WANTED = 1024
 _GRAPHICS_SECONDS = 60

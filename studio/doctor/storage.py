@@ -15,9 +15,8 @@ from studio.store.formats import MIGRATIONS
 from studio.store.integrity import check_database
 from studio.store.repair.rebuild import has_records
 from studio.util.file_systems import file_system_of, is_on_network
-from studio.util.formatting import counted
+from studio.util.formatting import counted, megabytes
 from studio.util.home import arena_home
-from studio.util.sizes import megabytes
 
 _OLDEST_SQLITE = (3, 34)
 _OTHER_FOLDER = "set ARENA_HOME to a folder on a local disk"

@@ -9,8 +9,8 @@ from engine.errors import InputError
 from studio.tournaments.intake.submission import MAX_NAME_LENGTH, printable
 from studio.tournaments.roster.name_tables import read_names
 from studio.util.export_files import csv_text, write_texts
+from studio.util.formatting import listed
 from studio.util.table_file import clean, find_table, loosely
-from studio.util.word_lists import listed
 
 _COLUMNS = ("name", "alias")
 _COLOURS = "Amber Azure Bronze Cobalt Copper Coral Crimson Golden Indigo Ivory Jade Olive Onyx Ruby Silver Violet"

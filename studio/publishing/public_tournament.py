@@ -17,7 +17,7 @@ from studio.store.database import Store
 from studio.store.games import find_missing_causes
 from studio.tournaments.entrant_records import Entrant, list_entrants
 from studio.tournaments.game_table import is_undecided
-from studio.tournaments.intake.platforms import moodle_label, platform_label
+from studio.tournaments.intake.learning_platforms import moodle_label, platform_label
 from studio.tournaments.platforms import games_by_platform, platform_notes
 from studio.tournaments.records import Tournament, list_tournaments, rounds_of
 from studio.tournaments.ruling_records import Ruling

@@ -19,7 +19,7 @@ from studio.tournaments.roster.roster import Roster
 from studio.tournaments.roster.row import Row
 from studio.tournaments.ruling_records import add_ruling, list_rulings
 from studio.tournaments.schedule_records import has_games
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 MAX_ENTRANTS = 2000
 MAX_GAMES = 2_000_000

@@ -17,7 +17,7 @@ from studio.tournaments.pace import Pace
 from studio.tournaments.records import Terms, Tournament
 from studio.tournaments.roster.roster import Roster
 from studio.tournaments.schedule_records import count_played, mean_ticks
-from studio.util.sizes import megabytes
+from studio.util.formatting import megabytes
 
 # For two bots the size of the samples.
 _RECORDING_BYTES_A_TICK = 80

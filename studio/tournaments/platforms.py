@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.match.identity import PLATFORM
 from studio.store.database import Store
 from studio.tournaments.records import Tournament
-from studio.util.word_lists import as_ranges
+from studio.util.formatting import as_ranges
 
 _MAX_RANGES_SHOWN = 6
 

@@ -17,7 +17,7 @@ from studio.store.database import Store
 from studio.store.games import settings_from_json, settings_to_json
 from studio.store.locks import claimed, is_claimed
 from studio.tournaments.formats import DEFAULT_FORMAT, Format, get_format
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 MAX_FIRST_SEED = 999_999_999
 

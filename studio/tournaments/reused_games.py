@@ -13,7 +13,7 @@ from studio.tournaments.records import Tournament, list_tournaments, rounds_of
 from studio.tournaments.ruling_records import Kind, Ruling, add_ruling, list_rulings
 from studio.tournaments.schedule_records import numbers_of_stored_game, played_games
 from studio.tournaments.stage import Stage
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _MAX_LISTED = 12
 _SAME_GAME = ", which is the same game.)"

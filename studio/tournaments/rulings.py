@@ -21,7 +21,7 @@ from studio.tournaments.ruling_records import add_ruling, list_rulings, require_
 from studio.tournaments.schedule import is_finished
 from studio.tournaments.schedule_records import stage_of_game
 from studio.tournaments.stage import NO_GAMES, ScheduledGame, Stage, read_game, read_stage
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 
 def overrule(store: Store, tournament: Tournament, number: int, winner: Winner, reason: str) -> int:

@@ -16,7 +16,7 @@ from engine.tournament.outcomes import Outcomes
 from engine.tournament.ratings import Rating, rate
 from studio.store.database import Store
 from studio.tournaments.entrant_records import Entrant
-from studio.tournaments.intake.platforms import platform_label
+from studio.tournaments.intake.learning_platforms import platform_label
 from studio.tournaments.records import get_tournament, list_tournaments, rounds_of
 from studio.tournaments.schedule_records import scheduled_stages
 from studio.tournaments.stage import RULED_STATES, Stage, read_stage

@@ -20,7 +20,7 @@ from studio.tournaments.formats import StageRules
 from studio.tournaments.records import Tournament
 from studio.tournaments.ruling_records import Ruling, list_rulings
 from studio.tournaments.schedule_records import result_row, schedule_rows, scheduled_stages, stage_of_game
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 State = Literal["pending", "failed", "played", "overruled", "rematched", "void", "forfeit"]
 

@@ -15,7 +15,7 @@ from studio.tournaments.reused_games import earlier_ruling_notes
 from studio.tournaments.schedule import Schedule
 from studio.tournaments.stage import RATED_STATES, ScheduledGame, Stage
 from studio.tournaments.standings import Standing, Standings, stage_notes, standings
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _MAX_NAMES = 8
 

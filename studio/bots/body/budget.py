@@ -9,7 +9,7 @@ from engine.rules import BUILD
 from studio.bots.body.references import Name
 from studio.bots.editing.preview import Preview
 from studio.bots.editing.stance import Stance
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 FACTS = ("Mass", "Centre", "Balance", "Stands on", "Clearance", "Swept size")
 Fact = tuple[str, bool]  # its text, and whether all is well

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.observation.usage.part_references import part_references
 from engine.observation.usage.slips import traceable_tree
 from studio.bots.body.python_text import PythonText
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 Spelled = ast.Constant | ast.keyword | ast.Name
 

@@ -12,10 +12,10 @@ from engine.rules import BUILD
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import shared_model
 from studio.bots.body.assembly import Assembly
+from studio.bots.body.body_moves import stem_of
 from studio.bots.body.frames import format_numbers, transformed
 from studio.bots.body.outcome import UNBUILDABLE, Outcome, best_of
 from studio.bots.body.references import name_of
-from studio.bots.body.reparenting import stem_of
 from studio.bots.body.selection import body_of, listed, with_names
 from studio.bots.body.source import Edit, element
 from studio.bots.body.spare_mass import bearable_gear, spare_mass

@@ -9,12 +9,12 @@ from engine.errors import InputError
 from engine.robot.node import Node
 from engine.util.arrays import Floats
 from studio.bots.body.assembly import Assembly
+from studio.bots.body.body_moves import in_new_body, stem_of
 from studio.bots.body.deletion import require_geoms
 from studio.bots.body.frames import format_numbers, frame, rotation_from, transformed
 from studio.bots.body.outcome import Outcome, best_of
 from studio.bots.body.placement import without_inheritance
 from studio.bots.body.references import name_of
-from studio.bots.body.reparenting import in_new_body, stem_of
 from studio.bots.body.selection import body_of
 from studio.bots.body.source import Edit, element
 from studio.bots.body.transforms import forget_masses, place

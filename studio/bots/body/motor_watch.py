@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from studio.bots.body.controller_commands import with_motors
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 
 @dataclass(frozen=True)

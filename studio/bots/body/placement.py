@@ -7,10 +7,10 @@ import numpy as np
 from engine.robot.node import Node
 from engine.rules import MATERIALS
 from studio.bots.body.assembly import Assembly
+from studio.bots.body.body_moves import moved
 from studio.bots.body.frames import format_numbers
 from studio.bots.body.outcome import Outcome, mass_and_stance
 from studio.bots.body.references import Name
-from studio.bots.body.reparenting import moved
 from studio.bots.body.selection import body_of
 from studio.bots.body.source import Edit, element
 from studio.bots.body.spare_mass import spare_mass

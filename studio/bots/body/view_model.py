@@ -17,13 +17,13 @@ from studio.background.executors import Executors
 from studio.background.task import Task
 from studio.bots.body.assembly import Assembly, editable_assembly
 from studio.bots.body.ballast import refilled
+from studio.bots.body.body_moves import reparent
 from studio.bots.body.controller_names import with_part_renamed
 from studio.bots.body.frames import transformed
 from studio.bots.body.motor_watch import ControllerUpdate, MotorWatch
 from studio.bots.body.outcome import Command, Outcome
 from studio.bots.body.properties import set_property
 from studio.bots.body.references import Name, name_of, names_within
-from studio.bots.body.reparenting import reparent
 from studio.bots.body.shared_edits import Typed, change_property
 from studio.bots.editing.document import Document
 from studio.bots.editing.preview import Preview

@@ -8,7 +8,7 @@ import numpy as np
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from studio.background.channel import Channel
-from studio.bots.rig.lifting import Load
+from studio.bots.rig.lift_capacity import Load
 from studio.bots.rig.simulation import Rig, SimulationFailed, open_rig
 from studio.bots.rig.steering import find_steering
 

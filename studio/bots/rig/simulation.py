@@ -21,7 +21,7 @@ from engine.robot.spans import rest_bounds
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from engine.util.mjcf_compiler import compile_mjcf, parse_mjcf
-from studio.bots.rig.lifting import Load, load_place
+from studio.bots.rig.lift_capacity import Load, load_place
 
 STRIDE = 2.0  # m: the robot is moved back by multiples of this
 

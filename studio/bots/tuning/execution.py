@@ -13,7 +13,7 @@ from studio.bots.testing.games import GameRunner, Schedule, in_order
 from studio.bots.tuning.confirmation import Pair, confirm, looks
 from studio.bots.tuning.effects import by_importance, effects_of
 from studio.bots.tuning.folder import Journal
-from studio.bots.tuning.marking import with_suggested_marks
+from studio.bots.tuning.mark_edits import with_suggested_marks
 from studio.bots.tuning.opponent_notes import opponent_notes
 from studio.bots.tuning.plan import Confirmation, Phase, Progress, TuneResult, Tuning, Verdict
 from studio.bots.tuning.previews import Previews

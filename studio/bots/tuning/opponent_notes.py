@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _LEAST_PREVIEWS = 18
 _NEARLY_ALL = 0.95

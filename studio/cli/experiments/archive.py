@@ -13,7 +13,7 @@ from studio.api.arguments import OnProgress
 from studio.cli.options import Force, Json, WorkerCount
 from studio.cli.output import format_number, print_json, print_result, print_table, show
 from studio.cli.progress import GAMES_KEPT, progress_bar
-from studio.util.sizes import megabytes
+from studio.util.formatting import megabytes
 
 app = typer.Typer(
     help="Export an experiment as one file, import one, and check it.", no_args_is_help=True, rich_markup_mode=None

@@ -39,8 +39,7 @@ from studio.store.games import stored_game, stored_result
 from studio.tournaments.records import get_tournament
 from studio.tournaments.schedule import is_finished
 from studio.tournaments.stage import read_stage
-from studio.util.formatting import counted
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, listed
 
 Item = TypeVar("Item")
 Verdict = Literal["same", "different", "other_platform", "unchecked"]

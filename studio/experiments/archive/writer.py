@@ -17,7 +17,7 @@ from studio.experiments.queries import kind_of
 from studio.experiments.repeat_record import REPEAT_FILE, experiment_record, record_text
 from studio.store.database import Store
 from studio.util.export_files import require_free
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _KINDS: dict[str, Kind] = {"studies": "study", "launches": "launch", "runs": "run"}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.tasks.statistics.agreement import Comparison, against
 from engine.tasks.statistics.board import Board
+from studio.util.formatting import listed
 from studio.util.table_file import clean, find_table, loosely, read_text
-from studio.util.word_lists import listed
 
 MAX_MODELS = 100_000
 

@@ -20,9 +20,8 @@ from studio.experiments.policy.plans import LaunchPlan
 from studio.experiments.policy.runs import PolicyRecord, get_policy_run, list_attempts
 from studio.experiments.policy.stored_measurements import Measured, find_measurement, imported_measurement
 from studio.store.database import Store
-from studio.util.formatting import counted
+from studio.util.formatting import counted, listed
 from studio.util.stored_json import from_json
-from studio.util.word_lists import listed
 
 _NO_SPREAD = 1e-6
 _OF_Z = ("low", "high", "best_rank", "worst_rank")

@@ -21,8 +21,7 @@ from studio.publishing.policy_analyses.common import (
     signed,
     without_z,
 )
-from studio.util.formatting import counted, dollars, marked
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, dollars, listed, marked
 
 _RANK_TIP = "An end of the rank's 95% interval. It is no test between two authors"
 _STANDING_FIELDS = (

@@ -4,7 +4,7 @@ from engine.tasks.statistics.board import Board, Point
 from studio.experiments.policy.wording import format_score
 from studio.publishing.figures.analysis import Field
 from studio.publishing.figures.marks import Colours
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 Z, SCORE, SHARE = "+z.2f", "z,.6g", ".0%"
 AUTHOR, TASK, RUN = Field("author", "Author"), Field("task", "Task"), Field("run", "Run", "d")

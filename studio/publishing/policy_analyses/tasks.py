@@ -27,8 +27,7 @@ from studio.publishing.policy_analyses.common import (
     describe_run,
     signed,
 )
-from studio.util.formatting import counted
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, listed
 
 _KINDS = {"solo": "Solo", "versus": "1v1", "team": "Team"}
 _UNKNOWN = "Unknown"  # for a task that this version no longer has

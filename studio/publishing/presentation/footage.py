@@ -8,7 +8,7 @@ from engine.rules import GAME
 from studio.background.pool import Control, Pool
 from studio.games.audit import recording_of
 from studio.games.stored_portraits import stored_portraits
-from studio.games.tracking import TrackingCamera
+from studio.games.tracking_cameras import TrackingCamera
 from studio.publishing.public_tournament import without_errors
 from studio.store.bots import stored_bot
 from studio.store.database import Store, StoreError

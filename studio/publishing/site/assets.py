@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from studio.publishing.site.contents import Site
 from studio.publishing.site.models import arena_model
-from studio.publishing.site.packing import data_script
+from studio.publishing.site.viewer_data import data_script
 
 _ARENA = "assets/arena.js"
 # Each imports only those before it.

@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.errors import InputError, with_advice
 from engine.util.atomic import delete_abandoned_drafts, write_files
 from studio.publishing.figures.folder_export import require_folder
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 MANIFEST, FRONT_PAGE = "site-files.txt", "index.html"
 

@@ -13,7 +13,7 @@ from engine.rules import GAME
 from studio.store.database import Store
 from studio.tournaments.game_table import OUTCOMES, outcome_of
 from studio.tournaments.stage import RATED_STATES, Stage
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 
 class Player(NamedTuple):

@@ -13,7 +13,7 @@ from studio.games.geometry.shading import normals_of
 from studio.games.geometry.surface import Surface, surface_of
 from studio.games.portrait import geom_colours
 from studio.games.scene import Scene
-from studio.publishing.site.packing import pack
+from studio.publishing.site.viewer_data import pack
 
 _SEGMENTS = 32  # to a circle
 # A vertex is its place in metres, its normal, its colour, and 1 if it is on the deck, which has a grid.

@@ -8,7 +8,7 @@ from engine.match.recording import SIGNALS, Recording
 from engine.rules import GAME
 from engine.util.arrays import Floats
 from studio.games.camera import opening
-from studio.publishing.site.packing import pack
+from studio.publishing.site.viewer_data import pack
 
 MAX_BYTES_A_MINUTE = 200_000
 

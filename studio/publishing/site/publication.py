@@ -16,8 +16,7 @@ from studio.publishing.site.replays import Masthead, replay_files
 from studio.publishing.site.reports import Published, SiteSize
 from studio.publishing.site.zoo import MODEL_BYTES
 from studio.store.database import Store, with_store
-from studio.util.formatting import counted
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, listed
 
 OnProgress = Callable[[str, int, int], object]
 

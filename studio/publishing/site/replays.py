@@ -12,8 +12,8 @@ from studio.publishing.pages import render
 from studio.publishing.public_tournament import without_errors
 from studio.publishing.site.games import SiteGame
 from studio.publishing.site.models import assemble, bot_model
-from studio.publishing.site.packing import data_script
 from studio.publishing.site.poses import packed_poses
+from studio.publishing.site.viewer_data import data_script
 from studio.store.bots import stored_bot
 from studio.store.database import Store
 from studio.store.games import stored_recording, stored_result

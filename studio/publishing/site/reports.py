@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from studio.util.formatting import counted
-from studio.util.sizes import megabytes
+from studio.util.formatting import counted, megabytes
 
 LARGE_BYTES = 100 * 10**6  # A larger site is written only once its user has agreed.
 

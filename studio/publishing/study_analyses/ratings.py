@@ -25,8 +25,7 @@ from studio.publishing.study_analyses.common import (
     rated_runs,
     results_table,
 )
-from studio.util.formatting import counted, dollars
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, dollars, listed
 
 _UNRATED = "Bots are rated once every run has finished, if at least two have a qualified artifact."
 _NO_CHAMPIONS = "The Champion Round is played after the top-three round, if two models have a qualified artifact."

@@ -32,7 +32,7 @@ from studio.store.files import (
 )
 from studio.store.integrity import check_rows
 from studio.store.schema import read_tables
-from studio.util.sizes import megabytes
+from studio.util.formatting import megabytes
 
 # Left free by a rolling backup. It is above the reserve at which games pause, so that no backup pauses them.
 DISK_RESERVE = 300_000_000

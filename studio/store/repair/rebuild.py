@@ -22,7 +22,7 @@ from studio.store.repair.references import forget_lost_games, resolve_references
 from studio.store.repair.report import RepairReport, TableReport
 from studio.store.repair.salvage import Damage, recreate_from_index, salvage
 from studio.store.schema import read_tables
-from studio.util.sizes import megabytes
+from studio.util.formatting import megabytes
 
 # Puts a feature's records in order after a loss, given each table's report. Yields notes for the user.
 Mend = Callable[[Store, dict[str, TableReport]], Iterator[str]]

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.store.backups.catalogue import Backup
-from studio.util.formatting import counted
-from studio.util.word_lists import as_ranges
+from studio.util.formatting import as_ranges, counted
 
 _RANGES_SHOWN = 8
 

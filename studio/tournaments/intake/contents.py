@@ -12,7 +12,7 @@ from studio.tournaments.intake.file_kinds import Kind, plain_name
 from studio.tournaments.intake.submission import Candidate, Submission, distinct, printable
 from studio.tournaments.intake.submitters import Submitter, released_as
 from studio.tournaments.intake.tree import Folder
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _NO_ROBOT = f"no {ROBOT_FILE} or other file that starts with <mujoco>"
 _NO_CONTROLLER = f"no {CONTROLLER_FILE} or other file that defines policy_step"

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.robot.files import BLOCK, built_in_folder, load_bot, locate
 from studio.tournaments.intake.archives import tidy
 from studio.tournaments.intake.contents import read_submission, starter_texts
-from studio.tournaments.intake.platforms import platform_label
+from studio.tournaments.intake.learning_platforms import platform_label
 from studio.tournaments.intake.submission import Candidate, Submission, printable
 from studio.tournaments.intake.submitters import Division, Submitter, is_generic
 from studio.tournaments.intake.tree import Folder, read_tree

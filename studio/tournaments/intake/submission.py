@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.bot import Bot
 from engine.design_notes import DesignNotes
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 MAX_NAME_LENGTH = 80
 

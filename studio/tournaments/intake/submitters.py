@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from studio.tournaments.intake.file_kinds import kind_by_name
-from studio.tournaments.intake.platforms import Label, canvas_label, classroom_prefix, moodle_label
+from studio.tournaments.intake.learning_platforms import Label, canvas_label, classroom_prefix, moodle_label
 from studio.tournaments.intake.tree import File, Folder
 
 _GENERIC = re.compile(

@@ -15,7 +15,7 @@ from engine.rules import BUILD
 from studio.tournaments.intake import archives, file_kinds
 from studio.tournaments.intake.archives import DAMAGE, Budget, Member, OverBudget
 from studio.tournaments.intake.file_kinds import Kind
-from studio.tournaments.intake.platforms import platform_label
+from studio.tournaments.intake.learning_platforms import platform_label
 
 MAX_FOLDER_DEPTH = 30
 

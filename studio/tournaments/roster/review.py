@@ -12,8 +12,7 @@ from studio.tournaments.intake.submission import distinct
 from studio.tournaments.roster.copies import Likeness, find_likenesses
 from studio.tournaments.roster.roster import Roster
 from studio.tournaments.roster.row import Row
-from studio.util.formatting import counted
-from studio.util.word_lists import listed
+from studio.util.formatting import counted, listed
 
 _MOST_NAMED = 20
 

@@ -12,8 +12,8 @@ from studio.tournaments.intake.sources import Download, combine
 from studio.tournaments.intake.submission import MAX_NAME_LENGTH, Candidate, distinct, suits_a_name
 from studio.tournaments.roster.matching import as_chosen_before, match, namesakes
 from studio.tournaments.roster.row import Decision, Row
+from studio.util.formatting import listed
 from studio.util.table_file import loosely
-from studio.util.word_lists import listed
 
 GROUPINGS = ("folder", "model", "author", "harness")
 

@@ -9,8 +9,8 @@ from studio.tournaments.roster.review import Review
 from studio.tournaments.roster.roster import Roster, checked_name, find_candidates
 from studio.tournaments.roster.row import Decision, Row
 from studio.util.export_files import csv_text
+from studio.util.formatting import listed
 from studio.util.table_file import clean, find_table, loosely
-from studio.util.word_lists import listed
 
 Line = tuple[int, dict[str, str]]  # a row's number, and its cells by column
 

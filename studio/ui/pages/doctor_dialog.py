@@ -18,7 +18,7 @@ from studio.ui.dialogs import Dialog
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, Card, column, label, panel, push_button, row
 from studio.ui.widgets.table import Column, Row, Table
-from studio.util.sizes import megabytes
+from studio.util.formatting import megabytes
 
 _ICONS = {
     "ok": ("check-circle-outline", "good"),

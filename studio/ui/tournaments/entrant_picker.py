@@ -35,7 +35,7 @@ from studio.ui.widgets.basic import (
 )
 from studio.ui.widgets.table import Cell, Column, Table
 from studio.util.export_files import write_texts
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _COLUMNS = (Column("Entrant", 210), Column("Group", 110), Column("State", 160), Column("Remarks"))
 _GROUP_COLUMN = 1

@@ -39,7 +39,7 @@ from studio.ui.widgets.basic import (
     scrolling,
 )
 from studio.ui.widgets.number_boxes import decimal_box, whole_box
-from studio.util.word_lists import listed
+from studio.util.formatting import listed
 
 _WIDTH = 230
 _MOST_GROUPS_SHOWN = 25

@@ -1,4 +1,4 @@
-// Reading the numbers that the page's data scripts have loaded. packing.py is the writer.
+// Reading the numbers that the page's data scripts have loaded. viewer_data.py is the writer.
 
 export function loaded(path) {
   const value = globalThis.siteData?.[path];

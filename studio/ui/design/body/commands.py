@@ -11,6 +11,7 @@ from engine.robot.node import Node
 from engine.rules import BUILD
 from engine.util.arrays import Floats
 from studio.bots.body.ballast import fill_ballast
+from studio.bots.body.body_moves import group, possible_parents
 from studio.bots.body.deletion import delete
 from studio.bots.body.drives import add_motor, add_spring, add_tendon
 from studio.bots.body.duplication import duplicate, mirror
@@ -18,7 +19,6 @@ from studio.bots.body.frames import MIRROR, transformed
 from studio.bots.body.joints import JOINT_KINDS, add_joint, hinge_on_edge
 from studio.bots.body.outcome import Command
 from studio.bots.body.ready_parts import PLAIN_PARTS, READY_PARTS, add_at_selection
-from studio.bots.body.reparenting import group, possible_parents
 from studio.bots.body.selection import body_of, carrier_of
 from studio.bots.body.symmetry import on_both_sides
 from studio.bots.body.view_model import BodyViewModel

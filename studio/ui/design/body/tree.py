@@ -7,7 +7,7 @@ from PySide6.QtGui import QDrag, QDragMoveEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.robot.node import Node
-from studio.bots.body.reparenting import obstacle
+from studio.bots.body.body_moves import obstacle
 from studio.bots.body.selection import body_of
 from studio.bots.body.view_model import BodyViewModel
 from studio.ui import theme

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.arena.sides import BLUE, RED
-from studio.bots.debugger.driving import DrivenGame
+from studio.bots.debugger.driven_game import DrivenGame
 from studio.bots.debugger.search import MAX_MATCHES
 from studio.bots.debugger.tree import name_of
 from studio.bots.debugger.view_model import MAX_CURVES, Debugger

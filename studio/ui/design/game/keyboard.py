@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from engine.arena.sides import RED
 from engine.rules import GAME
-from studio.bots.debugger.driving import DrivenGame
+from studio.bots.debugger.driven_game import DrivenGame
 from studio.ui import theme
 from studio.ui.viewer.player import ReplayPlayer
 from studio.ui.viewer.viewport import Project, draw_tag

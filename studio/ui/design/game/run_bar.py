@@ -14,7 +14,7 @@ from engine.arena.sides import RED, SIDES
 from engine.bot import Bot
 from engine.match.game import BLOCK, Game
 from engine.match.result import PREVIEW
-from studio.bots.debugger.driving import DRIVEN, DrivenGame
+from studio.bots.debugger.driven_game import DRIVEN, DrivenGame
 from studio.bots.editing.document import Document
 from studio.bots.editing.library import Entry
 from studio.games.live_game import LiveGame

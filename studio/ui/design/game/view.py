@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.match.explain import deciding_tick, explain
 from engine.match.recording import Recording
 from engine.match.result import PREVIEW, Result
-from studio.bots.debugger.driving import DRIVEN, DrivenGame
+from studio.bots.debugger.driven_game import DRIVEN, DrivenGame
 from studio.games.ghost import Ghost
 from studio.games.live_game import LiveGame
 from studio.ui.design.game.keyboard import Keyboard, key_map

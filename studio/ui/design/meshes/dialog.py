@@ -10,9 +10,9 @@ from engine.errors import InputError
 from engine.rules import BUILD, MATERIALS
 from studio.background.task import Task
 from studio.bots.meshes.mesh_preview import MeshPreview, preview_mesh
+from studio.bots.meshes.opened_mesh import OpenedMesh
 from studio.bots.meshes.profile import PRESETS, Profile, outline
 from studio.bots.meshes.recipe import PLACES, MeshFile, Recipe, StoredShape, Target, name_from, size_if_in_inches
-from studio.bots.meshes.reopening import OpenedMesh
 from studio.games.camera import Camera
 from studio.ui.design.meshes.history import FormHistory
 from studio.ui.design.meshes.sources import BLANK, FilePage, ProfilePage, ResizePage, choice

@@ -13,9 +13,9 @@ from studio.bots.body.view_model import BodyViewModel
 from studio.bots.editing.document import Document
 from studio.bots.editing.preview import Preview
 from studio.bots.meshes.insertion import MeshPart, add_mesh
+from studio.bots.meshes.opened_mesh import OpenedMesh, open_mesh
 from studio.bots.meshes.overlay import overlay
 from studio.bots.meshes.recipe import MeshFile, Target
-from studio.bots.meshes.reopening import OpenedMesh, open_mesh
 from studio.bots.meshes.replacement import replace_mesh
 from studio.ui import dialogs
 from studio.ui.design.tool import Tool

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.rules import BUILD
 from studio.background.task import Task
-from studio.bots.rig.lifting import MAX_LOAD, NO_LIFTERS, REACHES, Lift, Load, lifting_joints, measure_lift
+from studio.bots.rig.lift_capacity import MAX_LOAD, NO_LIFTERS, REACHES, Lift, Load, lifting_joints, measure_lift
 from studio.ui.services import Services
 from studio.ui.widgets.basic import STRETCH, Choice, column, label, row
 from studio.ui.widgets.number_boxes import whole_box

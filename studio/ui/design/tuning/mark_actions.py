@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from engine.bot import CONTROLLER_FILE, ROBOT_FILE, Bot
 from studio.background.task import Task
 from studio.bots.editing.document import Document, texts_of
-from studio.bots.tuning.marking import Marked, mark_at, with_suggested_marks
+from studio.bots.tuning.mark_edits import Marked, mark_at, with_suggested_marks
 from studio.ui.design.editing.editors import Editors
 from studio.ui.design.tool import Tool
 from studio.ui.editor.code_editor import CodeEditor

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from studio.bots.editing.joint_poses import PosingViewModel
 from studio.bots.editing.joints import Joint
-from studio.bots.editing.posing import PosingViewModel
 from studio.ui.design.sliders import MAX_SLIDERS, NamedSlider, SliderColumn
 from studio.ui.design.widgets import compact_button
 from studio.ui.widgets.basic import STRETCH, column, label, row

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from studio.bots.body.frames import transformed
 from studio.bots.editing.document import Document
-from studio.bots.editing.posing import PosingViewModel
+from studio.bots.editing.joint_poses import PosingViewModel
 from studio.bots.editing.preview import Pose, Preview
 from studio.games.camera import PERSPECTIVE, VIEWS, Camera
 from studio.ui import theme

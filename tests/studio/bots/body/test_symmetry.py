@@ -7,6 +7,7 @@ import pytest
 
 from engine.errors import InputError
 from studio.bots.body.assembly import Assembly
+from studio.bots.body.body_moves import reparent
 from studio.bots.body.drives import add_motor, add_spring
 from studio.bots.body.duplication import mirror
 from studio.bots.body.edges import edges_of
@@ -14,7 +15,6 @@ from studio.bots.body.frames import MIRROR, transformed
 from studio.bots.body.handles import Snap
 from studio.bots.body.joints import add_joint, hinge_on_edge
 from studio.bots.body.ready_parts import add_at_selection
-from studio.bots.body.reparenting import reparent
 from studio.bots.body.shared_edits import change_property
 from studio.bots.body.symmetry import on_both_sides, twin_of
 from tests.studio.bots.body.robots import TEMPLATE, compiled, part, parts, random_robot, shape

@@ -14,10 +14,10 @@ from studio.bots.body.source import Edit
 from studio.bots.meshes.blunting import blunted
 from studio.bots.meshes.insertion import MeshPart
 from studio.bots.meshes.mesh_preview import preview_mesh
+from studio.bots.meshes.opened_mesh import open_mesh
 from studio.bots.meshes.profile import PRESETS, SWEEPS, Profile
 from studio.bots.meshes.profile_text import describe, read_profile
 from studio.bots.meshes.recipe import MeshFile, Recipe, StoredShape, Target
-from studio.bots.meshes.reopening import open_mesh
 from studio.bots.meshes.replacement import find_mesh, put_mesh
 from studio.bots.meshes.solid import bounds, mesh_attributes, swept
 

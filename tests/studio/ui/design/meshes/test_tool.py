@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDialog
 
 from engine.bot import ROBOT_FILE
 from engine.robot.body import verify_body
+from studio.bots.meshes.opened_mesh import open_mesh
 from studio.bots.meshes.profile import PRESETS
-from studio.bots.meshes.reopening import open_mesh
 from studio.ui import dialogs
 from tests.support.bots import rover, save
 

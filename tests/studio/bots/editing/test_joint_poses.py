@@ -3,7 +3,7 @@ import math
 import pytest
 
 from engine.bot import Bot
-from studio.bots.editing.posing import posed
+from studio.bots.editing.joint_poses import posed
 from studio.bots.editing.preview import preview
 
 BODY = """<mujoco><compiler angle="radian"/><worldbody><body><freejoint/>

@@ -6,7 +6,7 @@ import pytest
 from engine.errors import InputError
 from engine.robot.files import sample_names
 from engine.robot.template import template_bot
-from studio.bots.tuning.marking import mark_at, with_suggested_marks
+from studio.bots.tuning.mark_edits import mark_at, with_suggested_marks
 from studio.bots.tuning.space import read_space
 from tests.support.bots import named, rover
 

@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import InputError
 from studio.bots.body.assembly import Assembly
-from studio.bots.body.reparenting import group, possible_parents, reparent
+from studio.bots.body.body_moves import group, possible_parents, reparent
 from studio.bots.editing.preview import body_report
 from tests.studio.bots.body.robots import TEMPLATE, assert_same_points, compiled, part, parts, random_robot, shape
 from tests.support.paths import bot_folder

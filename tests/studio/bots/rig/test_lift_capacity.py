@@ -5,7 +5,7 @@ import pytest
 from engine.errors import InputError
 from engine.robot.body import verify_body
 from engine.robot.files import load_bot
-from studio.bots.rig.lifting import Load, lifting_joints, load_place, measure_lift, measure_lifts
+from studio.bots.rig.lift_capacity import Load, lifting_joints, load_place, measure_lift, measure_lifts
 from studio.bots.rig.simulation import open_rig, ticks
 
 G = 9.81

@@ -3,7 +3,7 @@ import pytest
 
 from engine.match.recording import SIGNALS, Recording
 from engine.rules import GAME
-from studio.games.tracking import TrackingCamera
+from studio.games.tracking_cameras import TrackingCamera
 
 ASPECT = 16 / 9
 

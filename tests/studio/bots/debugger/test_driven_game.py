@@ -7,8 +7,8 @@ import pytest
 
 from engine.errors import ArenaError
 from engine.match.game import Game
-from studio.bots.debugger import driving
-from studio.bots.debugger.driving import DrivenGame
+from studio.bots.debugger import driven_game
+from studio.bots.debugger.driven_game import DrivenGame
 from studio.store.games import save_game
 from tests.support.bots import FORWARD, rover
 
@@ -53,8 +53,8 @@ def test_steps_keep_to_the_clock_and_do_not_rush_after_a_stall(monkeypatch):
         clock.now += seconds
         return None
 
-    monkeypatch.setattr(driving, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    driver = driving._Driver(SimpleNamespace(receive=receive))
+    monkeypatch.setattr(driven_game, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    driver = driven_game._Driver(SimpleNamespace(receive=receive))
     for stall, expected in ((0, 0.99), (5, 6.87)):
         clock.now += stall
         for _ in range(100):
