@@ -23,8 +23,11 @@ _MATCHUP_VARIANCE = 0.1  # How far one pair's log odds may stray from what their
 
 
 def next_round(outcomes: Outcomes, entrants: Sequence[int], budget: int, first_seed: int = FIRST_SEED) -> list[Pairing]:
-    """The next side-swapped pairs, or none when no pair fits in `budget` games. The results' order does not matter."""
-    field = sorted(set(entrants), key=lambda entrant: (outcomes.names[entrant], entrant))
+    """The next side-swapped pairs, or none when no pair fits in `budget` games. The results' order does not matter.
+
+    Neighbours in `entrants` meet first.
+    """
+    field = list(entrants)
     check_field_size(len(field))
     wanted = min((budget - len(outcomes)) // 2, max(_MIN_PAIRS, len(field), int(_GROWTH * len(outcomes) / 2)))
     if wanted <= 0 or len(field) < 2:

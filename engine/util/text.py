@@ -7,5 +7,8 @@ UNSAFE = re.compile(r"\x1b\[[0-9;]{0,30}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u2
 
 
 def storable(text: str) -> str:
-    """Replace any half of a surrogate pair, which JSON and file names can hold and UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
+    """The text without halves of surrogate pairs, which JSON and file names can hold and UTF-8 cannot.
+
+    One that ends in a zero gets a line end, since the store takes zeros at the end for damage.
+    """
+    return text.encode(errors="replace").decode() + ("\n" if text.endswith("\0") else "")

@@ -20,6 +20,7 @@ from studio.tournaments.game_table import is_undecided
 from studio.tournaments.intake.learning_platforms import moodle_label, platform_label
 from studio.tournaments.platforms import games_by_platform, platform_notes
 from studio.tournaments.records import Tournament, list_tournaments, rounds_of
+from studio.tournaments.reused_games import without_game_number
 from studio.tournaments.ruling_records import Ruling
 from studio.tournaments.schedule_records import scheduled_stages
 from studio.tournaments.season import Season, read_season
@@ -175,7 +176,9 @@ class Censor:
     def _ruling(self, ruling: Ruling) -> Ruling:
         name = ruling.entrant_name and self.names.get(ruling.entrant_name, ruling.entrant_name)
         reason = self.scrubber.text(ruling.reason) if self.privacy.includes(REASONS) else ""
-        return ruling._replace(entrant_name=name, reason=reason)
+        return ruling._replace(
+            entrant_name=name, reason=without_game_number(reason) if self.privacy.aliases else reason
+        )
 
     def _unplayed(self, game: ScheduledGame) -> ScheduledGame:
         """A game that failed on our side. Its reason is an error message."""

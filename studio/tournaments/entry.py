@@ -124,7 +124,7 @@ def _entering(
 def _order_of_entry(row: Row) -> tuple[bool, bytes]:
     """Bots that were given one by one keep their order, and those of a download take one that no name decides.
 
-    The games' numbers follow this order. In that of a download, a reader could work out who has which alias.
+    Games are played in this order, so an unfinished tournament shows it, and it must not give aliases away.
     """
     sent = row.submission
     if sent and not (sent.folder or sent.account or row.entrant):

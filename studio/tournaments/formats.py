@@ -40,6 +40,7 @@ class Lineup(NamedTuple):
     seeds: int
     first_seed: int
     submitters: list[str]  # each entrant's, to draw lots by, since a rename must not draw them again
+    bots: list[str]  # each entrant's digest, or nothing
     groups: list[str]  # each entrant's
     challengers: list[int]
     eligible: list[int]  # those who have qualified and are not disqualified
@@ -200,7 +201,9 @@ class Adaptive(Format):
         from engine.tournament.adaptive import next_round
 
         budget = self._budget(len(lineup.eligible), lineup.seeds)
-        return next_round(lineup.outcomes(stage, ruled=False), lineup.eligible, budget, lineup.first_seed)
+        # In an order of names, who met whom would give aliases away.
+        field = sorted(lineup.eligible, key=lineup.bots.__getitem__)
+        return next_round(lineup.outcomes(stage, ruled=False), field, budget, lineup.first_seed)
 
     def count_games(self, seeds: int, groups: Sequence[str], challengers: int) -> dict[str, int]:
         return {MAIN: self._budget(len(groups), seeds)}

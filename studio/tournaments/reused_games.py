@@ -16,7 +16,7 @@ from studio.tournaments.stage import Stage
 from studio.util.formatting import listed
 
 _MAX_LISTED = 12
-_SAME_GAME = ", which is the same game.)"
+_AS_RULED, _SAME_GAME = " (As ruled on game ", ", which is the same game.)"
 
 _Key = tuple[int | None, str, str]  # a stored game's id, and the submitters of red and of blue
 
@@ -98,9 +98,14 @@ def _copy(store: Store, ruling: Ruling, tournament: Tournament, number: int) -> 
     add_ruling(store, tournament, ruling.kind, reason, fixture=number, winner=ruling.winner, game=ruling.game_id)
 
 
+def without_game_number(reason: str) -> str:
+    """A ruling's reason, without the number of the game that it may have been copied from."""
+    return reason.rpartition(_AS_RULED)[0] if reason.endswith(_SAME_GAME) else reason
+
+
 def _as_ruled_on(number: int | None, reason: str) -> str:
     """The reason for a copy. A copy of a copy names only the game that was first ruled on."""
-    return reason if reason.endswith(_SAME_GAME) else f"{reason.strip()} (As ruled on game {number}{_SAME_GAME}"
+    return reason if reason.endswith(_SAME_GAME) else f"{reason.strip()}{_AS_RULED}{number}{_SAME_GAME}"
 
 
 def _rounds_around(store: Store, tournament: Tournament) -> tuple[list[Tournament], list[Tournament]]:

@@ -27,6 +27,7 @@ class Schedule:
             seeds=terms.seeds,
             first_seed=terms.first_seed,
             submitters=[entrant.submitted_as for entrant in known.entrants],
+            bots=[entrant.bot or "" for entrant in known.entrants],
             groups=[entrant.group for entrant in known.entrants],
             challengers=[position for position, entrant in enumerate(known.entrants) if entrant.challenger],
             eligible=[position for position in known.qualified if position not in known.excluded],

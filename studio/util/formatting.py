@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 _LONGEST_STEM = 50  # so that it fits a file's name in any script
 

@@ -26,9 +26,11 @@ def season(name: Annotated[str, typer.Argument(help="Any of its rounds.")], as_j
         return print_json({"rounds": results.rounds, "ratings": results.rows(), "notes": results.notes})
     rows = ([entrant, *(each or "" for each in appearances)] for entrant, appearances in results.entrants.items())
     print_table(["Entrant", *results.rounds], rows, text_columns={"Entrant"})
+    if any(each and each.changed for appearances in results.entrants.values() for each in appearances):
+        show("A * marks a changed bot.")
     for title, champions in zip(results.rounds, results.champions, strict=True):
         if champions:
-            show(f"{title} was won by {', '.join(champions)}.")
+            show(f"{title} was won by {' and '.join(champions)}.")
     for note in results.notes:
         show(note)
 

@@ -33,7 +33,7 @@ def test_the_next_round_depends_only_on_the_set_of_results():
     outcomes = Field(21, Style(300), 0).adaptive(200)
     pairings = next_round(outcomes, range(21), 630)
     assert len(pairings) >= 32
-    assert next_round(shuffled(outcomes), range(20, -1, -1), 630) == pairings
+    assert next_round(shuffled(outcomes), range(21), 630) == pairings
 
 
 def test_only_the_given_entrants_play_and_no_seed_is_played_again():

@@ -21,6 +21,7 @@ from studio.tournaments.intake.sources import read_sources
 from studio.tournaments.management import duplicate
 from studio.tournaments.records import get_tournament
 from studio.tournaments.roster.roster import Roster
+from studio.tournaments.ruling_records import add_ruling
 from studio.tournaments.schedule import schedule_stage
 from studio.tournaments.stage import read_stage
 from tests.support.downloads import files, moodle
@@ -28,6 +29,7 @@ from tests.support.entrants import SHORT, entered, quitter, submission
 from tests.support.made_up import invented
 from tests.support.sites import NAMES, everything_in, page_of
 from tests.support.stored_studies import MadeUpStudy
+from tests.support.thorough import thorough
 
 NEVER = ("987654", "/home/jane", "REVERSED", "is reversed", "jd.7", "uni.example")
 STRENGTHS = {"a": 1, "b": 2, "c": 3, "d": 4}
@@ -92,7 +94,7 @@ def test_aliases_replace_every_name_and_keep_the_results(store, judged, tmp_path
         api.publish_tournament("cup", tmp_path, aliases=file)
 
 
-@pytest.mark.parametrize("form", ["knockout", pytest.param("staged", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("form", ["knockout", pytest.param("staged", marks=thorough)])
 def test_with_aliases_nothing_published_follows_the_order_of_entry(store, tmp_path, form):
     def seen(order, folder):
         """All that is published of the same bots, results and rulings, when they entered in this order."""
@@ -122,7 +124,7 @@ def test_with_aliases_rulings_notes_and_playlists_lead_to_the_same_games(store, 
     stage = read_stage(store, cup)
     voided, reused = stage.games[0], stage.games[2]
     rulings.void(store, cup, voided.number, "seen")
-    rulings.void(store, first, reused.number - 12, "seen")
+    add_ruling(store, first, "void", "seen", fixture=reused.number - 12)  # An older release did not pass it on.
     (path := tmp_path / "aliases.csv").write_text("name,alias\na,Yak\nb,Ant\nc,Owl\nd,Elk\n")
     privacy = Privacy.of(aliases=path)
     public = PublicTournament(store, cup, privacy)
@@ -130,7 +132,7 @@ def test_with_aliases_rulings_notes_and_playlists_lead_to_the_same_games(store, 
     numbers = {game.game_id: game.number for game in shown.games}
     assert numbers[voided.game_id] != voided.number and numbers[reused.game_id] != reused.number
     assert [ruling.game_number for ruling in shown.rulings] == [numbers[voided.game_id]]
-    assert remarks[0].endswith(f"as played: game {numbers[reused.game_id]}.")
+    assert remarks[0].endswith(f"until resumed: game {numbers[reused.game_id]}.")
     request = PlaylistRequest(cup.name, games=[reused.number], privacy=privacy)
     assert read_playlist(store, request).game_ids == [reused.game_id]
 
@@ -153,6 +155,31 @@ def test_the_order_in_which_a_downloads_games_are_played_does_not_follow_the_nam
         return [each.bot for each in read_stage(store, enter_roster(store, names, SHORT, roster)).entrants]
 
     assert entry_order("ABCD") == entry_order("DBAC")
+
+
+def test_who_meets_whom_in_an_adaptive_tournament_follows_neither_names_nor_entry(store):
+    def pairs(names, strengths):
+        bots = [quitter(strength, name) for name, strength in zip(names, strengths, strict=True)]
+        cup = entered(store, bots, replace(SHORT, format="adaptive", seeds=1), name=names)
+        stage = read_stage(store, by_strength(store, cup, dict(zip(names, strengths, strict=True))))
+        return {(stage.entrants[game.red].bot, stage.entrants[game.blue].bot) for game in stage.games}
+
+    first = pairs("abcdef", range(6))
+    assert 10 <= len(first) < 30 and first == pairs("fbaedc", (2, 0, 5, 1, 4, 3))
+
+
+def test_with_aliases_a_copied_rulings_reason_has_no_stored_games_number(store, tmp_path):
+    first, cup = (invented(store, list("ab"), name, seeds=1) for name in ("week 1", "week 2"))
+    store.write("UPDATE tournaments SET previous = ? WHERE id = ?", first.id, cup.id)
+    store.write("UPDATE fixtures SET game = game - 2 WHERE tournament = ?", cup.id)
+    rulings.void(store, first, 1, "Seen.")
+
+    def reasons(**aliases):
+        public = PublicTournament(store, get_tournament(store, cup.name), Privacy.of(["reasons"], **aliases))
+        return [ruling.reason for summary in public.summaries for ruling in summary.stage.rulings]
+
+    assert reasons() == ["Seen. (As ruled on game 1, which is the same game.)"]
+    assert reasons(aliases=tmp_path / "aliases.csv") == ["Seen."]
 
 
 def test_a_stopped_publication_does_not_go_on_without_its_aliases(store, judged, tmp_path):

@@ -28,6 +28,7 @@ def test_a_season_is_played_tidied_and_handed_back(arena, tmp_path):
     season, _ = arena("tournament", "season", "Week 2", "--json")
     assert season["rounds"] == ["Opening", "Week 2"]
     assert [(row["entrant"], row["changed"]) for row in season["ratings"]][:2] == [("ada", False), ("ada", True)]
+    assert "A * marks a changed bot." in arena("tournament", "season", "Week 2")[0]
 
     arena("tournament", "duplicate", "Week 2", "Cup")
     cup, _ = arena("tournament", "run", "Cup", "--format", "knockout", "--json")
