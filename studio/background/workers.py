@@ -193,12 +193,24 @@ def _serve(pipe: Connection) -> None:
 def _answer(request: bytes) -> memoryview:
     try:
         return ForkingPickler.dumps((pickle.loads(request)(), None, ""))
-    except BaseException as error:
+    except BaseException as raised:
+        error = _picklable(raised)
         # Logged here, since only this process knows which keys it has read.
         log_error(error)
         if hide_keys(str(error)) != str(error):
             error = ArenaError(hide_keys(describe_failure(error)))
         return ForkingPickler.dumps((None, error, hide_keys(traceback.format_exc())))
+
+
+def _picklable(error: BaseException) -> BaseException:
+    """The error, or a plain one with its message if pickling would fail or change that message."""
+    with suppress(Exception):
+        if str(pickle.loads(ForkingPickler.dumps(error))) == str(error):
+            return error
+    is_expected = isinstance(error, ArenaError)
+    plain = ArenaError(str(error)) if is_expected else RuntimeError(f"{type(error).__name__}: {error}")
+    plain.__cause__ = error
+    return plain
 
 
 def _exit_with_parent() -> None:

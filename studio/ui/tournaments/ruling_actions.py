@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.match.result import Winner
 from studio.games.audit import REMATCH_LIMIT_FACTOR
 from studio.games.replay import Replay
-from studio.store.database import with_store
+from studio.store.database import Store, with_store
 from studio.tournaments import rulings
 from studio.tournaments.entrant_records import Entrant
+from studio.tournaments.records import Tournament
 from studio.tournaments.ruling_records import Ruling
 from studio.tournaments.view_model import TournamentViewModel
 from studio.ui.dialogs import Dialog
@@ -93,9 +94,12 @@ class RulingActions:
         ReasonDialog(self._parent, question, "Reverse", partial(self._log, rulings.reverse, ruling_id=ruling.id)).open()
 
     def _log(self, rule: Callable[..., int], reason: str, title: str = "", **subject: object) -> None:
-        work = partial(with_store, rule, tournament=self._model.chosen, reason=reason, **subject)
-        self._services.in_thread.run(work, self._announce, title=title)
+        def log(store: Store, tournament: Tournament) -> str:
+            ruling = rule(store, tournament=tournament, reason=reason, **subject)
+            return rulings.describe_effects(store, tournament, ruling)
 
-    def _announce(self, ruling: int) -> None:
-        self._services.announced.emit(f"Logged as ruling {ruling}.")
+        self._services.in_thread.run(partial(with_store, log, self._model.chosen), self._announce, title=title)
+
+    def _announce(self, effects: str) -> None:
+        self._services.announced.emit(effects)
         self._model.refresh()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.errors import ArenaError
 from studio.background.workers import Workers
 
 
@@ -69,3 +70,34 @@ def test_workers_give_way_to_their_parent_and_no_further_when_nested():
         nested = workers.submit(niceness_of_a_worker).result()
     assert nested == niceness_of_a_worker() == max(5, before)
     assert os.nice(0) == before
+
+
+class MadeFromParts(ArenaError):
+    def __init__(self, count):
+        super().__init__(f"{count} games failed.")
+
+
+class MadeFromTwoParts(ArenaError):
+    def __init__(self, count, _line):
+        super().__init__(f"{count} games failed.")
+
+
+def fail(kind, *parts):
+    raise kind(*parts)
+
+
+def test_an_error_that_pickle_cannot_carry_keeps_its_message_and_its_worker():
+    with Workers(1) as workers:
+        pid = workers.submit(os.getpid).result()
+        for job in ((fail, MadeFromParts, 3), (fail, MadeFromTwoParts, 3, 1)):
+            with pytest.raises(ArenaError, match=r"^3 games failed\.$"):
+                workers.submit(*job).result()
+        with pytest.raises(RuntimeError, match=r"^XMLSyntaxError: .*line 1"):
+            workers.submit(parse_broken_xml).result()
+        assert workers.submit(os.getpid).result() == pid
+
+
+def parse_broken_xml():
+    from lxml import etree
+
+    etree.fromstring("<a>")
