@@ -1,4 +1,7 @@
-"""The command line's main jobs on a system with no sandbox. Its arguments start that system's Python."""
+"""Checks the command line's main jobs on a system with no sandbox. check-windows.sh runs it.
+
+Its arguments are the command that starts that system's Python, such as `wine python.exe`.
+"""
 
 import json
 import subprocess

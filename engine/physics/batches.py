@@ -1,7 +1,7 @@
 """Batches of points in stack memory, passed by address: a row each for x, y and z, and a fourth for a value.
 
-Kernels go over a batch in several short loops. The processor overlaps the turns of a short loop, which it cannot do
-for one long chain of dependent steps. They work on whole groups of eight, and ignore what comes of any left-overs.
+Kernels go over a batch in several short loops. The processor overlaps a short loop's iterations, which it cannot do
+for one long chain of dependent steps. Kernels work on whole groups of eight, and ignore results past the last point.
 """
 
 from typing import Any

@@ -166,7 +166,7 @@ def _leaf_gap(geom: Any, leaf: int, convex: Convex) -> float:
 
 @kernel
 def _leak(geom: Any, leaf: int, normal: Vector) -> float:
-    """The share of the solid's reach past the root box, which is the field's depth, that can be along −normal."""
+    """How far a leaf's solid can reach past the root box along −normal, for each metre of the field's depth."""
     (centre, half), (root_centre, root_half) = node_box(geom, leaf), node_box(geom, 0)
     total = 0.0
     for axis in range(3):

@@ -35,7 +35,7 @@ class Geoms:
     model: mujoco.MjModel
     records: NDArray[np.void]
     tables: dict[int, Tables]  # by the first geom of each mesh
-    bound_grids: dict[int, BoundGrid]  # likewise
+    bound_grids: dict[int, BoundGrid]  # likewise; held only to keep their memory alive
 
     @classmethod
     def of(cls, model: mujoco.MjModel) -> "Geoms":

@@ -5,6 +5,7 @@ a sharp edge that face can be the one that looks away, and then empty space coun
 """
 
 import hashlib
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
@@ -27,11 +28,11 @@ from engine.util.mjcf_compiler import shared_model
 TOLERANCE = 0.02  # m
 
 _SIGNS = np.array(list(product((-1.0, 1.0), repeat=3)))[:, ::-1]  # of a leaf's corners; bit 0 of the index is x
-_AXES = _SIGNS[1:] > 0  # every choice of one or more
+_AXES = _SIGNS[1:] > 0  # each non-empty set of axes, as a mask
 _NEAR, _FAR = np.array([(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8) if not corner & bit]).T
 _ON_FACE = 1e-9  # m
 _SUSPECT = 0.75 * TOLERANCE  # The stored distances are rough where a large leaf meets small ones.
-_BATCH, _MAX_BATCHES = 16, 64  # points measured exactly
+_BATCH, _MAX_BATCHES = 16, 64  # Distances are measured exactly for at most 64 batches of 16 points.
 _MAX_PAIRS = 50_000  # of a point and a face, in a batch
 
 
@@ -91,10 +92,11 @@ def sdf_geoms(model: mujoco.MjModel) -> list[int]:
 
 
 def mesh_digest(model: mujoco.MjModel, geom: int) -> bytes:
+    """A cache key for a geom's mesh."""
     return hashlib.sha256(mesh_vertices(model, geom).tobytes() + mesh_faces(model, geom).tobytes()).digest()
 
 
-@cached(LRUCache(1024), key=mesh_digest)
+@cached(LRUCache(1024), key=mesh_digest, lock=threading.Lock())
 def ghost_reach(model: mujoco.MjModel, geom: int) -> Reach | None:
     """How far an SDF geom's field is solid outside its mesh, or None if that is nowhere over TOLERANCE."""
     points, guesses = _suspects(Octree.of(model, geom))

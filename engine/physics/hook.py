@@ -52,6 +52,7 @@ _registrations: dict[int, _Registration] = {}
 
 @cache
 def fast_collider() -> int:
+    """The address of the compiled collider."""
     try:
         return c_address(collide, SIGNATURE)
     except NumbaError as error:
@@ -60,6 +61,7 @@ def fast_collider() -> int:
 
 @contextmanager
 def hooked(geoms: Geoms) -> Iterator[None]:
+    """Use the fast collider for the geoms' model inside the block. Blocks may nest, and overlap across threads."""
     address = geoms.model._address
     with _lock:
         registration = _registrations[address] = _registrations.get(address) or _register(geoms)

@@ -26,9 +26,10 @@ MEMO = np.dtype(
     ]
 )
 
-# In visits of a search. One that pays for itself is repeated at once, and others take a small share of the time.
+# Credit is counted in nodes that `clearance` visits, and a pair is searched only while its credit is not negative. So a
+# search that pays for itself is repeated at once, and others take a small share of the time.
 _EARNED_BY_SKIPPING = 300  # about what finding a pair's contacts costs
-_EARNED_BY_FINDING = 10
+_EARNED_BY_FINDING = 10  # each time that the pair's contacts are computed with no search
 _MAX_CREDIT = 1000
 _COST_OF_FAILURE = 40
 

@@ -101,11 +101,13 @@ for _values, _mask in _MASKS.items():
 
 @instruction(_SIMD(_SIMD))
 def spread(_builder: Any, value: Any) -> Any:
+    """Eight copies of a float. The cast of the argument does the work."""
     return value
 
 
 @instruction(_SINGLES(_SINGLES))
 def singles(_builder: Any, value: Any) -> Any:
+    """Sixteen copies of a float, in single precision."""
     return value
 
 

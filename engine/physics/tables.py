@@ -74,6 +74,7 @@ def octree_digest(model: mujoco.MjModel, geom: int) -> bytes:
 
 @cached(LRUCache(MAX_CACHED_MESHES), key=octree_digest, lock=threading.Lock())
 def tables_of(model: mujoco.MjModel, geom: int) -> Tables:
+    """The tables for an SDF geom's mesh. Raises Unsupported if the kernels cannot read its octree."""
     tree = Octree.of(model, geom)
     _check_layout(tree)
     boxes = _solid_boxes(tree)

@@ -64,6 +64,7 @@ class Channel:
 
 
 def run_with_channel(job: Callable[[Channel], Value], pipe: Connection) -> Value:
+    """Runs a job with a `Channel` on `pipe`, while a thread listens for the UI's commands."""
     channel, (job_ended, job_running) = Channel(pipe), Pipe(duplex=False)
     listener = threading.Thread(target=channel.listen, args=(job_ended,), daemon=True)
     with pipe, job_ended:

@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 _POLL_SECONDS = 0.3
 RETRY_SECONDS = 5
-REST = 4  # times as long as a reading took, to leave the cores to the games
+REST = 4  # After a read, wait this many times as long as it took, which leaves the cores to the games.
 
 
 class LiveQuery(Generic[Value]):
@@ -40,7 +40,8 @@ class LiveQuery(Generic[Value]):
         self._read, self._executor, self._post, self._stale_seconds = read, executor, post, stale_seconds
         self._visibility = visibility
         self._arguments: dict[str, object] | None = None
-        self._wake: threading.Event | None = None  # of the thread that is polling now
+        # Wakes the thread that is polling now. A thread whose event is no longer this one ends.
+        self._wake: threading.Event | None = None
         visibility.changed.connect(self._restart)
 
     def follow(self, **arguments: object) -> None:

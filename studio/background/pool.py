@@ -19,6 +19,8 @@ Value = TypeVar("Value")
 MAX_TRIES = 3
 _POLL_SECONDS = 0.1
 
+_Try = tuple[Tag, Callable[[], Value], int]  # a job, and how many times it has been started
+
 
 class Pool(Protocol):
     """An executor that knows how many jobs it runs at once."""
@@ -83,6 +85,7 @@ class Control:
             pass
 
     def check(self) -> None:
+        """Raises Cancelled if the work has been cancelled."""
         if self.cancelled.is_set():
             raise Cancelled("Stopped. Finished games are kept; run it again to resume.")
 
@@ -99,21 +102,21 @@ def run_jobs(
     `doubtful`, as one that depends on the load is, also gets a second try, and only that one counts.
     """
     waiting = iter(jobs)
-    running: dict[Future[Value], tuple[Tag, Callable[[], Value], int]] = {}
-    retries: deque[tuple[Tag, Callable[[], Value], int]] = deque()
-    in_doubt: list[tuple[Tag, Callable[[], Value], int]] = []
+    running: dict[Future[Value], _Try[Tag, Value]] = {}
+    retries: deque[_Try[Tag, Value]] = deque()
+    in_doubt: list[_Try[Tag, Value]] = []
     alone = exhausted = False
     try:
         while running or retries or in_doubt or not exhausted:
             control.check()
             alone, places = alone and bool(running), pool.count
-            # They wait for each other, since the pool stands partly idle each time that it is emptied.
+            # Second tries are gathered and run in a row, since emptying the pool for each would leave workers idle.
             if in_doubt and (exhausted or len(in_doubt) >= places):
                 retries.extend(in_doubt)
                 in_doubt.clear()
             if retries and not running and not control.paused:
-                tag, job, attempt = retries.popleft()
-                running[pool.submit(Alone(job))], alone = (tag, job, attempt + 1), True
+                tag, job, tries = retries.popleft()
+                running[pool.submit(Alone(job))], alone = (tag, job, tries + 1), True
             while not (control.paused or retries or alone or exhausted) and len(running) < places:
                 if (upcoming := next(waiting, None)) is None:
                     exhausted = True
@@ -125,12 +128,12 @@ def run_jobs(
             if not running and (retries or not exhausted):
                 control.cancelled.wait(_POLL_SECONDS)
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                tag, job, attempt = running.pop(future)
+                tag, job, tries = running.pop(future)
                 outcome = _outcome(future)
-                if isinstance(outcome, Failure) and not outcome.too_slow and attempt < MAX_TRIES:
-                    retries.append((tag, job, attempt))
-                elif attempt == 1 and not isinstance(outcome, Failure) and doubtful(outcome):
-                    in_doubt.append((tag, job, attempt))
+                if isinstance(outcome, Failure) and not outcome.too_slow and tries < MAX_TRIES:
+                    retries.append((tag, job, tries))
+                elif tries == 1 and not isinstance(outcome, Failure) and doubtful(outcome):
+                    in_doubt.append((tag, job, tries))
                 else:
                     yield tag, outcome
     finally:
@@ -139,6 +142,7 @@ def run_jobs(
 
 
 def _outcome(future: Future[Any]) -> Any:
+    """A finished job's value, or its Failure."""
     try:
         return future.result()
     except TooSlow as error:

@@ -38,7 +38,7 @@ class StreamingJob(Generic[Value]):
     """Runs one function that sends messages to the UI thread through a `Channel`, and can be paused and stopped.
 
     Connect to the events, then `start`. `ended` comes exactly once, even if the process dies, and nothing comes after
-    it. Given `newest_every` seconds, a message that a newer one follows within that time is dropped.
+    it. Given `newest_every` seconds, it delivers only the newest message of each such interval.
     """
 
     def __init__(self, post: Post, newest_every: float = 0) -> None:

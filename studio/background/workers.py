@@ -1,6 +1,7 @@
 """The local executor: worker processes that never outlive the application.
 
-Each has a pipe of its own. ProcessPoolExecutor's share one, so it waits for ever for the rest of a killed one's answer.
+Each has a pipe of its own. ProcessPoolExecutor's workers share one pipe, so that pool hangs if a worker is killed
+halfway through sending its result.
 """
 
 import multiprocessing
@@ -141,6 +142,8 @@ class _Turns:
 
 
 class _Worker:
+    """One process and the pipe to it. Calling `dismiss` closes the pipe, which ends the process once it is idle."""
+
     def __init__(self) -> None:
         self.idle_timer: threading.Timer | None = None
         self._pipe, theirs = multiprocessing.Pipe()
@@ -160,9 +163,9 @@ class _Worker:
             self.process.join()
             raise BrokenExecutor(f"A worker's process ended with status {self.process.exitcode}.") from error
         value: Value
-        value, raised, where = pickle.loads(answer)
+        value, raised, remote_traceback = pickle.loads(answer)
         if raised is not None:
-            raise raised from RuntimeError(f"In the worker:\n{where}")
+            raise raised from RuntimeError(f"In the worker:\n{remote_traceback}")
         return value
 
 
@@ -181,6 +184,7 @@ def _clean_start() -> Iterator[None]:
 
 
 def _serve(pipe: Connection) -> None:
+    """A worker process's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
     lower_priority()
     prepare_process()
@@ -191,6 +195,7 @@ def _serve(pipe: Connection) -> None:
 
 
 def _answer(request: bytes) -> memoryview:
+    """Runs a pickled job, and pickles its value, its error and that error's traceback."""
     try:
         return ForkingPickler.dumps((pickle.loads(request)(), None, ""))
     except BaseException as raised:

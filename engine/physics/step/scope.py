@@ -28,6 +28,7 @@ _OPTIONS = {
 
 
 def is_in_scope(model: mujoco.MjModel) -> bool:
+    """Whether the model uses only the features, settings and sizes that the fast step implements."""
     return bool(
         model.ntree == 2
         and model.tree_dofnum.min() >= _FREE_JOINT_DOFS

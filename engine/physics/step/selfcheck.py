@@ -33,6 +33,7 @@ def scene() -> tuple[mujoco.MjModel, mujoco.MjData]:
 
 
 def matches_mujoco() -> bool:
+    """Whether the scene gives the same bits both ways, with most of its steps on the fast path."""
     (model, ours), (_, theirs) = scene(), scene()
     stepper = Stepper(model)
     for _ in range(_ROUNDS):

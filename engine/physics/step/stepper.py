@@ -56,6 +56,7 @@ class Stepper:
         self._sensor_callback = ctypes.c_void_p.in_dll(library(), "mjcb_sensor")
 
     def step(self, data: mujoco.MjData, steps: int) -> None:
+        """Advance the data as `mujoco.mj_step(model, data, steps)` does."""
         while steps:
             if self._stock_steps_due:
                 taken = min(self._stock_steps_due, steps)

@@ -26,7 +26,7 @@ from engine.util.vectors import Triple, dot
 
 MAX_HORIZON = 24  # edges
 _CLOSED, _REMOVED = -1, -2  # Otherwise PLACES has a face's place in the list of open faces.
-_NEXT = 0b001001  # two bits for each corner
+_NEXT = 0b001001  # the corners that follow corners 0, 1 and 2, in two bits each
 
 
 @inlined

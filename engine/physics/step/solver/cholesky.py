@@ -20,7 +20,8 @@ COLUMN_BYTES = 8 * STRIDE
 MAX_UPDATES = 32  # vectors at a time. The memory of eight more must be readable before them.
 
 _TURNS_BYTES = 4 * COLUMN_BYTES
-_LEADS = np.arange(WIDTH - 1, -1, -1, dtype=np.int32) * (STRIDE - 1)  # Each is a vector earlier and a column later.
+# Offsets of eight update vectors' leading elements. Each is one vector earlier and one column later than the last.
+_LEADS = np.arange(WIDTH - 1, -1, -1, dtype=np.int32) * (STRIDE - 1)
 
 
 @inlined
