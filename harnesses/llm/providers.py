@@ -35,7 +35,7 @@ class Endpoint:
 
     @classmethod
     def parse(cls, address: object) -> "Endpoint":
-        if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
+        if not isinstance(address, str) or not _is_address(address):
             raise InputError("api_base must be an address such as http://localhost:8080/v1, with no password or query.")
         return cls(address.rstrip("/").removesuffix("/chat/completions"))
 
@@ -57,3 +57,10 @@ class Endpoint:
         """The provider whose own server this is."""
         hosts = {Endpoint(provider.base).host: name for name, provider in PROVIDERS.items()} | _OTHER_HOSTS
         return hosts.get(self.host) if urlsplit(self.base).scheme == "https" else None
+
+
+def _is_address(text: str) -> bool:
+    try:
+        return bool(_ADDRESS.fullmatch(text)) and urlsplit(text).port != 0
+    except ValueError:  # a port or an IPv6 address that cannot be one
+        return False

@@ -54,7 +54,7 @@ def parse_yaml(text: str | bytes, name: str) -> dict[str, Any]:
         line, problem = "", "save it as UTF-8 text"
     except RecursionError:
         line, problem = "", f"it is nested too deeply ({MAX_DEPTH} levels at most)"
-    except (ValueError, KeyError, AttributeError):  # PyYAML's own, for a date, a number or a tag that does not fit.
+    except (ValueError, LookupError, AttributeError, OverflowError):  # PyYAML's, for a value that does not fit its tag.
         line, problem = "", "a value is not the date, number or truth value that it looks like, so put it in quotes"
     raise InputError(f"{name}{line} is not valid YAML: {problem}.")
 

@@ -48,6 +48,10 @@ def test_api_base_loses_its_route_and_may_come_from_the_environment(monkeypatch)
     ("line", "words"),
     [
         ("x: !!python/name:os.getcwd", "not valid YAML"),
+        ("x: !!float", "not valid YAML"),
+        (f"x: {'1:' * 200}1.0", "not valid YAML"),
+        ("api_base: http://[abc]/v1", "api_base must be an address"),
+        ("api_base: http://localhost:99999/v1", "api_base must be an address"),
         pytest.param(BOMB, "aliases", id="bomb"),
         ("x: &x [*x]", "nested too deeply"),
         pytest.param("x: " + "[" * 600, "nested too deeply", id="deep"),
