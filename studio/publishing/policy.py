@@ -7,7 +7,8 @@ from typing import Any
 
 from engine.errors import InputError
 from harnesses.policy.state import FILES, POLICY, folder_of
-from studio.experiments.policy.results import Leaderboard, read_run
+from studio.experiments.policy.results import Leaderboard
+from studio.experiments.policy.run_details import read_run
 from studio.experiments.repeat_record import REPEAT_FILE, record_text, repeat_record
 from studio.publishing.figures.folder_export import Exported, export_analyses, require_folder
 from studio.publishing.policy_analyses.registry import ANALYSES

@@ -71,7 +71,7 @@ def harness(
     from studio.experiments.design.outcome import run_summary
     from studio.experiments.design.runs import create_run, get_run, unfinished_run
     from studio.experiments.resumption import apply_resumption, plan_resumption
-    from studio.publishing.study import export_run, require_room
+    from studio.publishing.design_run import export_run, require_room
 
     if fresh and resume is not None:
         raise InputError("Give --resume or --fresh, not both.")

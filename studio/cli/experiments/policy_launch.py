@@ -104,7 +104,7 @@ def submit(
     from engine.robot.containers import read_file
     from engine.robot.files import source_text
     from studio.experiments.policy import creation
-    from studio.experiments.policy.results import read_run
+    from studio.experiments.policy.run_details import read_run
 
     source = read_policy(creation.playable(task), policy)
     notes = source_text(read_file(analysis), str(analysis)) if analysis else ""

@@ -13,7 +13,7 @@ from studio.cli.options import Force, Json, open_store
 from studio.cli.output import format_number, print_json, print_table, report_files, show
 
 if TYPE_CHECKING:
-    from studio.experiments.policy.results import AttemptDetails, RunDetails
+    from studio.experiments.policy.run_details import AttemptDetails, RunDetails
     from studio.experiments.policy.runs import PolicyRecord
 
 
@@ -39,7 +39,7 @@ def show_run(
     as_json: Json = False,
 ) -> None:
     """Show a policy run's attempts, one of them, or one of its calls."""
-    from studio.experiments.policy.results import read_run
+    from studio.experiments.policy.run_details import read_run
 
     with open_store() as store:
         details = read_run(store, run)

@@ -78,7 +78,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a run to a folder. If it has an artifact, the folder is that bot."""
-    from studio.publishing.study import export_run
+    from studio.publishing.design_run import export_run
 
     with open_store() as store:
         report_files(export_run(store, run, folder, overwrite=force), as_json)

@@ -12,7 +12,7 @@ from studio.experiments.design.revisions import read_history
 from studio.experiments.design.runs import list_runs
 from studio.experiments.design.studies import get_study
 from studio.experiments.policy.launches import frozen_tasks, get_launch
-from studio.experiments.policy.results import read_run
+from studio.experiments.policy.run_details import read_run
 from studio.experiments.policy.run_times import read_run_times
 from studio.experiments.queries import read_runs
 from studio.experiments.repeat_record import experiment_record

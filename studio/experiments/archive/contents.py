@@ -16,7 +16,7 @@ from studio.experiments.common.records import ExperimentKey, run_ids
 from studio.experiments.design.outcome import artifact_of
 from studio.experiments.design.runs import list_runs
 from studio.experiments.design.studies import CHAMPIONS, TOP_THREE
-from studio.experiments.policy.results import read_attempts
+from studio.experiments.policy.run_details import read_attempts
 from studio.store.bots import stored_bot
 from studio.store.database import Store
 from studio.store.games import stored_result

@@ -1,24 +1,21 @@
-"""The results of policy runs: one run's attempts with their scores, and the leaderboards."""
+"""The leaderboards of policy runs."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from engine.tasks.statistics.board import Board, make_board
-from engine.tasks.statistics.reports import Verdict, self_score, sloc, verdict
 from engine.tasks.statistics.scores import ScoredRun
 from engine.tasks.task import DRAWN
-from harnesses.policy.contract import PolicyAttempt, Terms
+from harnesses.policy.contract import Terms
 from studio.experiments.common.left_out import LeftOut, left_out_notes
 from studio.experiments.common.records import import_note
 from studio.experiments.policy.known_tasks import known_tasks
 from studio.experiments.policy.launches import frozen_tasks, get_launch, launch_plans
 from studio.experiments.policy.output_caps import authors_by_cap
 from studio.experiments.policy.plans import LaunchPlan
-from studio.experiments.policy.runs import PolicyRecord, get_policy_run, list_attempts
-from studio.experiments.policy.stored_measurements import Measured, find_measurement, imported_measurement
 from studio.store.database import Store
 from studio.util.formatting import counted, listed
 from studio.util.stored_json import from_json
@@ -26,25 +23,6 @@ from studio.util.stored_json import from_json
 _NO_SPREAD = 1e-6
 _OF_Z = ("low", "high", "best_rank", "worst_rank")
 _OF_STANDING = ("runs", "tasks", "floored", "first_attempt_rate", "all_attempts_rate", "cost_usd", "sloc", "estimated")
-
-
-@dataclass(frozen=True)
-class AttemptDetails:
-    """An attempt's files, its measured score, and what its author claimed."""
-
-    files: PolicyAttempt
-    measured: Measured | None  # None until the author has stopped and this one's turn has come
-    self_score: float | None
-    self_report: Verdict | None
-    sloc: int | None
-
-
-class RunDetails(NamedTuple):
-    record: PolicyRecord
-    attempts: list[AttemptDetails]
-
-    def to_json(self) -> dict[str, Any]:
-        return self.record.to_json() | {"attempts": list(map(asdict, self.attempts))}
 
 
 class Division(NamedTuple):
@@ -131,24 +109,6 @@ def ranking_caveats(board: Board) -> list[str]:
     elif all((each.z.sd or 0) < _NO_SPREAD for each in board.standings):
         caveats.append("No author's z varies between runs, so the intervals have no width. That is not certainty.")
     return caveats
-
-
-def read_run(store: Store, run: int) -> RunDetails:
-    record, attempts = get_policy_run(store, run), []
-    for attempt in list_attempts(store, run):
-        if record.imported:
-            measured = imported_measurement(store, run, attempt.number)
-        else:
-            due = record.stop or not record.launch
-            measured = find_measurement(store, record.task, record.tag, attempt.policy) if due else None
-        claimed = self_score(attempt.self_report)
-        agreement = verdict(claimed, measured.score if measured else None)
-        attempts.append(AttemptDetails(attempt, measured, claimed, agreement, sloc(attempt.policy)))
-    return RunDetails(record, attempts)
-
-
-def read_attempts(store: Store, run: int) -> list[AttemptDetails]:
-    return read_run(store, run).attempts
 
 
 def read_board(

@@ -10,7 +10,8 @@ from studio.background.task import Task
 from studio.experiments.common.records import ExperimentKey
 from studio.experiments.policy.kinds import POLICY_KINDS
 from studio.experiments.policy.lessons import Judgement, judge_lesson, list_lessons
-from studio.experiments.policy.results import AttemptDetails, read_attempts, read_board
+from studio.experiments.policy.results import read_board
+from studio.experiments.policy.run_details import AttemptDetails, read_attempts
 from studio.experiments.policy.runs import experiment_of
 from studio.experiments.view_models.experiments import ExperimentsViewModel
 from studio.experiments.view_models.policy_editor import PolicyEditorViewModel

@@ -8,8 +8,9 @@ from PySide6.QtGui import QAction
 from studio.experiments.design.creation import create_example
 from studio.experiments.design.studies import CHAMPIONS, ROUND_TITLES, TOP_THREE
 from studio.experiments.view_models.studies import StudiesViewModel
+from studio.publishing.design_run import export_run
 from studio.publishing.site.jobs import Named
-from studio.publishing.study import export_run, export_study
+from studio.publishing.study import export_study
 from studio.store.database import with_store
 from studio.ui.experiments.experiments_page import ExperimentsPage
 from studio.ui.experiments.models.harness_dialog import HarnessDialog

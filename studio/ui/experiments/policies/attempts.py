@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from engine.sandbox.child import POLICY_FILE
-from studio.experiments.policy.results import AttemptDetails
+from studio.experiments.policy.run_details import AttemptDetails
 from studio.experiments.policy.wording import format_score
 from studio.experiments.view_models.policies import PoliciesViewModel
 from studio.ui.editor.diff_view import DiffView

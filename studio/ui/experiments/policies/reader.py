@@ -6,7 +6,7 @@ from pygments.lexers.python import PythonLexer
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QWidget
 
-from studio.experiments.policy.results import AttemptDetails
+from studio.experiments.policy.run_details import AttemptDetails
 from studio.experiments.policy.wording import format_score
 from studio.ui.editor.code_editor import CodeEditor
 from studio.ui.experiments.policies.evaluation import fault_findings, fault_paragraphs, flag_paragraphs

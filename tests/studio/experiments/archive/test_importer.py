@@ -19,7 +19,8 @@ from studio.experiments.design.runs import get_run, unfinished_run
 from studio.experiments.design.studies import get_study, named_study, save_study
 from studio.experiments.policy.launches import get_launch, latest_launch
 from studio.experiments.policy.lessons import list_lessons
-from studio.experiments.policy.results import read_attempts, read_board
+from studio.experiments.policy.results import read_board
+from studio.experiments.policy.run_details import read_attempts
 from studio.experiments.policy.run_times import read_run_times
 from studio.experiments.policy.runs import create_policy_run
 from studio.experiments.resumption import plan_resumption
