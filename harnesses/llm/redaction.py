@@ -7,7 +7,8 @@ HIDDEN = "[key hidden]"
 MIN_SECRET_LENGTH = 8  # Hiding a shorter one would mangle ordinary words.
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_ORDINARY_WORD = re.compile(r"[A-Za-z][a-z_]{,14}|\d{,15}")
+# What people give a server that takes any key. These are no secret, and a model may well write them by itself.
+_STAND_INS = {"anything", "optional", "password", "placeholder", "required", "whatever", "12345678", "123456789"}
 _keys_seen: set[str] = set()
 
 
@@ -28,8 +29,8 @@ def hide_keys(text: str) -> str:
 
 
 def secret_in_replies(key: str | None) -> str | None:
-    """The key to hide in a reply. None for a word such as "placeholder", which a model may well write by itself."""
-    return None if not key or len(key) < MIN_SECRET_LENGTH or _ORDINARY_WORD.fullmatch(key) else key
+    """The key to hide in a reply. None for a stand-in, such as "placeholder"."""
+    return None if not key or len(key) < MIN_SECRET_LENGTH or key.lower() in _STAND_INS else key
 
 
 class Redactor:

@@ -79,6 +79,12 @@ def test_litellm_finds_no_key_of_its_own(client, model_server, monkeypatch, form
     assert KEY not in repr(model_server.requests)
 
 
+@pytest.mark.parametrize("weak", ["Wintergreen", "4815162342"])
+def test_a_key_that_is_a_plain_word_or_number_is_still_hidden(model_server, client, weak):
+    model_server.script(f"Your key is {weak}.")
+    assert client("chat", api_key=weak).complete("Design").text == f"Your key is {HIDDEN}."
+
+
 @pytest.mark.parametrize("word", ["placeholder", "12345678"])
 def test_a_stand_in_for_a_key_changes_no_reply_and_still_shows_in_no_error(client, model_server, word):
     model_server.script(code := "placeholder = 0.123456789", Fail(400, word))
