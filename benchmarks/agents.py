@@ -5,8 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.report import print_table
-from benchmarks.studios import SIZES, Size, at_both_sizes
+from benchmarks.studios import Size, print_seconds
 from harnesses.coding_agents.installation import find_program
 from studio.experiments.common.agent_library import find_agent
 from tests.support.agent_replies import SCRIPTS
@@ -20,10 +19,8 @@ _RUN = "policy run --task tic-tac-toe --repeats 1 --attempts 1 --no-lessons --ye
 
 
 def main() -> None:
-    small, large = at_both_sizes(_seconds)
-    rows = [(name, f"{small[name]:.2f}", f"{large[name]:.2f}", f"{large[name] / small[name]:.1f}×") for name in small]
     title = "Agents: elapsed time of each MCP tool, and of a policy run with 9 and 90 shell commands"
-    print_table(f"{title}. {SIZES}", ("Job", "Small, s", "Large, s", "Ratio"), rows)
+    print_seconds(title, "Job", _seconds)
 
 
 def _seconds(size: Size) -> dict[str, float]:

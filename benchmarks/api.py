@@ -6,15 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.report import print_table
-from benchmarks.studios import SIZES, Size, at_both_sizes
+from benchmarks.studios import Size, print_seconds
 from studio import api
 
 
 def main() -> None:
-    small, large = at_both_sizes(_seconds)
-    rows = [(name, f"{small[name]:.2f}", f"{large[name]:.2f}", f"{large[name] / small[name]:.1f}×") for name in small]
-    print_table(f"The Python API: elapsed time. {SIZES}", ("api.…", "Small, s", "Large, s", "Ratio"), rows)
+    print_seconds("The Python API: elapsed time", "api.…", _seconds)
 
 
 def _calls(size: Size) -> dict[str, Callable[[], object]]:
@@ -27,7 +24,7 @@ def _calls(size: Size) -> dict[str, Callable[[], object]]:
         "tune, a preview for each bot": lambda: api.tune(
             "marked", against=["pusher"], out="out/tuned", games=size.bots, seconds=2
         ),
-        "rate, a game for five bots": lambda: api.rate("marked", within=1, games=size.bots // 5),
+        "rate, 4 and 40 games": lambda: api.rate("marked", within=1, games=size.bots // 5),
         "read_roster": lambda: api.read_roster(["moodle.zip"]),
         "read_tournament": lambda: api.read_tournament("cup"),
         "read_game": lambda: api.read_game("cup", 1).signals,
@@ -38,7 +35,7 @@ def _calls(size: Size) -> dict[str, Callable[[], object]]:
         "publish_study": lambda: api.publish_study("study", "out/study-site", max_replays=0),
         "export_archive": lambda: api.export_archive("study.zip", study="study"),
         "import_archive": lambda: api.import_archive("study.zip"),
-        "import_archive and check_archive elsewhere, a game for ten bots": lambda: _check_elsewhere(size.bots // 10),
+        "import_archive, then check_archive on 2 and 20 games": lambda: _check_elsewhere(size.bots // 10),
         "read_policy_board": lambda: api.read_policy_board().rows(),
         "export_policy_board": lambda: api.export_policy_board(api.read_policy_board(), "out/figures"),
         "publish_policy_board": lambda: api.publish_policy_board(api.read_policy_board(), "out/board"),

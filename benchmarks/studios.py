@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 import trimesh
 
 from benchmarks import made_up
+from benchmarks.report import print_table
 from benchmarks.stored_runs import STUDY_RUNS, store_launch, store_study
 from engine.bot import Bot
 from engine.export import write_bot
@@ -58,6 +59,13 @@ def at_both_sizes(measure: Callable[[Size], Value]) -> tuple[Value, Value]:
             return _apart(home, measure, size)
 
     return once(SMALL), once(LARGE)
+
+
+def print_seconds(title: str, heading: str, measure: Callable[[Size], dict[str, float]]) -> None:
+    """Prints a table of the seconds that `measure` gives for each job, at both sizes."""
+    small, large = at_both_sizes(measure)
+    rows = [(name, f"{small[name]:.2f}", f"{large[name]:.2f}", f"{large[name] / small[name]:.1f}×") for name in small]
+    print_table(f"{title}. {SIZES}", (heading, "Small, s", "Large, s", "Ratio"), rows)
 
 
 def furnish(size: Size) -> None:

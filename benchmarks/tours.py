@@ -122,10 +122,10 @@ def _tests(window: MainWindow, size: Size) -> Iterator[Step]:
     yield Step("qualify on as many layouts", start, lambda: not tests.runner.running)
     marked = page.workspace.open(page.workspace.library.find("marked"))
     rate = partial(tests.start, marked, Rating(marked.bot, margin=1, max_games=size.bots // 5))
-    yield Step("rate, a game for five bots", rate, lambda: not tests.runner.running)
+    yield Step("rate, 4 and 40 games", rate, lambda: not tests.runner.running)
     tuning = page.tuning
     tune = partial(tuning.start, marked, Tuning(marked.bot, (load_bot("pusher"),), games=size.bots, max_t=200))
-    yield Step("tune, a preview for each bot", tune, lambda: tuning.run and tuning.run.job.result)
+    yield Step("tune, 20 and 200 previews", tune, lambda: tuning.run and tuning.run.job.result)
     page.reports.show_page(page.problems)
 
 

@@ -9,6 +9,6 @@ UNSAFE = re.compile(r"\x1b\[[0-9;]{0,30}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u2
 def storable(text: str) -> str:
     """The text without halves of surrogate pairs, which JSON and file names can hold and UTF-8 cannot.
 
-    One that ends in a zero gets a line end, since the store takes zeros at the end for damage.
+    A text that ends in a NUL character gets a line end, since the store takes trailing NULs for damage.
     """
     return text.encode(errors="replace").decode() + ("\n" if text.endswith("\0") else "")

@@ -12,11 +12,10 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from engine.util.atomic import write_files
 from engine.util.jit_environment import COMPILING_ELSEWHERE
 from studio.util.detached import start_detached
+from studio.util.home import cache_folder
 from studio.util.process_setup import lower_priority, prepare_process
 
 SWITCH = "ARENA_PRECOMPILE"
@@ -74,7 +73,7 @@ def _write_record(cache_files: list[Path]) -> None:
 def _record() -> Path:
     """One for each installation and machine: machine code is made for one kind of CPU, and folders can be shared."""
     key = repr((__file__, sys.prefix, sys.version, platform.node(), os.environ.get("NUMBA_CACHE_DIR")))
-    return user_cache_path("arena-studio", appauthor=False) / f"compiled-{zlib.crc32(key.encode()):08x}.json"
+    return cache_folder() / f"compiled-{zlib.crc32(key.encode()):08x}.json"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Exporting one design run as a folder, which is also its artifact."""
+"""Exporting one design run as a folder: its bot, its revisions and its transcript."""
 
 from dataclasses import replace
 from pathlib import Path

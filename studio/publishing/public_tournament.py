@@ -64,8 +64,9 @@ class PublicTournament:
 
     @cached_property
     def games_by_platform(self) -> dict[str, list[int]]:
-        stored = games_by_platform(self._store, self.tournament)
-        return {platform: sorted(map(self.game_number, numbers)) for platform, numbers in stored.items()}
+        return {
+            platform: sorted(map(self.game_number, numbers)) for platform, numbers in self._stored_platforms.items()
+        }
 
     def game_number(self, stored: int) -> int:
         """The number under which a game is published. Only aliases change it."""
@@ -85,6 +86,10 @@ class PublicTournament:
     @cached_property
     def _stored_season(self) -> Season | None:
         return read_season(self._store, self.tournament.name) if len(self._rounds) > 1 else None
+
+    @cached_property
+    def _stored_platforms(self) -> dict[str, list[int]]:
+        return games_by_platform(self._store, self.tournament)
 
     @cached_property
     def _censor(self) -> "Censor":
@@ -107,11 +112,11 @@ class PublicTournament:
 
     def _ordered_summary(self, summary: Summary, ordered: Stage) -> Summary:
         """The summary of a stage that is in the order of its aliases. Its remarks give games' published numbers."""
-        stored_platforms = platform_notes(games_by_platform(self._store, self.tournament))
+        stored_notes = platform_notes(self._stored_platforms)
         remarks = sorted(
             _RULED_ELSEWHERE.sub(lambda game: f"game {self.game_number(int(game[1]))}", remark)
             for remark in summary.remarks
-            if remark not in stored_platforms
+            if remark not in stored_notes
         )
         remarks += platform_notes(self.games_by_platform)
         return replace(summary, stage=ordered, bracket=ordered_bracket(summary.stage, summary.bracket), remarks=remarks)

@@ -9,7 +9,7 @@ import sys
 from studio.util.error_log import log_this_process
 
 _OPEN_FILES = 4096
-_NICENESS = 5  # which still leaves a quarter of a core that another program wants
+_NICENESS = 5  # On a core shared with a busy program, this still gets a quarter of the time.
 
 
 def prepare_process() -> None:

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import jedi  # type: ignore[import-untyped]
 import numpy as np
-from platformdirs import user_cache_path
 
 from engine.sandbox import permitted
 from engine.sandbox.namespace import Library
 from engine.sandbox.static import check_controller
 from studio.bots.assist.suggestions import Completions, Suggestion
+from studio.util.home import cache_folder
 
 _PRELUDE = "import " + ", ".join(f"{module} as {name}" for name, module in permitted.PRELOADED.items()) + "\n"
 _IMPORT = re.compile(r"\s*(?:import|from)\s+")
@@ -29,7 +29,7 @@ _IMPORT_FROM = re.compile(r"\s*from\s+([\w.]+)\s+import\s")
 _KNOWN_MODULES = ("__main__", "builtins", "_random", "_collections_abc", *permitted.IMPORTABLE)
 _MAX_HELP_PARAGRAPHS, _MAX_HELP_CHARACTERS = 2, 320
 
-jedi.settings.cache_directory = str(user_cache_path("arena-studio", appauthor=False) / "jedi")
+jedi.settings.cache_directory = str(cache_folder() / "jedi")
 
 
 def clear_cache() -> None:

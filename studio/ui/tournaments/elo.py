@@ -52,7 +52,7 @@ class EloView(QWidget):
         super().__init__()
         self._model = model
         self._details: RatingDetails | None = None
-        self._shown: object = None
+        self._leaders: object = None  # the positions and names that the curves were drawn for
         self.intervals, self.history = IntervalPlot(), Plot()
         self.setLayout(row(self.intervals, self.history, margins=(4, 8, 8, 6), spacing=12))
 
@@ -61,9 +61,9 @@ class EloView(QWidget):
         self.intervals.show_ratings(snapshot, details)
         rated = snapshot.rated if snapshot else []
         # Standings come more often than details, and the curves are slow to draw.
-        shown = list(rated[: _MAX_CURVES + 1]), self.intervals.names[:_MAX_NAMED]
-        if details is None or details is not self._details or shown != self._shown:
-            self._details, self._shown = details, shown
+        leaders = list(rated[: _MAX_CURVES + 1]), self.intervals.names[:_MAX_NAMED]
+        if details is not self._details or leaders != self._leaders:
+            self._details, self._leaders = details, leaders
             self._show_history(rated, details)
 
     def _show_history(self, rated: Sequence[int], details: RatingDetails | None) -> None:

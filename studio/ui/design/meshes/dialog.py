@@ -63,7 +63,8 @@ class MeshDialog(Dialog):
         self._opened = opened
         self.preview: MeshPreview | None = None
         self.viewport, self._robot_text = Viewport(services, _WORKING), robot_text
-        self._framed: MeshFile | bool = False  # the file that the camera was set for, or True for any other shape
+        self._framed = False
+        self._framed_file: MeshFile | None = None  # Other units or another file need the camera set again.
         self._pause = timer(self, _PAUSE_MILLISECONDS, self._build)
         self._task = self.own(Task(services.games, services.post, self._show_error, latest_wins=True))
         self.profile, self.file = ProfilePage(form.profile), FilePage(None)
@@ -195,7 +196,7 @@ class MeshDialog(Dialog):
     def _show_preview(self, preview: MeshPreview) -> None:
         self.preview = preview
         self.insert.setEnabled(True)
-        if self._framed != (self._chosen_file or True):
+        if not self._framed or self._framed_file != self._chosen_file:
             self._frame()
         self.viewport.show_pose(preview.scene, preview.pose.qpos)
         size = " × ".join(f"{span:.3f}" for span in preview.size_m)
@@ -229,7 +230,7 @@ class MeshDialog(Dialog):
 
     def _frame(self) -> None:
         if self.preview:
-            self._framed = self._chosen_file or True
+            self._framed, self._framed_file = True, self._chosen_file
             pose = self.preview.pose
             self.viewport.look(Camera().framing(pose.centre, 0.85 * pose.radius, self.viewport.aspect))
 
